@@ -1,0 +1,47 @@
+import { isIP } from 'node:net';
+import { Invalid, shown } from './problem';
+
+const canonicalV6 = (address: string): string => new URL(`http://[${address}]`).hostname.slice(1, -1);
+
+function groupsOf(address: string, family: number): number[] {
+  if (family === 4) return address.split('.').map(Number);
+  const [head = [], tail = []] = canonicalV6(address)
+    .split('::')
+    .map((half) => half.split(':').filter(Boolean));
+  const gap = Array.from({ length: 8 - head.length - tail.length }, () => '0');
+  return [...head, ...gap, ...tail].map((group) => parseInt(group, 16));
+}
+
+function format(groups: readonly number[]): string {
+  return groups.length === 4 ? groups.join('.') : canonicalV6(groups.map((group) => group.toString(16)).join(':'));
+}
+
+/** The canonical form of a range or a single address. Traefik drops a whole route for one entry it cannot read. */
+export function parseCidr(value: unknown): string {
+  const [address = '', length, ...rest] = typeof value === 'string' ? value.trim().split('/') : [];
+  const family = address.includes('%') || rest.length > 0 ? 0 : isIP(address);
+  if (family === 0)
+    throw new Invalid(
+      `${shown(value)} is not an IP range. Write one range per entry, such as 203.0.113.0/24 or 2001:db8::/32.`,
+    );
+  const [bits, width] = family === 4 ? [32, 8] : [128, 16];
+  const prefix = length === undefined ? bits : /^\d{1,3}$/.test(length) ? Number(length) : Infinity;
+  if (prefix > bits)
+    throw new Invalid(
+      `${shown(value)} has no valid prefix length. Write one from 0 to ${bits}; /${bits} is a single address.`,
+    );
+  const groups = groupsOf(address, family);
+  if (family === 6 && groups.slice(0, 6).join() === '0,0,0,0,0,65535') {
+    throw new Invalid(`${shown(value)} is an IPv4 address in IPv6 form, which Kubernetes refuses. Write it as IPv4.`);
+  }
+  const network = groups.map((group, i) => {
+    const hostBits = Math.min(width, Math.max(0, (i + 1) * width - prefix));
+    return (group >> hostBits) << hostBits;
+  });
+  if (format(network) !== format(groups)) {
+    throw new Invalid(
+      `${shown(value)} could mean a range or one address. Write ${format(network)}/${prefix} or ${format(groups)}/${bits}.`,
+    );
+  }
+  return `${format(network)}/${prefix}`;
+}

@@ -1,0 +1,106 @@
+/** A cluster with every default filled in: the only input of the manifests. */
+import type { Principal, RestoreRequest, Store } from '../../sidecar/contract';
+import type { Path } from './problem';
+import type { Spec } from './schema';
+import type { ResourcesSpec } from './schema/kubernetes';
+import type { GroupSpec } from './schema/nodes';
+import type { Settings } from './schema/settings';
+
+type Strings = Readonly<Record<string, string>>;
+type Options = Spec['cluster'];
+
+/** Where the shared volume of `backups.volume` is mounted. */
+export const BACKUP_MOUNT = '/backups';
+
+/** CPU is in thousandths of a core, and sizes are in bytes. */
+export interface Group extends Pick<GroupSpec, 'adopt' | 'nodepool' | 'podTemplate' | 'zone'> {
+  /** Where the file describes it. */
+  readonly path: Path;
+  readonly name: string;
+  readonly data: boolean;
+  readonly masterEligible: boolean;
+  /** As described, also while the cluster is suspended. */
+  readonly replicas: number;
+  readonly drain: number;
+  readonly hold: boolean;
+  readonly restart?: string;
+  readonly resources: ResourcesSpec;
+  readonly heap: number;
+  readonly disk: {
+    readonly size: number;
+    readonly count: number;
+    readonly storageClass?: string;
+    readonly growTo?: number;
+  };
+  readonly labels: Strings;
+  readonly annotations: Strings;
+  /** The user's part of crate.yml. */
+  readonly settings: Settings;
+  readonly javaOptions: readonly string[];
+  readonly env: NonNullable<GroupSpec['env']>;
+}
+
+/** One of the two protocols, as it leaves the cluster. */
+export interface Route {
+  readonly protocol: 'http' | 'postgres';
+  /** Traefik's entry point, or the Gateway's listener. */
+  readonly listener: string;
+  /** Set when the route is chosen by SNI; otherwise it takes the whole listener. */
+  readonly host?: string;
+}
+
+export interface Exposure {
+  readonly mode: NonNullable<Options['exposure']>;
+  readonly externalDNS?: string;
+  readonly allowedCIDRs: readonly string[];
+  readonly service: NonNullable<Options['service']>;
+  readonly routes: readonly Route[];
+  readonly traefik: NonNullable<Options['traefik']>;
+  readonly gateway?: Options['gateway'];
+}
+
+export interface Cluster extends Pick<Spec, 'monitoring'> {
+  readonly name: string;
+  readonly namespace: string;
+  readonly labels: Strings;
+  readonly annotations: Strings;
+  readonly platform: NonNullable<Spec['platform']>;
+  readonly suspended: boolean;
+  readonly accept: readonly string[];
+  readonly createNamespace: boolean;
+  readonly networkPolicy: boolean;
+  /** CrateDB's `cluster.name`. */
+  readonly clusterName: string;
+  readonly version: string;
+  readonly image: string;
+  readonly pullSecrets: readonly string[];
+  readonly domain: string;
+  readonly memoryMapping: NonNullable<Options['memoryMapping']>;
+  readonly stopGracePeriodSeconds: number;
+  readonly zoneAwareness: boolean;
+  readonly ports: { readonly http: number; readonly postgres: number; readonly metrics: number };
+  /** Dedicated masters come first. Exactly one group is master-eligible. */
+  readonly groups: readonly Group[];
+  readonly exposure: Exposure;
+  readonly ssl?: Options['ssl'];
+  readonly jwt?: { readonly issuer: string; readonly audience: string };
+  readonly runtimeSettings: Strings;
+  /** What runs the sidecar and the tasks. With `bundled`, the image is stock Node and the code is in a ConfigMap. */
+  readonly runtime: { readonly image: string; readonly bundled: boolean };
+  readonly sidecar?: { readonly resources: ResourcesSpec };
+  readonly tasks: Pick<NonNullable<Spec['tasks']>, 'nodeSelector' | 'podTemplate' | 'tolerations'> & {
+    /** The schedule of the periodic converge, unless it is off. */
+    readonly cron?: string;
+    readonly resources: ResourcesSpec;
+    readonly pullSecrets: readonly string[];
+  };
+  readonly secrets: NonNullable<Spec['secrets']>;
+  readonly principals: readonly Principal[];
+  readonly backup?: { readonly store: Store; readonly cron: string; readonly keep: number };
+  readonly backupClaim?: string;
+  readonly restore?: { readonly store: Store; readonly request: RestoreRequest };
+}
+
+export const hasDedicatedMasters = (cluster: Cluster): boolean => cluster.groups.some((group) => !group.data);
+
+export const ordinals = (count: number): number[] => Array.from({ length: count }, (_, ordinal) => ordinal);

@@ -1,0 +1,49 @@
+import { Invalid, shown } from './problem';
+
+const BINARY = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi'];
+const DECIMAL = ['', 'k', 'M', 'G', 'T', 'P'];
+
+export const MiB = 1024 ** 2;
+export const GiB = 1024 ** 3;
+
+/** Bytes, from a size as Kubernetes (`48Gi`, `48G`) or the official operator (`48GiB`, `48GB`) spells it. */
+export function parseSize(value: unknown): number {
+  const parts = /^(\d+(?:\.\d+)?) ?([a-z]*)$/i.exec(typeof value === 'object' ? '' : `${value as string}`.trim());
+  if (!parts) throw new Invalid(`${shown(value)} is not a size. Write a number and a unit, such as 16Gi.`);
+  const [, amount = '', unit = ''] = parts;
+  if (unit === '')
+    throw new Invalid(`${shown(value)} has no unit, so it would mean bytes. Write ${amount}Gi or ${amount}Mi.`);
+  const binary = /^([KMGTP])iB?$/i.exec(unit);
+  const prefix = (binary ?? /^([kKMGTP])B?$/.exec(unit))?.[1];
+  if (!prefix)
+    throw new Invalid(
+      `${shown(value)} has the unclear unit "${unit}". Write Mi, Gi or Ti, or M, G or T for powers of 1000.`,
+    );
+  const bytes = Math.round(Number(amount) * (binary ? 1024 : 1000) ** ('KMGTP'.indexOf(prefix.toUpperCase()) + 1));
+  if (bytes < 1 || !Number.isSafeInteger(bytes))
+    throw new Invalid(`${shown(value)} is out of range. Write a size above 0 and below 8Pi.`);
+  return bytes;
+}
+
+function withLargestUnit(bytes: number, base: number, units: readonly string[]): string {
+  const power = units.findLastIndex((_, i) => bytes % base ** i === 0);
+  return `${bytes / base ** power}${units[power]}`;
+}
+
+/** The spelling that the API server stores, so that GitOps sees no drift. */
+export function formatSize(bytes: number): string {
+  const binary = withLargestUnit(bytes, 1024, BINARY);
+  const decimal = withLargestUnit(bytes, 1000, DECIMAL);
+  return binary.endsWith('i') && binary.length <= decimal.length + 1 ? binary : decimal;
+}
+
+/** Thousandths of a core, from `1.5`, `"1.5"` or `1500m`. */
+export function parseCpu(value: unknown): number {
+  const parts = /^(\d*\.?\d+)(m?)$/.exec(typeof value === 'object' ? '' : `${value as string}`.trim());
+  const millis = parts ? Math.round(Number(parts[1]) * (parts[2] ? 1 : 1000)) : 0;
+  if (millis < 1 || millis > 999_000)
+    throw new Invalid(`${shown(value)} is not a CPU amount. Write cores up to 999, such as 2 or 0.5, or 500m.`);
+  return millis;
+}
+
+export const formatCpu = (millis: number): string => (millis % 1000 === 0 ? `${millis / 1000}` : `${millis}m`);

@@ -1,0 +1,91 @@
+/** Fills in the defaults. The descriptions in the schema state them. */
+import { PORTS } from '../../../sidecar/contract';
+import type { Cluster } from '../cluster';
+import { PACKAGE_VERSION } from '../package.generated';
+import { MiB } from '../quantity';
+import type { ClusterFile, Spec } from '../schema';
+import type { ResourcesSpec } from '../schema/kubernetes';
+import { isRuntimeSetting } from '../settings';
+import { resolveExposure } from './exposure';
+import { resolveGroups } from './groups';
+import { resolvePrincipals } from './principals';
+import { resolveBackup, resolveRestore } from './stores';
+
+/** It is part of the pod template: changing it restarts every cluster that uses the default. */
+export const NODE_IMAGE = 'node:24.11.1-alpine';
+
+function resolveRuntime({ image, nodeImage = NODE_IMAGE }: NonNullable<Spec['sidecar']>): Cluster['runtime'] {
+  if (!image) return { image: nodeImage, bundled: true };
+  return { image: /:[^/]+$/.test(image) ? image : `${image}:${PACKAGE_VERSION}`, bundled: false };
+}
+
+/** Defaults for a small container, which give way to whatever the user set. */
+function smallResources({ requests, limits }: ResourcesSpec, memory: number): ResourcesSpec {
+  return {
+    requests: {
+      cpu: Math.min(25, limits?.cpu ?? Infinity),
+      memory: Math.min(memory, limits?.memory ?? Infinity),
+      ...requests,
+    },
+    limits: { memory: Math.max(2 * memory, requests?.memory ?? 0), ...limits },
+  };
+}
+
+const secretNames = (secrets: readonly (string | { name: string })[] = []): string[] => [
+  ...new Set(secrets.map((secret) => (typeof secret === 'string' ? secret : secret.name))),
+];
+
+export function resolve(file: ClusterFile): Cluster {
+  const { metadata, spec } = file;
+  const { name, namespace = 'default' } = metadata;
+  const { cluster: options, tasks = {}, sidecar = {}, ports = {} } = spec;
+  const groups = resolveGroups(spec);
+  const dataGroups = groups.filter((group) => group.data);
+  const issuer = options.jwt?.issuer ?? spec.grandCentral?.jwkUrl;
+  const runtimeSettings = Object.entries(options.settings ?? {}).filter(([setting]) => isRuntimeSetting(setting));
+  return {
+    name,
+    namespace,
+    labels: metadata.labels ?? {},
+    annotations: metadata.annotations ?? {},
+    platform: spec.platform ?? 'generic',
+    suspended: spec.suspended === true || dataGroups.every((group) => group.replicas === 0),
+    accept: spec.accept ?? [],
+    createNamespace: spec.createNamespace ?? false,
+    networkPolicy: spec.networkPolicy ?? true,
+    clusterName: options.name ?? name,
+    version: options.version,
+    image: `${options.imageRegistry ?? 'crate'}:${options.version}`,
+    pullSecrets: secretNames(options.imagePullSecrets),
+    domain: options.domain ?? 'cluster.local',
+    memoryMapping: options.memoryMapping ?? 'auto',
+    stopGracePeriodSeconds: options.stopGracePeriodSeconds ?? 600,
+    zoneAwareness: options.zoneAwareness ?? dataGroups.every((group) => group.zone),
+    ports: {
+      http: ports.http ?? PORTS.http,
+      postgres: ports.postgres ?? PORTS.postgres,
+      metrics: ports.prometheus ?? PORTS.metrics,
+    },
+    groups,
+    exposure: resolveExposure(options),
+    ssl: options.ssl,
+    jwt: issuer ? { issuer, audience: options.jwt?.audience ?? name } : undefined,
+    runtimeSettings: Object.fromEntries(runtimeSettings.map(([setting, value]) => [setting, [value].flat().join(',')])),
+    runtime: resolveRuntime(sidecar),
+    sidecar: sidecar.enabled === false ? undefined : { resources: smallResources(sidecar.resources ?? {}, 32 * MiB) },
+    tasks: {
+      cron: tasks.periodic === false ? undefined : (tasks.cron ?? '*/15 * * * *'),
+      resources: smallResources(tasks.resources ?? {}, 64 * MiB),
+      pullSecrets: secretNames(tasks.imagePullSecrets ?? options.imagePullSecrets),
+      nodeSelector: tasks.nodeSelector,
+      tolerations: tasks.tolerations,
+      podTemplate: tasks.podTemplate,
+    },
+    secrets: spec.secrets ?? {},
+    principals: resolvePrincipals(file),
+    backup: resolveBackup(spec, `${namespace}/${name}`),
+    backupClaim: spec.backups?.volume?.claimName,
+    restore: resolveRestore(spec, `${namespace}/${name}`),
+    monitoring: spec.monitoring,
+  };
+}

@@ -1,0 +1,95 @@
+import type { Store } from '../../../sidecar/contract';
+import { BACKUP_MOUNT, type Cluster } from '../cluster';
+import type { Spec } from '../schema';
+import type { RestoreSpec } from '../schema/backups';
+import type { SecretSpec } from '../schema/kubernetes';
+
+export type Provider = NonNullable<RestoreSpec['backupProvider']>;
+
+/** For each kind of store: CrateDB's type, and its option for each field of the spec. */
+export const PROVIDERS: Record<Provider, { type: Store['type']; options: Record<string, string>; needs: string[] }> = {
+  aws: {
+    type: 's3',
+    options: {
+      bucket: 'bucket',
+      accessKeyId: 'access_key',
+      secretAccessKey: 'secret_key',
+      region: 'region',
+      endpointUrl: 'endpoint',
+      basePath: 'base_path',
+    },
+    needs: ['bucket'],
+  },
+  azure_blob: {
+    type: 'azure',
+    options: {
+      accountName: 'account',
+      accountKey: 'key',
+      container: 'container',
+      endpointUrl: 'endpoint',
+      basePath: 'base_path',
+    },
+    needs: ['accountName', 'accountKey', 'container'],
+  },
+  gcs: {
+    type: 'gcs',
+    options: {
+      bucket: 'bucket',
+      projectId: 'project_id',
+      clientId: 'client_id',
+      clientEmail: 'client_email',
+      privateKeyId: 'private_key_id',
+      privateKey: 'private_key',
+      endpointUrl: 'endpoint',
+      basePath: 'base_path',
+    },
+    needs: [],
+  },
+  volume: { type: 'fs', options: { basePath: 'location' }, needs: [] },
+};
+
+export const backupProviders = (spec: Spec): Provider[] => Object.keys(spec.backups ?? {}) as Provider[];
+
+export const restoreProvider = (spec: Spec, restore: RestoreSpec): Provider =>
+  restore.backupProvider ?? (restore.accountName ? 'azure_blob' : (backupProviders(spec)[0] ?? 'aws'));
+
+function storeOf(provider: Provider, fields: Readonly<Record<string, unknown>>): Store {
+  const { type, options } = PROVIDERS[provider];
+  const given = Object.entries(options).flatMap(([field, option]): (readonly [string, Store['options'][string]])[] => {
+    const value = fields[field] as string | SecretSpec | undefined;
+    if (typeof value === 'object') return [[option, value.secretKeyRef] as const];
+    if (option === 'location') return [[option, `${BACKUP_MOUNT}/${value}`] as const];
+    return value ? [[option, value] as const] : [];
+  });
+  return { type, options: Object.fromEntries(given) };
+}
+
+export function resolveBackup(spec: Spec, basePath: string): Cluster['backup'] {
+  const [provider] = backupProviders(spec);
+  const fields = provider && spec.backups?.[provider];
+  return (
+    fields && {
+      store: storeOf(provider, { basePath, ...fields }),
+      cron: fields.cron ?? '0 2 * * *',
+      keep: fields.keep ?? 14,
+    }
+  );
+}
+
+export function resolveRestore(spec: Spec, basePath: string): Cluster['restore'] {
+  const restore = spec.cluster.restoreSnapshot;
+  if (!restore) return undefined;
+  const provider = restoreProvider(spec, restore);
+  const { snapshot, tables = [], sections = [], partitions = [] } = restore;
+  return {
+    store: storeOf(provider, { basePath, ...spec.backups?.[provider], ...restore }),
+    request: {
+      snapshot,
+      type:
+        restore.type ?? (['tables', 'partitions', 'sections'] as const).find((type) => restore[type]?.length) ?? 'all',
+      tables,
+      sections,
+      partitions: partitions.map(({ table_ident: table, columns }) => ({ table, columns })),
+    },
+  };
+}

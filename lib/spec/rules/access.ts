@@ -1,0 +1,76 @@
+import type { Principal } from '../../../sidecar/contract';
+import type { Cluster } from '../cluster';
+import { error, shown, warning, type Path, type Problem } from '../problem';
+import type { Spec } from '../schema';
+import type { GrantSpec } from '../schema/access';
+import { compareVersions } from '../version';
+
+function* grantRules(path: Path, { privileges, schema, table, view }: GrantSpec): Iterable<Problem> {
+  const scopes = [schema, table, view].filter(Boolean).length;
+  if (scopes > 1)
+    yield error(path, 'has more than one of schema, table and view. Keep one; a table is written as schema.table.');
+  if (scopes > 0 && privileges.includes('AL'))
+    yield error([...path, 'privileges'], 'AL holds for the whole cluster only. Move it to a grant of its own.');
+}
+
+function inherits(principals: readonly Principal[], name: string): Set<string> {
+  const found = new Set(principals.find((principal) => principal.name === name)?.roles);
+  for (const role of found)
+    principals.find((principal) => principal.name === role)?.roles.forEach((parent) => found.add(parent));
+  return found;
+}
+
+function* principalRules(spec: Spec, { principals }: Cluster): Iterable<Problem> {
+  const names = new Set<string>();
+  for (const kind of ['roles', 'users'] as const) {
+    for (const [i, { name, grants = [], roles = [] }] of (spec[kind] ?? []).entries()) {
+      const path = ['spec', kind, i];
+      if (/^(crate$|system$|cdk8s:)/.test(name))
+        yield error([...path, 'name'], `${shown(name)} is reserved. Choose another name.`);
+      if (names.has(name))
+        yield error([...path, 'name'], `${shown(name)} is used twice; users and roles share their names. Rename one.`);
+      names.add(name);
+      for (const [j, grant] of grants.entries()) yield* grantRules([...path, 'grants', j], grant);
+      for (const [j, role] of roles.entries()) {
+        if (!spec.roles?.some((other) => other.name === role))
+          yield error([...path, 'roles', j], `${shown(role)} is not under spec.roles. Add it there.`);
+      }
+      if (kind === 'roles' && inherits(principals, name).has(name))
+        yield error([...path, 'roles'], `makes ${shown(name)} inherit from itself. Break the circle.`);
+    }
+  }
+}
+
+function* loginRules(spec: Spec, { jwt: clusterJwt, version }: Cluster): Iterable<Problem> {
+  const issuerPath = spec.cluster.jwt ? ['spec', 'cluster', 'jwt'] : ['spec', 'grandCentral', 'jwkUrl'];
+  if (clusterJwt && compareVersions(version, '5.10.1') < 0)
+    yield error(issuerPath, `needs CrateDB 5.10.1, not ${version}. Upgrade, or set jwt on each user.`);
+  if (spec.grandCentral?.jwkUrl && spec.grandCentral.jwkUrl !== clusterJwt?.issuer)
+    yield error(issuerPath, 'names another issuer than grandCentral.jwkUrl. Keep one of them.');
+  for (const [i, { name, password, jwt, grants }] of (spec.users ?? []).entries()) {
+    const path = ['spec', 'users', i];
+    if (!grants)
+      yield warning(
+        path,
+        `${shown(name)} has no grants, so gets all privileges, as under the official operator. List its grants; [] means none.`,
+      );
+    if (!password && !jwt && !clusterJwt)
+      yield error(path, `${shown(name)} has no way to log in. Add password or jwt, or make it a role.`);
+    if (jwt && clusterJwt)
+      yield error(
+        [...path, 'jwt'],
+        'would be ignored, since the cluster has an issuer for all users. Keep one of them.',
+      );
+    if (jwt && compareVersions(version, '5.7.2') < 0)
+      yield error([...path, 'jwt'], `needs CrateDB 5.7.2, not ${version}. Upgrade first.`);
+  }
+}
+
+export function* accessRules(spec: Spec, cluster: Cluster): Iterable<Problem> {
+  yield* principalRules(spec, cluster);
+  yield* loginRules(spec, cluster);
+  for (const [name, source = {}] of Object.entries(cluster.secrets)) {
+    if (Object.keys(source).length > 1)
+      yield error(['spec', 'secrets', name], `has ${Object.keys(source).join(' and ')}. Keep one source.`);
+  }
+}

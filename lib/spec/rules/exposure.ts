@@ -1,0 +1,66 @@
+import type { Cluster } from '../cluster';
+import { error, warning, type Path, type Problem } from '../problem';
+import type { Spec } from '../schema';
+
+const at = (...path: Path): Path => ['spec', 'cluster', ...path];
+
+function* allowListRules({ exposure: { mode, allowedCIDRs } }: Cluster): Iterable<Problem> {
+  if (allowedCIDRs.length === 0) {
+    if (mode === 'loadbalancer')
+      yield warning(
+        at('allowedCIDRs'),
+        'is empty, so the load balancer admits every address. List your ranges, or set exposure to clusterip.',
+      );
+  } else if (mode === 'gateway') {
+    yield error(
+      at('allowedCIDRs'),
+      'would not be enforced: Gateway API routes have no allow-list. Remove it and restrict the Gateway, or use traefik or loadbalancer.',
+    );
+  } else if (mode === 'clusterip') {
+    yield warning(at('allowedCIDRs'), 'has no effect with exposure: clusterip. Remove it.');
+  }
+}
+
+function* routeRules({ cluster: options }: Spec, { exposure }: Cluster): Iterable<Problem> {
+  const [http, postgres] = exposure.routes;
+  for (const mode of ['traefik', 'gateway'] as const) {
+    if (options[mode] && exposure.mode !== mode)
+      yield warning(at(mode), `has no effect with exposure: ${exposure.mode}. Set exposure to ${mode}, or remove it.`);
+  }
+  if (http && http.listener === postgres?.listener)
+    yield error(
+      at(exposure.mode),
+      `sends HTTP and PostgreSQL to the same listener, "${http.listener}". Give each its own.`,
+    );
+  if (exposure.mode === 'gateway') {
+    if (!options.gateway)
+      yield error(at('gateway'), 'is required with exposure: gateway. Add it, with the name of the Gateway.');
+    for (const { protocol, host } of exposure.routes) {
+      if (options.gateway?.[protocol]?.kind === 'TLSRoute' && !host)
+        yield error(at('gateway', protocol, 'kind'), 'TLSRoute needs ssl and externalDNS. Add them, or use TCPRoute.');
+    }
+  }
+  const termination = exposure.mode === 'traefik' && options.traefik?.terminateTls;
+  if (!termination) return;
+  const path = at('traefik', 'terminateTls');
+  if (options.ssl) yield error(path, 'sends plaintext to CrateDB, which refuses it under ssl. Keep one of them.');
+  if (!options.externalDNS) yield error(path, 'needs a host name. Set externalDNS.');
+  if (termination.secretName && termination.certResolver)
+    yield error(path, 'has both secretName and certResolver. Keep one of them.');
+}
+
+function* sslRules({ ssl }: Cluster): Iterable<Problem> {
+  if (!ssl) return;
+  if (ssl.certManager) {
+    if (ssl.keystore ?? ssl.keystorePassword ?? ssl.keystoreKeyPassword)
+      yield error(at('ssl'), 'has both certManager and keystore fields. Keep one kind.');
+  } else if (!ssl.keystore || !ssl.keystorePassword) {
+    yield error(at('ssl'), 'has no certificate. Add certManager, or both keystore and keystorePassword.');
+  }
+}
+
+export function* exposureRules(spec: Spec, cluster: Cluster): Iterable<Problem> {
+  yield* allowListRules(cluster);
+  yield* routeRules(spec, cluster);
+  yield* sslRules(cluster);
+}

@@ -1,0 +1,76 @@
+import { PORTS } from '../../../sidecar/contract';
+import type { Cluster } from '../cluster';
+import { error, warning, type Problem } from '../problem';
+import type { Spec } from '../schema';
+import { lineOf, TESTED_LINES } from '../version';
+import { requestsWithinLimits } from './nodes';
+
+/** Fields of the official operator that render nothing here. */
+function* operatorOnly(spec: Spec): Iterable<Problem> {
+  const hosted = Object.keys(spec.grandCentral ?? {}).filter((field) => field !== 'jwkUrl');
+  if (hosted.length > 0)
+    yield warning(
+      ['spec', 'grandCentral'],
+      `belongs to the official operator's hosted service, and is not rendered. Remove ${hosted.join(', ')}; only jwkUrl applies.`,
+    );
+  if (spec.cluster.license)
+    yield warning(['spec', 'cluster', 'license'], 'is not rendered: CrateDB needs no licence key. Remove it.');
+  if (spec.ports?.jmx)
+    yield warning(
+      ['spec', 'ports', 'jmx'],
+      'is not rendered: JMX is off, and the sidecar serves the metrics. Remove it.',
+    );
+  if (spec.ports?.exporter)
+    yield warning(
+      ['spec', 'ports', 'exporter'],
+      'is not rendered: the sidecar serves the metrics on ports.prometheus. Remove it.',
+    );
+  if (spec.backups?.azure_blob?.region)
+    yield warning(
+      ['spec', 'backups', 'azure_blob', 'region'],
+      'is not rendered: the storage account decides the region. Remove it.',
+    );
+}
+
+function* portRules({ ports }: Cluster): Iterable<Problem> {
+  if (new Set([ports.http, ports.postgres, PORTS.transport]).size < 3) {
+    yield error(
+      ['spec', 'ports'],
+      `http (${ports.http}) and postgres (${ports.postgres}) must differ from each other and from ${PORTS.transport}. Change one.`,
+    );
+  }
+  if (ports.metrics !== PORTS.metrics && Object.values<number>(PORTS).includes(ports.metrics)) {
+    yield error(['spec', 'ports', 'prometheus'], `${ports.metrics} is taken in the pod. Choose another port.`);
+  }
+}
+
+export function* generalRules(spec: Spec, cluster: Cluster): Iterable<Problem> {
+  yield* operatorOnly(spec);
+  yield* portRules(cluster);
+  yield* requestsWithinLimits(['spec', 'tasks', 'resources'], cluster.tasks.resources);
+  yield* requestsWithinLimits(['spec', 'sidecar', 'resources'], cluster.sidecar?.resources ?? {});
+  if (!TESTED_LINES.includes(lineOf(cluster.version))) {
+    yield warning(
+      ['spec', 'cluster', 'version'],
+      `${cluster.version} is outside the tested lines, ${TESTED_LINES.join(' and ')}. Try it on a test cluster first.`,
+    );
+  }
+  if (cluster.memoryMapping === 'sysctl' && cluster.platform === 'openshift') {
+    yield error(
+      ['spec', 'cluster', 'memoryMapping'],
+      'sysctl needs a privileged container, which OpenShift refuses. Use auto, and tune the nodes.',
+    );
+  }
+  if (spec.sidecar?.image && spec.sidecar.nodeImage)
+    yield error(['spec', 'sidecar', 'nodeImage'], 'has no use beside image. Keep one of them.');
+  if (cluster.sidecar) return;
+  yield warning(
+    ['spec', 'sidecar', 'enabled'],
+    'is false: a restart no longer waits for shards to recover, a stop is not held for the last copy or the quorum, there are no metrics, and tasks get pods/exec. Remove it to have them back.',
+  );
+  if (cluster.monitoring)
+    yield error(
+      ['spec', 'monitoring'],
+      'needs the sidecar, which serves the metrics. Remove it, or enable the sidecar.',
+    );
+}

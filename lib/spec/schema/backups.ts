@@ -1,0 +1,122 @@
+import { parseCron } from '../cron';
+import { Invalid, shown } from '../problem';
+import { relation } from './access';
+import {
+  choice,
+  ignored,
+  line,
+  list,
+  matching,
+  numeric,
+  object,
+  optional,
+  parseText,
+  required,
+  scalar,
+  type Parsed,
+} from './fields';
+import { objectName, secret, textOrSecret } from './kubernetes';
+
+export const cron = scalar({ type: 'string' }, parseCron);
+
+const schedule = {
+  cron: optional(cron, 'When to back up, in UTC. Default: `0 2 * * *`.'),
+  keep: optional(numeric('integer', 1, 10_000), "How many of this cluster's good snapshots to keep. Default: 14."),
+  basePath: optional(
+    matching(/^(?!.*(^|\/)\.\.(\/|$))[^\n]*$/, 'a folder without ".."'),
+    'The folder in the store. Give each cluster its own. Default: `<namespace>/<name>`.',
+  ),
+};
+
+const s3 = {
+  accessKeyId: optional(textOrSecret, "The access key's id. Default: the pods' own AWS identity."),
+  secretAccessKey: optional(secret, 'The access key.'),
+  region: optional(textOrSecret, "The bucket's region."),
+  endpointUrl: optional(textOrSecret, 'The URL of a store other than AWS.'),
+};
+
+export const backups = object('Backups', {
+  aws: optional(
+    object('S3Backups', { bucket: required(textOrSecret, 'The bucket, which must exist.'), ...s3, ...schedule }),
+    'Back up to S3 or a compatible store.',
+  ),
+  azure_blob: optional(
+    object('AzureBackups', {
+      accountName: required(textOrSecret, 'The storage account.'),
+      accountKey: required(secret, "The account's key."),
+      container: required(textOrSecret, 'The container, which must exist.'),
+      endpointUrl: optional(textOrSecret, "The blob endpoint. Default: Azure's public cloud."),
+      region: optional(ignored, 'Has no effect: the account decides the region.'),
+      ...schedule,
+    }),
+    'Back up to Azure Blob Storage.',
+  ),
+  gcs: optional(
+    object('GcsBackups', {
+      bucket: required(textOrSecret, 'The bucket, which must exist.'),
+      projectId: required(textOrSecret, "`project_id` of the service account's key file."),
+      clientId: required(textOrSecret, '`client_id` of that file.'),
+      clientEmail: required(textOrSecret, '`client_email` of that file.'),
+      privateKeyId: required(textOrSecret, '`private_key_id` of that file.'),
+      privateKey: required(secret, '`private_key` of that file.'),
+      endpointUrl: optional(textOrSecret, "The endpoint. Default: Google's."),
+      ...schedule,
+    }),
+    'Back up to Google Cloud Storage.',
+  ),
+  volume: optional(
+    object('VolumeBackups', {
+      claimName: required(objectName, 'A ReadWriteMany claim that every node mounts. Adding it restarts the nodes.'),
+      ...schedule,
+    }),
+    'Back up to a shared volume.',
+  ),
+});
+
+const partitionValue = scalar({ type: ['string', 'integer'] }, (value) => {
+  if (typeof value === 'number' && !Number.isSafeInteger(value))
+    throw new Invalid(`${shown(value)} may have lost digits. Put it in quotes.`);
+  // The official operator pastes the value into SQL, so its users write text in single quotes.
+  return typeof value === 'number'
+    ? String(value)
+    : parseText(value).replace(/^'(.*)'$/s, (_, inner: string) => inner.replace(/''/g, "'"));
+});
+
+const partition = object('RestorePartition', {
+  table_ident: required(relation, 'The table, as `schema.table`.'),
+  columns: required(
+    list(
+      object('PartitionColumn', {
+        name: required(line, 'A partition column.'),
+        value: required(partitionValue, 'Its value.'),
+      }),
+    ),
+    'The value of each partition column.',
+  ),
+});
+
+export const restoreSnapshot = object('RestoreSnapshot', {
+  snapshot: required(line, "The snapshot's name, or `latest` for the newest good one that holds the tables."),
+  type: optional(
+    choice('all', 'tables', 'metadata', 'partitions', 'sections'),
+    'What to restore. Default: the one of `tables`, `partitions` and `sections` that is given, else `all`.',
+  ),
+  tables: optional(list(relation), 'The tables of `type: tables`, as `schema.table`.'),
+  sections: optional(
+    list(choice('tables', 'views', 'users', 'privileges', 'analyzers', 'udfs')),
+    'The sections of `type: sections`.',
+  ),
+  partitions: optional(list(partition), 'The partitions of `type: partitions`.'),
+  backupProvider: optional(
+    choice('aws', 'azure_blob', 'gcs', 'volume'),
+    "The kind of store. Fields left out here come from the same entry of `backups`. Default: that entry's kind, else `aws`.",
+  ),
+  basePath: optional(textOrSecret, 'The folder in the store.'),
+  bucket: optional(textOrSecret, 'The S3 or GCS bucket.'),
+  ...s3,
+  accountName: optional(textOrSecret, 'The Azure storage account.'),
+  accountKey: optional(secret, "That account's key."),
+  container: optional(textOrSecret, 'The Azure container.'),
+});
+
+export type RestoreSpec = Parsed<typeof restoreSnapshot>;

@@ -1,0 +1,158 @@
+/** The one schema behind the TypeScript props, the validation, the JSON Schema and the field reference. */
+import { parseVersion } from '../version';
+import { clusterJwt, role, secretSource, url, user } from './access';
+import { backups, cron, restoreSnapshot } from './backups';
+import { exposureFields } from './exposure';
+import {
+  choice,
+  flag,
+  fragment,
+  ignored,
+  line,
+  list,
+  matching,
+  numeric,
+  object,
+  optional,
+  required,
+  scalar,
+  type Parsed,
+} from './fields';
+import { annotations, dnsLabel, labels, objectName, port, pullSecrets, resources } from './kubernetes';
+import { monitoring } from './monitoring';
+import { nodes } from './nodes';
+import { settings } from './settings';
+
+const REPOSITORY = '([a-zA-Z0-9.-]+(:\\d+)?/)?[a-z0-9][a-z0-9._-]*(/[a-z0-9][a-z0-9._-]*)*';
+const repository = matching(
+  new RegExp(`^${REPOSITORY}$`),
+  'an image name without a tag, such as registry.example.com/crate',
+);
+const image = matching(
+  new RegExp(`^${REPOSITORY}(:\\w[\\w.-]*)?(@sha256:[0-9a-f]{64})?$`),
+  'an image, such as registry.example.com/crate-control',
+);
+
+const cluster = object('ClusterOptions', {
+  version: required(scalar({ type: 'string' }, parseVersion), 'The CrateDB release, such as `6.4.1`.'),
+  name: optional(dnsLabel, "CrateDB's own `cluster.name`. It cannot change later. Default: `metadata.name`."),
+  imageRegistry: optional(repository, 'The CrateDB image, without its tag. Default: `crate`.'),
+  imagePullSecrets: optional(pullSecrets, 'Pull secrets for all pods.'),
+  domain: optional(objectName, "Kubernetes' DNS domain. Default: `cluster.local`."),
+  memoryMapping: optional(
+    choice('auto', 'enabled', 'disabled', 'sysctl'),
+    "`auto` maps index files where the host's `vm.max_map_count` allows it. `sysctl` raises that limit from a privileged init container. Default: `auto`.",
+  ),
+  stopGracePeriodSeconds: optional(
+    numeric('integer', 30, 86_400),
+    "How long a node's stop may be held for the sake of its data or the quorum. Default: 600.",
+  ),
+  restart: optional(line, 'Any text, such as a date. Changing it restarts every group, one node of each at a time.'),
+  zoneAwareness: optional(
+    flag,
+    "Keeps the copies of a shard in different zones. Groups without a `zone` use the pod's topology label (Kubernetes 1.35+). Default: on when every data group has a `zone`.",
+  ),
+  settings: optional(
+    settings,
+    'CrateDB settings. Those that can change at run time restart nothing; the rest go into crate.yml.',
+  ),
+  jwt: optional(clusterJwt, 'Lets every user log in over HTTP with a token of this issuer. It needs CrateDB 5.10.1.'),
+  restoreSnapshot: optional(restoreSnapshot, 'Restores a snapshot, once.'),
+  license: optional(ignored, 'Has no effect: CrateDB needs no licence key.'),
+  ...exposureFields,
+});
+
+const ports = object('Ports', {
+  http: optional(port, "The Service's HTTP port. Default: 4200."),
+  postgres: optional(port, "The Service's PostgreSQL port. Default: 5432."),
+  prometheus: optional(numeric('integer', 1024, 65_535), "The sidecar's metrics port. Default: 7071."),
+  jmx: optional(ignored, 'Has no effect: JMX is off.'),
+  exporter: optional(ignored, 'Has no effect: the sidecar serves the metrics.'),
+});
+
+const sidecar = object('Sidecar', {
+  enabled: optional(
+    flag,
+    'Without the sidecar, tasks use pod exec, and nothing paces restarts or serves metrics. Default: true.',
+  ),
+  image: optional(
+    image,
+    "An image built from `sidecar/Dockerfile`, for the sidecar and the tasks. Without a tag it gets this package's version. Default: the code travels in a ConfigMap.",
+  ),
+  nodeImage: optional(
+    image,
+    'The stock Node image that runs the code from the ConfigMap, for a mirror. Default: `node:24.11.1-alpine`.',
+  ),
+  resources: optional(resources, 'Default: requests of `25m` and `32Mi`, and a limit of `64Mi`.'),
+});
+
+const tasks = object('Tasks', {
+  periodic: optional(
+    flag,
+    'Whether a CronJob repeats converge, which picks up rotated passwords and repairs lost Secrets. Default: true.',
+  ),
+  cron: optional(cron, 'When it does. Default: `*/15 * * * *`.'),
+  resources: optional(resources, 'Default: requests of `25m` and `64Mi`, and a limit of `128Mi`.'),
+  nodeSelector: optional(labels, 'The hosts that task pods may run on.'),
+  tolerations: optional(list(fragment), 'Tolerations of task pods.'),
+  imagePullSecrets: optional(pullSecrets, 'Default: `cluster.imagePullSecrets`.'),
+  podTemplate: optional(
+    fragment,
+    "Merged into the tasks' pod template last, as a strategic merge patch. The container is `task`.",
+  ),
+});
+
+const secrets = object('Secrets', {
+  token: optional(secretSource, "The sidecar's token. Default: generated once, in the cluster."),
+  systemPassword: optional(secretSource, 'The password of the user `system`. Default: generated once, in the cluster.'),
+});
+
+const grandCentral = object('GrandCentral', {
+  jwkUrl: optional(url, 'Sets `cluster.jwt.issuer`.'),
+  backendEnabled: optional(ignored, 'Has no effect.'),
+  backendImage: optional(ignored, 'Has no effect.'),
+  apiUrl: optional(ignored, 'Has no effect.'),
+  exposure: optional(ignored, 'Has no effect.'),
+});
+
+const spec = object('CrateDbSpec', {
+  cluster: required(cluster, 'What holds for the whole cluster.'),
+  nodes: optional(nodes, 'The groups of nodes. Default: three nodes in a group `hot`.'),
+  platform: optional(
+    choice('generic', 'aws', 'azure', 'gcp', 'stackit', 'openshift'),
+    'Sets load balancer annotations, and on OpenShift leaves the user id to the platform. Default: `generic`.',
+  ),
+  suspended: optional(flag, 'Stops all nodes and tasks. Disks and Secrets stay. Default: false.'),
+  accept: optional(
+    list(matching(/^\S+$/, 'the id that plan printed')),
+    'Ids of refused changes that the team has agreed to.',
+  ),
+  createNamespace: optional(flag, 'Renders the Namespace too, protected from pruning. Default: false.'),
+  networkPolicy: optional(flag, 'Renders the NetworkPolicy that guards ports 4300 and 5050. Default: true.'),
+  ports: optional(ports, 'Port numbers.'),
+  sidecar: optional(sidecar, 'The `crate-control` container in each pod.'),
+  tasks: optional(tasks, 'The pods that run converge and backups.'),
+  secrets: optional(secrets, 'Where the two credentials come from.'),
+  users: optional(list(user), 'Database users.'),
+  roles: optional(list(role), 'Database roles.'),
+  backups: optional(backups, 'Scheduled snapshots, to one store.'),
+  monitoring: optional(monitoring, 'Opens the metrics port, and renders objects for Prometheus and Grafana.'),
+  grandCentral: optional(grandCentral, "The official operator's hosted service, of which only `jwkUrl` applies."),
+});
+
+const metadata = object('CrateDbMetadata', {
+  name: required(dnsLabel, 'Part of the name of every object, so it cannot change later.'),
+  namespace: optional(dnsLabel, 'Default: `--namespace`, else `default`.'),
+  labels: optional(labels, 'Labels for the rendered objects. Pods do not get them, so a change restarts nothing.'),
+  annotations: optional(annotations, 'Annotations for the rendered objects, likewise.'),
+});
+
+export const clusterFile = object('CrateDbFile', {
+  apiVersion: optional(choice('cloud.crate.io/v1'), "The official operator's API version."),
+  kind: optional(choice('CrateDB'), "The official operator's kind."),
+  metadata: required(metadata, "The cluster's name and namespace."),
+  spec: required(spec, 'The cluster.'),
+});
+
+export type ClusterFile = Parsed<typeof clusterFile>;
+export type Spec = ClusterFile['spec'];

@@ -1,0 +1,41 @@
+import { Invalid, shown } from './problem';
+
+/** The release lines that the cluster tests run on. */
+export const TESTED_LINES = ['6.3', '6.4'];
+
+const numbers = (version: string): number[] => version.split(/[.-]/).slice(0, 3).map(Number);
+
+/** Negative, zero or positive, as `a` is older than, the same as or newer than `b`. */
+export function compareVersions(a: string, b: string): number {
+  const other = numbers(b);
+  return (
+    numbers(a)
+      .map((part, i) => part - (other[i] ?? 0))
+      .find((difference) => difference !== 0) ?? 0
+  );
+}
+
+/** `6.4` for `6.4.1`. */
+export const lineOf = (version: string): string => numbers(version).slice(0, 2).join('.');
+
+export function parseVersion(value: unknown): string {
+  if (typeof value === 'number') {
+    throw new Invalid(
+      `this reads as the number ${value}, which is not a version. Write all three parts, such as 6.4.1.`,
+    );
+  }
+  if (typeof value === 'string' && /^(latest|nightly)/i.test(value)) {
+    throw new Invalid(
+      `${shown(value)} moves, so any restart could upgrade a node, and an upgrade cannot be undone. Name a release, such as 6.4.1.`,
+    );
+  }
+  if (typeof value !== 'string' || !/^\d{1,3}\.\d{1,3}\.\d{1,3}(-[\w.-]{1,100})?$/.test(value.trim())) {
+    throw new Invalid(`${shown(value)} is not a version. Write all three parts, such as 6.4.1.`);
+  }
+  if (compareVersions(value, '5.6.0') < 0) {
+    throw new Invalid(
+      `${shown(value)} is older than 5.6, which brought the roles that converge keeps its records in. Upgrade to 5.6 or later first.`,
+    );
+  }
+  return value.trim();
+}

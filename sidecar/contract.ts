@@ -1,0 +1,125 @@
+/** All that the renderer and the code in the cluster share. */
+
+export const PORTS = { http: 4200, transport: 4300, postgres: 5432, control: 5050, metrics: 7071 } as const;
+
+/** A folder that the `crate` and `crate-control` containers share. */
+export const RUN_DIR = '/run/crate';
+/** In RUN_DIR once this start of the JVM has recovered its shards. The start script removes it. */
+export const RECOVERED_FILE = 'recovered';
+
+/** Where the sidecar finds the topology ConfigMap. It is a mount, so it follows a scale without a restart. */
+export const TOPOLOGY_DIR = '/etc/crate/topology';
+
+/** Keys of the topology ConfigMap, which are also variables in crate.yml. */
+export const TOPOLOGY = {
+  dataNodes: 'CRATE_DATA_NODES',
+  dataMajority: 'CRATE_DATA_MAJORITY',
+  /** The master-eligible nodes. As a variable, the state ConfigMap empties it once the cluster has formed. */
+  initialMasters: 'CRATE_INITIAL_MASTERS',
+} as const;
+
+/** The key of the state ConfigMap that holds the id of the cluster that formed. */
+export const CLUSTER_ID_KEY = 'CRATE_CLUSTER_ID';
+
+/** Annotations that tasks leave on the state ConfigMap, each holding JSON. */
+export const RECORDS = {
+  converge: 'cloud.crate.io/last-converge',
+  backup: 'cloud.crate.io/last-backup',
+  goodBackup: 'cloud.crate.io/last-good-backup',
+  restore: 'cloud.crate.io/restore',
+} as const;
+
+/** What a task last reported. */
+export interface TaskRecord {
+  readonly result: 'done' | 'waiting' | 'failed';
+  readonly message: string;
+  readonly revision: string;
+  readonly at: string;
+}
+
+/** The key of the tasks ConfigMap that holds the TaskConfig. */
+export const TASK_CONFIG_KEY = 'config.json';
+
+/** The exit code of a task whose failure another try would not cure. It fails the Job at once. */
+export const EXIT_FAILED = 2;
+
+/** Repositories that the tasks create start with these. */
+export const REPOSITORY_PREFIX = { backup: 'cdk8s_backup_', restore: 'cdk8s_restore_' } as const;
+
+export interface SecretKey {
+  readonly name: string;
+  readonly key: string;
+}
+
+export interface Credential extends SecretKey {
+  /** Whether converge fills the Secret when it is empty. */
+  readonly generated: boolean;
+}
+
+export interface GroupConfig {
+  readonly statefulSet: string;
+  /** A node's name is this plus its ordinal. */
+  readonly nodePrefix: string;
+  readonly data: boolean;
+  readonly replicas: number;
+  readonly drain: number;
+  readonly grow?: { readonly claims: readonly string[]; readonly size: string };
+}
+
+export interface Privilege {
+  readonly type: string;
+  readonly on: 'CLUSTER' | 'SCHEMA' | 'TABLE' | 'VIEW';
+  /** Nothing for the cluster, else the schema and, for a table or view, its name. */
+  readonly path: readonly string[];
+}
+
+/** A user or a role. */
+export interface Principal {
+  readonly name: string;
+  readonly kind: 'user' | 'role';
+  readonly password?: SecretKey;
+  readonly jwt?: { readonly iss: string; readonly username: string; readonly aud?: string };
+  readonly privileges: readonly Privilege[];
+  /** True for a user without a `grants` key, who gets all privileges. */
+  readonly unrestricted?: boolean;
+  readonly roles: readonly string[];
+}
+
+/** A snapshot repository, in the terms of CREATE REPOSITORY. */
+export interface Store {
+  readonly type: 's3' | 'azure' | 'gcs' | 'fs';
+  readonly options: Readonly<Record<string, string | SecretKey>>;
+}
+
+export interface Partition {
+  readonly table: readonly string[];
+  readonly columns: readonly { readonly name: string; readonly value: string }[];
+}
+
+/** What to restore. Each different request runs once on a cluster. */
+export interface RestoreRequest {
+  readonly snapshot: string;
+  readonly type: 'all' | 'tables' | 'metadata' | 'partitions' | 'sections';
+  /** Each is a schema and a table. */
+  readonly tables: readonly (readonly string[])[];
+  readonly sections: readonly string[];
+  readonly partitions: readonly Partition[];
+}
+
+export type SqlRoute =
+  | { readonly via: 'sidecar'; readonly host: string; readonly token: Credential }
+  | { readonly via: 'exec'; readonly pods: readonly string[]; readonly url: string };
+
+export interface TaskConfig {
+  /** A hash of the rest. */
+  readonly revision: string;
+  readonly version: string;
+  readonly stateConfigMap: string;
+  readonly sql: SqlRoute;
+  readonly systemPassword: Credential;
+  readonly groups: readonly GroupConfig[];
+  readonly principals: readonly Principal[];
+  readonly settings: Readonly<Record<string, string>>;
+  readonly backup?: { readonly store: Store; readonly keep: number };
+  readonly restore?: { readonly store: Store; readonly request: RestoreRequest };
+}
