@@ -1,0 +1,6 @@
+# From the package's root, after `npm run build`: docker build -f sidecar/Dockerfile -t crate-control .
+FROM node:24.11.1-alpine
+COPY build/crate-control.js /opt/crate-control/crate-control.js
+USER 1000:1000
+EXPOSE 5050
+ENTRYPOINT ["node", "--max-semi-space-size=1", "/opt/crate-control/crate-control.js"]

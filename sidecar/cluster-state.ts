@@ -1,0 +1,46 @@
+/** Read-only questions about the cluster, which the sidecar's checks and the tasks share. */
+import { CODES, unless, type Sql } from './sql';
+
+/** The cluster's id, if this node has a master. */
+export async function formedClusterId(sql: Sql): Promise<string | undefined> {
+  const [cluster] = await sql<{ id: string; master_node: string | null }>('SELECT id, master_node FROM sys.cluster');
+  return cluster?.master_node ? cluster.id : undefined;
+}
+
+/** After a full stop, the master hides every table and user until enough data nodes are back. CrateDB 5 cannot tell. */
+export async function isStateHidden(sql: Sql): Promise<boolean> {
+  const rows = await sql<{ description: string }>('SELECT description FROM sys.cluster_health').catch(
+    unless(CODES.relationUnknown),
+  );
+  return rows.some((row) => row.description.includes('state not recovered'));
+}
+
+export const liveNodes = (sql: Sql): Promise<{ id: string; name: string }[]> => sql('SELECT id, name FROM sys.nodes');
+
+/** The names that no shard may stay on: those of a drain, and any of the user's. */
+export async function excludedNodes(sql: Sql): Promise<string[]> {
+  const [row] = await sql<{ names: string | null }>(
+    "SELECT settings['cluster']['routing']['allocation']['exclude']['_name'] AS names FROM sys.cluster",
+  );
+  return (row?.names ?? '')
+    .split(',')
+    .map((name) => name.trim())
+    .filter(Boolean);
+}
+
+/** How CrateDB explains an unassigned shard that it is about to place. */
+export const ABOUT_TO_RECOVER = /can allocate the shard|temporarily throttled|still being retrieved/;
+
+/** `recovering`: a shard is recovering, or about to. `delayed`: one waits for a node that left. Shards that cannot be placed are neither. */
+export async function shardActivity(sql: Sql): Promise<{ recovering: boolean; delayed: boolean }> {
+  // One statement, so that a shard which starts to recover meanwhile is seen in one state or the other.
+  const rows = await sql<{ current_state: string; explanation: string | null }>(
+    "SELECT DISTINCT current_state, explanation FROM sys.allocations WHERE current_state IN ('INITIALIZING', 'UNASSIGNED')",
+  );
+  return {
+    recovering: rows.some(
+      (row) => row.current_state === 'INITIALIZING' || ABOUT_TO_RECOVER.test(row.explanation ?? ''),
+    ),
+    delayed: rows.some((row) => row.explanation?.includes('is still waiting')),
+  };
+}

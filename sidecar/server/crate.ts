@@ -1,0 +1,43 @@
+import { Agent, type ClientRequest } from 'node:http';
+import type { RequestOptions } from 'node:https';
+import { PORTS } from '../contract';
+import { exchange, open } from '../http';
+import { sqlOver, type Sql } from '../sql';
+
+/** The sidecar's own node. */
+export class LocalCrate {
+  private readonly url: URL;
+  private readonly options: RequestOptions & { timeout: number };
+  private readonly pool: Agent;
+
+  constructor(env: NodeJS.ProcessEnv) {
+    const timeout = Number(env.HTTP_TIMEOUT || 30) * 1000;
+    if (!(timeout > 0)) throw new Error(`HTTP_TIMEOUT is "${env.HTTP_TIMEOUT}". Set it to a number of seconds.`);
+    this.url = new URL(env.CRATE_HTTP_URL || `http://127.0.0.1:${PORTS.http}/_sql`);
+    const Pool = this.url.protocol === 'https:' ? (require('node:https') as typeof import('node:https')).Agent : Agent;
+    this.pool = new Pool({ keepAlive: true, maxFreeSockets: 64 });
+    this.options = {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      auth: env.CRATE_USERNAME ? `${env.CRATE_USERNAME}:${env.CRATE_PASSWORD ?? ''}` : undefined,
+      rejectUnauthorized: env.VERIFY_SSL?.toLowerCase() === 'true',
+      agent: this.pool,
+      timeout,
+    };
+  }
+
+  /** A CrateDB session lasts as long as its connection, so a statement that may change it gets one of its own. */
+  post(session: 'shared' | 'own'): ClientRequest {
+    return open(this.url, session === 'shared' ? this.options : { ...this.options, agent: false });
+  }
+
+  /** For the sidecar's own statements, which only read. */
+  sql(timeout: number): Sql {
+    return sqlOver(async (body) => (await exchange(this.url, { ...this.options, timeout }, body)).body);
+  }
+
+  /** Whether `GET /` succeeds: the node has a master and, before CrateDB 6.2, recovered state. */
+  async isServing(timeout: number): Promise<boolean> {
+    return (await exchange(new URL('/', this.url), { ...this.options, method: 'GET', timeout })).status === 200;
+  }
+}

@@ -1,0 +1,68 @@
+/** POST /exec: one statement in, and CrateDB's reply out as it comes. No statement text is ever logged. */
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { parse, stringify } from 'lossless-json';
+import { log } from '../log';
+import type { LocalCrate } from './crate';
+import { reply } from './reply';
+
+const MAX_BODY_BYTES = 4 * 1024 * 1024;
+
+/** Statements that cannot change their session. Anything else, a leading comment included, might. */
+const STATELESS = /^\s*(select|insert|update|delete|values|with)\b/i;
+
+/** The statement and the body for CrateDB, or what is wrong. */
+type Prepared = { stmt: string; body: Buffer | string } | string;
+
+function prepare(body: Buffer): Prepared {
+  const { stmt, args, ...others } = (JSON.parse(body.toString()) ?? {}) as Record<string, unknown>;
+  if (typeof stmt !== 'string' || stmt.trim() === '') return 'Missing stmt';
+  if (args != null && !Array.isArray(args)) return 'args must be a list';
+  // The caller's own bytes keep every digit of a large integer.
+  if (args !== null && Object.keys(others).length === 0) return { stmt, body };
+  // CrateDB refuses null args and other keys, which the official sidecar drops.
+  const exact = parse(body.toString(), null, { onDuplicateKey: ({ newValue }) => newValue }) as { args?: unknown };
+  return { stmt, body: stringify({ stmt, args: exact.args ?? undefined })! };
+}
+
+function forward(crate: LocalCrate, stmt: string, body: Buffer | string, response: ServerResponse): void {
+  const upstream = crate.post(STATELESS.test(stmt) ? 'shared' : 'own');
+  upstream.on('response', (answer) => {
+    const { 'content-type': type = 'application/json', 'content-length': length } = answer.headers;
+    log.debug(`exec: status ${answer.statusCode}`);
+    response.writeHead(
+      answer.statusCode ?? 502,
+      length ? { 'content-type': type, 'content-length': length } : { 'content-type': type },
+    );
+    answer.on('error', () => response.destroy()).pipe(response);
+  });
+  upstream.on('error', (cause) => {
+    if (response.headersSent || response.destroyed) return void response.destroy();
+    log.warn(`exec: CrateDB is not reachable: ${cause.message}`);
+    reply(response, 503, { detail: `connection_failed: ${cause.message}`, error_type: 'connection_error' });
+  });
+  response.on('close', () => response.writableFinished || upstream.destroy());
+  upstream.end(body);
+}
+
+export function exec(crate: LocalCrate, request: IncomingMessage, response: ServerResponse): void {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  request.on('data', (chunk: Buffer) => {
+    size += chunk.length;
+    // The rest is read and dropped, so that a client which is still sending gets to see the answer.
+    if (size <= MAX_BODY_BYTES) chunks.push(chunk);
+    else if (!response.headersSent) reply(response, 413, { detail: 'The body is larger than 4 MiB' });
+  });
+  request.on('end', () => {
+    if (size > MAX_BODY_BYTES) return;
+    let prepared: Prepared;
+    try {
+      prepared = prepare(Buffer.concat(chunks));
+    } catch {
+      // Not the parser's message, which quotes the body.
+      prepared = 'The body is not JSON';
+    }
+    if (typeof prepared === 'string') reply(response, 400, { detail: prepared });
+    else forward(crate, prepared.stmt, prepared.body, response);
+  });
+}

@@ -1,0 +1,68 @@
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { PORTS, RECOVERED_FILE, RUN_DIR, TOPOLOGY_DIR } from '../contract';
+import { log, messageOf } from '../log';
+import { LocalCrate } from './crate';
+import { exec } from './exec';
+import { whyNotReady } from './readiness';
+import { reply } from './reply';
+import { holdStop, readTopology } from './stop-check';
+import { tokenCheck } from './token';
+
+type Handler = (request: IncomingMessage, response: ServerResponse) => void | Promise<void>;
+
+const OK = { status: 'ok' };
+const CHECK_TIMEOUT_MS = 5000;
+
+function routes(env: NodeJS.ProcessEnv, crate: LocalCrate, nodeName: string): Map<string, Handler> {
+  const hasToken = tokenCheck(env);
+  let lastReason: string | undefined = 'starting';
+
+  const execute: Handler = (request, response) => {
+    if (hasToken(request.headers.token)) return exec(crate, request, response);
+    log.warn(`exec: wrong or missing token from ${request.socket.remoteAddress}`);
+    return reply(response, 401, { detail: 'Invalid or missing token' });
+  };
+  const ready: Handler = async (_, response) => {
+    const reason = await whyNotReady(crate, `${RUN_DIR}/${RECOVERED_FILE}`).catch(
+      (cause: unknown) => `CrateDB does not answer: ${messageOf(cause)}`,
+    );
+    if (reason !== lastReason) log.info(reason ? `Not ready: ${reason}.` : 'Ready.');
+    lastReason = reason;
+    reply(response, reason ? 503 : 200, reason ? { detail: reason } : OK);
+  };
+  const stopCheck: Handler = async (request, response) => {
+    if (!/^(::ffff:)?127\.0\.0\.1$/.test(request.socket.remoteAddress ?? ''))
+      return reply(response, 403, { detail: 'Only the pod itself may ask' });
+    await holdStop(
+      crate.sql(CHECK_TIMEOUT_MS),
+      nodeName,
+      () => readTopology(TOPOLOGY_DIR),
+      () => response.destroyed,
+    );
+    return reply(response, 200, OK);
+  };
+
+  return new Map<string, Handler>([
+    ['POST /exec', execute],
+    ['GET /health', (_, response) => reply(response, 200, OK)],
+    ['GET /ready', ready],
+    ['GET /stop-check', stopCheck],
+  ]);
+}
+
+export function serve(env: NodeJS.ProcessEnv): void {
+  const crate = new LocalCrate(env);
+  const nodeName = `${env.NODE_PREFIX}${env.POD_NAME?.split('-').at(-1)}`;
+  const handlers = routes(env, crate, nodeName);
+  const server = createServer((request, response) => {
+    const path = request.url?.split('?')[0];
+    const handler = handlers.get(`${request.method} ${path}`);
+    if (handler) return void handler(request, response);
+    const known = handlers.has(`GET ${path}`) || handlers.has(`POST ${path}`);
+    return reply(response, known ? 405 : 404, { detail: known ? 'Method not allowed' : 'Not found' });
+  });
+  server.listen(Number(env.CONTROL_PORT ?? PORTS.control), () =>
+    log.info(`Listening on port ${(server.address() as AddressInfo).port}.`),
+  );
+}

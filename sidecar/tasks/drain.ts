@@ -1,0 +1,122 @@
+/** Empties the nodes that `drain` names by excluding them from allocation, and later lifts that exclusion. */
+import { excludedNodes, liveNodes, shardActivity } from '../cluster-state';
+import type { GroupConfig } from '../contract';
+import type { Sql } from '../sql';
+import { Markers } from './markers';
+import { Stuck, Waiting, type Note, type Session } from './step';
+
+const SETTING = '"cluster.routing.allocation.exclude._name"';
+
+const nodeNames = ({ nodePrefix, replicas }: GroupConfig): string[] =>
+  Array.from({ length: replicas }, (_, ordinal) => nodePrefix + ordinal);
+
+async function setExcluded(sql: Sql, names: readonly string[]): Promise<void> {
+  if (names.length === 0) return void (await sql(`RESET GLOBAL ${SETTING}`));
+  await sql(`SET GLOBAL PERSISTENT ${SETTING} = ?`, [names.join()]);
+  // A transient value of the user's hides the persistent one.
+  if ((await excludedNodes(sql)).join() !== names.join())
+    await sql(`SET GLOBAL TRANSIENT ${SETTING} = ?`, [names.join()]);
+}
+
+/** Whether a node that the file no longer has could still take shards: it is in the cluster, or its pod is. */
+async function isStillStopping({ config, kube }: Session, name: string, live: readonly string[]): Promise<boolean> {
+  if (live.includes(name)) return true;
+  const group = config.groups.find(({ nodePrefix }) => nodePrefix === name.replace(/\d+$/, ''));
+  if (!group) return false;
+  const { spec, status } = await kube.get<Record<'spec' | 'status', { replicas: number }>>(
+    'StatefulSet',
+    group.statefulSet,
+  );
+  return Math.max(spec.replicas, status.replicas) > group.replicas;
+}
+
+/** Makes the exclusions those of the file, plus the user's own. Returns the removed nodes that it has to keep for now. */
+async function convergeExclusions(
+  session: Session,
+  draining: readonly string[],
+  live: readonly string[],
+): Promise<string[]> {
+  const { sql, config } = session;
+  const owned = await Markers.read(sql, 'drain');
+  if (draining.length === 0 && owned.names.length === 0) return [];
+  const described = config.groups.flatMap(nodeNames);
+  const stopping: string[] = [];
+  const lifted: string[] = [];
+  for (const name of owned.names.filter((each) => !draining.includes(each))) {
+    (!described.includes(name) && (await isStillStopping(session, name, live)) ? stopping : lifted).push(name);
+  }
+  const current = await excludedNodes(sql);
+  const added = draining.filter((name) => !current.includes(name));
+  for (const name of added) await owned.add(name);
+  const next = [...current.filter((name) => !lifted.includes(name)), ...added];
+  if (next.join() !== current.join()) await setExcluded(sql, next);
+  for (const name of lifted) await owned.remove(name);
+  return stopping;
+}
+
+interface Shard {
+  readonly table: string;
+  readonly current_state: string;
+  readonly explanation: string | null;
+  readonly decisions: readonly { node_name: string; explanations: string[] | null }[] | null;
+}
+
+async function whyStuck(
+  sql: Sql,
+  nodeIds: readonly string[],
+  draining: readonly string[],
+): Promise<string | undefined> {
+  const shards = await sql<Shard>(
+    `SELECT table_schema || '.' || table_name AS "table", current_state, explanation, decisions FROM sys.allocations WHERE node_id = ANY(?) LIMIT 200`,
+    [nodeIds],
+  );
+  const isStuck = (shard: Shard): boolean =>
+    shard.current_state === 'STARTED' && Boolean(shard.explanation?.startsWith('cannot move shard'));
+  if (shards.length === 0 || !shards.every(isStuck)) return undefined;
+  const tables = [...new Set(shards.map((shard) => shard.table))].sort();
+  const decisions = shards
+    .flatMap((shard) => shard.decisions ?? [])
+    .filter((decision) => !draining.includes(decision.node_name));
+  // Without the routing details, so that the same reason is told once.
+  const reasons = new Set(
+    decisions.flatMap((decision) => decision.explanations ?? []).map((reason) => reason.replace(/ \[\[.*/, '')),
+  );
+  return (
+    `${draining.join(', ')} cannot be emptied: no other node takes the shards of ${tables.join(', ')}. CrateDB says: ${[...reasons].slice(0, 3).join('; ')}. ` +
+    'Lower number_of_replicas of those tables, make room on the other nodes, or remove drain.'
+  );
+}
+
+async function awaitEmpty(
+  { sql, config }: Session,
+  draining: readonly string[],
+  nodes: readonly { id: string; name: string }[],
+): Promise<void> {
+  const ids = nodes.filter((node) => draining.includes(node.name)).map((node) => node.id);
+  const [{ shards, unassigned } = { shards: 0, unassigned: 0 }] = await sql<{ shards: number; unassigned: number }>(
+    "SELECT count(*) FILTER (WHERE node_id = ANY(?)) AS shards, count(*) FILTER (WHERE current_state IN ('UNASSIGNED', 'INITIALIZING')) AS unassigned FROM sys.allocations",
+    [ids],
+  );
+  const absent = config.groups
+    .filter((group) => group.data)
+    .flatMap(nodeNames)
+    .filter((name) => !nodes.some((node) => node.name === name));
+  // A node that is down shows no shards, but may hold the only copy of some.
+  if (shards === 0 && (unassigned === 0 || absent.length === 0)) return;
+  if (absent.length > 0) throw new Waiting(`${absent.join(', ')} must join before the drain can finish`);
+  const stuck = (await shardActivity(sql)).recovering ? undefined : await whyStuck(sql, ids, draining);
+  throw stuck ? new Stuck(stuck) : new Waiting(`${shards} shard(s) left on ${draining.join(', ')}`);
+}
+
+export async function convergeDrain(session: Session): Promise<Note> {
+  const draining = session.config.groups.flatMap((group) => nodeNames(group).slice(group.replicas - group.drain));
+  const nodes = await liveNodes(session.sql);
+  const stopping = await convergeExclusions(
+    session,
+    draining,
+    nodes.map((node) => node.name),
+  );
+  if (draining.length > 0) await awaitEmpty(session, draining, nodes);
+  if (stopping.length > 0) throw new Waiting(`${stopping.join(', ')} still stopping`);
+  return draining.length > 0 ? `${draining.join(', ')} empty` : undefined;
+}

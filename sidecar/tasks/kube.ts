@@ -1,0 +1,89 @@
+/** The few calls that the tasks make to the Kubernetes API, each on one named object of their namespace. */
+import { readFileSync } from 'node:fs';
+import type { SecretKey } from '../contract';
+import { exchange } from '../http';
+import { Waiting } from './step';
+
+const ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
+
+/** Not a name that starts with "kubectl": Flux removes the fields of those managers. */
+const FIELD_MANAGER = 'cdk8s-cratedb-tasks';
+
+const RESOURCES = {
+  ConfigMap: 'api/v1/namespaces/*/configmaps',
+  Secret: 'api/v1/namespaces/*/secrets',
+  PersistentVolumeClaim: 'api/v1/namespaces/*/persistentvolumeclaims',
+  Pod: 'api/v1/namespaces/*/pods',
+  StatefulSet: 'apis/apps/v1/namespaces/*/statefulsets',
+};
+
+type Kind = keyof typeof RESOURCES;
+
+export interface Stored {
+  readonly metadata: { readonly resourceVersion: string; readonly annotations?: Readonly<Record<string, string>> };
+  readonly data?: Readonly<Record<string, string>>;
+}
+
+/** The API refused. Roles and objects may still be on their way, so by default this is something to wait out. */
+export class KubeError extends Waiting {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export class Kube {
+  private readonly secretsSeen = new Set<string>();
+
+  url(kind: Kind, rest: string): URL {
+    const { KUBERNETES_SERVICE_HOST: host = '', KUBERNETES_SERVICE_PORT: port } = process.env;
+    const path = RESOURCES[kind].replace('*', readFileSync(`${ACCOUNT}/namespace`, 'utf8'));
+    return new URL(`https://${host.includes(':') ? `[${host}]` : host}:${port}/${path}/${rest}`);
+  }
+
+  /** Read for each call, since the kubelet rotates the token. */
+  credentials(): { ca: Buffer; headers: Record<string, string> } {
+    return {
+      ca: readFileSync(`${ACCOUNT}/ca.crt`),
+      headers: { authorization: `Bearer ${readFileSync(`${ACCOUNT}/token`, 'utf8')}` },
+    };
+  }
+
+  get<Fields = object>(kind: Kind, name: string): Promise<Stored & Fields> {
+    return this.call('GET', kind, name);
+  }
+
+  /** A merge patch. With `metadata.resourceVersion` in it, it fails with 409 if the object has changed since. */
+  async patch(kind: Kind, name: string, patch: object): Promise<void> {
+    await this.call('PATCH', kind, name, JSON.stringify(patch));
+  }
+
+  async secret({ name, key }: SecretKey): Promise<string> {
+    const value = Buffer.from((await this.get('Secret', name)).data?.[key] ?? '', 'base64').toString();
+    if (value === '') throw new Waiting(`the Secret ${name} has no value under "${key}"`);
+    this.secretsSeen.add(value.trim());
+    return value;
+  }
+
+  /** The message without any value read from a Secret. A store's error can quote what it was sent. */
+  redacted(message: string): string {
+    return [...this.secretsSeen]
+      .filter((value) => value.length > 3)
+      .reduce((text, value) => text.replaceAll(value, '[secret]'), message);
+  }
+
+  private async call<T>(method: string, kind: Kind, name: string, body?: string): Promise<T> {
+    const { ca, headers } = this.credentials();
+    const url = this.url(kind, body ? `${name}?fieldManager=${FIELD_MANAGER}` : name);
+    const reply = await exchange(
+      url,
+      { method, ca, headers: { ...headers, 'content-type': 'application/merge-patch+json' }, timeout: 15_000 },
+      body,
+    );
+    if (reply.status === 404) throw new KubeError(404, `the ${kind} ${name} does not exist`);
+    if (reply.status >= 300) throw new KubeError(reply.status, (JSON.parse(reply.body) as { message: string }).message);
+    return JSON.parse(reply.body) as T;
+  }
+}
