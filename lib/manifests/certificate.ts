@@ -1,0 +1,59 @@
+/** The keystore: the user's own, or one that cert-manager issues. */
+import type { CertificateProps } from '../../imports/cert-manager.io';
+import type { Cluster } from '../spec/cluster';
+import { secretEnv } from './containers';
+import { KEYSTORE_FILE } from './crate-yml';
+import { metadata, names, serviceHost } from './names';
+import { object, when, type EnvVar, type KubeObject, type Volume } from './object';
+
+/** PKCS12 demands a password, but this one guards nothing: the same Secret holds the key as plain PEM. */
+export const ISSUED_KEYSTORE_PASSWORD = 'not-a-secret';
+
+export function keystorePasswordEnv({ ssl }: Cluster): EnvVar[] {
+  if (!ssl) return [];
+  const sources = {
+    KEYSTORE_PASSWORD: ssl.keystorePassword,
+    KEYSTORE_KEY_PASSWORD: ssl.keystoreKeyPassword ?? ssl.keystorePassword,
+  };
+  return Object.entries(sources).map(([name, source]) =>
+    source ? secretEnv(name, source.secretKeyRef) : { name, value: ISSUED_KEYSTORE_PASSWORD },
+  );
+}
+
+export function keystoreVolumes(cluster: Cluster): Volume[] {
+  const { name, key } = cluster.ssl?.keystore?.secretKeyRef ?? { name: names.tls(cluster), key: 'keystore.p12' };
+  return when(cluster.ssl, { name: 'keystore', secret: { secretName: name, items: [{ key, path: KEYSTORE_FILE }] } });
+}
+
+/** As the API server would store it. */
+const canonicalHours = (hours: string | undefined): string | undefined => hours && `${hours}0m0s`;
+
+export function certificates(cluster: Cluster): KubeObject[] {
+  const { certManager, nodeToNode } = cluster.ssl ?? {};
+  if (!certManager) return [];
+  const service = names.service(cluster);
+  const { externalDNS } = cluster.exposure;
+  // A public issuer refuses names inside the cluster, so they are the default only where there is no public one.
+  const defaultNames = externalDNS
+    ? [externalDNS]
+    : [
+        service,
+        `${service}.${cluster.namespace}`,
+        `${service}.${cluster.namespace}.svc`,
+        serviceHost(cluster, service),
+      ];
+  return [
+    object<CertificateProps>('cert-manager.io/v1', 'Certificate', metadata(cluster, names.tls(cluster)), {
+      spec: {
+        secretName: names.tls(cluster),
+        issuerRef: { kind: 'Issuer', group: 'cert-manager.io', ...certManager.issuerRef },
+        dnsNames: certManager.dnsNames?.length ? certManager.dnsNames : defaultNames,
+        duration: canonicalHours(certManager.duration),
+        renewBefore: canonicalHours(certManager.renewBefore),
+        usages: ['digital signature', 'key encipherment', 'server auth', ...when(nodeToNode, 'client auth')],
+        // The default profile is RC2, which current Java refuses.
+        keystores: { pkcs12: { create: true, profile: 'Modern2023', password: ISSUED_KEYSTORE_PASSWORD } },
+      },
+    }),
+  ];
+}

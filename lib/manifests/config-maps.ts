@@ -1,0 +1,40 @@
+import { readFileSync } from 'node:fs';
+import type { k8s } from 'cdk8s-plus-28';
+import { TASK_CONFIG_KEY, TOPOLOGY, type TaskConfig } from '../../sidecar/contract';
+import { ordinals, type Cluster } from '../spec/cluster';
+import { BUNDLE_FILE } from './containers';
+import { filledMetadata, metadata, names, nodePrefix } from './names';
+import { object, type KubeObject } from './object';
+
+let bundle: string | undefined;
+
+const configMap = (meta: KubeObject['metadata'], data?: Record<string, string>): KubeObject =>
+  object<k8s.KubeConfigMapProps>('v1', 'ConfigMap', meta, { data });
+
+/** What depends on the number of replicas. It stays out of the pod template, so that scaling restarts nothing. */
+function topology(cluster: Cluster): KubeObject {
+  const dataNodes = cluster.groups.reduce((sum, group) => sum + (group.data ? group.replicas : 0), 0);
+  const masters = cluster.groups
+    .filter((group) => group.masterEligible)
+    .flatMap((group) => ordinals(group.replicas).map((ordinal) => nodePrefix(group) + ordinal));
+  return configMap(metadata(cluster, names.topology(cluster)), {
+    [TOPOLOGY.dataNodes]: String(dataNodes),
+    [TOPOLOGY.dataMajority]: String(Math.floor(dataNodes / 2) + 1),
+    [TOPOLOGY.initialMasters]: masters.join(','),
+  });
+}
+
+/** Its name is stable and no checksum covers it, so a new renderer restarts no database. */
+function runtime(cluster: Cluster): KubeObject {
+  bundle ??= readFileSync(require.resolve('#sidecar'), 'utf8');
+  return configMap(metadata(cluster, names.runtime(cluster)), { [BUNDLE_FILE]: bundle });
+}
+
+export function configMaps(cluster: Cluster, config: TaskConfig): KubeObject[] {
+  return [
+    configMap(filledMetadata(cluster, names.state(cluster))),
+    topology(cluster),
+    configMap(metadata(cluster, names.tasks(cluster)), { [TASK_CONFIG_KEY]: `${JSON.stringify(config, null, 2)}\n` }),
+    ...(cluster.runtime.bundled ? [runtime(cluster)] : []),
+  ];
+}

@@ -1,0 +1,71 @@
+/** What the node pods and the task pods have in common. */
+import type { k8s } from 'cdk8s-plus-28';
+import type { SecretKey } from '../../sidecar/contract';
+import type { Cluster } from '../spec/cluster';
+import { formatCpu, formatSize } from '../spec/quantity';
+import type { ResourcesSpec } from '../spec/schema/kubernetes';
+import { names } from './names';
+import { when, type Container, type EnvVar, type Volume, type Wire } from './object';
+
+/** The user of the official image, who also owns the disks that the official operator leaves. */
+const UID = 1000;
+const RUNTIME_DIR = '/opt/crate-control';
+export const BUNDLE_FILE = 'crate-control.js';
+
+export const RESTRICTED: Wire<k8s.SecurityContext> = {
+  allowPrivilegeEscalation: false,
+  capabilities: { drop: ['ALL'] },
+  readOnlyRootFilesystem: true,
+};
+
+/** OpenShift assigns the user and the group, and refuses a pod that names its own. */
+export function podSecurity({ platform }: Cluster): Wire<k8s.PodSecurityContext> {
+  const identity = { runAsUser: UID, runAsGroup: UID, fsGroup: UID };
+  return {
+    runAsNonRoot: true,
+    seccompProfile: { type: 'RuntimeDefault' },
+    fsGroupChangePolicy: 'OnRootMismatch',
+    ...(platform === 'openshift' ? {} : identity),
+  };
+}
+
+export function resources({ requests, limits }: ResourcesSpec): Wire<k8s.ResourceRequirements> {
+  const amounts = ({ cpu, memory }: NonNullable<typeof limits> = {}): Record<string, string> => ({
+    ...(cpu && { cpu: formatCpu(cpu) }),
+    ...(memory && { memory: formatSize(memory) }),
+  });
+  return { requests: amounts(requests), limits: amounts(limits) };
+}
+
+/** A value that arrives as written. The kubelet would expand `$(NAME)` and halve `$$`. */
+export const literalEnv = (name: string, value: string): EnvVar => ({
+  name,
+  value: value.replaceAll('$', '$$$$') || undefined,
+});
+
+export const secretEnv = (name: string, secret: SecretKey): EnvVar => ({
+  name,
+  valueFrom: { secretKeyRef: { name: secret.name, key: secret.key } },
+});
+
+export const fieldEnv = (name: string, fieldPath: string): EnvVar => ({
+  name,
+  valueFrom: { fieldRef: { apiVersion: 'v1', fieldPath } },
+});
+
+export const runtimeVolumes = (cluster: Cluster): Volume[] =>
+  when(cluster.runtime.bundled, { name: 'runtime', configMap: { name: names.runtime(cluster) } });
+
+/** The fields of a container that runs crate-control. sidecar/Dockerfile uses the same path and flags. */
+export function runtimeContainer(
+  { runtime }: Cluster,
+  mounts: readonly Wire<k8s.VolumeMount>[] = [],
+): Omit<Container, 'name'> {
+  return {
+    image: runtime.image,
+    command: ['node', '--max-semi-space-size=1', `${RUNTIME_DIR}/${BUNDLE_FILE}`],
+    securityContext: RESTRICTED,
+    terminationMessagePolicy: 'FallbackToLogsOnError',
+    volumeMounts: [...when(runtime.bundled, { name: 'runtime', mountPath: RUNTIME_DIR, readOnly: true }), ...mounts],
+  };
+}

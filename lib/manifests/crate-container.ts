@@ -1,0 +1,82 @@
+import type { k8s } from 'cdk8s-plus-28';
+import { PORTS, RUN_DIR } from '../../sidecar/contract';
+import { BACKUP_MOUNT, ordinals, type Cluster, type Group } from '../spec/cluster';
+import { MiB } from '../spec/quantity';
+import { keystorePasswordEnv } from './certificate';
+import { fieldEnv, literalEnv, resources, RESTRICTED, secretEnv } from './containers';
+import { diskMount, hasZone, KEYSTORE_DIR } from './crate-yml';
+import { CONTAINERS, names, ZONE_LABEL } from './names';
+import { when, type Container, type EnvVar, type Wire } from './object';
+import { readyScript, startScript, stopScript } from './scripts';
+
+const JAVA_OPTIONS = [
+  // The root is read-only, and an arbitrary user has no home. JavaScript functions unpack a library there.
+  '-Duser.home=/tmp',
+  '-Dpolyglot.engine.userResourceCache=/tmp/polyglot',
+  '-Des.cgroups.hierarchy.override=/',
+  // A dump is as large as the heap, and would fill a disk.
+  '-XX:-HeapDumpOnOutOfMemoryError',
+  '-XX:+ExitOnOutOfMemoryError',
+];
+
+/** bin/crate passes its Java options through `eval`. */
+const shellQuoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
+
+function env(cluster: Cluster, group: Group): EnvVar[] {
+  const users = Object.entries(group.env).sort(([a], [b]) => (a < b ? -1 : 1));
+  return [
+    fieldEnv('POD_NAME', 'metadata.name'),
+    fieldEnv('POD_IP', 'status.podIP'),
+    ...when(hasZone(cluster, group) && !group.zone, fieldEnv('CRATE_ZONE', `metadata.labels['${ZONE_LABEL}']`)),
+    literalEnv('CRATE_HEAP_SIZE', `${group.heap / MiB}m`),
+    literalEnv('CRATE_JAVA_OPTS', [...JAVA_OPTIONS, ...group.javaOptions.map(shellQuoted)].join(' ')),
+    literalEnv('CRATE_DISABLE_GC_LOGGING', 'true'),
+    ...keystorePasswordEnv(cluster),
+    ...users.map(([name, value]) =>
+      typeof value === 'string' ? literalEnv(name, value) : secretEnv(name, value.secretKeyRef),
+    ),
+  ];
+}
+
+/** Five failures in a row, so that a master election takes no pod out of the Service. */
+function readinessProbe(cluster: Cluster): Wire<k8s.Probe> {
+  const check = cluster.sidecar
+    ? { httpGet: { path: '/ready', port: PORTS.control } }
+    : { exec: { command: ['/bin/sh', '-c', readyScript(cluster)] } };
+  return { ...check, periodSeconds: 2, timeoutSeconds: 5, failureThreshold: 5 };
+}
+
+/** It has no liveness probe: killing a node that is slow under load or in recovery makes things worse. */
+export function crateContainer(cluster: Cluster, group: Group): Container {
+  return {
+    name: CONTAINERS.crate,
+    image: cluster.image,
+    command: ['/bin/sh', '-c', startScript(cluster, group)],
+    workingDir: '/tmp',
+    // The later one wins, which is how converge switches bootstrapping off.
+    envFrom: [{ configMapRef: { name: names.topology(cluster) } }, { configMapRef: { name: names.state(cluster) } }],
+    env: env(cluster, group),
+    ports: [
+      { name: 'http', containerPort: PORTS.http, protocol: 'TCP' },
+      { name: 'postgres', containerPort: PORTS.postgres, protocol: 'TCP' },
+      { name: 'transport', containerPort: PORTS.transport, protocol: 'TCP' },
+    ],
+    resources: resources(group.resources),
+    readinessProbe: readinessProbe(cluster),
+    lifecycle: { preStop: { exec: { command: ['/bin/sh', '-c', stopScript(cluster)] } } },
+    securityContext: RESTRICTED,
+    terminationMessagePolicy: 'FallbackToLogsOnError',
+    volumeMounts: [
+      ...ordinals(group.disk.count).map((disk) => ({
+        name: names.claimTemplate(group, disk),
+        mountPath: diskMount(disk),
+      })),
+      { name: 'crate-config', mountPath: '/crate/config/crate.yml', subPath: 'crate.yml', readOnly: true },
+      { name: 'crate-tmp', mountPath: '/tmp' },
+      ...when(cluster.sidecar, { name: 'crate-run', mountPath: RUN_DIR }),
+      // No subPath, or a renewed keystore would never show.
+      ...when(cluster.ssl, { name: 'keystore', mountPath: KEYSTORE_DIR, readOnly: true }),
+      ...when(cluster.backupClaim, { name: 'backups', mountPath: BACKUP_MOUNT }),
+    ],
+  };
+}

@@ -1,0 +1,111 @@
+/** The crate.yml of a group. It is part of the pod template, so any change here restarts every cluster. */
+import { PORTS, TOPOLOGY } from '../../sidecar/contract';
+import { BACKUP_MOUNT, ordinals, type Cluster, type Group } from '../spec/cluster';
+import type { Settings } from '../spec/schema/settings';
+import { names, serviceHost } from './names';
+
+export const KEYSTORE_DIR = '/var/lib/crate/ssl';
+export const KEYSTORE_FILE = 'keystore';
+
+export const diskMount = (disk: number): string => `/data/data${disk}`;
+
+const onDisks = (group: Group, folder: string): string[] =>
+  ordinals(group.disk.count).map((disk) => (folder === '.' ? diskMount(disk) : `${diskMount(disk)}/${folder}`));
+
+export const dataPaths = (group: Group): string[] => onDisks(group, group.adopt?.dataPath ?? '.');
+
+/** CrateDB on the pod's loopback, where `crate` is trusted. */
+export const localUrl = ({ ssl }: Cluster): string => `${ssl ? 'https' : 'http'}://127.0.0.1:${PORTS.http}`;
+
+export const hasZone = (cluster: Cluster, group: Group): boolean =>
+  group.zone !== undefined || (cluster.zoneAwareness && group.data);
+
+function identity(cluster: Cluster, group: Group): Settings {
+  return {
+    'cluster.name': cluster.clusterName,
+    'node.name': '${CRATE_NODE_NAME}',
+    'node.master': String(group.masterEligible),
+    'node.data': String(group.data),
+    'node.attr.node_name': group.name,
+    ...(hasZone(cluster, group) && { 'node.attr.zone': group.zone ?? '${CRATE_ZONE}' }),
+    ...(cluster.zoneAwareness && { 'cluster.routing.allocation.awareness.attributes': 'zone' }),
+  };
+}
+
+function storage(cluster: Cluster, group: Group): Settings {
+  return {
+    'path.data': dataPaths(group).join(','),
+    // CrateDB takes this as one folder, commas and all. It is where the official operator's blobs are.
+    'blobs.path': onDisks(group, group.adopt?.blobsPath ?? 'blobs').join(','),
+    'path.logs': '/tmp/logs',
+    ...(cluster.backupClaim && { 'path.repo': BACKUP_MOUNT }),
+    'node.store.allow_mmap':
+      cluster.memoryMapping === 'auto' ? '${CRATE_ALLOW_MMAP}' : String(cluster.memoryMapping !== 'disabled'),
+  };
+}
+
+function network(cluster: Cluster): Settings {
+  return {
+    // The image's `_site_` finds no address on 100.64.0.0/10 or IPv6 pod networks.
+    'network.host': '0.0.0.0',
+    'network.publish_host': '${POD_IP}',
+    'http.port': String(PORTS.http),
+    'psql.port': String(PORTS.postgres),
+    'transport.port': String(PORTS.transport),
+    'discovery.seed_hosts': serviceHost(cluster, names.discovery(cluster)),
+    'cluster.initial_master_nodes': `\${${TOPOLOGY.initialMasters}:}`,
+    'gateway.expected_data_nodes': `\${${TOPOLOGY.dataNodes}}`,
+    'gateway.recover_after_data_nodes': `\${${TOPOLOGY.dataMajority}}`,
+  };
+}
+
+function authentication({ ssl, jwt }: Cluster): Settings {
+  const tlsOnly = ssl && !ssl.allowPlaintext && { ssl: 'on' };
+  const rules = {
+    // Not `_local_`, which also matches every IPv6 address that ends in ::1.
+    0: { user: 'crate', address: '127.0.0.1', protocol: 'http', method: 'trust' },
+    97: ssl?.nodeToNode ? { protocol: 'transport', method: 'cert', ssl: 'on' } : {},
+    // Always there, so that the first user with a token restarts nothing.
+    98: { protocol: 'http', method: 'jwt', ...tlsOnly },
+    99: { method: 'password', ...tlsOnly },
+  };
+  const lines = Object.entries(rules).flatMap(([order, rule]) =>
+    Object.entries<string>(rule as Record<string, string>).map(
+      ([field, value]) => [`auth.host_based.config.${order}.${field}`, value] as const,
+    ),
+  );
+  return {
+    'auth.host_based.enabled': 'true',
+    ...Object.fromEntries(lines),
+    ...(jwt && { 'auth.host_based.jwt.iss': jwt.issuer, 'auth.host_based.jwt.aud': jwt.audience }),
+  };
+}
+
+function tls({ ssl }: Cluster): Settings {
+  if (!ssl) return {};
+  return {
+    'ssl.http.enabled': 'true',
+    'ssl.psql.enabled': 'true',
+    ...(ssl.nodeToNode && { 'ssl.transport.mode': 'on' }),
+    'ssl.keystore_filepath': `${KEYSTORE_DIR}/${KEYSTORE_FILE}`,
+    'ssl.keystore_password': '${KEYSTORE_PASSWORD}',
+    'ssl.keystore_key_password': '${KEYSTORE_KEY_PASSWORD}',
+  };
+}
+
+/** One `name: value` line a setting, with the value as JSON. */
+export function crateYml(cluster: Cluster, group: Group): string {
+  const settings: Settings = {
+    'udc.enabled': 'false',
+    ...identity(cluster, group),
+    ...storage(cluster, group),
+    ...network(cluster),
+    ...authentication(cluster),
+    ...tls(cluster),
+    ...group.settings,
+  };
+  return Object.keys(settings)
+    .sort()
+    .map((name) => `${name}: ${JSON.stringify(settings[name])}\n`)
+    .join('');
+}

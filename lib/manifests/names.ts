@@ -1,0 +1,120 @@
+/** Every name and label. Those of the official operator are kept, so that disks and clients carry over. None may change. */
+import { ordinals, type Cluster, type Group } from '../spec/cluster';
+import type { KubeObject } from './object';
+
+type Strings = Readonly<Record<string, string>>;
+type Named = Pick<Cluster, 'name'>;
+
+export const LABELS = {
+  name: 'app.kubernetes.io/name',
+  component: 'app.kubernetes.io/component',
+  managedBy: 'app.kubernetes.io/managed-by',
+  partOf: 'app.kubernetes.io/part-of',
+  group: 'cloud.crate.io/node-name',
+  data: 'cloud.crate.io/node-data',
+  /** What `kubectl apply --prune` selects. Objects that hold state lack it. */
+  prune: 'cloud.crate.io/prune',
+} as const;
+
+export const MANAGER = 'cdk8s-cratedb';
+
+export const ANNOTATIONS = {
+  /** On pods. */
+  config: 'cloud.crate.io/crate-yml',
+  restart: 'cloud.crate.io/restart',
+  /** On StatefulSets, for plan and status. `replicas` is the size as described, also while suspended. */
+  accept: 'cloud.crate.io/accept',
+  replicas: 'cloud.crate.io/replicas',
+  drain: 'cloud.crate.io/drain',
+  growTo: 'cloud.crate.io/grow-to',
+  masterEligible: 'cloud.crate.io/master-eligible',
+} as const;
+
+export const CONTAINERS = { crate: 'crate', sidecar: 'crate-control', task: 'task' } as const;
+
+export const ZONE_LABEL = 'topology.kubernetes.io/zone';
+
+export const nodePrefix = (group: Group): string => (group.data ? `data-${group.name}-` : 'master-');
+
+export const names = {
+  statefulSet: ({ name }: Named, group: Group): string =>
+    group.adopt?.statefulSet ?? `crate-${nodePrefix(group)}${name}`,
+  claimTemplate: (group: Group, disk: number): string => group.adopt?.claimTemplate ?? `data${disk}`,
+  service: ({ name, exposure }: Cluster): string => exposure.service.name ?? `crate-${name}`,
+  discovery: ({ name, exposure }: Cluster): string => exposure.service.discoveryName ?? `crate-discovery-${name}`,
+  /** The sidecar's Service and its token Secret. */
+  control: ({ name }: Named): string => `crate-control-${name}`,
+  systemSecret: ({ name }: Named): string => `user-system-${name}`,
+  /** The disruption budget and the NetworkPolicy. */
+  policy: ({ name }: Named): string => `crate-${name}`,
+  topology: ({ name }: Named): string => `crate-topology-${name}`,
+  state: ({ name }: Named): string => `crate-state-${name}`,
+  runtime: ({ name }: Named): string => `crate-runtime-${name}`,
+  /** The tasks' ConfigMap, ServiceAccount, Role and RoleBinding. */
+  tasks: ({ name }: Named): string => `crate-tasks-${name}`,
+  task: ({ name }: Named, task: 'converge' | 'backup'): string => `crate-${task}-${name}`,
+  /** The Certificate and its Secret. */
+  tls: ({ name }: Named): string => `crate-tls-${name}`,
+  route: ({ name }: Named, protocol: 'http' | 'postgres'): string =>
+    `crate-${protocol === 'http' ? 'http' : 'pg'}-${name}`,
+  allowList: ({ name }: Named): string => `cratedb-allow-${name}`,
+};
+
+export const podNames = (cluster: Cluster, group: Group): string[] =>
+  ordinals(group.replicas).map((ordinal) => `${names.statefulSet(cluster, group)}-${ordinal}`);
+
+export const claimNames = (cluster: Cluster, group: Group): string[] =>
+  podNames(cluster, group).flatMap((pod) =>
+    ordinals(group.disk.count).map((disk) => `${names.claimTemplate(group, disk)}-${pod}`),
+  );
+
+export const serviceHost = (cluster: Cluster, service: string): string =>
+  `${service}.${cluster.namespace}.svc.${cluster.domain}`;
+
+export const nodeSelector = ({ name }: Named): Strings => ({ [LABELS.component]: 'cratedb', [LABELS.name]: name });
+
+export const groupSelector = (cluster: Cluster, group: Group): Strings => ({
+  ...nodeSelector(cluster),
+  [LABELS.group]: group.name,
+});
+
+/** Task pods are another component, so that no Service or budget counts them as nodes. */
+export const commonLabels = ({ name }: Named, component: 'cratedb' | 'task' = 'cratedb'): Strings => ({
+  [LABELS.component]: component,
+  [LABELS.name]: name,
+  [LABELS.managedBy]: MANAGER,
+  [LABELS.partOf]: 'cratedb',
+});
+
+/** Flux would rewrite every `${…}` in crate.yml and the scripts. */
+const NO_SUBSTITUTION = { 'kustomize.toolkit.fluxcd.io/substitute': 'disabled' };
+
+/** Tells Argo CD and Flux never to delete an object. */
+export const NEVER_PRUNE: Strings = {
+  'argocd.argoproj.io/compare-options': 'IgnoreExtraneous',
+  'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false',
+  'kustomize.toolkit.fluxcd.io/prune': 'disabled',
+};
+
+export function metadata(
+  cluster: Cluster,
+  name: string,
+  extra: { labels?: Strings; annotations?: Readonly<Record<string, string | undefined>> } = {},
+): KubeObject['metadata'] {
+  return {
+    name,
+    namespace: cluster.namespace,
+    labels: { ...cluster.labels, ...commonLabels(cluster), [LABELS.prune]: cluster.name, ...extra.labels },
+    annotations: { ...cluster.annotations, ...extra.annotations, ...NO_SUBSTITUTION },
+  };
+}
+
+/** For an object that holds state: it outlives its removal from Git. */
+export function keptMetadata(cluster: Cluster, name: string, annotations: Strings = {}): KubeObject['metadata'] {
+  const { [LABELS.prune]: _, ...labels } = { ...cluster.labels, ...commonLabels(cluster) };
+  return { ...metadata(cluster, name, { annotations: { ...NEVER_PRUNE, ...annotations } }), labels };
+}
+
+/** For an object that Git renders empty and converge fills. */
+export const filledMetadata = (cluster: Cluster, name: string): KubeObject['metadata'] =>
+  keptMetadata(cluster, name, { 'kustomize.toolkit.fluxcd.io/ssa': 'IfNotPresent' });

@@ -1,0 +1,91 @@
+import type { k8s } from 'cdk8s-plus-28';
+import type { Cluster, Group } from '../spec/cluster';
+import { keystoreVolumes } from './certificate';
+import { podSecurity, resources } from './containers';
+import { crateContainer } from './crate-container';
+import { crateYml } from './crate-yml';
+import { ANNOTATIONS, commonLabels, groupSelector, LABELS, nodeSelector, ZONE_LABEL } from './names';
+import { when, type Container, type PodTemplate, type Wire } from './object';
+import { patched } from './pod-patch';
+import { MAX_MAP_COUNT } from './scripts';
+import { sidecarContainers, sidecarVolumes } from './sidecar';
+
+const HOST_LABEL = 'kubernetes.io/hostname';
+
+function sysctlContainer(cluster: Cluster, group: Group): Container {
+  const file = '/proc/sys/vm/max_map_count';
+  return {
+    name: 'init-sysctl',
+    image: cluster.image,
+    command: ['/bin/sh', '-c', `[ "$(cat ${file})" -ge ${MAX_MAP_COUNT} ] || echo ${MAX_MAP_COUNT} >${file}`],
+    resources: resources(group.resources),
+    securityContext: { privileged: true, runAsUser: 0, runAsNonRoot: false },
+  };
+}
+
+/** Masters spread among themselves, and data nodes among themselves. */
+function placement(cluster: Cluster, group: Group): Partial<Wire<k8s.PodSpec>> {
+  const peers = { matchLabels: { ...nodeSelector(cluster), [LABELS.data]: String(group.data) } };
+  const ownHost = { labelSelector: { matchLabels: nodeSelector(cluster) }, topologyKey: HOST_LABEL };
+  const sharedPool = group.nodepool === 'shared';
+  const labels = { ...(sharedPool && { cratedb: 'shared' }), ...(group.zone && { [ZONE_LABEL]: group.zone }) };
+  return {
+    nodeSelector: Object.keys(labels).length > 0 ? labels : undefined,
+    tolerations: when(sharedPool, { key: 'cratedb', operator: 'Equal', value: 'shared', effect: 'NoSchedule' }),
+    // Hosts go by anti-affinity, because the scheduler ignores every spread constraint on a host that lacks one's label.
+    affinity: {
+      podAntiAffinity:
+        group.nodepool === 'dedicated'
+          ? { requiredDuringSchedulingIgnoredDuringExecution: [ownHost] }
+          : { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 100, podAffinityTerm: ownHost }] },
+    },
+    topologySpreadConstraints: [
+      { topologyKey: ZONE_LABEL, maxSkew: 1, whenUnsatisfiable: 'ScheduleAnyway', labelSelector: peers },
+    ],
+  };
+}
+
+export const fixedLabels = (cluster: Cluster, group: Group): Record<string, string> => ({
+  ...groupSelector(cluster, group),
+  [LABELS.data]: String(group.data),
+});
+
+/** Nothing here may depend on the number of replicas, the exposure or the users: those change with no restart. */
+export function nodePod(cluster: Cluster, group: Group): PodTemplate {
+  const configField = { apiVersion: 'v1', fieldPath: `metadata.annotations['${ANNOTATIONS.config}']` };
+  const template: PodTemplate = {
+    metadata: {
+      labels: { ...commonLabels(cluster), ...group.labels, ...fixedLabels(cluster, group) },
+      annotations: {
+        ...group.annotations,
+        'kubectl.kubernetes.io/default-container': 'crate',
+        // Each pod keeps its own revision of the settings, so a bad one stops one pod and a revert is atomic.
+        [ANNOTATIONS.config]: crateYml(cluster, group),
+        ...(group.restart && { [ANNOTATIONS.restart]: group.restart }),
+      },
+    },
+    spec: {
+      automountServiceAccountToken: false,
+      enableServiceLinks: false,
+      terminationGracePeriodSeconds: cluster.stopGracePeriodSeconds,
+      securityContext: podSecurity(cluster),
+      imagePullSecrets: cluster.pullSecrets.map((name) => ({ name })),
+      ...placement(cluster, group),
+      initContainers: [
+        ...when(cluster.memoryMapping === 'sysctl', sysctlContainer(cluster, group)),
+        ...sidecarContainers(cluster, group),
+      ],
+      containers: [crateContainer(cluster, group)],
+      volumes: [
+        { name: 'crate-config', downwardAPI: { items: [{ path: 'crate.yml', fieldRef: configField }] } },
+        { name: 'crate-tmp', emptyDir: {} },
+        ...sidecarVolumes(cluster),
+        ...keystoreVolumes(cluster),
+        ...(cluster.backupClaim
+          ? [{ name: 'backups', persistentVolumeClaim: { claimName: cluster.backupClaim } }]
+          : []),
+      ],
+    },
+  };
+  return patched(template, group.podTemplate, group.path, fixedLabels(cluster, group));
+}

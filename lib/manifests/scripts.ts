@@ -1,0 +1,69 @@
+/** The shell scripts of the `crate` container. Only validated names and paths go into them, never a user's free text. */
+import { PORTS, RECOVERED_FILE, RUN_DIR } from '../../sidecar/contract';
+import type { Cluster, Group } from '../spec/cluster';
+import { dataPaths, diskMount, hasZone, localUrl } from './crate-yml';
+import { nodePrefix, ZONE_LABEL } from './names';
+import { when } from './object';
+
+export const MAX_MAP_COUNT = 262_144;
+
+/** Long enough for the Service to drop the pod, and for every pod of a suspended cluster to pass its check. */
+const STOP_PAUSE_SECONDS = 5;
+/** What a held stop leaves of the grace period, for the pause and for CrateDB's own shutdown. */
+const SHUTDOWN_SECONDS = 20;
+
+const CURL = "curl --silent --insecure --noproxy '*'";
+
+/** Keeps a node with a wrong data path from starting empty beside its data. */
+function dataPathGuard(group: Group): string[] {
+  const [volume, path] = [diskMount(0), dataPaths(group)[0]];
+  return [
+    `for state in ${['', '/*', '/*/*', '/*/*/*'].map((depth) => `${volume}${depth}/nodes/0/_state`).join(' ')}; do`,
+    `  if [ -d "$state" ] && [ ! -d ${path}/nodes/0/_state ]; then`,
+    `    echo "Wrong data path: ${path} holds no data, but \${state%/nodes/0/_state} does. Set adopt.dataPath to that folder, relative to ${volume}." >&2`,
+    '    exit 1',
+    '  fi',
+    'done',
+  ];
+}
+
+export function startScript(cluster: Cluster, group: Group): string {
+  return [
+    'set -eu',
+    ...when(cluster.sidecar, `rm -f ${RUN_DIR}/${RECOVERED_FILE}`),
+    ...dataPathGuard(group),
+    ...when(
+      hasZone(cluster, group) && !group.zone,
+      `: "\${CRATE_ZONE:?The pod has no ${ZONE_LABEL} label, which needs Kubernetes 1.35. Give the group a zone.}"`,
+    ),
+    ...when(
+      cluster.memoryMapping === 'auto',
+      'export CRATE_ALLOW_MMAP=false',
+      `if [ "$(cat /proc/sys/vm/max_map_count)" -ge ${MAX_MAP_COUNT} ]; then CRATE_ALLOW_MMAP=true; fi`,
+    ),
+    `export CRATE_NODE_NAME="${nodePrefix(group)}\${POD_NAME##*-}"`,
+    'exec /crate/bin/crate',
+    '',
+  ].join('\n');
+}
+
+export function stopScript({ sidecar, stopGracePeriodSeconds }: Cluster): string {
+  const retries = '--retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10';
+  return [
+    ...when(
+      sidecar,
+      `${CURL} ${retries} --max-time ${stopGracePeriodSeconds - SHUTDOWN_SECONDS} http://127.0.0.1:${PORTS.control}/stop-check`,
+    ),
+    `sleep ${STOP_PAUSE_SECONDS}`,
+  ].join('; ');
+}
+
+/** Readiness without the sidecar. `GET /` needs a master, but from CrateDB 6.2 it no longer needs recovered state. */
+export function readyScript(cluster: Cluster): string {
+  return [
+    `${CURL} --fail --output /dev/null ${localUrl(cluster)}/ || exit 1`,
+    `health=$(${CURL} --data '{"stmt":"SELECT description FROM sys.cluster_health"}' ${localUrl(cluster)}/_sql) || exit 1`,
+    `case $health in *'state not recovered'*) exit 1 ;; esac`,
+    '',
+  ].join('\n');
+}

@@ -1,0 +1,69 @@
+import type { k8s } from 'cdk8s-plus-28';
+import { PORTS } from '../../sidecar/contract';
+import { hasDedicatedMasters, type Cluster } from '../spec/cluster';
+import { serviceAnnotations } from './external-dns';
+import { LABELS, metadata, names, nodeSelector } from './names';
+import { object, when, type KubeObject, type Wire } from './object';
+
+const AWS = 'service.beta.kubernetes.io/aws-load-balancer';
+const AZURE = 'service.beta.kubernetes.io/azure-load-balancer';
+
+/** The official operator's, so that a cluster taken over keeps its balancer. */
+const BALANCER_ANNOTATIONS: Partial<Record<Cluster['platform'], Record<string, string>>> = {
+  aws: {
+    [`${AWS}-type`]: 'nlb',
+    [`${AWS}-connection-draining-enabled`]: 'true',
+    [`${AWS}-connection-draining-timeout`]: '1800',
+    [`${AWS}-connection-idle-timeout`]: '3600',
+    [`${AWS}-cross-zone-load-balancing-enabled`]: 'true',
+  },
+  azure: { [`${AZURE}-disable-tcp-reset`]: 'false', [`${AZURE}-tcp-idle-timeout`]: '30' },
+};
+
+const port = (name: string, number: number, targetPort = number): Wire<k8s.ServicePort> => ({
+  name,
+  port: number,
+  targetPort,
+  protocol: 'TCP',
+});
+
+const clientPorts = ({ ports }: Cluster): Wire<k8s.ServicePort>[] => [
+  port('http', ports.http, PORTS.http),
+  port('psql', ports.postgres, PORTS.postgres),
+];
+
+export function clientService(cluster: Cluster): KubeObject {
+  const balanced = cluster.exposure.mode === 'loadbalancer';
+  const annotations = {
+    ...(balanced && BALANCER_ANNOTATIONS[cluster.platform]),
+    ...serviceAnnotations(cluster.exposure),
+  };
+  return object<k8s.KubeServiceProps>('v1', 'Service', metadata(cluster, names.service(cluster), { annotations }), {
+    spec: {
+      type: balanced ? 'LoadBalancer' : 'ClusterIP',
+      selector: { ...nodeSelector(cluster), ...(hasDedicatedMasters(cluster) && { [LABELS.data]: 'true' }) },
+      ports: clientPorts(cluster),
+      ...(balanced && { externalTrafficPolicy: 'Local', loadBalancerSourceRanges: cluster.exposure.allowedCIDRs }),
+    },
+  });
+}
+
+/** Pods are listed before they are ready, since they need each other to become so. */
+function headless(cluster: Cluster, name: string, ports: Wire<k8s.ServicePort>[]): KubeObject {
+  return object<k8s.KubeServiceProps>('v1', 'Service', metadata(cluster, name), {
+    spec: {
+      type: 'ClusterIP',
+      clusterIP: 'None',
+      publishNotReadyAddresses: true,
+      selector: nodeSelector(cluster),
+      ports,
+    },
+  });
+}
+
+export function headlessServices(cluster: Cluster): KubeObject[] {
+  return [
+    headless(cluster, names.discovery(cluster), [port('cluster', PORTS.transport), ...clientPorts(cluster)]),
+    ...when(cluster.sidecar, headless(cluster, names.control(cluster), [port('control', PORTS.control)])),
+  ];
+}

@@ -1,0 +1,54 @@
+import type { k8s } from 'cdk8s-plus-28';
+import { ordinals, type Cluster, type Group } from '../spec/cluster';
+import { formatSize } from '../spec/quantity';
+import { MAX_REPLICAS } from '../spec/schema/nodes';
+import { ANNOTATIONS, groupSelector, metadata, names, NEVER_PRUNE } from './names';
+import { fixedLabels, nodePod } from './node-pod';
+import { object, type KubeObject, type Wire } from './object';
+
+/** Immutable, so it holds nothing that a later release or commit may change. It has the defaults that the server would add. */
+function claimTemplate(
+  group: Group,
+  disk: number,
+): Wire<k8s.KubePersistentVolumeClaimProps> & { apiVersion: string; kind: string } {
+  return {
+    apiVersion: 'v1',
+    kind: 'PersistentVolumeClaim',
+    metadata: { name: names.claimTemplate(group, disk), annotations: NEVER_PRUNE },
+    spec: {
+      accessModes: ['ReadWriteOnce'],
+      volumeMode: 'Filesystem',
+      storageClassName: group.disk.storageClass,
+      resources: { requests: { storage: formatSize(group.disk.size) } },
+    },
+  };
+}
+
+export function statefulSet(cluster: Cluster, group: Group): KubeObject {
+  const annotations = {
+    [ANNOTATIONS.replicas]: String(group.replicas),
+    [ANNOTATIONS.masterEligible]: String(group.masterEligible),
+    [ANNOTATIONS.drain]: group.drain > 0 ? String(group.drain) : undefined,
+    [ANNOTATIONS.growTo]: group.disk.growTo ? formatSize(group.disk.growTo) : undefined,
+    [ANNOTATIONS.accept]: cluster.accept.join(' ') || undefined,
+  };
+  return object<k8s.KubeStatefulSetProps>(
+    'apps/v1',
+    'StatefulSet',
+    metadata(cluster, names.statefulSet(cluster, group), { labels: fixedLabels(cluster, group), annotations }),
+    {
+      spec: {
+        replicas: cluster.suspended ? 0 : group.replicas,
+        selector: { matchLabels: groupSelector(cluster, group) },
+        // The official operator's value. No such Service exists, and none is needed.
+        serviceName: 'cratedb',
+        // Readiness needs a quorum, so the pods have to start together.
+        podManagementPolicy: 'Parallel',
+        // A partition, unlike OnDelete, also brings a deleted pod of a held group back as it was.
+        updateStrategy: { type: 'RollingUpdate', rollingUpdate: { partition: group.hold ? MAX_REPLICAS : 0 } },
+        template: nodePod(cluster, group),
+        volumeClaimTemplates: ordinals(group.disk.count).map((disk) => claimTemplate(group, disk)),
+      },
+    },
+  );
+}

@@ -1,0 +1,72 @@
+import type { k8s } from 'cdk8s-plus-28';
+import { EXIT_FAILED, type TaskConfig } from '../../sidecar/contract';
+import type { Cluster } from '../spec/cluster';
+import { podSecurity, resources, runtimeContainer, runtimeVolumes } from './containers';
+import { commonLabels, CONTAINERS, metadata, names } from './names';
+import { hash, object, type KubeObject, type PodTemplate, type Wire } from './object';
+import { patched } from './pod-patch';
+
+type Task = 'converge' | 'backup';
+
+function taskPod(cluster: Cluster, args: readonly string[]): PodTemplate {
+  const { tasks } = cluster;
+  const labels = commonLabels(cluster, 'task');
+  const template: PodTemplate = {
+    metadata: { labels },
+    spec: {
+      restartPolicy: 'Never',
+      serviceAccountName: names.tasks(cluster),
+      enableServiceLinks: false,
+      securityContext: podSecurity(cluster),
+      imagePullSecrets: tasks.pullSecrets.map((name) => ({ name })),
+      nodeSelector: Object.keys(tasks.nodeSelector ?? {}).length > 0 ? tasks.nodeSelector : undefined,
+      tolerations: tasks.tolerations,
+      containers: [
+        { name: CONTAINERS.task, ...runtimeContainer(cluster), args, resources: resources(tasks.resources) },
+      ],
+      volumes: runtimeVolumes(cluster),
+    },
+  };
+  return patched(template, tasks.podTemplate, ['spec', 'tasks'], labels);
+}
+
+/** A task that is killed starts again. One that reports a failure fails its Job. No TTL: GitOps would create it anew. */
+function jobSpec(cluster: Cluster, task: Task, revision?: string): Wire<k8s.JobSpec> {
+  return {
+    backoffLimit: 10,
+    podFailurePolicy: {
+      rules: [
+        { action: 'Ignore', onPodConditions: [{ type: 'DisruptionTarget', status: 'True' }] },
+        { action: 'FailJob', onExitCodes: { containerName: CONTAINERS.task, operator: 'In', values: [EXIT_FAILED] } },
+      ],
+    } as Wire<k8s.PodFailurePolicy>,
+    template: taskPod(cluster, [task, names.tasks(cluster), ...(revision ? [revision] : [])]),
+  };
+}
+
+function cronJob(cluster: Cluster, task: Task, schedule: string): KubeObject {
+  const labels = commonLabels(cluster, 'task');
+  return object<k8s.KubeCronJobProps>('batch/v1', 'CronJob', metadata(cluster, names.task(cluster, task), { labels }), {
+    spec: {
+      schedule,
+      timeZone: 'Etc/UTC',
+      concurrencyPolicy: 'Forbid',
+      successfulJobsHistoryLimit: 1,
+      failedJobsHistoryLimit: 1,
+      jobTemplate: { metadata: { labels }, spec: jobSpec(cluster, task) },
+    },
+  });
+}
+
+export function tasks(cluster: Cluster, config: TaskConfig): KubeObject[] {
+  const spec = jobSpec(cluster, 'converge', config.revision);
+  // A Job cannot change, so a new spec gets a new name.
+  const name = `${names.task(cluster, 'converge')}-${hash(spec)}`;
+  return [
+    object<k8s.KubeJobProps>('batch/v1', 'Job', metadata(cluster, name, { labels: commonLabels(cluster, 'task') }), {
+      spec,
+    }),
+    ...(cluster.tasks.cron ? [cronJob(cluster, 'converge', cluster.tasks.cron)] : []),
+    ...(cluster.backup ? [cronJob(cluster, 'backup', cluster.backup.cron)] : []),
+  ];
+}
