@@ -1,0 +1,238 @@
+import { randomBytes } from 'node:crypto';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, beforeEach } from 'vitest';
+import { parseAllDocuments } from 'yaml';
+import { docBlock } from '../../support/docs';
+import { attempt, CLI, run, scratch, until } from '../../support/process';
+import { applyObjects, createNamespace, CURRENT, dropNamespace, kubectl } from './lab';
+import { basic, query } from './sql';
+
+export const TRAEFIK_KINDS = ['IngressRouteTCP', 'MiddlewareTCP', 'TLSOption'].map(
+  (kind) => `traefik.io/v1alpha1/${kind}`,
+);
+
+/** A group of which several nodes fit on two cores. */
+export const labGroup = (fields: any = {}) => ({
+  resources: {
+    requests: { cpu: '50m', memory: '256Mi' },
+    limits: { memory: '1Gi' },
+    heap: '384Mi',
+    disk: { size: '1Gi' },
+  },
+  javaOptions: ['-XX:TieredStopAtLevel=1'],
+  ...fields,
+});
+
+/** A cluster of the lab, driven as a user would: edit `spec`, then `commit()`. */
+export class Database {
+  spec: any;
+  extraKinds = TRAEFIK_KINDS;
+  readonly folder = scratch();
+
+  constructor(
+    readonly namespace: string,
+    readonly name = 'db',
+    spec: any = {},
+  ) {
+    this.spec = { nodes: { data: [labGroup()] }, ...spec, cluster: { version: CURRENT, ...spec.cluster } };
+  }
+
+  /** The first data group. */
+  get group() {
+    return this.spec.nodes.data[0];
+  }
+
+  get rendered() {
+    return join(this.folder, 'rendered', this.namespace, this.name);
+  }
+
+  get url() {
+    return `${this.spec.cluster.ssl ? 'https' : 'http'}://crate-${this.name}.${this.namespace}.svc.cluster.local:${this.spec.ports?.http ?? 4200}/_sql`;
+  }
+
+  kubectl(...args: string[]) {
+    return kubectl(['-n', this.namespace, ...args]);
+  }
+
+  async get(...args: string[]) {
+    return JSON.parse(await this.kubectl('get', ...args, '-o', 'json'));
+  }
+
+  /** Renders with the CLI, so plan has to let the change through. */
+  async render(): Promise<any[]> {
+    const file = join(this.folder, 'cluster.json');
+    writeFileSync(
+      file,
+      JSON.stringify({
+        apiVersion: 'cloud.crate.io/v1',
+        kind: 'CrateDB',
+        metadata: { name: this.name, namespace: this.namespace },
+        spec: this.spec,
+      }),
+    );
+    await run('node', [CLI, 'render', file, '-o', join(this.folder, 'rendered')]);
+    return this.objects();
+  }
+
+  objects(): any[] {
+    return readdirSync(this.rendered).flatMap((name) =>
+      parseAllDocuments(readFileSync(join(this.rendered, name), 'utf8')).map((document) => document.toJS()),
+    );
+  }
+
+  /** Runs a block of the manual on this cluster. */
+  follow(page: string, id: string, env: Record<string, string> = {}) {
+    const variables = {
+      NAME: this.name,
+      NAMESPACE: this.namespace,
+      DIR: this.rendered,
+      EXTRA_KINDS: this.extraKinds.join(' '),
+      ...env,
+    };
+    return run('bash', ['-euo', 'pipefail', '-c', `cdk8s-cratedb() { node "${CLI}" "$@"; }\n${docBlock(page, id)}`], {
+      env: variables,
+      cwd: this.folder,
+    });
+  }
+
+  apply() {
+    return this.follow('kubectl.md', 'apply');
+  }
+
+  async commit() {
+    await this.render();
+    return this.apply();
+  }
+
+  async deploy() {
+    await this.commit();
+    await this.settled();
+  }
+
+  async pods(): Promise<any[]> {
+    return (await this.get('pods', '-l', `app.kubernetes.io/component=cratedb,app.kubernetes.io/name=${this.name}`))
+      .items;
+  }
+
+  /** Changes when a pod is replaced or a container restarts. */
+  async incarnations(): Promise<Record<string, string>> {
+    const restarts = (pod: any) =>
+      [...(pod.status.initContainerStatuses ?? []), ...(pod.status.containerStatuses ?? [])]
+        .map((status) => status.restartCount)
+        .join();
+    return Object.fromEntries(
+      (await this.pods()).map((pod) => [pod.metadata.name, `${pod.metadata.uid} ${restarts(pod)}`]),
+    );
+  }
+
+  /** `Complete` or `Failed`, once the Job has ended. The default is the rendered converge Job. */
+  jobResult(
+    name = this.objects().find((object) => object.kind === 'Job').metadata.name,
+    seconds?: number,
+  ): Promise<string> {
+    const ended = async () =>
+      (await this.get('job', name)).status.conditions?.find(
+        (each: any) => ['Complete', 'Failed'].includes(each.type) && each.status === 'True',
+      )?.type;
+    return until(`the Job ${name} to end`, ended, seconds);
+  }
+
+  /** Runs a task now, from its CronJob. */
+  async runTask(task: 'converge' | 'backup') {
+    const name = `${task}-${randomBytes(3).toString('hex')}`;
+    await this.kubectl('create', 'job', name, `--from=cronjob/crate-${task}-${this.name}`);
+    return { result: await this.jobResult(name), log: await this.kubectl('logs', `job/${name}`) };
+  }
+
+  /** What a task last recorded on the state ConfigMap. */
+  async record(name: string) {
+    return JSON.parse(
+      (await this.get('configmap', `crate-state-${this.name}`)).metadata.annotations[`cloud.crate.io/${name}`] ??
+        'null',
+    );
+  }
+
+  /** Waits until every pod that should be is up to date and ready. */
+  async rolledOut(seconds = 600) {
+    const done = ({ metadata, spec, status }: any) =>
+      status.observedGeneration === metadata.generation &&
+      status.replicas === spec.replicas &&
+      (status.readyReplicas ?? 0) === spec.replicas &&
+      (spec.updateStrategy.rollingUpdate?.partition > 0 || (status.updatedReplicas ?? 0) === spec.replicas);
+    const sets = async () => (await this.get('statefulsets', '-l', `app.kubernetes.io/name=${this.name}`)).items;
+    await until(
+      `the pods of ${this.name}`,
+      async () => (await sets()).every(done) && (await this.pods()).every((pod) => !pod.metadata.deletionTimestamp),
+      seconds,
+    );
+  }
+
+  async settled() {
+    await this.rolledOut();
+    if (!this.objects().some((object) => object.kind === 'Job')) return;
+    if ((await this.jobResult()) !== 'Complete')
+      throw new Error(`converge failed: ${(await this.record('last-converge'))?.message}`);
+    await until('system to log in', () => this.sql('SELECT 1'), 60);
+  }
+
+  async secret(name: string, key: string) {
+    return Buffer.from((await this.get('secret', name)).data?.[key] ?? '', 'base64').toString();
+  }
+
+  async putSecret(name: string, values: Record<string, string | Buffer>) {
+    const data = Object.fromEntries(
+      Object.entries(values).map(([key, value]) => [key, Buffer.from(value).toString('base64')]),
+    );
+    await applyObjects([{ apiVersion: 'v1', kind: 'Secret', metadata: { name, namespace: this.namespace }, data }]);
+  }
+
+  password() {
+    const { name, key } = this.spec.secrets?.systemPassword?.secretKeyRef ?? {
+      name: `user-system-${this.name}`,
+      key: 'password',
+    };
+    return this.secret(name, key);
+  }
+
+  /** As `system`, through the Service. */
+  async sql(stmt: string, args?: unknown[]) {
+    return query(this.url, basic('system', await this.password()), stmt, args);
+  }
+
+  async column(stmt: string, args?: unknown[]) {
+    return (await this.sql(stmt, args)).map(([value]) => value);
+  }
+
+  /** What a failed test needs to be understood. */
+  async diagnose() {
+    const show = async (...args: string[]) => (await attempt('kubectl', ['-n', this.namespace, ...args])).stdout;
+    const logs = (selector: string) =>
+      show(
+        'logs',
+        '-l',
+        `app.kubernetes.io/component=${selector}`,
+        '--all-containers',
+        '--prefix',
+        '--tail=8',
+        '--max-log-requests=30',
+        '--ignore-errors',
+      );
+    const parts = [
+      await show('get', 'pods,jobs'),
+      await logs('task'),
+      await logs('cratedb'),
+      await show('get', 'events', '--field-selector=type=Warning,reason!=Unhealthy'),
+    ];
+    console.error(parts.join('\n').replace(/^(.{400}).+$/gm, '$1…'));
+  }
+}
+
+/** A cluster for one suite, in a namespace of its own. Nothing is applied until the suite does so. */
+export function database(story: string, spec: any = {}, name?: string) {
+  const db = new Database(`${story}-${randomBytes(2).toString('hex')}`, name, spec);
+  beforeAll(() => createNamespace(db.namespace));
+  beforeEach(({ onTestFailed }) => onTestFailed(() => db.diagnose()));
+  afterAll(() => dropNamespace(db.namespace));
+  return db;
+}

@@ -1,0 +1,70 @@
+/** The lab, as seen from a test that test/lab/with-lab runs inside it. */
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe } from 'vitest';
+import { attempt, run, type Options } from '../../support/process';
+
+/** Traefik, as the outside clients reach it. */
+export const TRAEFIK = '192.0.2.254';
+/** The lab's own host, as pods reach it. */
+export const HOST = '10.244.0.1';
+export const CRDS = process.env.LAB_CRDS ?? '';
+
+const dists = process.env.CRATEDB_DISTS;
+const versions = dists ? readdirSync(dists).filter((name) => existsSync(join(dists, name, 'bin/crate'))) : [];
+const versionOf = (line: string) =>
+  versions.map((name) => name.replace(/^crate-/, '')).find((version) => version.startsWith(`${line}.`));
+
+/** The CrateDB releases at hand, of the two tested lines. */
+export const CURRENT = versionOf('6.4') ?? '';
+export const PREVIOUS = versionOf('6.3') ?? '';
+
+export const onPath = (program: string) =>
+  (process.env.PATH ?? '').split(':').some((folder) => existsSync(join(folder, program)));
+
+/** A suite that needs the lab and whatever else `needs` names. It skips, saying what is missing. */
+export function suite(title: string, needs: Record<string, unknown>, body: () => void) {
+  const missing = Object.entries({ 'the lab': process.env.IN_LAB, ...needs }).flatMap(([name, present]) =>
+    present ? [] : name,
+  );
+  if (missing.length > 0) process.stderr.write(`SKIPPED "${title}": needs ${missing.join(', ')}\n`);
+  describe.skipIf(missing.length > 0)(title, body);
+}
+
+export const CRATEDB = { 'CrateDB 6.4 in CRATEDB_DISTS': CURRENT };
+export const BOTH_LINES = { ...CRATEDB, 'CrateDB 6.3 in CRATEDB_DISTS': PREVIOUS };
+
+export const kubectl = (args: string[], options?: Options) => run('kubectl', args, options);
+
+export const asList = (items: readonly object[]) => JSON.stringify({ apiVersion: 'v1', kind: 'List', items });
+
+export const applyObjects = (objects: readonly object[], ...flags: string[]) =>
+  kubectl(['apply', '-f', '-', ...flags], { input: asList(objects) });
+
+export async function installCrds(...paths: string[]) {
+  const files = paths.flatMap((path) => ['-f', join(CRDS, path)]);
+  await kubectl(['apply', '--server-side', '--force-conflicts', ...files]);
+  await kubectl(['wait', '--for=condition=Established', ...files]);
+}
+
+/** A namespace that enforces Pod Security `restricted`, unless told otherwise. */
+export async function createNamespace(name: string, level = 'restricted') {
+  await applyObjects([
+    {
+      apiVersion: 'v1',
+      kind: 'Namespace',
+      metadata: { name, labels: { 'pod-security.kubernetes.io/enforce': level } },
+    },
+  ]);
+}
+
+/** Frees the lab quickly. Tests of orderly deletion delete the namespace themselves. */
+export async function dropNamespace(name: string) {
+  await attempt('kubectl', ['-n', name, 'delete', 'statefulsets,cronjobs,jobs', '--all', '--cascade=orphan']);
+  await attempt('kubectl', ['-n', name, 'delete', 'pods', '--all', '--grace-period=1', '--wait=false']);
+  await kubectl(['delete', 'namespace', name, '--ignore-not-found', '--wait=false']);
+}
+
+/** Runs a program on one of the outside hosts, 192.0.2.1 to .3. */
+export const fromClient = (client: number, program: string, args: string[], options?: Options) =>
+  attempt('nsenter', [`--net=/run/netns/client${client}`, program, ...args], options);

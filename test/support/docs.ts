@@ -1,0 +1,12 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT } from './process';
+
+export const docPage = (page: string) => readFileSync(join(ROOT, 'docs', page), 'utf8');
+
+/** The code block that follows `<!-- id -->` on a page of the manual, so that tests follow it to the letter. */
+export function docBlock(page: string, id: string) {
+  const match = new RegExp(`<!-- ${id} -->\\n+( *)\`\`\`\\w*\\n([^]*?)\\1\`\`\``).exec(docPage(page));
+  if (!match) throw new Error(`docs/${page} has no block "${id}"`);
+  return match[2]!.replace(new RegExp(`^${match[1]}`, 'gm'), '');
+}

@@ -1,0 +1,28 @@
+import { renderCluster } from '../../lib/manifests';
+import { formatPath } from '../../lib/spec/problem';
+
+/** A cluster file named `db` in `data`. `spec.cluster` gets a version unless it has one. */
+export const file = (spec: any = {}, metadata: any = {}) => ({
+  apiVersion: 'cloud.crate.io/v1',
+  kind: 'CrateDB',
+  metadata: { name: 'db', namespace: 'data', ...metadata },
+  spec: { ...spec, cluster: { version: '6.4.1', ...spec.cluster } },
+});
+
+/** Problems of one severity, each as `field: message`. */
+export function problems(severity: 'error' | 'warning', spec: any, metadata?: any) {
+  const found = renderCluster(file(spec, metadata)).problems.filter((problem) => problem.severity === severity);
+  return found.map(({ path, message }) => `${formatPath(path)}: ${message}`);
+}
+
+/** The objects of a valid spec. */
+export function render(spec: any = {}, metadata?: any): any[] {
+  const { cluster, objects } = renderCluster(file(spec, metadata));
+  if (!cluster) throw new Error(problems('error', spec, metadata).join('\n'));
+  return [...objects];
+}
+
+export const find = (objects: any[], kind: string, name?: string) =>
+  objects.find((object) => object.kind === kind && (!name || object.metadata.name === name));
+
+export const ids = (objects: any[]) => objects.map((object) => `${object.kind}/${object.metadata.name}`);
