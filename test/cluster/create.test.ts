@@ -50,7 +50,7 @@ suite('a short file becomes a cluster', { ...CRATEDB, psql: onPath('psql') }, ()
       '-c',
       stmt,
     ]);
-    const output = await run('psql', ['-qAt', '-h', new URL(db.url).hostname, '-U', 'system', ...statements], {
+    const output = await run('psql', ['-qAt', '-h', new URL(db.url).hostname, '-U', 'system', '-d', 'doc', ...statements], {
       env: { PGPASSWORD: await db.password() },
     });
     expect(output.trim()).toBe('3');

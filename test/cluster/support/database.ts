@@ -214,7 +214,7 @@ export class Database {
         `app.kubernetes.io/component=${selector}`,
         '--all-containers',
         '--prefix',
-        '--tail=8',
+        '--tail=4',
         '--max-log-requests=30',
         '--ignore-errors',
       );
