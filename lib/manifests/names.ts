@@ -28,6 +28,8 @@ export const ANNOTATIONS = {
   drain: 'cloud.crate.io/drain',
   growTo: 'cloud.crate.io/grow-to',
   masterEligible: 'cloud.crate.io/master-eligible',
+  /** A hash of the pod template, which tells status that a commit has arrived even if it only removes a field. */
+  template: 'cloud.crate.io/template-hash',
 } as const;
 
 export const CONTAINERS = { crate: 'crate', sidecar: 'crate-control', task: 'task' } as const;

@@ -4,7 +4,7 @@ import { formatSize } from '../spec/quantity';
 import { MAX_REPLICAS } from '../spec/schema/nodes';
 import { ANNOTATIONS, groupSelector, metadata, names, NEVER_PRUNE } from './names';
 import { fixedLabels, nodePod } from './node-pod';
-import { object, type KubeObject, type Wire } from './object';
+import { hash, object, type KubeObject, type Wire } from './object';
 
 /** Immutable, so it holds nothing that a later release or commit may change. It has the defaults that the server would add. */
 function claimTemplate(
@@ -25,7 +25,9 @@ function claimTemplate(
 }
 
 export function statefulSet(cluster: Cluster, group: Group): KubeObject {
+  const template = nodePod(cluster, group);
   const annotations = {
+    [ANNOTATIONS.template]: hash(template),
     [ANNOTATIONS.replicas]: String(group.replicas),
     [ANNOTATIONS.masterEligible]: String(group.masterEligible),
     [ANNOTATIONS.drain]: group.drain > 0 ? String(group.drain) : undefined,
@@ -46,7 +48,7 @@ export function statefulSet(cluster: Cluster, group: Group): KubeObject {
         podManagementPolicy: 'Parallel',
         // A partition, unlike OnDelete, also brings a deleted pod of a held group back as it was.
         updateStrategy: { type: 'RollingUpdate', rollingUpdate: { partition: group.hold ? MAX_REPLICAS : 0 } },
-        template: nodePod(cluster, group),
+        template,
         volumeClaimTemplates: ordinals(group.disk.count).map((disk) => claimTemplate(group, disk)),
       },
     },

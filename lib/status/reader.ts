@@ -13,3 +13,8 @@ export interface Reader {
   /** The rows of a statement, run as `crate` inside a pod. */
   sql<Row>(pod: string, stmt: string): Promise<Row[]>;
 }
+
+export interface LogReader extends Reader {
+  /** The end of the `crate` container's log, or of its last run's. Empty if there is none. */
+  logs(pod: string, run: 'current' | 'previous'): Promise<string>;
+}

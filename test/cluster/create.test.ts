@@ -50,9 +50,13 @@ suite('a short file becomes a cluster', { ...CRATEDB, psql: onPath('psql') }, ()
       '-c',
       stmt,
     ]);
-    const output = await run('psql', ['-qAt', '-h', new URL(db.url).hostname, '-U', 'system', '-d', 'doc', ...statements], {
-      env: { PGPASSWORD: await db.password() },
-    });
+    const output = await run(
+      'psql',
+      ['-qAt', '-h', new URL(db.url).hostname, '-U', 'system', '-d', 'doc', ...statements],
+      {
+        env: { PGPASSWORD: await db.password() },
+      },
+    );
     expect(output.trim()).toBe('3');
     expect(await rows()).toEqual([1, 2]);
   });

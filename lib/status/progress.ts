@@ -1,0 +1,70 @@
+/** What still separates a cluster from its manifests. */
+import { LABELS } from '../manifests/names';
+import type { KubeObject } from '../manifests/object';
+import { hasCondition, isHeld, isReady, isUpdated, podsOf, type Pod, type StatefulSet } from './live';
+import type { Observation } from './observe';
+
+/** Whether the live value has all that the rendered one says. The server and webhooks add fields and list items of their own. */
+export function contains(live: unknown, rendered: unknown): boolean {
+  if (typeof rendered !== 'object' || rendered === null) return live === rendered;
+  if (!Array.isArray(rendered))
+    return Object.entries(rendered).every(([key, value]) =>
+      contains((live as Record<string, unknown> | undefined)?.[key], value),
+    );
+  if (!Array.isArray(live) || (typeof rendered[0] !== 'object' && live.length !== rendered.length)) return false;
+  return rendered.every((item) => live.some((candidate) => contains(candidate, item)));
+}
+
+/** Objects that hold state are created once and never updated, and reading a Secret needs rights that status should not have. */
+export const comparable = (rendered: readonly KubeObject[]): KubeObject[] =>
+  rendered.filter((object) => object.metadata.labels?.[LABELS.prune]);
+
+export function unapplied(rendered: readonly KubeObject[], live: readonly KubeObject[]): string[] {
+  const id = ({ kind, metadata }: KubeObject): string => `${kind} ${metadata.name}`;
+  // Argo CD may use this label to track what it applied.
+  const compared = ({ metadata: { labels = {}, annotations }, apiVersion: _, ...body }: KubeObject): object => {
+    const { 'app.kubernetes.io/instance': _tracking, ...ours } = labels;
+    return { ...body, metadata: { labels: ours, annotations } };
+  };
+  const stale = rendered.filter(
+    (object) =>
+      !contains(
+        live.find((each) => id(each) === id(object)),
+        compared(object),
+      ),
+  );
+  return stale.length > 0 ? [`not applied yet: ${stale.map(id).join(', ')}`] : [];
+}
+
+function* rollout(set: StatefulSet, all: readonly Pod[]): Iterable<string> {
+  const { name, generation } = set.metadata;
+  const { replicas } = set.spec;
+  const pods = podsOf(set, all);
+  const updated = pods.filter((pod) => isUpdated(pod, set)).length;
+  const ready = pods.filter(isReady).length;
+  if (set.status.observedGeneration !== generation) yield `${name}: Kubernetes has not seen the change yet`;
+  else if (pods.length > replicas) yield `${name}: ${pods.length - replicas} node(s) still stopping`;
+  else if (updated < pods.length && !isHeld(set))
+    yield `${name}: rolling out, ${updated} of ${replicas} updated, ${ready} ready`;
+  else if (ready < replicas) yield `${name}: ${ready} of ${replicas} ready`;
+}
+
+export const isSuspended = ({ statefulSets }: Observation): boolean =>
+  statefulSets.every((set) => set.spec.replicas === 0);
+
+export function pending(seen: Observation): string[] {
+  const { job, config, statefulSets, records } = seen;
+  if (!config || statefulSets.length < config.groups.length) return ['not all of its objects exist'];
+  const rollouts = statefulSets.flatMap((set) => [...rollout(set, seen.pods)]);
+  if (isSuspended(seen) || (job && hasCondition(job, 'Complete'))) return rollouts;
+  const record =
+    records.converge?.revision === config.revision && records.converge.result === 'waiting'
+      ? records.converge.message
+      : undefined;
+  return [
+    ...rollouts,
+    ...(record?.split('\n') ?? [
+      job ? `the Job ${job.metadata.name} has not completed` : 'the converge Job does not exist',
+    ]),
+  ];
+}
