@@ -591,6 +591,16 @@ export interface VolumeBackups {
 export interface Monitoring {
   /** The namespace that Prometheus runs in. Default: the NetworkPolicy opens the metrics port to all. */
   readonly namespace?: string;
+  /** Renders a PodMonitor. It needs the Prometheus Operator's CRDs. Default: false. */
+  readonly podMonitor?: boolean;
+  /** Renders a PrometheusRule. It needs those CRDs too. Default: false. */
+  readonly alerts?: boolean;
+  /** Renders a Grafana dashboard, in a ConfigMap labelled `grafana_dashboard`. Default: false. */
+  readonly dashboard?: boolean;
+  /** More labels for those three objects, for the selectors of Prometheus and Grafana. */
+  readonly labels?: Readonly<Record<string, string>>;
+  /** The age of the last good backup that raises an alert. Default: from the schedule; 30 for a daily one. */
+  readonly backupMaxAgeHours?: number;
 }
 
 export interface GrandCentral {

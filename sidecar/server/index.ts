@@ -4,6 +4,7 @@ import { PORTS, RECOVERED_FILE, RUN_DIR, TOPOLOGY_DIR } from '../contract';
 import { log, messageOf } from '../log';
 import { LocalCrate } from './crate';
 import { exec } from './exec';
+import { METRICS_TYPE, scraper } from './metrics';
 import { whyNotReady } from './readiness';
 import { reply } from './reply';
 import { holdStop, readTopology } from './stop-check';
@@ -51,10 +52,16 @@ function routes(env: NodeJS.ProcessEnv, crate: LocalCrate, nodeName: string): Ma
   ]);
 }
 
-export function serve(env: NodeJS.ProcessEnv): void {
-  const crate = new LocalCrate(env);
-  const nodeName = `${env.NODE_PREFIX}${env.POD_NAME?.split('-').at(-1)}`;
-  const handlers = routes(env, crate, nodeName);
+function metricsRoutes(crate: LocalCrate, nodeName: string): Map<string, Handler> {
+  const scrape = scraper((timeout) => crate.sql(timeout), nodeName);
+  const metrics: Handler = async (_, response) => {
+    const text = await scrape();
+    response.writeHead(200, { 'content-type': METRICS_TYPE }).end(text);
+  };
+  return new Map([['GET /metrics', metrics]]);
+}
+
+function listen(port: number, handlers: Map<string, Handler>, activity: string): void {
   const server = createServer((request, response) => {
     const path = request.url?.split('?')[0];
     const handler = handlers.get(`${request.method} ${path}`);
@@ -62,7 +69,12 @@ export function serve(env: NodeJS.ProcessEnv): void {
     const known = handlers.has(`GET ${path}`) || handlers.has(`POST ${path}`);
     return reply(response, known ? 405 : 404, { detail: known ? 'Method not allowed' : 'Not found' });
   });
-  server.listen(Number(env.CONTROL_PORT ?? PORTS.control), () =>
-    log.info(`Listening on port ${(server.address() as AddressInfo).port}.`),
-  );
+  server.listen(port, () => log.info(`${activity} on port ${(server.address() as AddressInfo).port}.`));
+}
+
+export function serve(env: NodeJS.ProcessEnv): void {
+  const crate = new LocalCrate(env);
+  const nodeName = `${env.NODE_PREFIX}${env.POD_NAME?.split('-').at(-1)}`;
+  listen(Number(env.CONTROL_PORT ?? PORTS.control), routes(env, crate, nodeName), 'Listening');
+  if (env.METRICS_PORT) listen(Number(env.METRICS_PORT), metricsRoutes(crate, nodeName), 'Serving metrics');
 }

@@ -1,0 +1,107 @@
+import type { PrometheusRuleSpecGroupsRules } from '../../imports/monitoring.coreos.com';
+import type { Cluster } from '../spec/cluster';
+import { CLUSTER_LABEL, seriesOf } from './monitoring-series';
+import type { Wire } from './object';
+
+type Alert = readonly [name: string, severity: 'warning' | 'critical', lasting: string, expr: string, summary: string];
+
+/** For the backup itself to finish. */
+const BACKUP_SLACK_HOURS = 6;
+
+const MACRO_DAYS: Record<string, number> = { '@weekly': 7, '@monthly': 31, '@yearly': 366, '@annually': 366 };
+
+/** An upper bound of the days between two runs. */
+function longestGap(cron: string): number {
+  if (cron.startsWith('@')) return MACRO_DAYS[cron] ?? 1;
+  const [, , day, month, weekday] = cron.split(' ').map((field) => (field === '*' || field === '?' ? '' : field));
+  if (month) return 366;
+  if (weekday) return 7;
+  // Some months lack their last days.
+  return day ? (/^(29|3[01])/.test(day) ? 62 : 31) : 1;
+}
+
+function backupAlerts(cluster: Cluster): Alert[] {
+  if (!cluster.backup) return [];
+  const hours = cluster.monitoring?.backupMaxAgeHours ?? 24 * longestGap(cluster.backup.cron) + BACKUP_SLACK_HOURS;
+  const started = seriesOf(cluster)('last_snapshot_timestamp_seconds');
+  // The ranges bridge a change of master, and a store that cannot be read.
+  return [
+    [
+      'BackupOverdue',
+      'critical',
+      '10m',
+      `time() - max(max_over_time(${started}[${hours}h]) > 0) > ${hours} * 3600`,
+      `The last good backup is more than ${hours} hours old.`,
+    ],
+    [
+      'BackupMissing',
+      'critical',
+      `${hours}h`,
+      `(max(max_over_time(${started}[15m])) or vector(0)) == 0`,
+      `No good backup has been found for ${hours} hours.`,
+    ],
+  ];
+}
+
+function alerts(cluster: Cluster): Alert[] {
+  const series = seriesOf(cluster);
+  const nodes = cluster.groups.reduce((sum, group) => sum + group.replicas, 0);
+  const diskUsed = `max by (pod) (1 - ${series('disk_available_bytes')} / ${series('disk_size_bytes')})`;
+  return [
+    [
+      'Unavailable',
+      'critical',
+      '5m',
+      `(max(${series('has_master')}) or vector(0)) == 0`,
+      'No node has a master, or none can be scraped.',
+    ],
+    [
+      'NodeMissing',
+      'warning',
+      '15m',
+      `sum(${series('has_master')}) < ${nodes}`,
+      `Only {{ $value }} of ${nodes} nodes are in the cluster.`,
+    ],
+    ['HealthRed', 'critical', '5m', `max(${series('cluster_health')}) == 3`, 'Some data cannot be read or written.'],
+    [
+      'ShardsUnassigned',
+      'warning',
+      '30m',
+      `max(${series('cluster_shards', 'state="unassigned"')}) > 0`,
+      '{{ $value }} copies of shards have no node.',
+    ],
+    [
+      'HeapHigh',
+      'warning',
+      '15m',
+      `max by (pod) (${series('heap_used_bytes')} / ${series('heap_max_bytes')}) > 0.9`,
+      'The heap of {{ $labels.pod }} stays above 90%.',
+    ],
+    // Each is five points short of a default watermark: the low one, and the flood stage.
+    ['DiskFilling', 'warning', '15m', `${diskUsed} > 0.8`, 'A disk of {{ $labels.pod }} is over 80% full.'],
+    [
+      'DiskFull',
+      'critical',
+      '5m',
+      `${diskUsed} > 0.9`,
+      'A disk of {{ $labels.pod }} is over 90% full. At 95% its tables turn read-only.',
+    ],
+    [
+      'Overloaded',
+      'warning',
+      '10m',
+      `sum by (pod) (rate(${series('rejected_tasks_total')}[5m])) > 0`,
+      '{{ $labels.pod }} turns reads or writes away.',
+    ],
+    ...backupAlerts(cluster),
+  ];
+}
+
+export const alertRules = (cluster: Cluster): Wire<PrometheusRuleSpecGroupsRules>[] =>
+  alerts(cluster).map(([name, severity, lasting, expr, summary]) => ({
+    alert: `CrateDB${name}`,
+    expr,
+    for: lasting,
+    labels: { severity, namespace: cluster.namespace, [CLUSTER_LABEL]: cluster.name },
+    annotations: { summary },
+  }));

@@ -1,0 +1,119 @@
+/** What the metrics read. CrateDB does the aggregating, so no reply grows with the number of tables or shards. */
+import { isStateHidden } from '../cluster-state';
+import { REPOSITORY_PREFIX } from '../contract';
+import type { Sql } from '../sql';
+import { shortHash } from '../tasks/repository';
+
+type Labels = Readonly<Record<string, string>>;
+
+/** A metric, named without `cratedb_`. A name that ends in `_total` is a counter. */
+export interface Family {
+  readonly name: string;
+  readonly help: string;
+  readonly samples: readonly (readonly [Labels, number | null | undefined])[];
+}
+
+export const single = (name: string, help: string, value: number | null | undefined, labels: Labels = {}): Family => ({
+  name,
+  help,
+  samples: [[labels, value]],
+});
+
+/** One sample for each of `keys`, as the label `label`. */
+const each = (
+  name: string,
+  help: string,
+  label: string,
+  keys: readonly string[],
+  value: (key: string, index: number) => number | undefined,
+): Family => ({ name, help, samples: keys.map((key, i) => [{ [label]: key.toLowerCase() }, value(key, i) ?? 0]) });
+
+interface NodeRow {
+  readonly version: string;
+  readonly heap: { used: number; max: number };
+  readonly disks: { size: number; available: number }[];
+  readonly connections: Record<string, { open: number }>;
+  readonly pools: { name: string; rejected: number }[];
+}
+
+export async function nodeMetrics(sql: Sql, name: string): Promise<Family[]> {
+  const [node] = await sql<NodeRow>(
+    "SELECT version['number'] AS version, heap, fs['disks'] AS disks, connections, thread_pools AS pools FROM sys.nodes WHERE name = ?",
+    [name],
+  );
+  if (!node) throw new Error(`sys.nodes has no ${name}`);
+  const { version, heap, disks, connections, pools } = node;
+  const disk = (metric: string, help: string, field: 'size' | 'available'): Family =>
+    each(metric, help, 'disk', Object.keys(disks), (_, i) => disks[i]?.[field]);
+  return [
+    single('node_info', 'The name and release of the node.', 1, { name, version }),
+    single('heap_used_bytes', 'JVM heap in use.', heap.used),
+    single('heap_max_bytes', 'JVM heap size.', heap.max),
+    disk('disk_size_bytes', 'Size of a data disk.', 'size'),
+    disk('disk_available_bytes', 'Free space on a data disk.', 'available'),
+    each('connections', 'Open client connections.', 'protocol', ['http', 'psql'], (key) => connections[key]?.open),
+    each(
+      'rejected_tasks_total',
+      'Tasks that a full thread pool turned away.',
+      'pool',
+      ['search', 'write'],
+      (key) => pools.find((pool) => pool.name === key)?.rejected,
+    ),
+  ];
+}
+
+/** Reported from zero, since `rate` misses the first increase of a series that appears late. */
+const QUERY_TYPES = ['SELECT', 'INSERT', 'UPDATE', 'DELETE', 'COPY', 'DDL', 'MANAGEMENT', 'UNDEFINED'];
+
+export async function queryMetrics(sql: Sql, name: string): Promise<Family[]> {
+  const rows = await sql<{ type: string; total: number; failed: number; seconds: number }>(
+    `SELECT classification['type'] AS type, sum(total_count) AS total, sum(failed_count) AS failed,
+       sum(sum_of_durations) / 1000.0 AS seconds FROM sys.jobs_metrics WHERE node['name'] = ? GROUP BY 1`,
+    [name],
+  );
+  const types = [...new Set([...QUERY_TYPES, ...rows.map((row) => row.type)])];
+  const byType = (metric: string, help: string, column: 'total' | 'failed' | 'seconds'): Family =>
+    each(metric, help, 'type', types, (type) => rows.find((row) => row.type === type)?.[column]);
+  return [
+    byType('queries_total', 'Statements that this node handled.', 'total'),
+    byType('failed_queries_total', 'Those of them that failed.', 'failed'),
+    byType('query_seconds_total', 'Time that they took.', 'seconds'),
+  ];
+}
+
+const RED = 3;
+
+export async function clusterMetrics(sql: Sql): Promise<Family[]> {
+  const [nodes] = await sql<{ count: number }>('SELECT count(name) AS count FROM sys.nodes');
+  const size = single('cluster_nodes', 'Nodes in the cluster.', nodes?.count);
+  const health = (severity: number): Family => single('cluster_health', '1 is green, 2 yellow and 3 red.', severity);
+  // With its tables hidden, the cluster would pass for an empty and healthy one.
+  if (await isStateHidden(sql)) return [size, health(RED)];
+  const [tables] = await sql<{ severity: number | null }>('SELECT max(severity) AS severity FROM sys.health');
+  const shards = await sql<{ state: string; count: number }>(
+    'SELECT current_state AS state, count(*) AS count FROM sys.allocations GROUP BY 1',
+  );
+  return [
+    size,
+    health(tables?.severity ?? 1),
+    each(
+      'cluster_shards',
+      'Copies of shards in the whole cluster.',
+      'state',
+      ['STARTED', 'INITIALIZING', 'RELOCATING', 'UNASSIGNED'],
+      (state) => shards.find((row) => row.state === state)?.count,
+    ),
+  ];
+}
+
+/** When the last good snapshot of the backup task began, in milliseconds, or 0. It reads the store. */
+export async function lastGoodSnapshot(sql: Sql, clusterId: string): Promise<number> {
+  const pattern = `${REPOSITORY_PREFIX.backup}%`;
+  // sys.snapshots reads every repository, whatever the filter. A cluster without backups is spared that.
+  if ((await sql('SELECT name FROM sys.repositories WHERE name LIKE ?', [pattern])).length === 0) return 0;
+  const [row] = await sql<{ started: number | null }>(
+    "SELECT max(started) AS started FROM sys.snapshots WHERE repository LIKE ? AND name LIKE ? AND state = 'SUCCESS'",
+    [pattern, `auto-${shortHash(clusterId)}-%`],
+  );
+  return row?.started ?? 0;
+}

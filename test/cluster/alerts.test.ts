@@ -1,0 +1,137 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { attempt, scratch } from '../support/process';
+import { find, render } from '../support/render';
+import { onPath, suite } from './support/lab';
+
+const { spec } = find(
+  render({ backups: { volume: { claimName: 'backups' } }, monitoring: { alerts: true, backupMaxAgeHours: 2 } }),
+  'PrometheusRule',
+);
+const rules: any[] = spec.groups[0].rules;
+
+/** A sample a minute, for four hours. */
+const steady = (value: number) => `${value}x240`;
+
+/** The series of a healthy node. A backup begins every minute. */
+const HEALTHY = {
+  has_master: steady(1),
+  cluster_health: steady(1),
+  'cluster_shards state="unassigned"': steady(0),
+  heap_used_bytes: steady(89),
+  heap_max_bytes: steady(100),
+  'disk_available_bytes disk="0"': steady(21),
+  'disk_size_bytes disk="0"': steady(100),
+  'rejected_tasks_total pool="write"': steady(7),
+  last_snapshot_timestamp_seconds: '60+60x240',
+};
+
+function series(cratedb: string, pod: string, metrics: Record<string, string>) {
+  return Object.entries(metrics).map(([key, values]) => {
+    const [name, ...labels] = key.split(' ');
+    return {
+      series: `cratedb_${name}{${[`namespace="data",cratedb="${cratedb}",pod="${pod}"`, ...labels].join()}}`,
+      values,
+    };
+  });
+}
+
+interface Case {
+  what: string;
+  /** What differs on the first node, and on all three. */
+  one?: Record<string, string>;
+  all?: Record<string, string>;
+  minute: number;
+  /** Each alert that fires then, with its summary. No other may. */
+  fires: Record<string, string>;
+}
+
+const NO_MASTER = { Unavailable: 'No node has a master, or none can be scraped.' };
+const FILLING = { DiskFilling: 'A disk of p0 is over 80% full.' };
+const OVERDUE = { BackupOverdue: 'The last good backup is more than 2 hours old.' };
+const MISSING = { BackupMissing: 'No good backup has been found for 2 hours.' };
+const snapshots = (values: string) => ({ last_snapshot_timestamp_seconds: values });
+
+const CASES: Case[] = [
+  { what: 'a healthy cluster', minute: 200, fires: {} },
+  {
+    what: 'a node that restarts',
+    one: { has_master: '1x10 stale _x8 1x200' },
+    all: { cluster_health: '1x10 2x10 1x200', 'cluster_shards state="unassigned"': '0x10 4x10 0x200' },
+    minute: 19,
+    fires: {},
+  },
+  { what: 'no master', all: { has_master: steady(0) }, minute: 6, fires: NO_MASTER },
+  { what: 'no scrape', all: { has_master: '1 stale' }, minute: 20, fires: NO_MASTER },
+  {
+    what: 'a node that stays away',
+    one: { has_master: '1 stale' },
+    minute: 20,
+    fires: { NodeMissing: 'Only 2 of 3 nodes are in the cluster.' },
+  },
+  {
+    what: 'red health',
+    all: { cluster_health: steady(3) },
+    minute: 6,
+    fires: { HealthRed: 'Some data cannot be read or written.' },
+  },
+  {
+    what: 'unassigned shards',
+    all: { 'cluster_shards state="unassigned"': steady(4) },
+    minute: 31,
+    fires: { ShardsUnassigned: '4 copies of shards have no node.' },
+  },
+  {
+    what: 'a full heap',
+    one: { heap_used_bytes: steady(91) },
+    minute: 16,
+    fires: { HeapHigh: 'The heap of p0 stays above 90%.' },
+  },
+  { what: 'a disk at 81%', one: { 'disk_available_bytes disk="0"': steady(19) }, minute: 16, fires: FILLING },
+  {
+    what: 'a second disk at 91%',
+    one: { 'disk_available_bytes disk="1"': steady(9), 'disk_size_bytes disk="1"': steady(100) },
+    minute: 16,
+    fires: { ...FILLING, DiskFull: 'A disk of p0 is over 90% full. At 95% its tables turn read-only.' },
+  },
+  {
+    what: 'rejected writes',
+    one: { 'rejected_tasks_total pool="write"': '0+5x240' },
+    minute: 15,
+    fires: { Overloaded: 'p0 turns reads or writes away.' },
+  },
+  { what: 'backups that stopped', all: snapshots(steady(60)), minute: 135, fires: OVERDUE },
+  { what: 'a new cluster before its first backup', all: snapshots(steady(0)), minute: 115, fires: {} },
+  { what: 'backups that never worked', all: snapshots(steady(0)), minute: 125, fires: MISSING },
+  { what: 'a store that went away', all: snapshots('60x60 0x180'), minute: 140, fires: OVERDUE },
+  { what: 'a store that stays away', all: snapshots('60x60 0x180'), minute: 230, fires: MISSING },
+];
+
+suite('the alert rules under promtool', { promtool: onPath('promtool') }, () => {
+  test.each(CASES)('$what', async ({ one, all, minute, fires }) => {
+    const input = [
+      ...['p0', 'p1', 'p2'].flatMap((pod) => series('db', pod, { ...HEALTHY, ...all, ...(pod === 'p0' && one) })),
+      // Another cluster must neither raise an alert nor hide one.
+      ...series('other', 'q0', { ...HEALTHY, cluster_health: steady(3), heap_used_bytes: steady(99) }),
+    ];
+    const expectations = rules.map(({ alert, labels }) => {
+      const summary = fires[alert.replace('CrateDB', '')];
+      const pod = summary?.includes('p0') && { pod: 'p0' };
+      const alerts = summary ? [{ exp_labels: { ...labels, ...pod }, exp_annotations: { summary } }] : [];
+      return { eval_time: `${minute}m`, alertname: alert, exp_alerts: alerts };
+    });
+    const cwd = scratch();
+    const tests = [{ interval: '1m', input_series: input, alert_rule_test: expectations }];
+    writeFileSync(join(cwd, 'rules.json'), JSON.stringify(spec));
+    writeFileSync(join(cwd, 'test.json'), JSON.stringify({ rule_files: ['rules.json'], tests }));
+    const { code, stdout, stderr } = await attempt('promtool', ['test', 'rules', 'test.json'], { cwd });
+    expect(code, stdout + stderr).toBe(0);
+  });
+
+  test('every alert has a case', () => {
+    expect(new Set(CASES.flatMap(({ fires }) => Object.keys(fires).map((name) => `CrateDB${name}`)))).toEqual(
+      new Set(rules.map(({ alert }) => alert)),
+    );
+  });
+});

@@ -1,0 +1,142 @@
+import { spawn } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { docBlock, docPage } from '../support/docs';
+import { run, until } from '../support/process';
+import { find } from '../support/render';
+import { database, labGroup } from './support/database';
+import { applyObjects, CRATEDB, installCrds, onPath, suite } from './support/lab';
+
+const PROMETHEUS = '127.0.0.1:19090';
+
+async function api(path: string) {
+  const { data, error }: any = await (await fetch(`http://${PROMETHEUS}/api/v1/${path}`)).json();
+  if (error) throw new Error(`${path}: ${error}`);
+  return data;
+}
+
+const values = async (expr: string): Promise<number[]> =>
+  (await api(`query?query=${encodeURIComponent(expr)}`)).result.map((series: any) => Number(series.value[1]));
+
+const reaches = (expr: string, value: number) =>
+  until(`${expr} to be ${value}`, async () => (await values(expr))[0] === value, 60);
+
+suite('monitoring', { ...CRATEDB, prometheus: onPath('prometheus'), promtool: onPath('promtool') }, () => {
+  const db = database('monitoring', {
+    nodes: { data: [labGroup({ replicas: 1 })] },
+    backups: { volume: { claimName: 'backups' } },
+    monitoring: { podMonitor: true, alerts: true, dashboard: true },
+  });
+  const pod = 'crate-data-hot-db-0';
+  const metricsUrl = async () => `http://${(await db.get('pod', pod)).status.podIP}:7071/metrics`;
+  const scrape = async () => (await fetch(await metricsUrl())).text();
+  let prometheus: { kill(): boolean } | undefined;
+  let backedUp = 0;
+  afterAll(() => void prometheus?.kill());
+
+  test('the API server accepts the objects', async () => {
+    await installCrds('prometheus-operator');
+    db.extraKinds = ['monitoring.coreos.com/v1/PodMonitor', 'monitoring.coreos.com/v1/PrometheusRule'];
+    await applyObjects([
+      {
+        apiVersion: 'v1',
+        kind: 'PersistentVolumeClaim',
+        metadata: { name: 'backups', namespace: db.namespace },
+        spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } },
+      },
+    ]);
+    await db.deploy();
+    for (const kind of ['PodMonitor', 'PrometheusRule'])
+      expect((await db.get(kind, 'crate-db')).spec).toEqual(find(db.objects(), kind).spec);
+  });
+
+  test('the metrics are those of the manual, pass promtool, and have their port to themselves', async () => {
+    await db.sql('CREATE TABLE t (id INT) CLUSTERED INTO 2 SHARDS WITH (number_of_replicas = 0)');
+    backedUp = Date.now() / 1000;
+    expect((await db.runTask('backup')).result).toBe('Complete');
+    const text = await scrape();
+    await run('promtool', ['check', 'metrics'], { input: text });
+    const named = (source: string, pattern: RegExp) => [...source.matchAll(pattern)].map(([, name]) => name!).sort();
+    expect(named(text, /^# TYPE (\w+)/gm)).toEqual(named(docPage('monitoring.md'), /^\| `(cratedb_\w+)`/gm));
+    expect(text).not.toMatch(/collector_success.* 0$/m);
+    expect((await fetch(new URL('/exec', await metricsUrl()), { method: 'POST' })).status).toBe(404);
+  });
+
+  test('Prometheus finds the pod with the job of the manual, and the values are true', async () => {
+    const job = parse(docBlock('monitoring.md', 'scrape'));
+    Object.assign(job.kubernetes_sd_configs[0], {
+      kubeconfig_file: process.env.KUBECONFIG,
+      namespaces: { names: [db.namespace] },
+    });
+    const [config, rules] = [join(db.folder, 'prometheus.json'), join(db.folder, 'rules.json')];
+    writeFileSync(rules, JSON.stringify(find(db.objects(), 'PrometheusRule').spec));
+    const global = { scrape_interval: '1s', evaluation_interval: '1s' };
+    writeFileSync(config, JSON.stringify({ global, rule_files: [rules], scrape_configs: [job] }));
+    prometheus = spawn('prometheus', [`--config.file=${config}`, `--web.listen-address=${PROMETHEUS}`], {
+      cwd: db.folder,
+      stdio: 'ignore',
+    });
+
+    await reaches(`cratedb_up{namespace="${db.namespace}",cratedb="db",pod="${pod}"}`, 1);
+    await reaches('cratedb_cluster_shards{state="started"}', 2);
+    for (const metric of ['is_master', 'cluster_health', 'cluster_nodes']) await reaches(`cratedb_${metric}`, 1);
+    const [heap, disk] = (await db.sql("SELECT heap['max'], fs['total']['size'] FROM sys.nodes"))[0]!;
+    expect(await values('cratedb_heap_max_bytes')).toEqual([heap]);
+    expect(await values('cratedb_disk_size_bytes')).toEqual([disk]);
+    const [age] = await values('cratedb_last_snapshot_age_seconds');
+    expect(age).toBeGreaterThan(0);
+    expect(age).toBeLessThan(Date.now() / 1000 - backedUp);
+
+    for (const id of [1, 2, 3]) await db.sql('INSERT INTO t VALUES (?)', [id]);
+    await expect(db.sql('SELECT nothing FROM t')).rejects.toThrow(/nothing/);
+    await reaches('cratedb_queries_total{type="insert"}', 3);
+    await reaches('cratedb_failed_queries_total{type="undefined"} > bool 0', 1);
+    await reaches('cratedb_query_seconds_total{type="insert"} > bool 0', 1);
+  });
+
+  test('every query of the dashboard returns data', async () => {
+    const [json] = Object.values<string>((await db.get('configmap', 'crate-dashboard-db')).data);
+    const queries = JSON.parse(json!).panels.flatMap((panel: any) => panel.targets.map((target: any) => target.expr));
+    expect(queries).toHaveLength(13);
+    for (const expr of queries) {
+      const found = await until(
+        expr,
+        async () => {
+          const result = await values(expr.replaceAll('$__rate_interval', '1m'));
+          return result.length > 0 ? result : undefined;
+        },
+        20,
+      );
+      expect(found.every(Number.isFinite), expr).toBe(true);
+    }
+  });
+
+  test('a replica with no node shows as unassigned, and starts its alert', async () => {
+    // The disk is the host's, however full that is.
+    const started = 'ALERTS{alertname!~"CrateDBDisk.*"}';
+    await until('no alert', async () => (await values(started)).length === 0, 30);
+    await db.sql('ALTER TABLE t SET (number_of_replicas = 1)');
+    await reaches('cratedb_cluster_shards{state="unassigned"}', 2);
+    await reaches('cratedb_cluster_health', 2);
+    await reaches('ALERTS{alertname="CrateDBShardsUnassigned"}', 1);
+  });
+
+  test('a burst of scrapes leaves the sidecar running inside its memory limit', async () => {
+    const [before, url] = [await db.incarnations(), await metricsUrl()];
+    for (let round = 0; round < 20; round++) {
+      const texts = await Promise.all(Array.from({ length: 50 }, async () => (await fetch(url)).text()));
+      expect(texts.filter((text) => !text.includes('cratedb_up 1'))).toEqual([]);
+    }
+    console.log(await db.kubectl('exec', pod, '-c', 'crate-control', '--', 'grep', 'RssAnon', '/proc/1/status'));
+    expect(await db.incarnations()).toEqual(before);
+  });
+
+  test('a node that cannot start still reports, and starts the alert', async () => {
+    db.group.settings = { 'no.such.setting': 1 };
+    await db.commit();
+    await reaches('cratedb_up', 0);
+    await reaches('ALERTS{alertname="CrateDBUnavailable"}', 1);
+  });
+});

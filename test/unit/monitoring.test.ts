@@ -1,0 +1,122 @@
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { scraper } from '../../sidecar/server/metrics';
+import { docPage } from '../support/docs';
+import { find, ids, render } from '../support/render';
+
+const ALL = { podMonitor: true, alerts: true, dashboard: true };
+const backups = (cron?: string) => ({ volume: { claimName: 'backups', cron } });
+const rulesOf = (spec: any): any[] => find(render(spec), 'PrometheusRule').spec.groups[0].rules;
+
+describe('the objects', () => {
+  test.each([
+    ['podMonitor', 'PodMonitor/crate-db'],
+    ['alerts', 'PrometheusRule/crate-db'],
+    ['dashboard', 'ConfigMap/crate-dashboard-db'],
+  ])('%s adds %s, and restarts nothing', (field, id) => {
+    const [plain, watched] = [render(), render({ monitoring: { [field]: true } })];
+    expect(ids(watched)).toEqual([...ids(plain), id]);
+    expect(find(watched, 'StatefulSet')).toEqual(find(plain, 'StatefulSet'));
+  });
+
+  test('the PodMonitor selects the nodes, and a port that they have', () => {
+    const objects = render({ monitoring: ALL, ports: { prometheus: 9100 } });
+    const { selector, podMetricsEndpoints } = find(objects, 'PodMonitor').spec;
+    const { metadata, spec } = find(objects, 'StatefulSet').spec.template;
+    expect(metadata.labels).toMatchObject(selector.matchLabels);
+    expect(spec.initContainers[0].ports).toContainEqual({
+      name: podMetricsEndpoints[0].port,
+      containerPort: 9100,
+      protocol: 'TCP',
+    });
+  });
+
+  test('labels go on these objects only, and cannot replace the one that prunes them', () => {
+    const objects = render({ monitoring: { ...ALL, labels: { release: 'stack', 'cloud.crate.io/prune': 'no' } } });
+    const labelled = objects.filter((object) => object.metadata.labels.release);
+    expect(labelled.map((object) => object.metadata.labels['cloud.crate.io/prune'])).toEqual(['db', 'db', 'db']);
+  });
+
+  test('a suspended cluster has no alerts', () => {
+    expect(find(render({ monitoring: ALL, suspended: true }), 'PrometheusRule')).toBeUndefined();
+  });
+
+  test.each([
+    ['0 2 * * *', '30h'],
+    ['@hourly', '30h'],
+    ['0 2 * * mon-fri', '174h'],
+    ['@weekly', '174h'],
+    ['0 2 1 * *', '750h'],
+    ['0 2 31 * *', '1494h'],
+  ])('a backup at %s is missed after %s', (cron, hours) => {
+    expect(rulesOf({ monitoring: ALL, backups: backups(cron) }).at(-1).for).toBe(hours);
+  });
+
+  test('the manual lists every alert', () => {
+    const listed = [...docPage('monitoring.md').matchAll(/^\| `(CrateDB\w+)` +\| (\w+)/gm)].map((row) => row.slice(1));
+    const rules = rulesOf({ monitoring: ALL, backups: backups() });
+    expect(listed).toEqual(rules.map(({ alert, labels }) => [alert, labels.severity]));
+  });
+});
+
+describe('the scrape, with faults injected', () => {
+  afterEach(() => void vi.useRealTimers());
+
+  function node(overrides: Record<string, () => unknown> = {}) {
+    const answers: Record<string, () => unknown> = {
+      'AS master': () => [{ id: 'c1', master: 'data-hot-0' }],
+      thread_pools: () => [{ version: '6.4.1', heap: { used: 1, max: 2 }, disks: [], connections: {}, pools: [] }],
+      'sys.repositories': () => [{ name: 'cdk8s_backup_1' }],
+      'sys.snapshots': () => [{ started: 5000 }],
+      ...overrides,
+    };
+    const asked: string[] = [];
+    const sql: any = async (stmt: string) => {
+      asked.push(stmt);
+      return Object.entries(answers).find(([part]) => stmt.includes(part))?.[1]() ?? [];
+    };
+    const times = (part: string) => asked.filter((stmt) => stmt.includes(part)).length;
+    return { scrape: scraper(() => sql, 'data-hot-0'), times };
+  }
+  const refused = () => Promise.reject(new Error('refused'));
+
+  test('a node that does not answer is down', async () => {
+    expect((await node({ 'AS master': refused }).scrape()).match(/^cratedb.*/gm)).toEqual(['cratedb_up 0']);
+  });
+
+  test('a node without a master says nothing of the cluster', async () => {
+    const text = await node({ 'AS master': () => [{ id: '_na_', master: null }] }).scrape();
+    expect(text).toContain('cratedb_has_master 0');
+    expect(text).toContain('cratedb_heap_used_bytes 1');
+    expect(text).not.toMatch(/cratedb_(cluster|last)_/);
+  });
+
+  test('a cluster that waits for its data nodes is red', async () => {
+    const { scrape } = node({ cluster_health: () => [{ description: 'state not recovered / initialized' }] });
+    expect(await scrape()).toContain('cratedb_cluster_health 3');
+  });
+
+  test('a store that hangs costs only the snapshot metrics', async () => {
+    const text = await node({ 'sys.snapshots': () => new Promise(() => undefined) }).scrape();
+    expect(text).toContain('cratedb_collector_success{collector="snapshots"} 0');
+    expect(text).toContain('cratedb_cluster_health 1');
+  });
+
+  test('only the master reads the store, once in five minutes', async () => {
+    vi.useFakeTimers({ toFake: ['Date'], now: 65_000 });
+    const [master, other] = [node(), node({ 'AS master': () => [{ id: 'c1', master: 'data-hot-1' }] })];
+    await other.scrape();
+    await master.scrape();
+    vi.setSystemTime(305_000);
+    expect(await master.scrape()).toContain('cratedb_last_snapshot_age_seconds 300\n');
+    expect([master.times('sys.snapshots'), other.times('sys.snapshots')]).toEqual([1, 0]);
+    vi.setSystemTime(366_000);
+    await master.scrape();
+    expect(master.times('sys.snapshots')).toBe(2);
+  });
+
+  test('scrapes that overlap share one reading', async () => {
+    const { scrape, times } = node();
+    await Promise.all([scrape(), scrape(), scrape()]);
+    expect(times('AS master')).toBe(1);
+  });
+});
