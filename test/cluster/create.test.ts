@@ -95,7 +95,8 @@ suite('a short file becomes a cluster', { ...CRATEDB, psql: onPath('psql') }, ()
     expect(await db.kubectl('diff', '-f', db.rendered)).toBe('');
     await db.apply();
     await applyObjects(db.objects().reverse());
-    await applyObjects(db.objects().reverse(), '--server-side');
+    // As Argo CD and Flux do, and as any change of manager needs for a StatefulSet.
+    await applyObjects(db.objects().reverse(), '--server-side', '--force-conflicts');
     expect([await versions(), await db.incarnations()]).toEqual(before);
   });
 
@@ -152,6 +153,7 @@ suite('one node, applied in reverse order, on the sidecar image', CRATEDB, () =>
     await applyObjects((await db.render()).reverse(), '--server-side');
     await db.settled();
     expect(await db.column('SELECT name FROM sys.nodes')).toEqual(['data-hot-0']);
+    expect(await db.kubectl('diff', '--server-side', '-f', db.rendered)).toBe('');
   });
 
   test("the user's text arrives as written", async () => {

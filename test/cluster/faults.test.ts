@@ -1,0 +1,136 @@
+import { beforeAll, expect, test } from 'vitest';
+import { until } from '../support/process';
+import { database } from './support/database';
+import { CRATEDB, CURRENT, suite } from './support/lab';
+import { keepDown, kill, status } from './support/observe';
+import { post } from './support/sql';
+import { underTraffic } from './support/traffic';
+
+suite('a cluster returns to service by itself', CRATEDB, () => {
+  const db = database('faults', { tasks: { cron: '* * * * *' } });
+  const pod = (ordinal: number) => `crate-data-hot-db-${ordinal}`;
+  const clusterId = async () => (await db.column('SELECT id FROM sys.cluster'))[0];
+  const green = () =>
+    until('green tables', async () => (await db.column('SELECT max(severity) FROM sys.health'))[0] === 1);
+  const suspend = async (suspended: boolean) => {
+    db.spec.suspended = suspended;
+    await (suspended ? db.deploy() : db.commit());
+  };
+  /** After the fault the manifests are applied again, as GitOps would, and nothing else is done. */
+  const survives = (fault: () => Promise<unknown>) =>
+    underTraffic(db, async () => {
+      const id = await clusterId();
+      await fault();
+      await db.apply();
+      await db.settled();
+      await green();
+      expect([await clusterId(), await db.column('SELECT count(*) FROM sys.nodes')]).toEqual([id, [3]]);
+    });
+  beforeAll(() => db.deploy());
+
+  test.for(['crate', 'crate-control'])('after the container %s is killed', async (container) => {
+    await survives(async () => {
+      const [master] = await db.column('SELECT n.hostname FROM sys.nodes n JOIN sys.cluster c ON c.master_node = n.id');
+      const before = (await db.incarnations())[master];
+      await kill(db, master, container);
+      await until('a restart', async () => (await db.incarnations())[master] !== before);
+      await db.kubectl('wait', 'pod', master, '--for=condition=Ready', '--timeout=120s');
+    });
+  });
+
+  test('after a task is killed halfway', async () => {
+    await survives(async () => {
+      // It creates the user, and then waits for the Secret.
+      db.spec.users = [{ name: 'late', password: { secretKeyRef: { name: 'late', key: 'password' } }, grants: [] }];
+      await db.commit();
+      await until('the user', async () => (await db.column("SELECT 1 FROM sys.users WHERE name = 'late'")).length);
+      await until('status to name the Secret', async () =>
+        /\[missing-secret\].*the Secret late does not exist/.test(await status(db)),
+      );
+      const job = db.objects().find((object) => object.kind === 'Job').metadata.name;
+      await kill(db, (await db.get('pods', '-l', `job-name=${job}`)).items[0].metadata.name, 'task');
+      await db.putSecret('late', { password: 'at last' });
+      expect([await db.jobResult(), (await db.get('job', job)).status.failed]).toEqual(['Complete', 1]);
+    });
+    expect(await db.column("SELECT password IS NOT NULL FROM sys.users WHERE name = 'late'")).toEqual([true]);
+  });
+
+  test('after one disk is lost', async () => {
+    await survives(async () => {
+      await db.kubectl('delete', 'pvc', `data0-${pod(0)}`, '--wait=false');
+      await db.kubectl('delete', 'pod', pod(0), '--grace-period=1');
+    });
+    expect((await db.get('pvc', `data0-${pod(0)}`)).metadata.deletionTimestamp).toBeUndefined();
+  });
+
+  test('after one disk is lost while it is stopped', async () => {
+    await survives(async () => {
+      await suspend(true);
+      await db.kubectl('delete', 'pvc', `data0-${pod(1)}`);
+      await suspend(false);
+    });
+  });
+
+  test('after the token Secret and the state ConfigMap are deleted', async () => {
+    const before = await db.incarnations();
+    await survives(async () => {
+      await db.kubectl('delete', 'secret/crate-control-db', 'configmap/crate-state-db');
+      await db.apply();
+      const token = await until('a new token', () => db.secret('crate-control-db', 'token'));
+      const url = `http://crate-control-db.${db.namespace}.svc.cluster.local:5050/exec`;
+      await until(
+        'the sidecar to take it',
+        async () => (await post(url, { stmt: 'SELECT 1' }, { token })).status === 200,
+      );
+      await until(
+        'bootstrapping to be off',
+        async () => (await db.get('configmap', 'crate-state-db')).data.CRATE_INITIAL_MASTERS === '',
+      );
+    });
+    expect(await db.incarnations()).toEqual(before);
+  });
+
+  test('after a time without a quorum, which status names', async () => {
+    await survives(async () => {
+      const release = await keepDown(db, pod(1), pod(2));
+      await until('status to name it', async () => /\[no-quorum\].*1 of 3/.test(await status(db)));
+      await release();
+    });
+  });
+
+  test('a lost quorum is recovered by following the manual', async () => {
+    await db.sql('CREATE TABLE everywhere (id INT) CLUSTERED INTO 2 SHARDS WITH (number_of_replicas = 2)');
+    await db.sql('INSERT INTO everywhere SELECT * FROM generate_series(1, 100)');
+    await green();
+    await suspend(true);
+    await db.kubectl('delete', 'pvc', `data0-${pod(1)}`, `data0-${pod(2)}`);
+    await suspend(false);
+    await until('status to name it', async () =>
+      /\[blank-disks\].*db-1, .*db-2 .*\n.*Recover from a lost quorum/.test(await status(db)),
+    );
+
+    await suspend(true);
+    await db.follow('operations.md', 'quorum', { SURVIVOR: pod(0), IMAGE: `crate:${CURRENT}` });
+    await suspend(false);
+    await db.settled();
+    expect([
+      await db.column('SELECT count(*) FROM everywhere'),
+      await db.column('SELECT count(*) FROM sys.nodes'),
+    ]).toEqual([[100], [3]]);
+  });
+
+  test('after every disk is lost it stays down, and starts afresh by following the manual', async () => {
+    await db.kubectl('delete', 'pvc', '--all', '--wait=false');
+    await db.kubectl('delete', 'pods', pod(0), pod(1), pod(2), '--grace-period=1');
+    await until('status to name it', async () => /\[blank-disks\].*\n.*Start afresh/.test(await status(db)));
+
+    await suspend(true);
+    await db.follow('operations.md', 'afresh');
+    await suspend(false);
+    await db.settled();
+    expect([
+      await db.column('SELECT count(*) FROM sys.health'),
+      await db.column('SELECT count(*) FROM sys.nodes'),
+    ]).toEqual([[0], [3]]);
+  });
+});

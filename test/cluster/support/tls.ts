@@ -1,0 +1,58 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { run, scratch } from '../../support/process';
+
+const KEYSTORE_PASSWORD = 'p@ss "w0rd" $x';
+
+const NEW_KEY = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes', '-days', '2'];
+
+/** A certificate authority for one suite. */
+export async function authority() {
+  const cwd = scratch();
+  const openssl = (...args: string[]) => run('openssl', args, { cwd });
+  const read = (name: string) => readFileSync(join(cwd, name));
+  await openssl('req', '-x509', ...NEW_KEY, '-subj', '/CN=lab-ca', '-keyout', 'ca.key', '-out', 'ca.crt');
+  return {
+    file: join(cwd, 'ca.crt'),
+    /** A new key and certificate, as PEM and as a PKCS12 keystore. */
+    async issue(host: string, password = KEYSTORE_PASSWORD) {
+      const extensions = [
+        `subjectAltName=DNS:${host}`,
+        'basicConstraints=CA:FALSE',
+        'extendedKeyUsage=serverAuth,clientAuth',
+      ].flatMap((each) => ['-addext', each]);
+      await openssl(
+        'req',
+        '-x509',
+        ...NEW_KEY,
+        '-CA',
+        'ca.crt',
+        '-CAkey',
+        'ca.key',
+        '-subj',
+        `/CN=${host}`,
+        ...extensions,
+        '-keyout',
+        'tls.key',
+        '-out',
+        'tls.crt',
+      );
+      writeFileSync(join(cwd, 'password'), password);
+      await openssl(
+        'pkcs12',
+        '-export',
+        '-in',
+        'tls.crt',
+        '-inkey',
+        'tls.key',
+        '-certfile',
+        'ca.crt',
+        '-passout',
+        'file:password',
+        '-out',
+        'keystore.p12',
+      );
+      return { 'tls.crt': read('tls.crt'), 'tls.key': read('tls.key'), 'keystore.p12': read('keystore.p12'), password };
+    },
+  };
+}
