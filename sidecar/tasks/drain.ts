@@ -66,8 +66,9 @@ async function whyStuck(
   nodeIds: readonly string[],
   draining: readonly string[],
 ): Promise<string | undefined> {
+  // `decisions` is NULL when it comes after `explanation`, which CrateDB computes from the same cached answer.
   const shards = await sql<Shard>(
-    `SELECT table_schema || '.' || table_name AS "table", current_state, explanation, decisions FROM sys.allocations WHERE node_id = ANY(?) LIMIT 200`,
+    `SELECT table_schema || '.' || table_name AS "table", current_state, decisions, explanation FROM sys.allocations WHERE node_id = ANY(?) LIMIT 200`,
     [nodeIds],
   );
   const isStuck = (shard: Shard): boolean =>
