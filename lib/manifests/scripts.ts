@@ -1,6 +1,6 @@
 /** The shell scripts of the `crate` container. Only validated names and paths go into them, never a user's free text. */
 import { PORTS, RECOVERED_FILE, RUN_DIR } from '../../sidecar/contract';
-import type { Cluster, Group } from '../spec/cluster';
+import { ordinals, type Cluster, type Group } from '../spec/cluster';
 import { dataPaths, diskMount, hasZone, localUrl } from './crate-yml';
 import { nodePrefix, ZONE_LABEL } from './names';
 import { when } from './object';
@@ -14,12 +14,16 @@ const SHUTDOWN_SECONDS = 20;
 
 const CURL = "curl --silent --insecure --noproxy '*'";
 
+/** How many folders deep the guard looks for data. The image may lack `find`. */
+const GUARD_DEPTH = 6;
+
 /** Keeps a node with a wrong data path from starting empty beside its data. */
 function dataPathGuard(group: Group): string[] {
   const [volume, path] = [diskMount(0), dataPaths(group)[0]];
+  const places = ordinals(GUARD_DEPTH + 1).map((depth) => `${volume}${'/*'.repeat(depth)}/nodes/0/_state`);
   return [
-    `for state in ${['', '/*', '/*/*', '/*/*/*'].map((depth) => `${volume}${depth}/nodes/0/_state`).join(' ')}; do`,
-    `  if [ -d "$state" ] && [ ! -d ${path}/nodes/0/_state ]; then`,
+    `[ -d ${path}/nodes/0/_state ] || for state in ${places.join(' ')}; do`,
+    '  if [ -d "$state" ]; then',
     `    echo "Wrong data path: ${path} holds no data, but \${state%/nodes/0/_state} does. Set adopt.dataPath to that folder, relative to ${volume}." >&2`,
     '    exit 1',
     '  fi',
