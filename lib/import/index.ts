@@ -1,0 +1,106 @@
+/** From a StatefulSet that something else created to a cluster file that carries on with its disks and addresses. */
+import { renderCluster } from '../manifests';
+import { LABELS, MANAGER } from '../manifests/names';
+import type { KubeObject } from '../manifests/object';
+import { formatPath, isError } from '../spec/problem';
+import type { CrateDbFile } from '../spec/props.generated';
+import { isMap } from '../spec/schema/fields';
+import { launchSettings } from './launch';
+import { findContainer, imageOf, importPod } from './pod';
+import { importResources } from './resources';
+import { importServices } from './services';
+import { importSettings, importVariables } from './settings';
+import { namesOf, type Overrides, type Remarks, type Service, type StatefulSet } from './source';
+import { importStorage } from './storage';
+
+export interface Imported {
+  /** A cluster file that renders. */
+  readonly file: CrateDbFile;
+  /** What the file does not carry over, and what changes for clients. */
+  readonly warnings: readonly string[];
+}
+
+/** The objects of YAML documents, with Lists unpacked. A key with nothing after it is a key left out. */
+function objectsIn(documents: readonly unknown[]): KubeObject[] {
+  const plain = JSON.parse(JSON.stringify(documents, (_, value: unknown) => value ?? undefined)) as unknown[];
+  return plain
+    .flatMap((document) => (isMap(document) && Array.isArray(document.items) ? document.items : [document]))
+    .filter((object) => isMap(object) && isMap(object.metadata) && isMap(object.spec)) as KubeObject[];
+}
+
+function findStatefulSet(objects: readonly KubeObject[], { statefulSet: name }: Overrides): StatefulSet {
+  const all = objects.filter((object): object is StatefulSet => object.kind === 'StatefulSet');
+  const [set, ...more] = all.filter(({ metadata }) => !name || metadata.name === name);
+  if (all.length === 0) throw new Error('There is no StatefulSet. Check the file, or --namespace and --context.');
+  if (!set || more.length > 0) throw new Error(`Name one StatefulSet of: ${namesOf(all)}.`);
+  const { metadata, spec } = set;
+  if (!Array.isArray(spec.template?.spec?.containers))
+    throw new Error(`${metadata.name} has no containers. Save it whole, with kubectl get -o yaml.`);
+  const manager = metadata.labels?.[LABELS.managedBy];
+  if (manager === MANAGER) throw new Error(`${metadata.name} was rendered from a cluster file. Use that file.`);
+  if (manager === 'crate-operator')
+    throw new Error(
+      `${metadata.name} belongs to the official operator, whose CrateDB resource is a cluster file already. Follow docs/migration.md.`,
+    );
+  return set;
+}
+
+/** Throws with every fact that the objects do not give, since none is guessed. */
+export function importCluster(documents: readonly unknown[], overrides: Overrides = {}): Imported {
+  const objects = objectsIn(documents);
+  const set = findStatefulSet(objects, overrides);
+  const pod = set.spec.template.spec!;
+  const container = findContainer(pod, overrides);
+  const remarks: Remarks = { errors: [], warnings: [] };
+  const { errors, warnings } = remarks;
+
+  const { repository, tag = '' } = imageOf(container);
+  const version = overrides.crateVersion ?? (/^\d+\.\d+\.\d+/.test(tag) ? tag : '');
+  if (!version)
+    errors.push(
+      "Its image's tag names no release. Give --crate-version, from: SELECT version['number'] FROM sys.nodes",
+    );
+  const clusterName = overrides.clusterName ?? launchSettings(container).get('cluster.name');
+  if (!clusterName)
+    errors.push(
+      "Its command line does not give the cluster's name. Give --cluster-name, from: SELECT name FROM sys.cluster",
+    );
+  const replicas = set.spec.replicas ?? 1;
+  if (replicas === 0) warnings.push('It is scaled to 0. Set replicas to the number of its claims.');
+
+  const storage = importStorage(set, container, overrides, remarks);
+  const services = objects.filter((object): object is Service => object.kind === 'Service');
+  const { cluster: exposure, ports } = importServices(set, container, services, overrides, remarks);
+  const group = {
+    name: 'hot',
+    replicas,
+    adopt: storage?.adopt,
+    resources: { ...importResources(container, remarks), disk: storage?.disk },
+    env: importVariables(container, remarks),
+    ...importPod(set, container, remarks),
+  };
+  const cluster = {
+    version,
+    name: clusterName,
+    imageRegistry: repository === 'crate' ? undefined : repository,
+    imagePullSecrets: pod.imagePullSecrets?.flatMap((secret) => secret.name ?? []),
+    ...exposure,
+    settings: importSettings(container, version, remarks),
+  };
+  const metadata = {
+    name: overrides.name ?? set.metadata.name,
+    namespace: set.metadata.namespace ?? overrides.namespace,
+  };
+  const spec = { cluster, ports, nodes: { data: [group] } };
+  const file = JSON.parse(
+    JSON.stringify({ apiVersion: 'cloud.crate.io/v1', kind: 'CrateDB', metadata, spec }),
+  ) as CrateDbFile;
+
+  const mistakes = errors.length > 0 ? [] : renderCluster(file).problems.filter(isError);
+  errors.push(...mistakes.map(({ path, message }) => `${formatPath(path)}: ${message}`));
+  if (errors.length > 0) throw new Error([`${set.metadata.name} cannot be imported yet:`, ...errors].join('\n  '));
+  return {
+    file,
+    warnings: [...warnings, 'Every client needs a password from now on. Add its user under spec.users.'],
+  };
+}

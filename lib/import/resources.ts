@@ -1,0 +1,33 @@
+/** CPU, memory and heap. */
+import type { Container } from '../manifests/object';
+import type { NodeResources } from '../spec/props.generated';
+import { formatSize, GiB, parseSize } from '../spec/quantity';
+import { literalVariable } from './launch';
+import type { Remarks } from './source';
+
+/** Kubernetes allows a bare number of bytes, and a cluster file does not. */
+export function quantity(value: string | number | undefined): string | undefined {
+  if (value === undefined) return undefined;
+  return Number.isFinite(Number(value)) ? formatSize(Math.ceil(Number(value))) : String(value);
+}
+
+/** Bytes, from the JVM's spelling, in which `256m` is 256Mi. */
+function heapOf(container: Container): number | undefined {
+  const [, amount, unit] = /^(\d+)([kmgt]?)$/i.exec(literalVariable(container, 'CRATE_HEAP_SIZE') ?? '') ?? [];
+  return amount ? Number(amount) * 1024 ** ['', 'k', 'm', 'g', 't'].indexOf(unit!.toLowerCase()) : undefined;
+}
+
+export function importResources(container: Container, { warnings }: Remarks): NodeResources {
+  const { requests, limits } = container.resources ?? {};
+  const heap = heapOf(container);
+  const requested = quantity(requests?.memory);
+  // The default limit is the request, which a node that never had a limit may well exceed.
+  const limit = quantity(limits?.memory) ?? formatSize(Math.max(parseSize(requested ?? '1Gi'), 2 * (heap ?? 0), GiB));
+  if (!limits?.memory) warnings.push(`It has no memory limit, and every node gets one: ${limit}. Check it.`);
+  if (!heap) warnings.push('It has no plain CRATE_HEAP_SIZE, so the heap becomes half the memory limit.');
+  return {
+    requests: requests?.cpu || requested ? { cpu: requests?.cpu, memory: requested } : undefined,
+    limits: { cpu: limits?.cpu, memory: limit },
+    heap: heap ? formatSize(heap) : undefined,
+  };
+}

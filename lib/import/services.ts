@@ -1,0 +1,97 @@
+/** The Services in front of the pods, whose names are the clients' addresses. */
+import { PORTS } from '../../sidecar/contract';
+import type { Container } from '../manifests/object';
+import type { ClusterOptions, Ports } from '../spec/props.generated';
+import { LOOKS_SECRET } from './settings';
+import { namesOf, unlessEmpty, type Overrides, type Remarks, type Service, type StatefulSet } from './source';
+
+/** Written by tools and controllers. The first can hold a whole earlier manifest. */
+const BOOKKEEPING = /^(kubectl\.kubernetes\.io|(meta\.)?helm\.sh|argocd\.argoproj\.io|[\w.]+\.fluxcd\.io)\/|-status$/;
+
+const isHeadless = ({ spec }: Service): boolean => spec.clusterIP === 'None';
+
+function selects({ metadata, spec }: Service, set: StatefulSet): boolean {
+  const wanted = Object.entries(spec.selector ?? {});
+  return (
+    metadata.namespace === set.metadata.namespace &&
+    wanted.length > 0 &&
+    wanted.every(([label, value]) => set.spec.template.metadata?.labels?.[label] === value)
+  );
+}
+
+/** The Service's port that leads to a port of the container. */
+const portTo = (target: number, { spec }: Service, { ports }: Container): number | undefined =>
+  spec.ports?.find(
+    ({ port, targetPort = port }) =>
+      (ports?.find(({ name }) => name === targetPort)?.containerPort ?? targetPort) === target,
+  )?.port;
+
+function only(candidates: readonly Service[], option: string, { errors }: Remarks): string | undefined {
+  if (candidates.length > 1) errors.push(`Several Services fit. Give ${option}, with one of: ${namesOf(candidates)}.`);
+  return candidates[0]?.metadata.name;
+}
+
+function exposureOf({ metadata, spec }: Service, { warnings }: Remarks): Partial<ClusterOptions> {
+  if (spec.type === 'NodePort')
+    warnings.push(`The Service ${metadata.name} becomes a ClusterIP and loses its node ports. Choose an exposure.`);
+  const others = ['loadBalancerIP', 'loadBalancerClass', 'externalIPs'].filter((field) => field in spec);
+  if (others.length > 0)
+    warnings.push(`The Service ${metadata.name} keeps its ${others.join(', ')} only until it is created anew.`);
+  const annotations = Object.entries(metadata.annotations ?? {}).filter(([key]) => !BOOKKEEPING.test(key));
+  const hidden = annotations.filter(([key, value]) => LOOKS_SECRET.test(`${key} ${value}`) || value.includes('@'));
+  if (hidden.length > 0)
+    warnings.push(`These annotations may hold a secret and are not copied: ${hidden.map(([key]) => key).join(', ')}.`);
+  return {
+    ...(spec.type === 'LoadBalancer' && { exposure: 'loadbalancer', allowedCIDRs: spec.loadBalancerSourceRanges }),
+    service: { annotations: unlessEmpty(annotations.filter((entry) => !hidden.includes(entry))) },
+  };
+}
+
+export function importServices(
+  set: StatefulSet,
+  container: Container,
+  services: readonly Service[],
+  overrides: Overrides,
+  remarks: Remarks,
+): { cluster: Partial<ClusterOptions>; ports?: Ports } {
+  const own = services.filter((service) => selects(service, set));
+  const named = (name: string | undefined): Service | undefined => own.find(({ metadata }) => metadata.name === name);
+  const servesSql = (service: Service): boolean =>
+    [PORTS.http, PORTS.postgres].some((port) => portTo(port, service, container));
+
+  const fronts = own.filter((service) => !isHeadless(service) && servesSql(service));
+  const name = overrides.service ?? only(fronts, '--service', remarks);
+  // Kubernetes defines serviceName as the headless Service, but nothing checks that there is one.
+  const governing = services.length === 0 ? set.spec.serviceName : named(set.spec.serviceName)?.metadata.name;
+  const discoveryName =
+    overrides.discoveryService ??
+    (governing && governing !== name && (!named(governing) || isHeadless(named(governing)!))
+      ? governing
+      : only(own.filter(isHeadless), '--discovery-service', remarks));
+
+  const [client, discovery] = [named(name), named(discoveryName)];
+  if (client && isHeadless(client))
+    remarks.errors.push(`The Service ${name} is headless, which cannot change. Give it as --discovery-service.`);
+  if (discovery && !isHeadless(discovery))
+    remarks.errors.push(`The Service ${discoveryName} is not headless, which cannot change. Give it as --service.`);
+  if (!client)
+    remarks.warnings.push(
+      name
+        ? `The Service ${name} was not read, so it becomes a ClusterIP with the default ports. Check that.`
+        : 'No Service with an address of its own was found, so clients get a new one. To keep one, give --service.',
+    );
+  const left = own.filter((service) => service !== client && service !== discovery);
+  if (left.length > 0) remarks.warnings.push(`These Services are not taken over: ${namesOf(left)}.`);
+
+  const exposure = client && exposureOf(client, remarks);
+  const service = { name, discoveryName, ...exposure?.service };
+  const ports = (['http', 'postgres'] as const).flatMap((protocol) => {
+    const port = client && portTo(PORTS[protocol], client, container);
+    if (client && !port) remarks.warnings.push(`The Service ${name} gains the ${protocol} port, ${PORTS[protocol]}.`);
+    return port && port !== PORTS[protocol] ? [[protocol, port] as const] : [];
+  });
+  return {
+    cluster: { exposure: 'clusterip', ...exposure, service: name || discoveryName ? service : undefined },
+    ports: unlessEmpty(ports),
+  };
+}
