@@ -1,0 +1,18 @@
+# A cluster under OpenShift's restricted-v2 SCC, with a user who logs in by token. See docs/openshift.md.
+apiVersion: cloud.crate.io/v1
+kind: CrateDB
+metadata:
+  name: restricted
+  namespace: data
+spec:
+  platform: openshift
+  cluster:
+    version: 6.4.1
+    exposure: clusterip
+  users:
+    - name: app
+      jwt:
+        issuer: https://login.example.com/jwks
+      grants:
+        - privileges: [DQL, DML]
+          schema: doc
