@@ -18,10 +18,28 @@ const CRDS = [
   'prometheus-operator/monitoring.coreos.com_prometheusrules.yaml',
   'flux/kustomize.toolkit.fluxcd.io_kustomizations.yaml',
   'argo-cd/application-crd.yaml',
+  'argo-cd/applicationset-crd.yaml',
 ];
 
+interface Schema {
+  properties: Record<string, Schema>;
+  items: Schema;
+}
+
 interface Crd {
-  spec: { versions: { storage: boolean }[] };
+  spec: { names: { kind: string }; versions: { storage: boolean; schema: { openAPIV3Schema: Schema } }[] };
+}
+
+/**
+ * An ApplicationSet repeats the whole Application in each generator, which would make a binding of megabytes.
+ * This keeps the Git generator, and leaves the template's spec to the binding of the Application.
+ */
+function trimApplicationSet(root: Schema): void {
+  const { generators, template } = root.properties.spec!.properties;
+  const git = generators!.items.properties.git!;
+  delete git.properties.template;
+  delete template!.properties.spec;
+  generators!.items.properties = { git };
 }
 
 /** The CRD without upstream's prose, and with its stored version only. */
@@ -30,6 +48,7 @@ function stripped(file: string): string {
     key === 'description' && typeof value === 'string' ? undefined : value;
   const crd = parse(readFileSync(file, 'utf8'), withoutProse) as Crd;
   crd.spec.versions = crd.spec.versions.filter((version) => version.storage);
+  if (crd.spec.names.kind === 'ApplicationSet') trimApplicationSet(crd.spec.versions[0]!.schema.openAPIV3Schema);
   return JSON.stringify(crd);
 }
 
