@@ -9,15 +9,25 @@ import { generalRules } from './rules/general';
 import { nodeRules } from './rules/nodes';
 import type { Rule } from './rules/rule';
 import { settingRules } from './rules/settings';
-import { clusterFile } from './schema';
+import { salvage } from './salvage';
+import { clusterFile, type ClusterFile } from './schema';
 
 const RULES: readonly Rule[] = [generalRules, nodeRules, settingRules, exposureRules, accessRules, backupRules];
+
+const check = (file: ClusterFile, cluster: Cluster): Problem[] =>
+  RULES.flatMap((rule) => [...rule(file.spec, cluster)]);
+
+/** What the rules find in the sound part of a file with mistakes, so that one run reports both. */
+function furtherErrors(input: unknown, mistakes: readonly Problem[]): Problem[] {
+  const { file, isAffected } = salvage(input, mistakes);
+  return file ? check(file, resolve(file)).filter((problem) => isError(problem) && !isAffected(problem)) : [];
+}
 
 /** Validates a cluster file's content and fills in its defaults. There is a cluster exactly when no problem is an error. */
 export function readCluster(input: unknown): { cluster?: Cluster; problems: Problem[] } {
   const { value: file, problems: mistakes } = parse(clusterFile, input);
-  if (!file) return { problems: mistakes };
+  if (!file) return { problems: [...mistakes, ...furtherErrors(input, mistakes)] };
   const cluster = resolve(file);
-  const problems = RULES.flatMap((rule) => [...rule(file.spec, cluster)]);
+  const problems = check(file, cluster);
   return problems.some(isError) ? { problems } : { cluster, problems };
 }

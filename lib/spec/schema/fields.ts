@@ -99,7 +99,7 @@ export function matching(
     const found = parseText(value);
     if (pattern.test(found)) return found;
     if (secret) throw new Invalid(`is not valid. Write ${expected}.`);
-    if (/^<.*>$|^\$\{.*\}$/.test(found))
+    if (/^<.*>$|^\$\{.*\}$|\{\{.*\}\}/.test(found))
       throw new Invalid(`${shown(found)} looks like a placeholder. Replace it with ${expected}.`);
     throw new Invalid(`${shown(found)} is not valid here. Write ${expected}.`);
   });

@@ -115,11 +115,13 @@ const grandCentral = object('GrandCentral', {
   exposure: optional(ignored, 'Has no effect.'),
 });
 
+export const platform = choice('generic', 'aws', 'azure', 'gcp', 'stackit', 'openshift');
+
 const spec = object('CrateDbSpec', {
   cluster: required(cluster, 'What holds for the whole cluster.'),
   nodes: optional(nodes, 'The groups of nodes. Default: three nodes in a group `hot`.'),
   platform: optional(
-    choice('generic', 'aws', 'azure', 'gcp', 'stackit', 'openshift'),
+    platform,
     'Sets load balancer annotations, and on OpenShift leaves the user id to the platform. Default: `generic`.',
   ),
   suspended: optional(flag, 'Stops all nodes and tasks. Disks and Secrets stay. Default: false.'),
