@@ -1,17 +1,32 @@
 import { Command } from 'commander';
+import { jsonSchema } from '../spec/json-schema';
 import { PACKAGE_VERSION } from '../spec/package.generated';
+import { explained } from './files';
 import { importCommand } from './import';
 import { initCommand } from './init';
+import { EXIT } from './options';
+import { planCommand } from './plan';
 import { renderCommand } from './render';
 import { statusCommand } from './status';
+
+const schemaCommand = (): Command =>
+  new Command('schema')
+    .description('print the JSON Schema of a cluster file, for editors')
+    .action(() => console.log(JSON.stringify(jsonSchema(), null, 2)));
+
+function fail(cause: unknown): void {
+  // A reader such as `head` has seen enough.
+  if ((cause as NodeJS.ErrnoException).code === 'EPIPE') process.exit();
+  console.error(`error: ${explained(cause)}`);
+  process.exit(EXIT.badInput);
+}
 
 const program = new Command('cdk8s-cratedb')
   .description('CrateDB on Kubernetes from plain YAML in Git, with no operator')
   .version(PACKAGE_VERSION);
 
-for (const command of [renderCommand, statusCommand, initCommand, importCommand]) program.addCommand(command());
+for (const command of [renderCommand, planCommand, statusCommand, initCommand, importCommand, schemaCommand])
+  program.addCommand(command());
 
-program.parseAsync().catch((cause: unknown) => {
-  console.error(`error: ${cause instanceof Error ? cause.message : String(cause)}`);
-  process.exitCode = 1;
-});
+process.on('uncaughtException', fail);
+program.parseAsync().catch(fail);

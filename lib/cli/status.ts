@@ -1,13 +1,12 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command, InvalidArgumentError } from 'commander';
-import { parseAllDocuments } from 'yaml';
-import { LABELS, MANAGER } from '../manifests/names';
+import { clusterOf } from '../manifests/names';
 import type { KubeObject } from '../manifests/object';
 import { status, type Status } from '../status';
 import type { Target } from '../status/reader';
+import { filesUnder } from './files';
 import { kubectlReader } from './kubectl';
+import { objectsIn } from './rendered';
 
 const POLL_MS = 3000;
 
@@ -19,20 +18,12 @@ interface Options {
 }
 
 function renderedClusters(path: string): (Target & { objects: KubeObject[] })[] {
-  const files = statSync(path).isFile()
-    ? [path]
-    : readdirSync(path, { recursive: true, encoding: 'utf8' })
-        .filter((name) => /\.ya?ml$/.test(name))
-        .map((name) => join(path, name));
   const clusters = new Map<string, Target & { objects: KubeObject[] }>();
-  for (const document of files.sort().flatMap((file) => parseAllDocuments(readFileSync(file, 'utf8')))) {
-    const object = document.toJS() as KubeObject | null;
-    const { namespace, labels = {} } = object?.metadata ?? {};
-    const name = labels[LABELS.name];
-    if (!object || !namespace || !name || labels[LABELS.managedBy] !== MANAGER) continue;
-    const cluster = clusters.get(`${namespace}/${name}`) ?? { namespace, name, objects: [] };
-    clusters.set(`${namespace}/${name}`, cluster);
-    cluster.objects.push(object);
+  for (const object of filesUnder(path).flatMap((file) => [...objectsIn(file)])) {
+    const owner = clusterOf(object);
+    if (!owner) continue;
+    const key = `${owner.namespace}/${owner.name}`;
+    clusters.set(key, { ...owner, objects: [...(clusters.get(key)?.objects ?? []), object as KubeObject] });
   }
   if (clusters.size === 0)
     throw new Error(`${path} holds no rendered cluster. Give the folder that render wrote, or a cluster's name.`);

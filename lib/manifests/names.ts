@@ -28,6 +28,8 @@ export const ANNOTATIONS = {
   drain: 'cloud.crate.io/drain',
   growTo: 'cloud.crate.io/grow-to',
   masterEligible: 'cloud.crate.io/master-eligible',
+  /** While suspended, when no Service or route tells: how clients will reach it, as JSON. */
+  access: 'cloud.crate.io/access',
   /** A hash of the pod template, which tells status that a commit has arrived even if it only removes a field. */
   template: 'cloud.crate.io/template-hash',
 } as const;
@@ -87,6 +89,14 @@ export const commonLabels = ({ name }: Named, component: 'cratedb' | 'task' = 'c
   [LABELS.managedBy]: MANAGER,
   [LABELS.partOf]: 'cratedb',
 });
+
+/** The cluster that a rendered object belongs to, if it is one of ours. */
+export function clusterOf(object: unknown): { namespace: string; name: string } | undefined {
+  const { kind, metadata: meta } = (object ?? {}) as Partial<KubeObject>;
+  const name = meta?.labels?.[LABELS.name];
+  if (!name || meta.labels[LABELS.managedBy] !== MANAGER || meta.labels[LABELS.partOf] !== 'cratedb') return undefined;
+  return { namespace: (kind === 'Namespace' ? meta.name : meta.namespace) ?? 'default', name };
+}
 
 /** Flux would rewrite every `${…}` in crate.yml and the scripts. */
 const NO_SUBSTITUTION = { 'kustomize.toolkit.fluxcd.io/substitute': 'disabled' };

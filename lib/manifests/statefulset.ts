@@ -2,6 +2,8 @@ import type { k8s } from 'cdk8s-plus-28';
 import { ordinals, type Cluster, type Group } from '../spec/cluster';
 import { formatSize } from '../spec/quantity';
 import { MAX_REPLICAS } from '../spec/schema/nodes';
+import { accessOf } from './access';
+import { exposureObjects } from './exposure';
 import { ANNOTATIONS, groupSelector, metadata, names, NEVER_PRUNE } from './names';
 import { fixedLabels, nodePod } from './node-pod';
 import { hash, object, type KubeObject, type Wire } from './object';
@@ -32,6 +34,7 @@ export function statefulSet(cluster: Cluster, group: Group): KubeObject {
     [ANNOTATIONS.masterEligible]: String(group.masterEligible),
     [ANNOTATIONS.drain]: group.drain > 0 ? String(group.drain) : undefined,
     [ANNOTATIONS.growTo]: group.disk.growTo ? formatSize(group.disk.growTo) : undefined,
+    [ANNOTATIONS.access]: cluster.suspended ? JSON.stringify(accessOf(exposureObjects(cluster))) : undefined,
     [ANNOTATIONS.accept]: cluster.accept.join(' ') || undefined,
   };
   return object<k8s.KubeStatefulSetProps>(

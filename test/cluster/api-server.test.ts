@@ -117,7 +117,7 @@ suite('the API server and the manifests', {}, () => {
       {
         ...rbac,
         kind: 'RoleBinding',
-        roleRef: { kind: 'Role', name },
+        roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'Role', name },
         subjects: [{ kind: 'ServiceAccount', name, namespace }],
       },
     ]);

@@ -1,0 +1,19 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { parse } from '../spec/parse';
+import type { Field } from '../spec/schema/fields';
+
+export const EXIT = { badInput: 1, refused: 2 };
+
+export const acceptOption = (): Option =>
+  new Option('--accept <id>', 'let this refused change through; may be repeated').argParser(
+    (id, earlier: string[] = []) => [...earlier, id],
+  );
+
+/** Checks a flag as the schema checks the field that it stands in for. */
+export const parsedAs =
+  <T>(field: Field<T>) =>
+  (text: string): T => {
+    const { value, problems } = parse(field, text);
+    if (value === undefined) throw new InvalidArgumentError(problems[0]?.message ?? '');
+    return value;
+  };

@@ -1,0 +1,83 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, relative, resolve } from 'node:path';
+import { Command, Option } from 'commander';
+import { plan } from '../plan';
+import { formatPlan, PLAN_FORMATS, type PlanFormat } from '../plan/format';
+import type { Plan } from '../plan/types';
+import { filesUnder } from './files';
+import { GitFolder } from './git';
+import { acceptOption, EXIT } from './options';
+import { withProgress } from './progress';
+import { acceptedIn, isRendered, objectsIn, sameText } from './rendered';
+
+interface Options {
+  readonly against?: string;
+  readonly format: PlanFormat;
+  readonly accept?: readonly string[];
+}
+
+const namesIn = (folder: string | undefined): string[] =>
+  folder && existsSync(folder) ? filesUnder(folder).map((file) => relative(folder, file)) : [];
+
+function compare(before: string | undefined, after: string, accept: readonly string[]): Plan {
+  const [oldNames, newNames] = [new Set(namesIn(before)), namesIn(after)];
+  // Only a file of render is known to hold a whole cluster, and so can be passed over unread.
+  const isUnchanged = (name: string): boolean => {
+    const bytes = readFileSync(join(after, name));
+    return isRendered(bytes) && sameText(readFileSync(join(before!, name)), bytes);
+  };
+  const unchanged = new Set(newNames.filter((name) => oldNames.has(name) && isUnchanged(name)));
+  let count = unchanged.size;
+  function* objects(folder: string | undefined, names: Iterable<string>): Iterable<unknown> {
+    const files = [...names].filter((name) => !unchanged.has(name));
+    for (const name of withProgress('Reading', files, files.length)) {
+      for (const object of objectsIn(join(folder!, name))) {
+        count++;
+        yield object;
+      }
+    }
+  }
+  const result = plan(objects(before, oldNames), objects(after, newNames), {
+    accept: [...accept, ...acceptedIn(after)],
+    acceptedBefore: before ? acceptedIn(before) : [],
+  });
+  if (count === 0 && (newNames.length > 0 || !existsSync(after)))
+    throw new Error(`${after} holds no rendered cluster. Give the folder that render or cdk8s synth wrote.`);
+  return result;
+}
+
+function baseFolder(folder: string, against: string | undefined, scratch: string): string | undefined {
+  const git = new GitFolder(folder);
+  if (against !== undefined && existsSync(against)) {
+    if (resolve(against) === resolve(folder)) throw new Error(`--against ${against} is the same folder. Give another.`);
+    if (/^[\w-]+$/.test(against) && existsSync('.git') && git.commitOf(against))
+      throw new Error(`--against ${against} is both a folder and a Git ref. Write ./${against} or ${against}~0.`);
+    return against;
+  }
+  const commit = git.base(against);
+  const base = git.extract(commit, scratch);
+  if (!base) console.error(`warning: ${commit.slice(0, 12)} has no ${folder}, so every cluster counts as new.`);
+  return base;
+}
+
+function show(folder: string, { against, format, accept = [] }: Options): void {
+  if (statSync(folder, { throwIfNoEntry: false })?.isFile()) throw new Error(`${folder} is a file. Give its folder.`);
+  const scratch = mkdtempSync(join(tmpdir(), 'cdk8s-cratedb-'));
+  try {
+    const result = compare(baseFolder(folder, against, scratch), folder, accept);
+    process.stdout.write(formatPlan(result, format));
+    if (result.refused) process.exitCode = EXIT.refused;
+  } finally {
+    rmSync(scratch, { recursive: true });
+  }
+}
+
+export const planCommand = (): Command =>
+  new Command('plan')
+    .description('say what merging rendered manifests will do; exits 2 if a change is refused')
+    .argument('<dir>', 'the folder that render or cdk8s synth wrote')
+    .option('--against <ref|dir>', 'what to compare with (default: the merge base with the default branch)')
+    .addOption(new Option('--format <name>', 'how to print it').choices(PLAN_FORMATS).default('text'))
+    .addOption(acceptOption())
+    .action(show);

@@ -1,0 +1,41 @@
+/** Reads folders of rendered manifests: those of `render -o`, and those of `cdk8s synth`. */
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseDocument } from 'yaml';
+import { MANAGER } from '../manifests/names';
+import { ACCEPT_FILE } from '../plan';
+
+/** How `render -o` knows its own files. Every later release has to accept it. */
+const MARK = `# Rendered by ${MANAGER}.`;
+export const HEADER = Buffer.from(`${MARK} Edit the cluster file, not this one.\n`);
+
+/** Such a file holds one whole cluster. */
+export const isRendered = (bytes: Buffer): boolean => bytes.subarray(0, MARK.length + 3).includes(MARK);
+
+/** Git on Windows may have checked a file out with CRLF. */
+export const sameText = (stored: Buffer, bytes: Buffer): boolean =>
+  stored.equals(bytes) ||
+  (stored.includes('\r\n') && stored.toString().replaceAll('\r\n', '\n') === bytes.toString().replaceAll('\r\n', '\n'));
+
+/** The objects in a file that may be ours. Other documents are not even parsed: they may be templates. */
+export function* objectsIn(file: string): Iterable<unknown> {
+  for (const text of readFileSync(file, 'utf8').split(/^---(?=\s)/m)) {
+    if (!text.includes(MANAGER) || !text.includes('managed-by')) continue;
+    const document = parseDocument(text, { version: '1.1', prettyErrors: false });
+    if (document.errors.length > 0)
+      throw new Error(`${file} is not valid YAML. If it has a merge conflict, take either side and render again.`);
+    const object = document.toJS() as { items?: unknown } | null;
+    yield* Array.isArray(object?.items) ? object.items : [object];
+  }
+}
+
+export function acceptedIn(folder: string): string[] {
+  const file = join(folder, ACCEPT_FILE);
+  return (
+    (existsSync(file) &&
+      readFileSync(file, 'utf8')
+        .replace(/#.*/g, '')
+        .match(/[\w-]+/g)) ||
+    []
+  );
+}

@@ -1,0 +1,52 @@
+/** What every rule gets, and what it gives. */
+import { isDeepStrictEqual } from 'node:util';
+import type { RefusingRule, Restart, WarningRule } from './types';
+import type { ClusterView, GroupView } from './view';
+
+export interface Change {
+  readonly before: ClusterView;
+  readonly after: ClusterView;
+  /** The groups on both sides, before and after. A group is its StatefulSet, since the claims go by that name. */
+  readonly kept: readonly (readonly [GroupView, GroupView])[];
+  readonly restarts: readonly Restart[];
+}
+
+export interface Found {
+  readonly rule: RefusingRule | WarningRule;
+  readonly refuses: boolean;
+  /** What makes it this very change. The id is a hash of these, so the wording can improve without changing it. */
+  readonly facts: readonly unknown[];
+  readonly reason: string;
+  readonly remedy: string;
+}
+
+export type Rule = (change: Change) => Iterable<Found>;
+
+export const refuse = (rule: RefusingRule, facts: readonly unknown[], reason: string, remedy: string): Found => ({
+  rule,
+  refuses: true,
+  facts,
+  reason,
+  remedy,
+});
+
+export const warn = (rule: WarningRule, facts: readonly unknown[], reason: string, remedy: string): Found => ({
+  rule,
+  refuses: false,
+  facts,
+  reason,
+  remedy,
+});
+
+export const differ = (a: unknown, b: unknown): boolean => !isDeepStrictEqual(a, b);
+
+/** The keys whose values differ, or that only one side has. */
+export const differingKeys = (a: object = {}, b: object = {}): string[] =>
+  [...new Set([...Object.keys(a), ...Object.keys(b)])]
+    .filter((key) => differ((a as Record<string, unknown>)[key], (b as Record<string, unknown>)[key]))
+    .sort();
+
+export const byName = <T extends { name: string }>(items: readonly T[] = []): Record<string, T> =>
+  Object.fromEntries(items.map((item) => [item.name, item]));
+
+export const groupTitle = ({ data, name }: GroupView): string => (data ? `group ${name}` : 'the masters');

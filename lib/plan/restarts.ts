@@ -1,0 +1,66 @@
+/** Which pods Kubernetes will replace, and why. */
+import { ANNOTATIONS, CONTAINERS } from '../manifests/names';
+import type { Container, PodTemplate } from '../manifests/object';
+import { ordinals } from '../spec/cluster';
+import { byName, differ, differingKeys, type Change } from './change';
+import type { Restart } from './types';
+import type { GroupView } from './view';
+
+const VARIABLES: Readonly<Record<string, string>> = { CRATE_HEAP_SIZE: 'heap', CRATE_JAVA_OPTS: 'javaOptions' };
+
+const FIELDS: Readonly<Record<string, string>> = {
+  command: 'start script',
+  lifecycle: 'stop check',
+  terminationGracePeriodSeconds: 'stopGracePeriodSeconds',
+  volumeMounts: 'volumes',
+};
+
+const containersOf = ({ spec }: PodTemplate): Record<string, Container> =>
+  byName([...(spec?.initContainers ?? []), ...(spec?.containers ?? [])]);
+
+/** Names only. A value may be long, or something that should not be in a pull request's comment. */
+function* crateReasons(old: GroupView, next: GroupView, a: Container, b: Container): Iterable<string> {
+  for (const field of differingKeys(a, b)) {
+    if (field === 'image' && old.version !== next.version) yield `version ${old.version} → ${next.version}`;
+    else if (field !== 'env') yield FIELDS[field] ?? field;
+    else yield* differingKeys(byName(a.env), byName(b.env)).map((name) => VARIABLES[name] ?? `env ${name}`);
+  }
+}
+
+/** What differs between two pod templates of a group. Empty exactly when Kubernetes sees no difference. */
+export function templateChanges(old: GroupView, next: GroupView): string[] {
+  if (!differ(old.template, next.template)) return [];
+  const [a, b] = [containersOf(old.template), containersOf(next.template)];
+  const reasons = [
+    ...differingKeys(a, b).flatMap((name) =>
+      name === CONTAINERS.crate && a[name] && b[name]
+        ? [...crateReasons(old, next, a[name], b[name])]
+        : `${name === CONTAINERS.sidecar ? 'sidecar' : `container ${name}`}${a[name] ? (b[name] ? '' : ' removed') : ' added'}`,
+    ),
+    ...differingKeys(old.settings, next.settings).map((name) => `setting ${name}`),
+    ...differingKeys(old.template.metadata?.labels, next.template.metadata?.labels).map((name) => `label ${name}`),
+    ...differingKeys(old.template.metadata?.annotations, next.template.metadata?.annotations)
+      .filter((name) => name !== ANNOTATIONS.config)
+      .map((name) => (name === ANNOTATIONS.restart ? 'restart requested' : `annotation ${name}`)),
+    ...differingKeys(old.template.spec, next.template.spec)
+      .filter((field) => !/containers$/i.test(field))
+      .map((field) => FIELDS[field] ?? field),
+  ];
+  return reasons.length > 0 ? [...new Set(reasons)] : ['pod template'];
+}
+
+export function restartsOf(kept: Change['kept']): Restart[] {
+  return kept.flatMap(([old, next]) => {
+    const staying = Math.min(old.running, next.running);
+    const reasons = templateChanges(old, next);
+    if (next.held || staying === 0 || (reasons.length === 0 && !old.held)) return [];
+    return {
+      group: next.name,
+      pods: ordinals(staying)
+        .map((ordinal) => `${next.statefulSet}-${ordinal}`)
+        .reverse(),
+      reasons: [...reasons, ...(old.held ? ['hold released'] : [])],
+      certain: reasons.length > 0,
+    };
+  });
+}

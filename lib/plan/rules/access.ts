@@ -1,0 +1,96 @@
+/** Changes that let more in, or that clients will notice. None is refused. */
+import { specOf } from '../../manifests/access';
+import { names } from '../../manifests/names';
+import { warn, type Change, type Found } from '../change';
+import { hasSetting, type ClusterView } from '../view';
+
+const AWS_TYPE = 'service.beta.kubernetes.io/aws-load-balancer-type';
+
+const hasTls = (cluster: ClusterView): boolean =>
+  cluster.access.terminatesTls || hasSetting(cluster, 'ssl.http.enabled', 'true');
+
+const insistsOnTls = (cluster: ClusterView): boolean => hasSetting(cluster, 'auth.host_based.config.99.ssl', 'on');
+
+function* wider({ before, after }: Change): Iterable<Found> {
+  const [old, next] = [before.access, after.access];
+  if (next.public && !old.public) {
+    yield warn(
+      'made-public',
+      [next.mode],
+      `The cluster was private, and becomes reachable through ${next.mode} from ${next.allowedCIDRs.join(', ') || 'any address'}.`,
+      'If that is meant, check cluster.allowedCIDRs and cluster.ssl. Otherwise keep exposure: clusterip, or the annotation for an internal balancer.',
+    );
+  }
+  const limited = ({ allowedCIDRs }: typeof old): boolean =>
+    allowedCIDRs.length > 0 && !allowedCIDRs.some((cidr) => cidr.endsWith('/0'));
+  if (limited(old) && !limited(next) && next.mode !== 'clusterip') {
+    yield warn(
+      'allow-list-removed',
+      [old.allowedCIDRs],
+      `Only ${old.allowedCIDRs.join(', ')} could connect, and now any address can.`,
+      'Keep a range in cluster.allowedCIDRs. To admit nobody from outside, set exposure: clusterip.',
+    );
+  }
+  if (hasTls(before) && !hasTls(after)) {
+    yield warn('tls-off', [], 'TLS is switched off: passwords and data travel in plaintext.', 'Keep cluster.ssl.');
+  } else if (insistsOnTls(before) && !insistsOnTls(after)) {
+    const reason = 'The nodes begin to accept logins in plaintext.';
+    yield warn('tls-off', ['plaintext'], reason, 'Keep cluster.ssl, without allowPlaintext.');
+  }
+  const policy = `NetworkPolicy/${names.policy(after)}`;
+  if (before.objects.has(policy) && !after.objects.has(policy)) {
+    yield warn(
+      'network-policy-removed',
+      [],
+      'Any pod can now reach port 4300, which has no login.',
+      'Remove networkPolicy: false, or guard that port with a policy of your own.',
+    );
+  }
+}
+
+function* grants({ before, after }: Change): Iterable<Found> {
+  for (const { name } of after.config?.principals.filter((user) => user.unrestricted) ?? []) {
+    if (!before.config?.principals.some((user) => user.name === name && !user.unrestricted)) continue;
+    const reason = `The user ${name} loses its grants key, and so gets all privileges.`;
+    yield warn('grants-dropped', [name], reason, 'Put the grants back, or write grants: [] for none.');
+  }
+}
+
+/** What a client that worked before can no longer reach. */
+function lostAddress({ before, after }: Change): string | undefined {
+  const [old, next] = [before.service, after.service];
+  if (!old) return undefined;
+  const renamed = next && next.metadata.name !== old.metadata.name;
+  const retyped = next?.metadata.annotations?.[AWS_TYPE] !== old.metadata.annotations?.[AWS_TYPE];
+  if (before.access.mode === 'loadbalancer' && (specOf(next).type !== 'LoadBalancer' || renamed || retyped))
+    return "The load balancer's address";
+  if (renamed) return `The Service name ${old.metadata.name}`;
+  const { hostName, mode } = before.access;
+  if (hostName && hostName !== after.access.hostName) return `The host name ${hostName}`;
+  return mode !== 'clusterip' && mode !== after.access.mode ? `The address through ${mode}` : undefined;
+}
+
+function* addresses(change: Change): Iterable<Found> {
+  const [old, next] = [change.before.service, change.after.service];
+  const lost = lostAddress(change);
+  if (lost) {
+    yield warn(
+      'address-lost',
+      [lost],
+      `${lost} goes away, and clients that use it are cut off.`,
+      'Move clients to the new address, or first to a name in cluster.externalDNS, which follows the cluster.',
+    );
+  }
+  const type = old?.metadata.annotations?.[AWS_TYPE];
+  const leaves = next && next.metadata.name === old?.metadata.name && specOf(next).type !== 'LoadBalancer';
+  if (type && leaves && specOf(old).type === 'LoadBalancer' && !next.metadata.annotations?.[AWS_TYPE]) {
+    yield warn(
+      'orphaned-balancer',
+      [],
+      'The Service stops being a load balancer and loses aws-load-balancer-type at once. AWS then looks for the wrong kind of balancer, and leaves this one running.',
+      `Add "${AWS_TYPE}: ${type}" to cluster.service.annotations in this commit. Remove it in a later one, once the balancer is gone.`,
+    );
+  }
+}
+
+export const accessRules = (change: Change): Found[] => [...wider(change), ...grants(change), ...addresses(change)];

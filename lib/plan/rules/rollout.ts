@@ -1,0 +1,43 @@
+/** Whether the cluster stays up through its restarts. */
+import { hash } from '../../manifests/object';
+import { refuse, warn, type Change, type Found } from '../change';
+
+/** Nodes that differ in these cannot talk to each other. */
+const SHARED_SETTINGS: Readonly<Record<string, string>> = { 'ssl.transport.mode': 'Node-to-node TLS' };
+
+export function* rolloutRules({ before, after, kept, restarts }: Change): Iterable<Found> {
+  const restarting = kept.filter(([, next]) => restarts.some(({ group }) => group === next.name));
+  const data = restarting.map(([, next]) => next).filter((group) => group.data);
+  if (data.length > 1) {
+    const [first, ...others] = data.map((group) => group.name);
+    yield refuse(
+      'groups-restart',
+      data.map((group) => [group.name, hash(group.template)]),
+      `The groups ${[first, ...others].join(', ')} would restart at the same time, and could take every copy of a shard down.`,
+      `Set hold: true on ${others.join(', ')}. Once ${first} has rolled out, release one group per commit.`,
+    );
+  }
+
+  for (const [setting, title] of Object.entries(SHARED_SETTINGS)) {
+    const [old, next] = kept.find(([a, b]) => a.settings[setting] !== b.settings[setting]) ?? [];
+    if (!old || !next || before.suspended || after.suspended) continue;
+    yield refuse(
+      'needs-full-stop',
+      [setting, old.settings[setting], next.settings[setting]],
+      `${title} is switched, and a restarted node could not talk to the others.`,
+      'Set suspended: true in this commit; merge, and wait until the pods are gone. Then remove it.',
+    );
+  }
+
+  const dataNodes = after.groups.reduce((sum, group) => sum + (group.data ? group.running : 0), 0);
+  for (const [old, next] of restarting) {
+    const voters = next.masterEligible ? Math.min(old.running, next.running) : Infinity;
+    if (voters > 2 && !(next.data && dataNodes === 1)) continue;
+    yield warn(
+      'downtime',
+      [],
+      `${voters === 2 ? 'With two master-eligible nodes' : `With a single ${voters === 1 ? 'master-eligible' : 'data'} node`}, the cluster is down while it restarts.`,
+      'Merge this in a maintenance window, or first raise replicas to 3 in a commit of its own.',
+    );
+  }
+}

@@ -1,0 +1,75 @@
+/** Which moves between releases CrateDB supports, from its release notes. The server itself lets most others through. */
+import { compareVersions, lineOf } from '../../spec/version';
+import { groupTitle, refuse, type Change, type Found } from '../change';
+
+/** Where the next line is not the next minor version. */
+const NEXT_LINE: Readonly<Record<string, string>> = { '5.10': '6.0' };
+
+/** The oldest release that can roll into a line, where that is not the first of the line before. */
+const ROLLS_FROM: Readonly<Record<string, string>> = { '6.0': '5.10.1', '6.1': '6.0.2', '6.2': '6.1.2' };
+
+/** Earlier releases of these lines lose data in tables that were created before 5.5. */
+const FIRST_SAFE: Readonly<Record<string, string>> = { '6.0': '6.0.6', '6.1': '6.1.4', '6.2': '6.2.6', '6.3': '6.3.2' };
+
+const nextLine = (line: string): string => NEXT_LINE[line] ?? line.replace(/\d+$/, (minor) => `${Number(minor) + 1}`);
+
+/** The oldest release of a line that is safe to be on, and to go on from. */
+const stop = (line: string): string => FIRST_SAFE[line] ?? ROLLS_FROM[nextLine(line)] ?? `${line}.0`;
+
+const viaRelease = (line: string): string =>
+  `Set cluster.version to ${stop(line)} or a later ${line} release, merge, and wait for the rollout. Then go on.`;
+
+function* move(from: string, to: string): Iterable<Found> {
+  const [fromLine, toLine] = [lineOf(from), lineOf(to)];
+  const facts = [from, to];
+  if (compareVersions(fromLine, toLine) > 0) {
+    yield refuse(
+      'downgrade',
+      facts,
+      `${to} cannot read the disks of ${from}: every restarted node would fail to start.`,
+      `Stay on ${fromLine}. To go back, create a new cluster on ${to} and restore a snapshot from before the upgrade.`,
+    );
+    return;
+  }
+  const oldest = ROLLS_FROM[toLine];
+  if (toLine !== fromLine && toLine !== nextLine(fromLine)) {
+    yield refuse(
+      'skipped-version',
+      facts,
+      `${from} → ${to} skips ${nextLine(fromLine)}, and a rolling upgrade is supported to the next minor version only.`,
+      viaRelease(compareVersions(from, ROLLS_FROM[nextLine(fromLine)] ?? from) < 0 ? fromLine : nextLine(fromLine)),
+    );
+  } else if (toLine !== fromLine && oldest && compareVersions(from, oldest) < 0) {
+    yield refuse(
+      'patch-first',
+      facts,
+      `${toLine} rolls from ${oldest} or later, not from ${from}.`,
+      viaRelease(fromLine),
+    );
+  }
+  const safe = FIRST_SAFE[toLine];
+  if (safe && compareVersions(to, safe) < 0) {
+    yield refuse(
+      'data-loss-release',
+      facts,
+      `${to} is known to lose data in tables that were created before 5.5.`,
+      `Set cluster.version to ${safe} or a later ${toLine} release.`,
+    );
+  }
+}
+
+export function* versionRules({ before, kept }: Change): Iterable<Found> {
+  for (const [old, { version: to }] of kept) {
+    const from = old.version;
+    if (!from || !to || from === to) continue;
+    yield* move(from, to);
+    if (old.held && !before.suspended) {
+      yield refuse(
+        'version-while-held',
+        [old.name, from, to],
+        `The version changes to ${to} while ${groupTitle(old)} is held from an earlier commit, so its nodes may not have reached ${from}.`,
+        `Keep ${from} and remove that hold; merge and wait. Then set the new version and the hold in one commit.`,
+      );
+    }
+  }
+}

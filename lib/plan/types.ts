@@ -1,0 +1,94 @@
+/** The rules that refuse a change. docs/plan.md explains each. */
+export type RefusingRule =
+  | 'downgrade'
+  | 'skipped-version'
+  | 'patch-first'
+  | 'data-loss-release'
+  | 'version-while-held'
+  | 'disk-changed'
+  | 'immutable-field'
+  | 'grow-to-lowered'
+  | 'cluster-name'
+  | 'data-path'
+  | 'not-drained'
+  | 'drain-left'
+  | 'drain-while-suspended'
+  | 'quorum'
+  | 'masters-moved'
+  | 'group-removed'
+  | 'cluster-removed'
+  | 'groups-restart'
+  | 'needs-full-stop';
+
+/** The rules that warn. */
+export type WarningRule =
+  | 'allow-list-removed'
+  | 'made-public'
+  | 'tls-off'
+  | 'grants-dropped'
+  | 'network-policy-removed'
+  | 'downtime'
+  | 'address-lost'
+  | 'orphaned-balancer'
+  | 'size-unknown'
+  | 'accept-unused';
+
+/** One thing that a reviewer should know about a change. */
+export interface Finding {
+  /** Names this very change to this cluster. It is what `spec.accept` takes. */
+  readonly id: string;
+  /** The rule that found it. */
+  readonly rule: RefusingRule | WarningRule;
+  /** `accepted` is a refused change that the team has agreed to. */
+  readonly verdict: 'refused' | 'accepted' | 'warning';
+  /** What would happen. */
+  readonly reason: string;
+  /** The edit or the steps that reach the goal safely. */
+  readonly remedy: string;
+}
+
+/** The restart of one group, one pod at a time. */
+export interface Restart {
+  /** The group's name, or `master`. */
+  readonly group: string;
+  /** Its pods, in the order of their restart. */
+  readonly pods: readonly string[];
+  /** What changed in them. */
+  readonly reasons: readonly string[];
+  /** False for the mere release of a hold: two renders do not show whether the group missed a change while held. */
+  readonly certain: boolean;
+}
+
+/** What a change does to one cluster. */
+export interface ClusterPlan {
+  /** The cluster's namespace. */
+  readonly namespace: string;
+  /** The cluster's name. */
+  readonly name: string;
+  /** What becomes of the cluster as a whole. */
+  readonly action: 'create' | 'update' | 'remove';
+  /** What changes, in the terms of the cluster file. */
+  readonly changes: readonly string[];
+  /** The groups that restart. */
+  readonly restarts: readonly Restart[];
+  /** Kubernetes objects, each as `Kind/name`. */
+  readonly objects: Readonly<Record<'added' | 'changed' | 'removed', readonly string[]>>;
+  /** Refusals and warnings. */
+  readonly findings: readonly Finding[];
+}
+
+/** What a merge will do. */
+export interface Plan {
+  /** Whether any finding is refused. */
+  readonly refused: boolean;
+  /** The clusters that change. */
+  readonly clusters: readonly ClusterPlan[];
+}
+
+/** Agreement from outside the manifests, for a cluster whose file is gone. */
+export interface PlanOptions {
+  /** Ids that are accepted, beside those in each cluster's `spec.accept`. */
+  readonly accept?: readonly string[];
+  /** Those of them that were there before this change, and so were meant for an earlier one. */
+  readonly acceptedBefore?: readonly string[];
+}
