@@ -141,7 +141,11 @@ export class Database {
   /** Runs a task now, from its CronJob. */
   async runTask(task: 'converge' | 'backup') {
     const name = `${task}-${randomBytes(3).toString('hex')}`;
-    await this.kubectl('create', 'job', name, `--from=cronjob/crate-${task}-${this.name}`);
+    // Not with `create job --from`: the CronJob would own it, and delete it as soon as a newer one ends.
+    const { metadata, spec } = (await this.get('cronjob', `crate-${task}-${this.name}`)).spec.jobTemplate;
+    await applyObjects([
+      { apiVersion: 'batch/v1', kind: 'Job', metadata: { ...metadata, name, namespace: this.namespace }, spec },
+    ]);
     return { result: await this.jobResult(name), log: await this.kubectl('logs', `job/${name}`) };
   }
 
