@@ -1,8 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { Command } from 'commander';
-import { LineCounter, parseAllDocuments, stringify as toYaml } from 'yaml';
 import { importCluster } from '../import';
 import type { Overrides } from '../import/source';
+import { readYaml } from '../yaml/read';
+import { toYaml } from '../yaml/write';
 import { kubectlReader } from './kubectl';
 
 interface Options extends Overrides {
@@ -11,14 +12,10 @@ interface Options extends Overrides {
   readonly context?: string;
 }
 
-/** An error gives its place and never the text there, since a saved release may hold Secrets. */
 function savedDocuments(file: string): unknown[] {
-  const lineCounter = new LineCounter();
-  const text = readFileSync(file === '-' ? 0 : file, 'utf8');
-  return parseAllDocuments(text, { lineCounter, prettyErrors: false, logLevel: 'error' }).map((document) => {
-    const [mistake] = document.errors;
-    if (mistake) throw new Error(`${file}:${lineCounter.linePos(mistake.pos[0]).line}: not valid YAML. Save it again.`);
-    return document.toJS() as unknown;
+  return [...readYaml(readFileSync(file === '-' ? 0 : file, 'utf8'))].map(({ value, faults: [fault] }) => {
+    if (fault) throw new Error(`${file === '-' ? '<stdin>' : file}:${fault.line}: ${fault.message}`);
+    return value;
   });
 }
 

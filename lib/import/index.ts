@@ -33,9 +33,7 @@ function findStatefulSet(objects: readonly KubeObject[], { statefulSet: name }: 
   const [set, ...more] = all.filter(({ metadata }) => !name || metadata.name === name);
   if (all.length === 0) throw new Error('There is no StatefulSet. Check the file, or --namespace and --context.');
   if (!set || more.length > 0) throw new Error(`Name one StatefulSet of: ${namesOf(all)}.`);
-  const { metadata, spec } = set;
-  if (!Array.isArray(spec.template?.spec?.containers))
-    throw new Error(`${metadata.name} has no containers. Save it whole, with kubectl get -o yaml.`);
+  const { metadata } = set;
   const manager = metadata.labels?.[LABELS.managedBy];
   if (manager === MANAGER) throw new Error(`${metadata.name} was rendered from a cluster file. Use that file.`);
   if (manager === 'crate-operator')
@@ -45,9 +43,7 @@ function findStatefulSet(objects: readonly KubeObject[], { statefulSet: name }: 
   return set;
 }
 
-/** Throws with every fact that the objects do not give, since none is guessed. */
-export function importCluster(documents: readonly unknown[], overrides: Overrides = {}): Imported {
-  const objects = objectsIn(documents);
+function convert(objects: readonly KubeObject[], overrides: Overrides): Imported {
   const set = findStatefulSet(objects, overrides);
   const pod = set.spec.template.spec!;
   const container = findContainer(pod, overrides);
@@ -103,4 +99,17 @@ export function importCluster(documents: readonly unknown[], overrides: Override
     file,
     warnings: [...warnings, 'Every client needs a password from now on. Add its user under spec.users.'],
   };
+}
+
+/** Throws with every fact that the objects do not give, since none is guessed. */
+export function importCluster(documents: readonly unknown[], overrides: Overrides = {}): Imported {
+  try {
+    return convert(objectsIn(documents), overrides);
+  } catch (cause) {
+    // The objects are read as the API server would have accepted them. A saved file can be anything.
+    if (!(cause instanceof TypeError)) throw cause;
+    throw new Error('The StatefulSet or a Service is incomplete or malformed. Save them with kubectl get -o yaml.', {
+      cause,
+    });
+  }
 }

@@ -146,6 +146,7 @@ test('no secret reaches the file or a warning', () => {
 });
 
 test.each<[string, Edit, Overrides, RegExp]>([
+  ['half a StatefulSet', ({ set }) => delete set.spec.template, {}, /incomplete or malformed/],
   ['no claims', ({ set }) => delete set.spec.volumeClaimTemplates, {}, /no claim template/],
   ['data beside the claim', () => {}, { dataPath: '/database' }, /not in a fixed folder.*mounted at: \/data\)/],
   ['a path out of the volume', () => {}, { dataPath: '../x' }, /adopt.dataPath/],
@@ -192,6 +193,7 @@ describe('the command', () => {
 
   test('does not quote a broken file', async () => {
     const { code, stderr } = await cli(args, { input: 'kind: Secret\npassword: hunter2: x\n' });
-    expect([code, stderr]).toEqual([1, 'error: -:2: not valid YAML. Save it again.\n']);
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/^error: <stdin>:2: /)]);
+    expect(stderr).not.toContain('hunter2');
   });
 });
