@@ -67,7 +67,7 @@ describe('accept', () => {
   const id = idOf(change(size(5), size(4)));
 
   test('the id is stable, and lets that change through', () => {
-    expect(id).toMatchInlineSnapshot();
+    expect(id).toMatchInlineSnapshot(`"not-drained-101551cd23"`);
     expect(change(size(5), size(4, [id]))).toMatchObject({
       refused: false,
       clusters: [{ findings: [{ id, verdict: 'accepted' }] }],
