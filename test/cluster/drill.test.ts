@@ -26,7 +26,7 @@ for (const [enabled, replicas] of [
     });
     const content = async () => [
       await db.sql('SELECT * FROM events ORDER BY id'),
-      await db.sql('SELECT * FROM "Sales"."by ""day""" ORDER BY id'),
+      await db.sql('SELECT * FROM "Sales"."By-Däy$" ORDER BY id'),
       await db.sql('SELECT * FROM newest'),
     ];
     const count = async (user: string, password: string) =>
@@ -39,12 +39,12 @@ for (const [enabled, replicas] of [
       await db.deploy();
       await db.sql('CREATE TABLE events (id INT PRIMARY KEY, body TEXT) CLUSTERED INTO 3 SHARDS');
       await db.sql("INSERT INTO events SELECT g, 'ü' || md5(g::TEXT) FROM generate_series(1, 2000) AS g");
-      await db.sql('CREATE TABLE "Sales"."by ""day""" (id INT, day INT) CLUSTERED INTO 1 SHARDS PARTITIONED BY (day)');
-      await db.sql('INSERT INTO "Sales"."by ""day""" SELECT g, g % 2 FROM generate_series(1, 100) AS g');
+      await db.sql('CREATE TABLE "Sales"."By-Däy$" (id INT, day INT) CLUSTERED INTO 1 SHARDS PARTITIONED BY (day)');
+      await db.sql('INSERT INTO "Sales"."By-Däy$" SELECT g, g % 2 FROM generate_series(1, 100) AS g');
       await db.sql('CREATE VIEW newest AS SELECT max(id) FROM events');
       await db.sql("CREATE USER by_hand WITH (password = 'theirs')");
       await db.sql('GRANT DQL TO by_hand');
-      await db.sql('REFRESH TABLE events, "Sales"."by ""day"""');
+      await db.sql('REFRESH TABLE events, "Sales"."By-Däy$"');
       before = await content();
     });
 
@@ -84,7 +84,7 @@ for (const [enabled, replicas] of [
       expect(await content()).toEqual(before);
 
       await db.sql('DROP TABLE events');
-      await db.sql('DROP TABLE "Sales"."by ""day"""');
+      await db.sql('DROP TABLE "Sales"."By-Däy$"');
       await db.kubectl('delete', 'configmap', 'crate-state-db');
       await db.follow('operations.md', 'retry');
       await db.deploy();
