@@ -1,0 +1,53 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { whyNotReady } from '../../../sidecar/server/readiness';
+import { whyHold } from '../../../sidecar/server/stop-check';
+import { workspace } from '../../support/workspace';
+
+const NODES = ['data-hot-0', 'data-hot-1', 'data-hot-2', 'data-hot-3'];
+
+/** A cluster in a given state, as far as the checks ask about it. */
+function cluster({ live = NODES, shards = 2, onlyCopies = 0, unassigned = '', excluded = '', health = '' }) {
+  const answers = Object.entries({
+    'FROM sys.nodes': live.map((name) => ({ id: name, name })),
+    onlyCopies: [{ shards, onlyCopies }],
+    'DISTINCT current_state': unassigned ? [{ current_state: 'UNASSIGNED', explanation: unassigned }] : [],
+    exclude: [{ names: excluded }],
+    cluster_health: [{ description: health }],
+  });
+  return (stmt: string): Promise<any> => Promise.resolve(answers.find(([part]) => stmt.includes(part))![1]);
+}
+
+test.for<[string, object, number, string | undefined]>([
+  ['all is well', {}, 4, undefined],
+  ['one of four is down', { live: NODES.slice(0, 3) }, 4, undefined],
+  ['one of three is down', { live: NODES.slice(0, 2) }, 3, 'quorum'],
+  ['one of two is down', { live: NODES.slice(0, 1) }, 2, 'last data node'],
+  ['it is the only node', { live: NODES.slice(0, 1), onlyCopies: 1 }, 1, undefined],
+  ['the other copy is on a node that is down', { live: NODES.slice(0, 3), onlyCopies: 1 }, 4, 'only started copy'],
+  [
+    'the other copy is about to recover',
+    { onlyCopies: 1, unassigned: 'can allocate the shard' },
+    4,
+    'only started copy',
+  ],
+  ['the other copy has no place', { onlyCopies: 1, unassigned: 'allocation is not permitted' }, 4, undefined],
+  ['it is being drained', { excluded: 'other, data-hot-0' }, 4, 'being drained'],
+  ['it is drained', { excluded: 'data-hot-0', shards: 0 }, 4, undefined],
+])('the stop check when %s', async ([, state, size, reason]) => {
+  expect(await whyHold(cluster(state), NODES[0]!, { dataNodes: size, masters: NODES.slice(0, size) })).toEqual(
+    reason && expect.stringContaining(reason),
+  );
+});
+
+test('readiness waits for recovery once, and for a master and recovered state always', async () => {
+  const latch = join(workspace().cwd, 'recovered');
+  const ask = (state: object, serving = true) =>
+    whyNotReady({ isServing: () => Promise.resolve(serving), sql: () => cluster(state) }, latch);
+  const recovering = { unassigned: 'allocation temporarily throttled' };
+  expect(await ask(recovering)).toBe('shards are recovering');
+  expect(await ask({ unassigned: 'allocation is not permitted' })).toBeUndefined();
+  expect(await ask(recovering)).toBeUndefined();
+  expect(await ask({}, false)).toBe('the node has no master');
+  expect(await ask({ health: 'state not recovered' })).toMatch(/waits for its data nodes/);
+});

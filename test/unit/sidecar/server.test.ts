@@ -1,0 +1,114 @@
+/** The built sidecar before a fake CrateDB, for the faults that a real one will not produce on demand. */
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { expect, onTestFinished, test } from 'vitest';
+import { attempt, ROOT, until } from '../../support/process';
+import { workspace } from '../../support/workspace';
+
+const BUNDLE = join(ROOT, 'build/crate-control.js');
+const SELECT = '{"stmt":"SELECT 1"}';
+
+type Answer = (response: ServerResponse, body: string, request: IncomingMessage) => unknown;
+
+async function sidecar(answer: Answer = (response, body) => response.end(body), env: Record<string, string> = {}) {
+  const crate = createServer((request, response) => void text(request).then((body) => answer(response, body, request)));
+  await once(crate.listen(0, '127.0.0.1'), 'listening');
+  const CRATE_HTTP_URL = `http://127.0.0.1:${(crate.address() as AddressInfo).port}/_sql`;
+  const child = spawn(process.execPath, [BUNDLE], {
+    env: { BOOTSTRAP_TOKEN: 'right', CONTROL_PORT: '0', LOG_LEVEL: 'debug', CRATE_HTTP_URL, ...env },
+  });
+  const stopCrate = () => (crate.close(), crate.closeAllConnections());
+  onTestFinished(() => void (child.kill(), stopCrate()));
+  let log = '';
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (log += chunk));
+  const url = `http://127.0.0.1:${await until('the sidecar', () => /on port (\d+)/.exec(log)?.[1], 60)}`;
+  const post = (body: string, token = 'right') =>
+    fetch(`${url}/exec`, { method: 'POST', body, headers: token ? { Token: token } : {} });
+  const exec = async (body: string, token?: string) => {
+    const response = await post(body, token);
+    return [response.status, await response.text()] as const;
+  };
+  return { url, post, exec, stopCrate, log: () => log };
+}
+
+const failure = (status: number) => [status, expect.stringMatching(/^\{"detail":".+"\}$/)];
+
+test("CrateDB's status and bytes come back unchanged, and large integers survive", async () => {
+  const { exec } = await sidecar((response, body) => response.writeHead(418).end(` ${body}\n`));
+  const body = '{"stmt":"SELECT ?","args":[9007199254740993,1.10,"ü"]}';
+  expect(await exec(body)).toEqual([418, ` ${body}\n`]);
+  expect(await exec(body.replace('{', '{"other":1,'))).toEqual([418, ` ${body}\n`]);
+  expect(await exec('{"stmt":"SELECT 1","args":null}')).toEqual([418, ` ${SELECT}\n`]);
+});
+
+test('a bad request gets JSON with a detail, and never reaches CrateDB', async () => {
+  let reached = 0;
+  const { exec, url } = await sidecar((response) => response.end(String(++reached)));
+  for (const token of ['', 'wrong', 'righ', 'rightt']) expect(await exec(SELECT, token)).toEqual(failure(401));
+  for (const body of ['', '{', 'null', '[]', '{"stmt":1}', '{"stmt":" "}', '{"stmt":"x","args":{}}'])
+    expect(await exec(body), body).toEqual(failure(400));
+  expect(await exec(SELECT.padEnd(4 * 1024 * 1024 + 1))).toEqual(failure(413));
+  expect([(await fetch(`${url}/exec`)).status, (await fetch(`${url}/other`)).status]).toEqual([405, 404]);
+  expect(await exec(SELECT.padEnd(4 * 1024 * 1024))).toEqual([200, '1']);
+});
+
+test('a CrateDB that is silent or down is a connection error', async () => {
+  const { exec, stopCrate } = await sidecar(() => undefined, { HTTP_TIMEOUT: '0.2' });
+  const unreachable = [503, expect.stringContaining('"error_type":"connection_error"')];
+  expect(await exec(SELECT)).toEqual(unreachable);
+  stopCrate();
+  expect(await exec(SELECT)).toEqual(unreachable);
+});
+
+test('a reply streams, /health answers meanwhile, and one that breaks off is not passed as whole', async () => {
+  let upstream: ServerResponse;
+  const { post, url } = await sidecar((response) => (upstream = response).write('first'));
+  const reader = (await post(SELECT)).body!.getReader();
+  expect(Buffer.from((await reader.read()).value!).toString()).toBe('first');
+  expect(await (await fetch(`${url}/health`)).text()).toBe('{"status":"ok"}');
+  upstream!.destroy();
+  await expect(reader.read()).rejects.toThrow('terminated');
+});
+
+test('a statement that may change its session shares no connection', async () => {
+  const { exec } = await sidecar((response, _, request) => response.end(String(request.socket.remotePort)));
+  const portOf = async (stmt: string) => (await exec(JSON.stringify({ stmt })))[1];
+  const shared = await portOf('SELECT 1');
+  for (const stmt of ['SET search_path TO x', '/* SELECT */ set x = 1', 'DECLARE c CURSOR FOR SELECT 1'])
+    expect([await portOf(stmt), await portOf('select 1')]).toEqual([expect.not.stringMatching(`^${shared}$`), shared]);
+});
+
+test('the log holds no statement, token or password', async () => {
+  const { exec, stopCrate, log } = await sidecar((response, _, { headers }) => response.end(headers.authorization), {
+    CRATE_USERNAME: 'user',
+    CRATE_PASSWORD: 'hunter2',
+  });
+  expect(await exec('{"stmt":"SELECT hunter2"}')).toEqual([200, `Basic ${btoa('user:hunter2')}`]);
+  await exec('{hunter2');
+  await exec(SELECT, 'hunter2');
+  stopCrate();
+  await exec('{"stmt":"SELECT hunter2"}');
+  await until('the last line', () => log().includes('not reachable'));
+  expect(log()).not.toMatch(/hunter2|right/);
+});
+
+test('the token file wins, and is followed without a restart', async () => {
+  const BOOTSTRAP_TOKEN_FILE = join(workspace({ token: 'first\n' }).cwd, 'token');
+  const { exec } = await sidecar(undefined, { BOOTSTRAP_TOKEN_FILE });
+  const statuses = () => Promise.all(['right', 'first', 'second'].map(async (token) => (await exec(SELECT, token))[0]));
+  expect(await statuses()).toEqual([401, 200, 401]);
+  writeFileSync(BOOTSTRAP_TOKEN_FILE, 'second');
+  await expect.poll(statuses, { timeout: 30_000 }).toEqual([401, 401, 200]);
+});
+
+test('it refuses to start with an empty token', async () => {
+  expect(await attempt('node', [BUNDLE], { env: { BOOTSTRAP_TOKEN: ' ', CONTROL_PORT: '0' } })).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('The token is empty'),
+  });
+});
