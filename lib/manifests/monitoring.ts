@@ -4,20 +4,20 @@ import type { Cluster } from '../spec/cluster';
 import { alertRules } from './monitoring-alerts';
 import { dashboard } from './monitoring-dashboard';
 import { CLUSTER_LABEL } from './monitoring-series';
-import { metadata, nodeSelector } from './names';
+import { metadata, names, nodeSelector } from './names';
 import { object, type KubeObject } from './object';
 
 const API_VERSION = 'monitoring.coreos.com/v1';
 
 function podMonitor(cluster: Cluster): KubeObject {
   const relabelings = [{ action: 'replace', targetLabel: CLUSTER_LABEL, replacement: cluster.name }] as const;
-  return object<PodMonitorProps>(API_VERSION, 'PodMonitor', metadata(cluster, `crate-${cluster.name}`), {
+  return object<PodMonitorProps>(API_VERSION, 'PodMonitor', metadata(cluster, names.monitoring(cluster)), {
     spec: { selector: { matchLabels: nodeSelector(cluster) }, podMetricsEndpoints: [{ port: 'metrics', relabelings }] },
   });
 }
 
 const prometheusRule = (cluster: Cluster): KubeObject =>
-  object<PrometheusRuleProps>(API_VERSION, 'PrometheusRule', metadata(cluster, `crate-${cluster.name}`), {
+  object<PrometheusRuleProps>(API_VERSION, 'PrometheusRule', metadata(cluster, names.monitoring(cluster)), {
     spec: { groups: [{ name: 'cratedb', rules: alertRules(cluster) }] },
   });
 
@@ -26,7 +26,7 @@ const dashboardMap = (cluster: Cluster): KubeObject =>
   object<k8s.KubeConfigMapProps>(
     'v1',
     'ConfigMap',
-    metadata({ ...cluster, labels: { grafana_dashboard: '1', ...cluster.labels } }, `crate-dashboard-${cluster.name}`),
+    metadata({ ...cluster, labels: { grafana_dashboard: '1', ...cluster.labels } }, names.dashboard(cluster)),
     {
       data: {
         [`cratedb.${cluster.namespace}.${cluster.name}.json`]: `${JSON.stringify(dashboard(cluster), null, 2)}\n`,

@@ -61,6 +61,9 @@ export const names = {
   tls: ({ name }: Named): string => `crate-tls-${name}`,
   route: ({ name }: Named, protocol: 'http' | 'postgres'): string =>
     `crate-${protocol === 'http' ? 'http' : 'pg'}-${name}`,
+  /** The PodMonitor and the PrometheusRule. */
+  monitoring: ({ name }: Named): string => `crate-${name}`,
+  dashboard: ({ name }: Named): string => `crate-dashboard-${name}`,
   allowList: ({ name }: Named): string => `cratedb-allow-${name}`,
 };
 

@@ -2,7 +2,7 @@
 import { isStateHidden } from '../cluster-state';
 import { REPOSITORY_PREFIX } from '../contract';
 import type { Sql } from '../sql';
-import { shortHash } from '../tasks/repository';
+import { snapshotPrefix } from '../naming';
 
 type Labels = Readonly<Record<string, string>>;
 
@@ -113,7 +113,7 @@ export async function lastGoodSnapshot(sql: Sql, clusterId: string): Promise<num
   if ((await sql('SELECT name FROM sys.repositories WHERE name LIKE ?', [pattern])).length === 0) return 0;
   const [row] = await sql<{ started: number | null }>(
     "SELECT max(started) AS started FROM sys.snapshots WHERE repository LIKE ? AND name LIKE ? AND state = 'SUCCESS'",
-    [pattern, `auto-${shortHash(clusterId)}-%`],
+    [pattern, `${snapshotPrefix(clusterId)}%`],
   );
   return row?.started ?? 0;
 }

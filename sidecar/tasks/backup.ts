@@ -1,13 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { RECORDS, type TaskConfig } from '../contract';
-import { log } from '../log';
-import { CODES, quoted, unless } from '../sql';
+import { RECORDS, type Store, type TaskConfig } from '../contract';
+import { log, messageOf } from '../log';
+import { snapshotPrefix } from '../naming';
+import { CODES, quoted, unless, type Sql } from '../sql';
 import { connect } from './connect';
 import { writeRecord } from './records';
-import { ensureRepository, shortHash, storeTrouble } from './repository';
+import { ensureRepository, storeTrouble } from './repository';
 import { isRestored } from './restore';
 import type { Pass } from './run';
-import { Failed, Waiting, type Note, type Session } from './step';
+import { Failed, Stuck, Waiting, type Note, type Session } from './step';
 
 export interface Snapshot {
   readonly name: string;
@@ -24,6 +25,18 @@ export function expired(own: readonly Snapshot[], keep: number): Snapshot[] {
   return newestFirst.filter((snapshot) => (snapshot.state === 'SUCCESS' ? ++good > keep : good > 0));
 }
 
+/** CrateDB refuses a snapshot for the cluster's sake too, and then the store is not to blame. */
+async function explainRefusal(sql: Sql, store: Store, cause: unknown): Promise<never> {
+  if (/ConcurrentSnapshot/.test(messageOf(cause))) throw new Waiting('another snapshot is being taken or deleted');
+  if (!/have primary shards/.test(messageOf(cause))) return storeTrouble(store)(cause);
+  const rows = await sql<{ table: string }>(
+    `SELECT DISTINCT table_schema || '.' || table_name AS "table" FROM sys.allocations WHERE "primary" AND node_id IS NULL`,
+  );
+  throw new Stuck(
+    `no snapshot was taken and none deleted, because ${rows.map(({ table }) => table).join(', ') || 'a table'} lacks a primary shard. Bring its node back, or drop the table.`,
+  );
+}
+
 /** One backup. The snapshot's name is fixed at the start, so that each pass finds the work of the last. */
 class Backup {
   private readonly suffix = `${new Date()
@@ -36,14 +49,14 @@ class Backup {
     if (config.restore && !(await isRestored(session, config.restore.request)))
       throw new Waiting('the restore has to finish first');
     const repository = await ensureRepository(session, 'backup', store);
-    const name = this.prefix(session) + this.suffix;
+    const name = snapshotPrefix(session.clusterId) + this.suffix;
     const [snapshot] = await sql<{ state: string; failures: string[] | null }>(
       'SELECT state, failures FROM sys.snapshots WHERE repository = ? AND name = ?',
       [repository, name],
     ).catch(storeTrouble(store));
     if (!snapshot)
       await sql(`CREATE SNAPSHOT ${quoted(repository, name)} ALL WITH (wait_for_completion = false)`).catch(
-        storeTrouble(store),
+        (cause: unknown) => explainRefusal(sql, store, cause),
       );
     if (!snapshot || snapshot.state === 'IN_PROGRESS') throw new Waiting(`the snapshot ${name} is being taken`);
     if (snapshot.state !== 'SUCCESS')
@@ -59,17 +72,12 @@ class Backup {
     const repository = await ensureRepository(session, 'backup', store);
     const own = await sql<Snapshot>(
       'SELECT name, state, started FROM sys.snapshots WHERE repository = ? AND name LIKE ?',
-      [repository, `${this.prefix(session)}%`],
+      [repository, `${snapshotPrefix(session.clusterId)}%`],
     );
     for (const { name } of expired(own, keep)) {
       await sql(`DROP SNAPSHOT ${quoted(repository, name)}`).catch(unless(CODES.snapshotUnknown));
       log.info(`Deleted the snapshot ${name}.`);
     }
-  }
-
-  /** Retention goes by this, so a new cluster on the same store never ages out the snapshots of the old one. */
-  private prefix({ clusterId }: Session): string {
-    return `auto-${shortHash(clusterId)}-`;
   }
 }
 

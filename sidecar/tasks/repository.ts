@@ -1,14 +1,11 @@
 /** Snapshot repositories. A repository's name carries a hash of its options, so rotated credentials make a new one. */
-import { createHash } from 'node:crypto';
 import { REPOSITORY_PREFIX, type Store } from '../contract';
 import { messageOf } from '../log';
+import { shortHash } from '../naming';
 import { CODES, hasCode, quoted, unless, type Sql } from '../sql';
 import { Stuck, Waiting, type Session } from './step';
 
 type Purpose = keyof typeof REPOSITORY_PREFIX;
-
-export const shortHash = (value: unknown): string =>
-  createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 12);
 
 async function optionsOf(
   { kube, config }: Session,

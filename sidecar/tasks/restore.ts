@@ -5,10 +5,11 @@
 import { ABOUT_TO_RECOVER } from '../cluster-state';
 import { RECORDS, type RestoreRequest, type Store } from '../contract';
 import { log } from '../log';
+import { shortHash } from '../naming';
 import { CODES, hasCode, quoted, SqlError, type Sql } from '../sql';
 import { Markers } from './markers';
 import { annotate } from './records';
-import { ensureRepository, shortHash, storeTrouble, unregisterAll } from './repository';
+import { ensureRepository, storeTrouble, unregisterAll } from './repository';
 import { chooseSnapshot, expectedTables, restoreClause, type StoredSnapshot } from './restore-plan';
 import { Failed, Stuck, Waiting, type Note, type Session } from './step';
 

@@ -1,5 +1,5 @@
 /** What the real API server makes of the manifests. No node is started, so no CrateDB is needed. */
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
@@ -122,8 +122,9 @@ suite('the API server and the manifests', {}, () => {
       },
     ]);
     const env = { KUBECONFIG: join(folder, name) };
-    await attempt('cp', [process.env.KUBECONFIG!, env.KUBECONFIG]);
-    await kubectl(['config', 'set', 'users.lab.as', `system:serviceaccount:${namespace}:${name}`], { env });
+    const config = JSON.parse(await kubectl(['config', 'view', '--flatten', '--minify', '-o', 'json']));
+    config.users[0].user.as = `system:serviceaccount:${namespace}:${name}`;
+    writeFileSync(env.KUBECONFIG, JSON.stringify(config));
     await until('the Role to hold', () => kubectl(['auth', 'can-i', '-n', namespace, 'get', 'secrets'], { env }));
     return env;
   }

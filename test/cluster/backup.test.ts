@@ -82,7 +82,7 @@ suite('backups to S3', { ...BOTH_LINES, ...S3 }, () => {
     );
     expect(await db.runTask('backup')).toEqual({
       result: 'Failed',
-      log: expect.stringMatching(/ERROR failed.*(PARTIAL|FAILED)/),
+      log: expect.stringMatching(/ERROR failed.*doc\.nowhere lacks a primary shard/),
     });
     expect(await snapshots(db)).toEqual(before);
     await db.sql('DROP TABLE nowhere');

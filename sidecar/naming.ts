@@ -1,0 +1,8 @@
+/** Names in the database and the store that derive from something else. What was stored under them rests on this. */
+import { createHash } from 'node:crypto';
+
+export const shortHash = (value: unknown): string =>
+  createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 12);
+
+/** Retention goes by this, so a new cluster on the same store never ages out the snapshots of the old one. */
+export const snapshotPrefix = (clusterId: string): string => `auto-${shortHash(clusterId)}-`;
