@@ -1,3 +1,121 @@
-import { Command } from 'commander';
+import { spawnSync } from 'node:child_process';
+import { existsSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, posix, relative, resolve, sep } from 'node:path';
+import { Command, Option } from 'commander';
+import { ARGO_CD_NAMESPACE } from '../gitops/argo-cd';
+import { FLUX_NAMESPACE } from '../gitops/flux';
+import { projectFiles } from '../init';
+import { CLUSTERS, deployFile, RENDERED, type Project } from '../init/project';
+import { WORKFLOW } from '../init/workflow';
+import { render } from './render';
 
-export const initCommand = (): Command => new Command('init');
+interface Options extends Pick<Project, 'tool' | 'language' | 'name' | 'namespace'> {
+  readonly repo?: string;
+  readonly branch?: string;
+  readonly controllerNamespace?: string;
+  readonly fleet?: boolean;
+}
+
+const PLACEHOLDER = 'https://git.example.com/team/databases.git';
+
+/** A new repository often has these already. Its own are kept, with this advice. */
+const KEPT: Readonly<Record<string, string>> = {
+  'README.md': 'The GitOps page of the manual has the next steps.',
+  '.gitignore': 'Make sure that it lists node_modules.',
+};
+
+/** What the Git repository around `folder` says, if there is one. The folder need not exist yet. */
+function surroundings(folder: string): { prefix: string; origin?: string; branch?: string } {
+  let cwd = resolve(folder);
+  while (!existsSync(cwd)) cwd = dirname(cwd);
+  const git = (...args: string[]): string | undefined => {
+    const { status, stdout } = spawnSync('git', args, { cwd, encoding: 'utf8' });
+    return status === 0 ? stdout.replace(/\n$/, '') : undefined;
+  };
+  const above = git('rev-parse', '--show-prefix');
+  if (above === undefined) return { prefix: '.' };
+  return {
+    prefix: posix.join(above, ...relative(cwd, folder).split(sep), '.'),
+    // A clone made with a token has it in the address.
+    origin: git('config', 'remote.origin.url')?.replace(/^(https?:\/\/)[^/]*@/, '$1'),
+    branch:
+      git('symbolic-ref', '--short', 'refs/remotes/origin/HEAD')?.replace(/^origin\//, '') ??
+      git('symbolic-ref', '--short', 'HEAD'),
+  };
+}
+
+function describe(folder: string, options: Options): Project {
+  if (options.fleet && options.tool === 'flux')
+    throw new Error(
+      '--fleet makes an Argo CD ApplicationSet. With Flux, leave it out and add a Kustomization for each cluster.',
+    );
+  const { prefix, origin, branch } = surroundings(folder);
+  return {
+    ...options,
+    prefix,
+    repoUrl: options.repo ?? origin ?? PLACEHOLDER,
+    branch: options.branch ?? branch ?? 'main',
+    controllerNamespace: options.controllerNamespace ?? (options.tool === 'flux' ? FLUX_NAMESPACE : ARGO_CD_NAMESPACE),
+    fleet: options.fleet ?? false,
+  };
+}
+
+/** Whether `path` exists, if only as a broken link, or has a file in place of one of its folders. */
+function isTaken(path: string): boolean {
+  try {
+    lstatSync(path);
+    return true;
+  } catch (cause) {
+    return (cause as NodeJS.ErrnoException).code === 'ENOTDIR';
+  }
+}
+
+function warnings(project: Project, kept: readonly string[]): string[] {
+  const { repoUrl, prefix, language } = project;
+  const found = kept.map((path) => `${path} exists, and is left as it is. ${KEPT[path]}`);
+  if (repoUrl === PLACEHOLDER) {
+    const file = language === 'yaml' ? deployFile(project) : 'main.ts';
+    found.push(`There is no --repo and no Git remote "origin". Replace ${PLACEHOLDER} in ${file}.`);
+  }
+  if (prefix !== '.')
+    found.push(`This is ${prefix}/ of a larger repository, and the paths say so. Move ${WORKFLOW} to its top.`);
+  return found;
+}
+
+async function init(folder: string, options: Options): Promise<void> {
+  const project = describe(folder, options);
+  const files = projectFiles(project);
+  const folders = project.language === 'yaml' ? [CLUSTERS, RENDERED] : [RENDERED];
+  const taken = [...folders, ...Object.keys(files)].filter((path) => isTaken(join(folder, path)));
+  const clashes = taken.filter((path) => !KEPT[path]);
+  if (clashes.length > 0)
+    throw new Error(`${clashes.join(', ')}: in the way in ${folder}, so nothing was written. Give init a new folder.`);
+
+  for (const [path, text] of Object.entries(files).filter(([each]) => !taken.includes(each))) {
+    const file = join(folder, path);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text, { flag: 'wx' });
+    console.log(`wrote ${file}`);
+  }
+  if (project.language === 'yaml') await render([join(folder, CLUSTERS)], { output: join(folder, RENDERED) });
+  for (const warning of warnings(project, taken)) console.error(`warning: ${warning}`);
+  console.log(`\nNext, in ${folder}: npm install, commit and push, then kubectl apply -f ${deployFile(project)}`);
+}
+
+export const initCommand = (): Command =>
+  new Command('init')
+    .description('start a GitOps repository with one private cluster; never overwrites a file')
+    .argument('[dir]', 'where to write', '.')
+    .addOption(new Option('--tool <tool>', 'what applies the manifests').choices(['argocd', 'flux']).default('argocd'))
+    .addOption(
+      new Option('--language <language>', 'what describes the clusters')
+        .choices(['yaml', 'typescript'])
+        .default('yaml'),
+    )
+    .option('--name <name>', "the cluster's name", 'db')
+    .option('-n, --namespace <name>', "the cluster's namespace", 'cratedb')
+    .option('--repo <url>', 'the address that the controller reads the repository at (default: that of origin)')
+    .option('--branch <name>', "the branch to deploy (default: origin's default, else the current one, else main)")
+    .option('--controller-namespace <name>', 'where Argo CD or Flux runs (default: argocd, or flux-system)')
+    .option('--fleet', 'an Argo CD ApplicationSet for every rendered cluster, in place of one Application')
+    .action(init);

@@ -1,0 +1,59 @@
+import { CLUSTERS, RENDERED, type Project } from './project';
+
+export const WORKFLOW = '.github/workflows/cratedb.yaml';
+
+const CLI = 'npx --no-install cdk8s-cratedb';
+
+const CHECK = {
+  yaml: `${CLI} render --check ${CLUSTERS} -o ${RENDERED}`,
+  typescript: 'npm run --silent render -- --check',
+};
+
+/** A GitHub Actions workflow. Names from the event reach the shell as variables, never as script text. */
+export const workflow = ({ language, branch, prefix }: Project): string => `name: CrateDB
+
+on:
+  pull_request:
+  push:
+    branches: [${JSON.stringify(branch)}]
+
+permissions:
+  contents: read
+  pull-requests: write
+
+defaults:
+  run:
+    shell: bash
+    working-directory: ${JSON.stringify(prefix)}
+
+jobs:
+  plan:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # plan reads the base of the pull request
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - run: npm ci
+      - name: Check that ${RENDERED}/ is up to date
+        run: ${CHECK[language]}
+      - name: Plan # exit code 2 is a refused change
+        id: plan
+        if: \${{ !cancelled() && github.event_name == 'pull_request' }}
+        run: |
+          base=$(git merge-base HEAD "origin/$GITHUB_BASE_REF")
+          ${CLI} plan ${RENDERED} --against "$base" --format markdown |
+            tee -a "$GITHUB_STEP_SUMMARY" > "$RUNNER_TEMP/plan.md"
+      - name: Post the plan # a fork's token cannot comment, so there it is in the run's summary only
+        if: \${{ !cancelled() && github.event.pull_request.head.repo.full_name == github.repository }}
+        env:
+          GH_TOKEN: \${{ github.token }}
+          NUMBER: \${{ github.event.pull_request.number }}
+        run: |
+          [ -s "$RUNNER_TEMP/plan.md" ] || exit 0
+          head -c 65000 "$RUNNER_TEMP/plan.md" |
+            gh pr comment "$NUMBER" --repo "$GITHUB_REPOSITORY" --edit-last --create-if-none --body-file -
+`;

@@ -1,0 +1,85 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { docBlock } from '../support/docs';
+import { attempt, scratch } from '../support/process';
+import { Repository } from '../support/repository';
+
+const WORKFLOW = '.github/workflows/cratedb.yaml';
+const hasActionlint = !spawnSync('actionlint', ['-version']).error;
+
+/** A repository on a branch of its first commit, as a checkout of a pull request has it. */
+async function pullRequest(language: string) {
+  const repository = (await new Repository().init(`--language=${language}`)).install();
+  await repository.commit('Start');
+  await repository.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+  await repository.git('switch', '--create', 'change');
+  return repository;
+}
+
+/** Runs the workflow's named steps. `gh` is a script that keeps the comment. */
+async function runWorkflow(repository: Repository) {
+  const temp = scratch();
+  const [summary, comment] = [join(temp, 'summary'), join(temp, 'comment')];
+  writeFileSync(join(temp, 'gh'), `#!/bin/sh\ncat > "${comment}"\n`, { mode: 0o755 });
+  const env = {
+    PATH: `${temp}:${process.env.PATH}`,
+    RUNNER_TEMP: temp,
+    GITHUB_STEP_SUMMARY: summary,
+    GITHUB_BASE_REF: 'main',
+  };
+  const codes = [];
+  for (const step of repository.objects(WORKFLOW)[0].jobs.plan.steps)
+    if (step.name) codes.push((await repository.shell(step.run, env)).code);
+  const posted = existsSync(comment) ? readFileSync(comment, 'utf8') : undefined;
+  expect(posted).toBe(readFileSync(summary, 'utf8'));
+  return { codes, posted };
+}
+
+describe.for([
+  ['yaml', 'clusters/db.yaml'],
+  ['typescript', 'main.ts'],
+] as const)('the workflow for %s', ([language, source]) => {
+  const replace = (repository: Repository, from: string, to: string) =>
+    repository.write(source, repository.read(source).replace(from, to));
+
+  test('passes actionlint', async ({ skip }) => {
+    skip(!hasActionlint, 'needs actionlint on the PATH');
+    const { folder } = await new Repository().init(`--language=${language}`);
+    expect(await attempt('actionlint', [WORKFLOW], { cwd: folder })).toEqual({ code: 0, stdout: '', stderr: '' });
+  });
+
+  test('fails on a change that was not rendered, and posts the plan of one that was', async () => {
+    const repository = await pullRequest(language);
+    replace(repository, '6.4.1', '6.4.2');
+    await repository.commit('Upgrade');
+    expect((await runWorkflow(repository)).codes).toEqual([1, 0, 0]);
+
+    await repository.render();
+    await repository.commit('Render');
+    expect(await runWorkflow(repository)).toEqual({ codes: [0, 0, 0], posted: expect.stringContaining('6.4.2') });
+  });
+
+  test('fails on a refused change, and posts the reason', async () => {
+    const repository = await pullRequest(language);
+    replace(repository, '32Gi', '8Gi');
+    rmSync(repository.path('rendered'), { recursive: true });
+    await repository.render();
+    await repository.commit('Shrink the disks');
+    expect(await runWorkflow(repository)).toEqual({ codes: [0, 2, 0], posted: expect.stringMatching(/refused/i) });
+  });
+});
+
+test("the manual's plan for the plugin needs no rendered folder", async () => {
+  const repository = await pullRequest('yaml');
+  rmSync(repository.path('rendered'), { recursive: true });
+  const plan = () =>
+    repository.shell(docBlock('gitops.md', 'plugin-plan'), {
+      PATH: `${repository.path('node_modules/.bin')}:${process.env.PATH}`,
+    });
+  repository.edit('clusters/db.yaml', ({ spec }) => (spec.cluster.version = '6.4.2'));
+  expect(await plan()).toMatchObject({ code: 0, stdout: expect.stringContaining('6.4.2') });
+  repository.edit('clusters/db.yaml', ({ spec }) => (spec.cluster.version = '6.3.6'));
+  expect((await plan()).code).toBe(2);
+});

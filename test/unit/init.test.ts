@@ -1,0 +1,139 @@
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { find } from '../support/render';
+import { Repository } from '../support/repository';
+
+const URL = 'https://git.example.com/acme/clusters.git';
+const MANIFESTS = 'rendered/cratedb/db/manifests.yaml';
+const DEPLOY = 'deploy/cratedb-db.yaml';
+
+const files = (repository: Repository) => readdirSync(repository.folder).filter((name) => name !== '.git');
+
+describe.for(['yaml', 'typescript'])('a repository in %s', (language) => {
+  test.for([
+    [['--tool=argocd'], DEPLOY, ['Application']],
+    [['--fleet'], 'deploy/cratedb.yaml', ['ApplicationSet']],
+    [['--tool=flux'], DEPLOY, ['GitRepository', 'Kustomization']],
+  ] as const)('with %j is up to date as written, and private', async ([flags, deploy, kinds]) => {
+    const repository = await new Repository().init(`--language=${language}`, `--repo=${URL}`, ...flags);
+    expect(await repository.install().shell('npm run --silent render -- --check')).toMatchObject({ code: 0 });
+    expect(repository.objects(deploy).map(({ kind }) => kind)).toEqual(kinds);
+    expect(repository.read(deploy)).toContain(URL);
+    expect(repository.read('README.md')).toContain(`kubectl apply -f ${deploy}`);
+    const objects = repository.objects(MANIFESTS);
+    expect([find(objects, 'Service', 'crate-db').spec.type, find(objects, 'Namespace').metadata.name]).toEqual([
+      'ClusterIP',
+      'cratedb',
+    ]);
+  });
+
+  test('keeps names that YAML would read as something else as text', async () => {
+    const repository = await new Repository().init(`--language=${language}`, '--name=no', '-n', '1e3', '--branch=1.0');
+    expect(await repository.install().shell('npm run --silent render -- --check')).toMatchObject({ code: 0 });
+    expect(repository.objects('deploy/cratedb-no.yaml')[0].spec).toMatchObject({
+      source: { targetRevision: '1.0', path: 'rendered/1e3/no' },
+      destination: { namespace: '1e3' },
+    });
+  });
+});
+
+test("a cluster file points editors at the CLI's own schema", async () => {
+  const repository = await new Repository().init();
+  const schema = /^# yaml-language-server: \$schema=(.+)/.exec(repository.read('clusters/db.yaml'))![1]!;
+  const before = repository.read(`clusters/${schema}`);
+  expect(JSON.parse(before).properties.spec.properties).toHaveProperty('cluster');
+  expect((await repository.install().shell('npm run --silent schema')).code).toBe(0);
+  expect(repository.read(`clusters/${schema}`)).toBe(before);
+});
+
+test('in TypeScript, a renamed cluster loses its old folder, and plan refuses it', async () => {
+  const repository = (await new Repository().init('--language=typescript')).install();
+  await repository.commit('Start');
+  repository.write('main.ts', repository.read('main.ts').replace("CrateDb(cluster, 'db'", "CrateDb(cluster, 'new'"));
+  await repository.render();
+  expect(readdirSync(repository.path('rendered/cratedb'))).toEqual(['new']);
+  expect((await repository.shell('npm run --silent plan')).code).toBe(2);
+});
+
+describe('the address and the branch', () => {
+  const source = (repository: Repository, file = DEPLOY) => repository.objects(file)[0].spec.source;
+
+  test("are origin's, without the token of the clone", async () => {
+    const repository = new Repository();
+    await repository.git('init', '--initial-branch=feature');
+    await repository.git('remote', 'add', 'origin', URL.replace('//', '//me:s3cret@'));
+    await repository.git('symbolic-ref', 'refs/remotes/origin/HEAD', 'refs/remotes/origin/trunk');
+    const { code, stdout, stderr } = await repository.cli('init');
+    expect([code, stderr, stdout.includes('s3cret')]).toEqual([0, '', false]);
+    expect(source(repository)).toMatchObject({ repoURL: URL, targetRevision: 'trunk' });
+  });
+
+  test('are a placeholder, with a warning, outside a repository', async () => {
+    const repository = new Repository();
+    const { code, stderr } = await repository.cli('init', 'new/folder');
+    const { repoURL, ...rest } = source(repository, `new/folder/${DEPLOY}`);
+    expect([code, rest]).toEqual([0, { targetRevision: 'main', path: 'rendered/cratedb/db' }]);
+    expect(stderr).toContain(`Replace ${repoURL} in ${DEPLOY}`);
+  });
+
+  test('inside a larger repository, come with paths from its top', async () => {
+    const repository = new Repository();
+    await repository.git('init');
+    const { stderr } = await repository.cli('init', 'teams/the data', `--repo=${URL}`);
+    expect(source(repository, `teams/the data/${DEPLOY}`).path).toBe('teams/the data/rendered/cratedb/db');
+    const [workflow] = repository.objects('teams/the data/.github/workflows/cratedb.yaml');
+    expect(workflow.defaults.run['working-directory']).toBe('teams/the data');
+    expect(stderr).toContain('Move .github/workflows/cratedb.yaml to its top');
+  });
+});
+
+describe('nothing is overwritten', () => {
+  test.for(['package.json', 'clusters/other.yaml', MANIFESTS, DEPLOY, '.github'])('%s stops it', async (file) => {
+    const repository = new Repository();
+    repository.write(file, 'mine');
+    const { code, stderr } = await repository.cli('init');
+    expect([code, repository.read(file), files(repository)]).toEqual([1, 'mine', [file.split('/')[0]]]);
+    expect(stderr).toContain('nothing was written');
+  });
+
+  test('so does a broken link', async () => {
+    const repository = new Repository();
+    symlinkSync(repository.path('elsewhere'), repository.path('package.json'));
+    expect([(await repository.cli('init')).code, files(repository)]).toEqual([1, ['package.json']]);
+  });
+
+  test("a repository's own README and .gitignore stay, with a warning", async () => {
+    const repository = new Repository();
+    for (const file of ['README.md', '.gitignore']) repository.write(file, 'mine');
+    mkdirSync(repository.path('.github/workflows'), { recursive: true });
+    const { code, stderr } = await repository.cli('init');
+    expect([code, repository.read('README.md'), repository.read('.gitignore')]).toEqual([0, 'mine', 'mine']);
+    expect(stderr).toContain('.gitignore exists');
+    expect(existsSync(repository.path(MANIFESTS))).toBe(true);
+  });
+});
+
+test.for([
+  [['--name=My DB'], 'metadata.name'],
+  [[`--name=${'n'.repeat(50)}`], 'metadata.name'],
+  [['--namespace=../up'], 'metadata.namespace'],
+  [['--tool=helm'], 'argocd, flux'],
+  [['--tool=flux', '--fleet'], 'ApplicationSet'],
+  [['--branch=${{ github.token }}'], 'such as main'],
+  [['--repo=https://me:s3cret@git.example.com/db.git'], 'without credentials'],
+] as const)('init %j is refused before anything is written', async ([flags, message]) => {
+  const repository = new Repository();
+  const { code, stderr } = await repository.cli('init', ...flags);
+  expect([code, files(repository)]).toEqual([1, []]);
+  expect(stderr).toContain(message);
+  expect(stderr).not.toContain('s3cret');
+});
+
+test('before the first commit, anything can change as the README says', async () => {
+  const repository = (await new Repository().init()).install();
+  repository.edit('clusters/db.yaml', ({ spec }) => (spec.nodes.data[0].resources.disk.size = '8Gi'));
+  await expect(repository.render()).rejects.toThrow('exited with 2');
+  rmSync(repository.path('rendered'), { recursive: true });
+  await repository.render();
+  expect(repository.read(MANIFESTS)).toContain('8Gi');
+});
