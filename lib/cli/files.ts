@@ -12,7 +12,7 @@ const REASONS: Readonly<Record<string, string>> = {
 
 /** An error as one line for the user. */
 export function explained(cause: unknown): string {
-  const { code = '', path = 'the output', message = String(cause) } = cause as NodeJS.ErrnoException;
+  const { code = '', path = 'the output', message = String(cause) } = cause as Partial<NodeJS.ErrnoException>;
   return REASONS[code] ? `${path} ${REASONS[code]}` : message;
 }
 

@@ -57,7 +57,10 @@ export class Inputs {
   }
 
   private renderEntry(file: string, { cluster: content, problems: faults, locate }: Entry): Rendered | undefined {
-    if (!content) return void this.tell(file, faults);
+    if (!content) {
+      this.tell(file, faults);
+      return undefined;
+    }
     const { cluster, objects, problems } = renderCluster({
       ...content,
       metadata: filled(content.metadata, 'namespace', this.defaults.namespace),

@@ -6,7 +6,7 @@ export const EXIT = { badInput: 1, refused: 2 };
 
 export const acceptOption = (): Option =>
   new Option('--accept <id>', 'let this refused change through; may be repeated').argParser(
-    (id, earlier: string[] = []) => [...earlier, id],
+    (id, earlier: string[] | undefined) => [...(earlier ?? []), id],
   );
 
 /** Checks a flag as the schema checks the field that it stands in for. */

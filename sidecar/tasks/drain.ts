@@ -11,7 +11,10 @@ const nodeNames = ({ nodePrefix, replicas }: GroupConfig): string[] =>
   Array.from({ length: replicas }, (_, ordinal) => nodePrefix + ordinal);
 
 async function setExcluded(sql: Sql, names: readonly string[]): Promise<void> {
-  if (names.length === 0) return void (await sql(`RESET GLOBAL ${SETTING}`));
+  if (names.length === 0) {
+    await sql(`RESET GLOBAL ${SETTING}`);
+    return;
+  }
   await sql(`SET GLOBAL PERSISTENT ${SETTING} = ?`, [names.join()]);
   // A transient value of the user's hides the persistent one.
   if ((await excludedNodes(sql)).join() !== names.join())

@@ -10,13 +10,13 @@ type Workspace = ReturnType<typeof workspace>;
 
 /** Two ways to write the folder `infra/out`. Each starts from nothing, so that only plan can refuse. */
 const RENDERERS = {
-  async cli(repo: Workspace, spec: any) {
+  cli: async (repo: Workspace, spec: any) => {
     repo.write('db.json', file(spec));
     repo.write('infra/out/x', '');
     repo.remove('infra/out');
     expect((await repo.cli('render', 'db.json', '-o', 'infra/out')).code).toBe(0);
   },
-  async 'cdk8s synth'(repo: Workspace, spec: any) {
+  'cdk8s synth': async (repo: Workspace, spec: any) => {
     const load = (name: string) => `require(${JSON.stringify(require.resolve(name))})`;
     repo.write('cdk8s.yaml', 'language: typescript\napp: node main.js\noutput: infra/out\n');
     repo.write(

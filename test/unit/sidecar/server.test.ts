@@ -23,7 +23,10 @@ async function sidecar(answer: Answer = (response, body) => response.end(body), 
     env: { BOOTSTRAP_TOKEN: 'right', CONTROL_PORT: '0', LOG_LEVEL: 'debug', CRATE_HTTP_URL, ...env },
   });
   const stopCrate = () => (crate.close(), crate.closeAllConnections());
-  onTestFinished(() => void (child.kill(), stopCrate()));
+  onTestFinished(() => {
+    child.kill();
+    stopCrate();
+  });
   let log = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (log += chunk));
   const url = `http://127.0.0.1:${await until('the sidecar', () => /on port (\d+)/.exec(log)?.[1], 60)}`;
