@@ -4,7 +4,11 @@ import { parse, parseAllDocuments } from 'yaml';
 import { toYaml, toYamlStream } from '../../lib/yaml/write';
 import { awkward, SEED } from '../support/specs';
 
-const text = fc.oneof(awkward, fc.string({ unit: 'binary' }), fc.string({ unit: fc.constantFrom(...'a1 \n\t:#-.e'.split('')) }));
+const text = fc.oneof(
+  awkward,
+  fc.string({ unit: 'binary' }),
+  fc.string({ unit: fc.constantFrom(...'a1 \n\t:#-.e'.split('')) }),
+);
 const { value } = fc.letrec((tie) => ({
   value: fc.oneof(
     { maxDepth: 3 },

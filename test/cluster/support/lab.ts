@@ -1,6 +1,6 @@
 /** The lab, as seen from a test that test/lab/with-lab runs inside it. */
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { describe } from 'vitest';
 import { attempt, run, type Options } from '../../support/process';
 
@@ -42,7 +42,7 @@ export const applyObjects = (objects: readonly object[], ...flags: string[]) =>
   kubectl(['apply', '-f', '-', ...flags], { input: asList(objects) });
 
 export async function installCrds(...paths: string[]) {
-  const files = paths.flatMap((path) => ['-f', join(CRDS, path)]);
+  const files = paths.flatMap((path) => ['-f', resolve(CRDS, path)]);
   await kubectl(['apply', '--server-side', '--force-conflicts', ...files]);
   await kubectl(['wait', '--for=condition=Established', ...files]);
 }

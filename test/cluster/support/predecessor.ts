@@ -8,7 +8,7 @@ import type { Database } from './database';
 import { query } from './sql';
 
 /** A container that only waits, in place of one whose image the lab lacks. */
-export const IDLE = { image: 'lab.local/pause:1', command: ['sleep', '86400'] };
+export const IDLE = { image: 'lab.local/pause:1', command: ['sh', '-c', 'trap exit TERM; sleep 86400 & wait'] };
 
 /**
  * Fits a pod of the official image to the lab. The lab's image has no entry point script, so this does its work: it
