@@ -1,0 +1,8 @@
+# With after.yaml, the change whose plan docs/plan.md shows.
+apiVersion: cloud.crate.io/v1
+kind: CrateDB
+metadata: {name: events, namespace: data}
+spec:
+  cluster: {version: 6.3.6, exposure: clusterip}
+  nodes:
+    data: [{replicas: 5}]

@@ -1,0 +1,73 @@
+import { cpSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { declarations } from '../../scripts/public-api';
+import { docBlock } from '../support/docs';
+import { ROOT, run } from '../support/process';
+import { Repository } from '../support/repository';
+
+const { devDependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+const TOOLS = ['typescript', '@types/node'].map((name) => `${name}@${devDependencies[name]}`);
+
+/** The working tree's files as a repository of their own, with nothing built or installed. */
+const source = new Repository();
+
+async function succeed(folder: Repository, script: string) {
+  const { code, stdout, stderr } = await folder.shell(script, { npm_config_audit: 'false', npm_config_fund: 'false' });
+  if (code !== 0) throw new Error(`${script}\n${stdout}${stderr}`);
+  return stdout;
+}
+
+beforeAll(async () => {
+  const files = await run('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: ROOT });
+  for (const file of files.split('\0').filter(Boolean)) cpSync(join(ROOT, file), source.path(file));
+  await source.git('init');
+  await source.commit('The package');
+});
+afterAll(() => rmSync(source.folder, { recursive: true }));
+
+test("the README's command renders in a fresh clone", async () => {
+  await succeed(source, docBlock('../README.md', 'render'));
+  expect(source.read('rendered/data/events/manifests.yaml')).toContain('name: crate-data-hot-events');
+});
+
+describe.each([
+  ['npm pack', async () => source.path((await succeed(source, 'npm pack --silent')).trim().split('\n').at(-1)!)],
+  ['a Git URL', () => `git+file://${source.folder}`],
+])('installed from %s', (_, address) => {
+  const app = new Repository();
+  beforeAll(async () => {
+    app.write('package.json', '{"private": true}');
+    await succeed(app, `npm install '${[await address(), ...TOOLS].join("' '")}'`);
+  });
+  afterAll(() => rmSync(app.folder, { recursive: true }));
+
+  test('the CLI renders the same bytes as in the clone', async () => {
+    await succeed(app, `npx --no-install cdk8s-cratedb render '${source.path('examples/cluster.yaml')}' -o rendered`);
+    const path = 'rendered/data/events/manifests.yaml';
+    expect(app.read(path)).toBe(source.read(path));
+  });
+
+  test.each([
+    ['CommonJS', 'c'],
+    ['an ES module', 'm'],
+  ])("the manual's app compiles and runs as %s", async (_name, kind) => {
+    const mistake = "// @ts-expect-error\nvoid (() => new CrateDb(chart, 'x', { cluster: { version: 6 } }));\n";
+    app.write(`main.${kind}ts`, docBlock('getting-started.md', 'construct') + mistake);
+    const output = await succeed(
+      app,
+      `rm -rf dist; npx --no-install tsc --strict --module nodenext --types node main.${kind}ts; node main.${kind}js`,
+    );
+    expect(output).toContain('crate-events.data.svc.cluster.local 5432');
+    expect(app.objects('dist/events.k8s.yaml')).toEqual(source.objects('rendered/data/events/manifests.yaml').slice(1));
+  });
+
+  test('every prop has a doc comment', () => {
+    const props = declarations(app.path('node_modules/cdk8s-cratedb/build/lib/index.d.ts')).flatMap(
+      ({ name, members }) =>
+        members.filter(({ text }) => !text.startsWith('constructor')).map((member) => ({ name, ...member })),
+    );
+    expect(props.length).toBeGreaterThan(250);
+    expect(props.filter(({ documented }) => !documented)).toEqual([]);
+  });
+});
