@@ -1,7 +1,7 @@
 /** Finds the clusters in the text of a file. */
 import { error, warning, type Path, type Problem } from '../spec/problem';
 import { isMap } from '../spec/schema/fields';
-import { COLLECTION_AS_KEY, readYaml, Unreadable, type YamlDocument } from '../yaml/read';
+import { COLLECTION_AS_KEY, NO_BREAK_SPACE, readYaml, Unreadable, type YamlDocument } from '../yaml/read';
 import { asWritten } from './saved';
 
 export interface Located extends Problem {
@@ -17,8 +17,16 @@ export interface Entry {
 }
 
 const SMALL_OPERATOR = /^(k8s\.tlspu\.com|crate-operator\.limbicly\.com)\//;
-const CONFLICT = /^<{7} /m;
-const TEMPLATE = /^[^#\n]*\{\{/m;
+
+const NOT_YAML: readonly (readonly [sign: RegExp, message: string])[] = [
+  [/^<{7} /m, 'this is an unresolved merge conflict. Resolve it.'],
+  [
+    /^[^#\n]*\{\{/m,
+    'this looks like a Helm template that has not been rendered. Pipe the output of helm template to "render -".',
+  ],
+  [/^```/m, 'this is a Markdown code fence. Remove it.'],
+  [/^[^#\n]*\u00a0/m, `this line ${NO_BREAK_SPACE}`],
+];
 
 /** Why an object is not a cluster, if it is not. Nothing but its kind is quoted: it may be a Secret. */
 function otherKind(value: unknown): Problem | undefined {
@@ -66,14 +74,11 @@ function wholeFile(line: number, message: string): Entry {
 
 /** What makes a file that does not parse something other than YAML. In one that parses, the same text is a user's own. */
 function notYaml(text: string): Entry | undefined {
-  const found = CONFLICT.exec(text) ?? TEMPLATE.exec(text);
-  if (!found) return undefined;
-  return wholeFile(
-    text.slice(0, found.index).split('\n').length,
-    found[0].startsWith('<')
-      ? 'this is an unresolved merge conflict. Resolve it.'
-      : 'this looks like a Helm template that has not been rendered. Pipe the output of helm template to "render -".',
-  );
+  for (const [sign, message] of NOT_YAML) {
+    const found = sign.exec(text);
+    if (found) return wholeFile(text.slice(0, found.index).split('\n').length, message);
+  }
+  return undefined;
 }
 
 export function* readEntries(text: string): Iterable<Entry> {

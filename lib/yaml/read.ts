@@ -14,6 +14,9 @@ export interface Fault {
 /** How `{{ x }}` reads. */
 export const COLLECTION_AS_KEY = 'has a map or a list where a field name belongs. If it is text, quote it.';
 
+/** What text from a web page or a chat often has. */
+export const NO_BREAK_SPACE = 'has a no-break space (U+00A0), which YAML takes for a letter. Use a plain space.';
+
 /** A fault after which nothing more of the text is read. */
 export class Unreadable extends Error {
   constructor(
@@ -125,6 +128,8 @@ class Values {
           [...path, name],
           `is given twice, first on line ${first}. Keep one, or put --- between clusters.`,
         );
+      } else if (name.includes('\u00a0')) {
+        this.fault(key, [...path, name], NO_BREAK_SPACE);
       } else if (name === '__proto__') {
         this.fault(key, [...path, name], 'cannot be used as a name. Choose another.');
       } else {
@@ -148,7 +153,8 @@ class Values {
 function* tokens(text: string, lines: LineCounter): Iterable<CST.Token> {
   const parser = new Parser(lines.addNewLine);
   lines.addNewLine(0);
-  for (const lexeme of new Lexer().lex(text)) {
+  // YAML breaks a line at a lone carriage return too, and the library does not.
+  for (const lexeme of new Lexer().lex(text.replace(/\r(?!\n)/g, '\n'))) {
     yield* parser.next(lexeme);
     if (parser.stack.length > LIMITS.nesting + 2) throw new Unreadable(lines.linePos(parser.offset).line, TOO_DEEP);
   }

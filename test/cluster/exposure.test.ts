@@ -2,7 +2,8 @@ import { beforeAll, expect, test } from 'vitest';
 import { until } from '../support/process';
 import { admitted } from './support/clients';
 import { database, labGroup, TRAEFIK_KINDS } from './support/database';
-import { applyObjects, CRATEDB, onPath, suite, TRAEFIK } from './support/lab';
+import { createGateway } from './support/gateway';
+import { CRATEDB, onPath, suite, TRAEFIK } from './support/lab';
 
 suite('clients reach a cluster from outside', { ...CRATEDB, psql: onPath('psql') }, () => {
   const db = database('exposure', { cluster: { exposure: 'traefik' }, nodes: { data: [labGroup()] } });
@@ -92,26 +93,7 @@ suite('clients reach a cluster from outside', { ...CRATEDB, psql: onPath('psql')
   });
 
   test("a query passes through Traefik's Gateway provider", async () => {
-    const api = { apiVersion: 'gateway.networking.k8s.io/v1' };
-    const listeners = Object.entries({ 'web-4200': 4200, postgres: 5432 }).map(([name, port]) => ({
-      name,
-      port,
-      protocol: 'TCP',
-    }));
-    await applyObjects([
-      {
-        ...api,
-        kind: 'GatewayClass',
-        metadata: { name: 'traefik' },
-        spec: { controllerName: 'traefik.io/gateway-controller' },
-      },
-      {
-        ...api,
-        kind: 'Gateway',
-        metadata: { name: 'edge', namespace: db.namespace },
-        spec: { gatewayClassName: 'traefik', listeners },
-      },
-    ]);
+    await createGateway(db.namespace, { protocol: 'TCP' });
     db.extraKinds = [...TRAEFIK_KINDS, 'gateway.networking.k8s.io/v1alpha2/TCPRoute'];
     db.spec.cluster = {
       version: db.spec.cluster.version,

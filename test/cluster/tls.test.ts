@@ -5,7 +5,8 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { run, until } from '../support/process';
 import { curlFrom, psqlFrom } from './support/clients';
 import { database, labGroup, type Database } from './support/database';
-import { applyObjects, CRATEDB, installCrds, onPath, suite, TRAEFIK } from './support/lab';
+import { createGateway } from './support/gateway';
+import { CRATEDB, installCrds, onPath, suite, TRAEFIK } from './support/lab';
 import { post } from './support/sql';
 import { authority } from './support/tls';
 
@@ -146,27 +147,7 @@ suite('clusters with TLS share one Traefik', { ...CRATEDB, psql: onPath('psql') 
   });
 
   test("TLSRoutes pass through Traefik's Gateway provider", async () => {
-    const api = { apiVersion: 'gateway.networking.k8s.io/v1' };
-    const listeners = Object.entries({ 'web-4200': 4200, postgres: 5432 }).map(([name, port]) => ({
-      name,
-      port,
-      protocol: 'TLS',
-      tls: { mode: 'Passthrough' },
-    }));
-    await applyObjects([
-      {
-        ...api,
-        kind: 'GatewayClass',
-        metadata: { name: 'traefik' },
-        spec: { controllerName: 'traefik.io/gateway-controller' },
-      },
-      {
-        ...api,
-        kind: 'Gateway',
-        metadata: { name: 'edge', namespace: alpha.namespace },
-        spec: { gatewayClassName: 'traefik', listeners },
-      },
-    ]);
+    await createGateway(alpha.namespace, { protocol: 'TLS', tls: { mode: 'Passthrough' } });
     Object.assign(alpha.spec.cluster, { exposure: 'gateway', gateway: { name: 'edge' } });
     await alpha.commit();
     expect((await alpha.get('ingressroutetcps')).items).toEqual([]);

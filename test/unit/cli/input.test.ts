@@ -56,6 +56,7 @@ test.for(
   Object.entries({
     'a byte order mark': `\ufeff${CLEAN}`,
     CRLF: CLEAN.replaceAll('\n', '\r\n'),
+    'carriage returns alone': `# top\n${CLEAN}`.replaceAll('\n', '\r'),
     'no last newline': CLEAN.trimEnd(),
     'comments and trailing space': `# top {{ x }}\n${CLEAN.replaceAll('\n', '  # note \n')}`,
     'empty documents': `---\n# nothing\n---\n${CLEAN}...\n---\n---\n`,
@@ -110,6 +111,9 @@ test.for<[string, string | Buffer, RegExp]>([
   ['a Helm condition', `{{- if .Values.on }}\n${CLEAN}{{- end }}\n`, /:1: .*Helm template/],
   ['a template inside a name', CLEAN.replace('name: db', 'name: db-{{ env }}'), /:4: .*placeholder/],
   ['the small operator', 'apiVersion: k8s.tlspu.com/v1\nkind: Crate\n', /"kind: Crate" operator.*docs\/migration\.md/],
+  ['a code fence', `\`\`\`yaml\n${CLEAN}\`\`\`\n`, /:1: .*code fence/],
+  ['a no-break space after a key', CLEAN.replace('name: db', 'name:\u00a0db'), /:4: .*no-break space/],
+  ['a no-break space as indentation', `${CLEAN}\u00a0\u00a0suspended: true\n`, /:26: .*no-break space/],
   ['prose', 'just some words', /not a cluster file/],
 ])('%s gets a message that names the cause', async ([, input, message]) => {
   expect(await renderText(input)).toEqual({ code: 1, stdout: '', stderr: expect.stringMatching(message) });
