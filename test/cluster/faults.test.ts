@@ -6,7 +6,7 @@ import { keepDown, kill, status } from './support/observe';
 import { post } from './support/sql';
 import { underTraffic } from './support/traffic';
 
-suite('a cluster returns to service by itself', CRATEDB, () => {
+suite('a cluster returns to service by itself', { ...CRATEDB, 'a JDK 25 in LAB_JDK': process.env.LAB_JDK }, () => {
   const db = database('faults', { tasks: { cron: '* * * * *' } });
   const pod = (ordinal: number) => `crate-data-hot-db-${ordinal}`;
   const clusterId = async () => (await db.column('SELECT id FROM sys.cluster'))[0];
@@ -101,6 +101,7 @@ suite('a cluster returns to service by itself', CRATEDB, () => {
   test('a lost quorum is recovered by following the manual', async () => {
     await db.sql('CREATE TABLE everywhere (id INT) CLUSTERED INTO 2 SHARDS WITH (number_of_replicas = 2)');
     await db.sql('INSERT INTO everywhere SELECT * FROM generate_series(1, 100)');
+    await db.sql('CREATE ROLE made_by_hand');
     await green();
     await suspend(true);
     await db.kubectl('delete', 'pvc', `data0-${pod(1)}`, `data0-${pod(2)}`);
@@ -116,7 +117,8 @@ suite('a cluster returns to service by itself', CRATEDB, () => {
     expect([
       await db.column('SELECT count(*) FROM everywhere'),
       await db.column('SELECT count(*) FROM sys.nodes'),
-    ]).toEqual([[100], [3]]);
+      await db.column("SELECT count(*) FROM sys.roles WHERE name = 'made_by_hand'"),
+    ]).toEqual([[100], [3], [1]]);
   });
 
   test('after every disk is lost it stays down, and starts afresh by following the manual', async () => {

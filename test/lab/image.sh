@@ -37,7 +37,10 @@ case $kind in
       env+=', "LD_PRELOAD=/crate/open-files.so"'
     fi
     config='"Cmd": ["crate"], "WorkingDir": "/data", "Env": ['$env']' ;;
-  *) echo "lab: no image kind '$kind' (pause, node, crate)" >&2; exit 1 ;;
+  jdk) # DIR is a JDK
+    cp -rL "$source" "$root/jdk" && add_libraries "$source/bin/java" "$source"/lib/*.so "$source"/lib/server/*.so
+    config='"Env": ["PATH=/jdk/bin:/bin"]' ;;
+  *) echo "lab: no image kind '$kind' (pause, node, crate, jdk)" >&2; exit 1 ;;
 esac
 
 chmod -R a+rX "$root"
