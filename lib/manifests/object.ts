@@ -14,6 +14,7 @@ export interface KubeObject {
     readonly labels?: Readonly<Record<string, string>>;
     readonly annotations?: Readonly<Record<string, string>>;
   };
+  /** The fields of that kind, such as `spec` or `data`. */
   readonly [field: string]: unknown;
 }
 
