@@ -21,9 +21,10 @@ case $kind in
   pause) config='"Entrypoint": ["sleep", "2147483647"], "Env": ["PATH=/bin"]' ;;
   node) # DIR, if given, goes where sidecar/Dockerfile puts the bundle
     add_program "${LAB_NODE:-node}"
+    libraries=$(realpath -s "$(dirname "$(command -v "${LAB_NODE:-node}")")/../lib") # conda's Node looks beside itself
     [ -z "$source" ] || install -D -t "$root/opt/crate-control" "$source/crate-control.js"
     echo 'node:x:1000:1000::/home/node:/bin/sh' >>"$root/etc/passwd"
-    config='"Cmd": ["node"], "Env": ["PATH=/bin"]' ;;
+    config='"Cmd": ["node"], "Env": ["PATH=/bin", "LD_LIBRARY_PATH='$libraries'"]' ;;
   crate) # DIR is an unpacked CrateDB distribution; the layout follows the official image
     add_program bash && add_program curl && ln -sf bash "$root/bin/sh"
     cp -rL "$source" "$root/crate" && install -d -m 755 "$root"/data/{data,log}
