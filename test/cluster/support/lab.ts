@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe } from 'vitest';
-import { attempt, run, type Options } from '../../support/process';
+import { attempt, run, until, type Options } from '../../support/process';
 
 /** Traefik, as the outside clients reach it. */
 export const TRAEFIK = '192.0.2.254';
@@ -44,7 +44,8 @@ export const applyObjects = (objects: readonly object[], ...flags: string[]) =>
 export async function installCrds(...paths: string[]) {
   const files = paths.flatMap((path) => ['-f', resolve(CRDS, path)]);
   await kubectl(['apply', '--server-side', '--force-conflicts', ...files]);
-  await kubectl(['wait', '--for=condition=Established', ...files]);
+  // kubectl fails on a CRD that has no conditions yet.
+  await until('the CRDs', () => kubectl(['wait', '--for=condition=Established', ...files]));
 }
 
 /** A namespace that enforces Pod Security `restricted`, unless told otherwise. */
