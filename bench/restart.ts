@@ -48,7 +48,7 @@ function timings(greens: readonly number[], began: number): { node: string; tota
 
 async function main(): Promise<void> {
   kubectl(['create', 'namespace', namespace]);
-  process.on('exit', () => kubectl(['delete', 'namespace', namespace]));
+  process.on('exit', () => kubectl(['delete', 'namespace', namespace, '--wait=false']));
   apply('1200Mi');
   rolledOut();
   const sql = (stmt: string): string =>

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { database, labGroup } from './support/database';
-import { CRATEDB, createNamespace, kubectl, suite } from './support/lab';
+import { CRATEDB, createNamespace, suite } from './support/lab';
 import { status } from './support/observe';
 import { S3, S3_KEYS, s3Store } from './support/s3';
 import { basic, query } from './support/sql';
@@ -57,7 +57,7 @@ for (const [enabled, replicas] of [
     });
 
     test('the same files with restoreSnapshot bring back every row and login in a new namespace', async () => {
-      await kubectl(['delete', 'namespace', db.namespace, '--timeout=180s']);
+      await db.follow('removal.md', 'namespace');
       await createNamespace(db.namespace);
       await db.putSecret('s3', S3_KEYS[0]);
       await db.putSecret('app', { password: 'after' });

@@ -4,7 +4,7 @@ import { attempt } from '../support/process';
 import { admission } from './support/admission';
 import { database, labGroup } from './support/database';
 import { jwksServer } from './support/jwks';
-import { CRATEDB, createNamespace, kubectl, suite } from './support/lab';
+import { CRATEDB, createNamespace, suite } from './support/lab';
 import { status } from './support/observe';
 import { S3, S3_KEYS, s3Store } from './support/s3';
 import { query } from './support/sql';
@@ -90,7 +90,7 @@ suite('under an arbitrary UID in group 0, with no pod exec', { ...CRATEDB, ...S3
 
   test('a backup is restored in a new project, which has another UID', async () => {
     expect((await db.runTask('backup')).result).toBe('Complete');
-    await kubectl(['delete', 'namespace', db.namespace, '--timeout=180s']);
+    await db.follow('removal.md', 'namespace');
     uid += 10_000;
     await createNamespace(db.namespace);
     await db.putSecret('s3', S3_KEYS[0]);

@@ -102,8 +102,8 @@ suite('three nodes restart from commits', BOTH_LINES, () => {
     await db.settled();
   });
 
-  test('deleting the namespace does not wait out the grace period', async () => {
-    await kubectl(['delete', 'namespace', db.namespace, '--timeout=120s']);
+  test('deleting the namespace does not wait out the grace period', { timeout: 120_000 }, async () => {
+    await db.follow('removal.md', 'namespace');
     expect(await kubectl(['get', 'namespace', db.namespace, '--ignore-not-found'])).toBe('');
   });
 });
