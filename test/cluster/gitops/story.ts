@@ -124,6 +124,19 @@ export function story({ tool, application, configure, cascade }: Controller) {
     expect(await db.incarnations()).toEqual(pods);
   });
 
+  test('an emptied folder stops the node under Flux only, and loses nothing', async () => {
+    const pods = await db.incarnations();
+    await repo.git('rm', '-r', 'rendered');
+    repo.write(`rendered/${db.namespace}/db/.gitkeep`, '');
+    await repo.commit('Empty the folder');
+    await application.refresh();
+    if (tool === 'flux') await until('the node to go', async () => (await db.pods()).length === 0);
+    else await until('the error', async () => /wipe out all resources/.test(await application.complaints()), 90);
+    await revert();
+    if (tool === 'argocd') expect(await db.incarnations()).toEqual(pods);
+    expect(await rows()).toEqual([1]);
+  });
+
   test('deleting the application stops nothing', async () => {
     const pods = await db.incarnations();
     await application.delete();
