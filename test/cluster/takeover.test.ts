@@ -17,8 +17,9 @@ function fitOperatorPod({ metadata, spec }: any) {
   const crate = fitToLab(spec, 'crate');
   delete crate.lifecycle;
   delete crate.resources.limits.cpu;
+  // Like the exporter's /ready, it needs no master. The operator's nodes only find those that are ready.
   crate.readinessProbe = {
-    exec: { command: ['curl', '-sf', 'http://127.0.0.1:4200/'] },
+    exec: { command: ['curl', '-s', 'http://127.0.0.1:4200/'] },
     periodSeconds: 2,
     timeoutSeconds: 5,
   };
