@@ -63,7 +63,7 @@ export function runtimeContainer(
 ): Omit<Container, 'name'> {
   return {
     image: runtime.image,
-    command: ['node', '--max-semi-space-size=1', `${RUNTIME_DIR}/${BUNDLE_FILE}`],
+    command: ['node', '--max-semi-space-size=1', '--expose-gc', `${RUNTIME_DIR}/${BUNDLE_FILE}`],
     securityContext: RESTRICTED,
     terminationMessagePolicy: 'FallbackToLogsOnError',
     volumeMounts: [...when(runtime.bundled, { name: 'runtime', mountPath: RUNTIME_DIR, readOnly: true }), ...mounts],

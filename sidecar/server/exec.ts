@@ -3,6 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { parse, stringify } from 'lossless-json';
 import { log } from '../log';
 import type { LocalCrate } from './crate';
+import { countGarbage } from './garbage';
 import { reply } from './reply';
 
 const MAX_BODY_BYTES = 4 * 1024 * 1024;
@@ -34,6 +35,7 @@ function forward(crate: LocalCrate, stmt: string, body: Buffer | string, respons
       length ? { 'content-type': type, 'content-length': length } : { 'content-type': type },
     );
     answer.on('error', () => response.destroy()).pipe(response);
+    answer.on('data', countGarbage);
   });
   upstream.on('error', (cause) => {
     if (response.headersSent || response.destroyed) return void response.destroy();
@@ -57,7 +59,7 @@ export function exec(crate: LocalCrate, request: IncomingMessage, response: Serv
     if (size > MAX_BODY_BYTES) return;
     let prepared: Prepared;
     try {
-      prepared = prepare(Buffer.concat(chunks));
+      prepared = prepare(Buffer.concat(chunks.splice(0)));
     } catch {
       // Not the parser's message, which quotes the body.
       prepared = 'The body is not JSON';

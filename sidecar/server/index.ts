@@ -4,6 +4,7 @@ import { PORTS, RECOVERED_FILE, RUN_DIR, TOPOLOGY_DIR } from '../contract';
 import { log, messageOf } from '../log';
 import { LocalCrate } from './crate';
 import { exec } from './exec';
+import { countGarbage } from './garbage';
 import { METRICS_TYPE, scraper } from './metrics';
 import { whyNotReady } from './readiness';
 import { reply } from './reply';
@@ -63,6 +64,7 @@ function metricsRoutes(crate: LocalCrate, nodeName: string): Map<string, Handler
 
 function listen(port: number, handlers: Map<string, Handler>, activity: string): void {
   const server = createServer((request, response) => {
+    request.on('data', countGarbage);
     const path = request.url?.split('?')[0];
     const handler = handlers.get(`${request.method} ${path}`);
     if (handler) return void handler(request, response);

@@ -20,11 +20,14 @@ echo 'root:x:0:0::/:/bin/sh' >"$root/etc/passwd"
 case $kind in
   pause) config='"Entrypoint": ["sleep", "2147483647"], "Env": ["PATH=/bin"]' ;;
   node) # DIR, if given, goes where sidecar/Dockerfile puts the bundle
-    add_program "${LAB_NODE:-node}"
-    libraries=$(realpath -s "$(dirname "$(command -v "${LAB_NODE:-node}")")/../lib") # conda's Node looks beside itself
+    # The Node line of the real image, since their use of memory differs.
+    line=$(sed -n 's/^FROM node:\([0-9]*\).*/\1/p' "$(dirname "$0")/../../sidecar/Dockerfile")
+    node=$LAB_HOME/node-$line
+    [ -x "$node/bin/node" ] || micromamba create -qy -p "$node" -c conda-forge "nodejs=$line" >/dev/null
+    add_program "$node/bin/node"
     [ -z "$source" ] || install -D -t "$root/opt/crate-control" "$source/crate-control.js"
     echo 'node:x:1000:1000::/home/node:/bin/sh' >>"$root/etc/passwd"
-    config='"Cmd": ["node"], "Env": ["PATH=/bin", "LD_LIBRARY_PATH='$libraries'"]' ;;
+    config='"Cmd": ["node"], "Env": ["PATH=/bin", "LD_LIBRARY_PATH='$node/lib'"]' ;;
   crate) # DIR is an unpacked CrateDB distribution; the layout follows the official image
     add_program bash && add_program curl && ln -sf bash "$root/bin/sh"
     cp -rL "$source" "$root/crate" && install -d -m 755 "$root"/data/{data,log}

@@ -579,7 +579,7 @@ metadata:
     app.kubernetes.io/name: large
     app.kubernetes.io/part-of: cratedb
     cloud.crate.io/prune: large
-  name: crate-converge-large-8e65bfff40
+  name: crate-converge-large-820708f479
   namespace: data
 spec:
   backoffLimit: 10
@@ -611,6 +611,7 @@ spec:
           command:
             - node
             - "--max-semi-space-size=1"
+            - "--expose-gc"
             - /opt/crate-control/crate-control.js
           image: registry.example.com/crate-control:0.1.0
           name: task
@@ -691,6 +692,7 @@ spec:
               command:
                 - node
                 - "--max-semi-space-size=1"
+                - "--expose-gc"
                 - /opt/crate-control/crate-control.js
               image: registry.example.com/crate-control:0.1.0
               name: task
@@ -774,6 +776,7 @@ spec:
               command:
                 - node
                 - "--max-semi-space-size=1"
+                - "--expose-gc"
                 - /opt/crate-control/crate-control.js
               image: registry.example.com/crate-control:0.1.0
               name: task
@@ -811,7 +814,7 @@ metadata:
   annotations:
     cloud.crate.io/master-eligible: "true"
     cloud.crate.io/replicas: "3"
-    cloud.crate.io/template-hash: "3045bb9f11"
+    cloud.crate.io/template-hash: "9329f9dd4a"
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/component: cratedb
@@ -1000,6 +1003,7 @@ spec:
         - command:
             - node
             - "--max-semi-space-size=1"
+            - "--expose-gc"
             - /opt/crate-control/crate-control.js
           env:
             - name: BOOTSTRAP_TOKEN
@@ -1134,7 +1138,7 @@ metadata:
     cloud.crate.io/grow-to: "1Ti"
     cloud.crate.io/master-eligible: "false"
     cloud.crate.io/replicas: "4"
-    cloud.crate.io/template-hash: "23f64b7166"
+    cloud.crate.io/template-hash: "1ab7338a28"
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/component: cratedb
@@ -1327,6 +1331,7 @@ spec:
         - command:
             - node
             - "--max-semi-space-size=1"
+            - "--expose-gc"
             - /opt/crate-control/crate-control.js
           env:
             - name: BOOTSTRAP_TOKEN
@@ -1479,7 +1484,7 @@ metadata:
   annotations:
     cloud.crate.io/master-eligible: "false"
     cloud.crate.io/replicas: "2"
-    cloud.crate.io/template-hash: fceab49f01
+    cloud.crate.io/template-hash: bd46f120c8
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/component: cratedb
@@ -1669,6 +1674,7 @@ spec:
         - command:
             - node
             - "--max-semi-space-size=1"
+            - "--expose-gc"
             - /opt/crate-control/crate-control.js
           env:
             - name: BOOTSTRAP_TOKEN

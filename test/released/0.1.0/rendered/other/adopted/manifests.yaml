@@ -401,7 +401,7 @@ metadata:
     app.kubernetes.io/name: adopted
     app.kubernetes.io/part-of: cratedb
     cloud.crate.io/prune: adopted
-  name: crate-converge-adopted-2375cd3145
+  name: crate-converge-adopted-a143f53915
   namespace: other
 spec:
   backoffLimit: 10
@@ -433,6 +433,7 @@ spec:
           command:
             - node
             - "--max-semi-space-size=1"
+            - "--expose-gc"
             - /opt/crate-control/crate-control.js
           image: registry.example.com/crate-control:0.1.0
           name: task
@@ -510,6 +511,7 @@ spec:
               command:
                 - node
                 - "--max-semi-space-size=1"
+                - "--expose-gc"
                 - /opt/crate-control/crate-control.js
               image: registry.example.com/crate-control:0.1.0
               name: task
@@ -590,6 +592,7 @@ spec:
               command:
                 - node
                 - "--max-semi-space-size=1"
+                - "--expose-gc"
                 - /opt/crate-control/crate-control.js
               image: registry.example.com/crate-control:0.1.0
               name: task

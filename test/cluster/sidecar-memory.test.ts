@@ -1,0 +1,48 @@
+import { request } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterEach, beforeAll, expect, test } from 'vitest';
+import { database, labGroup } from './support/database';
+import { CRATEDB, suite } from './support/lab';
+
+suite('the sidecar stays within its limit of 64Mi', CRATEDB, () => {
+  const group = labGroup({ replicas: 1 });
+  Object.assign(group.resources, { limits: { memory: '4Gi' }, heap: '2Gi' });
+  const db = database('memory', { nodes: { data: [group] } });
+  let url: string, token: string, pods: unknown;
+
+  const exec = (stmt: string, args?: unknown[]) =>
+    fetch(url, { method: 'POST', headers: { token }, body: JSON.stringify({ stmt, args }) });
+
+  beforeAll(async () => {
+    await db.deploy();
+    const [{ spec, status }] = await db.pods();
+    expect(spec.initContainers[0].resources.limits.memory).toBe('64Mi');
+    url = `http://${status.podIP}:5050/exec`;
+    token = await db.secret('crate-control-db', 'token');
+    pods = await db.incarnations();
+  });
+  afterEach(async () => expect(await db.incarnations()).toEqual(pods));
+
+  test('with a result of 200 MB, to a reader that starts late', async () => {
+    const response = await exec("SELECT g, repeat('x', 1000) FROM generate_series(1, 200000) AS g");
+    await sleep(3000);
+    const body = await response.text();
+    expect(body.length).toBeGreaterThan(200_000_000);
+    expect(JSON.parse(body).rows).toHaveLength(200_000);
+  });
+
+  test('with one request of 4 MB after another', async () => {
+    for (let i = 0; i < 30; i++) {
+      const response = await exec('SELECT char_length(?)', ['x'.repeat(4e6)]);
+      expect(await response.json()).toMatchObject({ rows: [[4e6]] });
+    }
+  });
+
+  test.for([413, 401])('with an upload of 200 MB that gets %i', async (status) => {
+    const upload = request(url, { method: 'POST', headers: { token: status === 401 ? 'wrong' : token } });
+    const answered = new Promise((resolve) => upload.on('response', (response) => resolve(response.statusCode)));
+    await new Promise<void>((resolve, reject) => upload.on('error', reject).end(Buffer.alloc(2e8), resolve));
+    expect(await answered).toBe(status);
+    upload.destroy();
+  });
+});
