@@ -2,7 +2,7 @@
 import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
-import { ROOT, until } from '../../support/process';
+import { attempt, ROOT, until } from '../../support/process';
 import { daemons } from '../support/daemon';
 import { applyObjects, createNamespace, installCrds, kubectl, onPath } from '../support/lab';
 
@@ -32,8 +32,9 @@ function resource(namespace: string, id: string) {
 /** With the controller gone, nothing would remove a finalizer. */
 async function forget(namespace: string, kinds: string) {
   for (const id of (await kubectl(['-n', namespace, 'get', kinds, '-o', 'name'])).split('\n').filter(Boolean)) {
-    await resource(namespace, id).run('patch', '--type=merge', '-p', '{"metadata":{"finalizers":null}}');
-    await resource(namespace, id).run('delete');
+    // It may have gone with its owner meanwhile.
+    await attempt('kubectl', ['-n', namespace, 'patch', id, '--type=merge', '-p', '{"metadata":{"finalizers":null}}']);
+    await resource(namespace, id).run('delete', '--ignore-not-found');
   }
 }
 
