@@ -56,14 +56,28 @@ export const fieldEnv = (name: string, fieldPath: string): EnvVar => ({
 export const runtimeVolumes = (cluster: Cluster): Volume[] =>
   when(cluster.runtime.bundled, { name: 'runtime', configMap: { name: names.runtime(cluster) } });
 
-/** The fields of a container that runs crate-control. sidecar/Dockerfile uses the same path and flags. */
+/** They keep Node small. sidecar/Dockerfile has the same ones. */
+const NODE_FLAGS = [
+  '--expose-gc',
+  '--max-semi-space-size=1',
+  // Under load, V8 can decide that requests live long, and pile up more than 64 MiB of them in its old space.
+  '--no-allocation-site-pretenuring',
+  // One compiler, for small functions, on the main thread: the others cost 10 MiB that is never given back.
+  '--no-sparkplug',
+  '--no-maglev',
+  '--no-turbo-inlining',
+  '--max-optimized-bytecode-size=450',
+  '--single-threaded',
+];
+
+/** The fields of a container that runs crate-control. */
 export function runtimeContainer(
   { runtime }: Cluster,
   mounts: readonly Wire<k8s.VolumeMount>[] = [],
 ): Omit<Container, 'name'> {
   return {
     image: runtime.image,
-    command: ['node', '--max-semi-space-size=1', '--expose-gc', `${RUNTIME_DIR}/${BUNDLE_FILE}`],
+    command: ['node', ...NODE_FLAGS, `${RUNTIME_DIR}/${BUNDLE_FILE}`],
     securityContext: RESTRICTED,
     terminationMessagePolicy: 'FallbackToLogsOnError',
     volumeMounts: [...when(runtime.bundled, { name: 'runtime', mountPath: RUNTIME_DIR, readOnly: true }), ...mounts],

@@ -31,6 +31,13 @@ suite('the sidecar stays within its limit of 64Mi', CRATEDB, () => {
     expect(JSON.parse(body).rows).toHaveLength(200_000);
   });
 
+  test('with 50,000 small requests on 32 connections', async () => {
+    const client = async () => {
+      for (let i = 0; i < 50_000 / 32; i++) expect(await (await exec('SELECT 1')).text()).toContain('"rows":[[1]]');
+    };
+    await Promise.all(Array.from({ length: 32 }, client));
+  });
+
   test('with one request of 4 MB after another', async () => {
     for (let i = 0; i < 30; i++) {
       const response = await exec('SELECT char_length(?)', ['x'.repeat(4e6)]);

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
@@ -45,6 +46,11 @@ test('run-time settings go to converge, and the rest into crate.yml', () => {
   const config = JSON.parse(find(render(spec), 'ConfigMap', 'crate-tasks-db').data['config.json']);
   expect(config.settings).toEqual({ 'stats.jobs_log_size': '5' });
   expect(Object.keys(settings(spec)).filter((name) => !(name in settings({})))).toEqual(['node.sql.read_only']);
+});
+
+test("the sidecar's image starts Node as the pods do", () => {
+  const entryPoint = /^ENTRYPOINT ([^]*)/m.exec(readFileSync('sidecar/Dockerfile', 'utf8'))![1]!;
+  expect(JSON.parse(entryPoint.replaceAll('\\\n', ''))).toEqual(template({}).spec.initContainers[0].command);
 });
 
 test('the sidecar image takes the package version unless it has a tag, and replaces the ConfigMap', () => {
