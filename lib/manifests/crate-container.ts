@@ -63,7 +63,7 @@ export function crateContainer(cluster: Cluster, group: Group): Container {
     ],
     resources: resources(group.resources),
     readinessProbe: readinessProbe(cluster),
-    lifecycle: { preStop: { exec: { command: ['/bin/sh', '-c', stopScript(cluster)] } } },
+    lifecycle: { preStop: { exec: { command: ['/bin/sh', '-c', stopScript(cluster, group)] } } },
     securityContext: RESTRICTED,
     terminationMessagePolicy: 'FallbackToLogsOnError',
     volumeMounts: [

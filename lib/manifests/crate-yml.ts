@@ -37,6 +37,8 @@ function storage(cluster: Cluster, group: Group): Settings {
     'path.data': dataPaths(group).join(','),
     // CrateDB takes this as one folder, commas and all. It is where the official operator's blobs are.
     'blobs.path': onDisks(group, group.adopt?.blobsPath ?? 'blobs').join(','),
+    // The stop hook leaves the cluster through this check, and cannot wait its usual two minutes.
+    'monitor.fs.health.refresh_interval': '1s',
     'path.logs': '/tmp/logs',
     ...(cluster.backupClaim && { 'path.repo': BACKUP_MOUNT }),
     'node.store.allow_mmap':

@@ -8,11 +8,14 @@ import { when } from './object';
 export const MAX_MAP_COUNT = 262_144;
 
 /** Long enough for the Service to drop the pod, and for every pod of a suspended cluster to pass its check. */
-const STOP_PAUSE_SECONDS = 5;
-/** What a held stop leaves of the grace period, for the pause and for CrateDB's own shutdown. */
+const STOP_PAUSE_SECONDS = 4;
+/** What a held stop leaves of the grace period, for the pause, for leaving and for CrateDB's own shutdown. */
 const SHUTDOWN_SECONDS = 20;
 
 const CURL = "curl --silent --insecure --noproxy '*'";
+
+/** CrateDB writes and deletes this file to check its disk. A folder in its place fails the check. */
+const diskCheckFile = (group: Group): string => `${dataPaths(group)[0]}/nodes/0/.es_temp_file`;
 
 /** How many folders deep the guard looks for data. The image may lack `find`. */
 const GUARD_DEPTH = 6;
@@ -35,6 +38,7 @@ export function startScript(cluster: Cluster, group: Group): string {
   return [
     'set -eu',
     ...when(cluster.sidecar, `rm -f ${RUN_DIR}/${RECOVERED_FILE}`),
+    `rm -rf ${diskCheckFile(group)}`,
     ...dataPathGuard(group),
     ...when(
       hasZone(cluster, group) && !group.zone,
@@ -51,15 +55,29 @@ export function startScript(cluster: Cluster, group: Group): string {
   ].join('\n');
 }
 
-export function stopScript({ sidecar, stopGracePeriodSeconds }: Cluster): string {
-  const retries = '--retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10';
+/**
+ * CrateDB cannot say that it is leaving, and reads fail between a node's exit and the master's noticing it. But a node
+ * that fails its disk check is removed, and replaced as master, while it still answers. Then it has no master.
+ */
+function leave(cluster: Cluster, group: Group): string[] {
+  const file = diskCheckFile(group);
   return [
-    ...when(
-      sidecar,
-      `${CURL} ${retries} --max-time ${stopGracePeriodSeconds - SHUTDOWN_SECONDS} http://127.0.0.1:${PORTS.control}/stop-check`,
-    ),
+    // The first try can meet the file itself.
+    `for try in 1 2 3 4 5 6 7 8; do mkdir -p ${file}/leaving; sleep 0.5; ${CURL} --max-time 0.5 --fail --output /dev/null ${localUrl(cluster)}/ || break; done`,
+    'sleep 1',
+    `rm -rf ${file}`,
+  ];
+}
+
+export function stopScript(cluster: Cluster, group: Group): string {
+  const retries = '--retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10';
+  const limit = cluster.stopGracePeriodSeconds - SHUTDOWN_SECONDS;
+  return [
+    ...when(cluster.sidecar, `${CURL} ${retries} --max-time ${limit} http://127.0.0.1:${PORTS.control}/stop-check`),
     `sleep ${STOP_PAUSE_SECONDS}`,
-  ].join('; ');
+    ...leave(cluster, group),
+    '',
+  ].join('\n');
 }
 
 /** Readiness without the sidecar. `GET /` needs a master, but from CrateDB 6.2 it no longer needs recovered state. */

@@ -3,7 +3,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { cli, until } from '../support/process';
 import { database } from './support/database';
 import { BOTH_LINES, CURRENT, kubectl, PREVIOUS, suite } from './support/lab';
-import { keepDown, status, watchPods } from './support/observe';
+import { keepPending, status, watchPods } from './support/observe';
 import { underTraffic } from './support/traffic';
 
 suite('three nodes restart from commits', BOTH_LINES, () => {
@@ -75,7 +75,7 @@ suite('three nodes restart from commits', BOTH_LINES, () => {
 
   test('a rollout that starts while another node is down waits for it', async () => {
     await underTraffic(db, async () => {
-      const release = await keepDown(db, pod(0));
+      const release = await keepPending(db, pod(0));
       const before = await db.incarnations();
       db.spec.cluster.restart = '2027-01-15';
       await db.commit();
@@ -94,7 +94,7 @@ suite('three nodes restart from commits', BOTH_LINES, () => {
   });
 
   test('the wait ends with the grace period', async () => {
-    const release = await keepDown(db, pod(0));
+    const release = await keepPending(db, pod(0));
     const started = Date.now();
     await db.kubectl('delete', 'pod', pod(2), '--grace-period=15');
     expect(Date.now() - started).toBeGreaterThan(12_000);

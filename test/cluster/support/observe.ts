@@ -1,6 +1,7 @@
 /** Watching a cluster, and putting faults into it. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { onTestFinished } from 'vitest';
 import { cli, until } from '../../support/process';
 import type { Database } from './database';
 import { applyObjects } from './lab';
@@ -37,6 +38,16 @@ export async function keepDown(db: Database, ...pods: string[]) {
     // The controller backs off after each refusal; any change makes it try again.
     await db.kubectl('annotate', 'statefulsets', '--all', '--overwrite', `example.com/nudge=${Date.now()}`);
   };
+}
+
+/** Deletes a pod and keeps its successor Pending. Unlike a quota, this does not stop the StatefulSet's controller. */
+export async function keepPending(db: Database, pod: string) {
+  const { nodeName } = (await db.get('pod', pod)).spec;
+  const release = async () => void (await db.kubectl('uncordon', nodeName));
+  onTestFinished(release);
+  await db.kubectl('cordon', nodeName);
+  await db.kubectl('delete', 'pod', pod);
+  return release;
 }
 
 /** Sends SIGKILL to the main process of a container, from outside it. */

@@ -579,7 +579,7 @@ metadata:
     app.kubernetes.io/name: large
     app.kubernetes.io/part-of: cratedb
     cloud.crate.io/prune: large
-  name: crate-converge-large-820708f479
+  name: crate-converge-large-4761f1882b
   namespace: data
 spec:
   backoffLimit: 10
@@ -610,8 +610,14 @@ spec:
             - "9e48788314"
           command:
             - node
-            - "--max-semi-space-size=1"
             - "--expose-gc"
+            - "--max-semi-space-size=1"
+            - "--no-allocation-site-pretenuring"
+            - "--no-sparkplug"
+            - "--no-maglev"
+            - "--no-turbo-inlining"
+            - "--max-optimized-bytecode-size=450"
+            - "--single-threaded"
             - /opt/crate-control/crate-control.js
           image: registry.example.com/crate-control:0.1.0
           name: task
@@ -691,8 +697,14 @@ spec:
                 - crate-tasks-large
               command:
                 - node
-                - "--max-semi-space-size=1"
                 - "--expose-gc"
+                - "--max-semi-space-size=1"
+                - "--no-allocation-site-pretenuring"
+                - "--no-sparkplug"
+                - "--no-maglev"
+                - "--no-turbo-inlining"
+                - "--max-optimized-bytecode-size=450"
+                - "--single-threaded"
                 - /opt/crate-control/crate-control.js
               image: registry.example.com/crate-control:0.1.0
               name: task
@@ -775,8 +787,14 @@ spec:
                 - crate-tasks-large
               command:
                 - node
-                - "--max-semi-space-size=1"
                 - "--expose-gc"
+                - "--max-semi-space-size=1"
+                - "--no-allocation-site-pretenuring"
+                - "--no-sparkplug"
+                - "--no-maglev"
+                - "--no-turbo-inlining"
+                - "--max-optimized-bytecode-size=450"
+                - "--single-threaded"
                 - /opt/crate-control/crate-control.js
               image: registry.example.com/crate-control:0.1.0
               name: task
@@ -814,7 +832,7 @@ metadata:
   annotations:
     cloud.crate.io/master-eligible: "true"
     cloud.crate.io/replicas: "3"
-    cloud.crate.io/template-hash: "9329f9dd4a"
+    cloud.crate.io/template-hash: "6c905dcb01"
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/component: cratedb
@@ -863,6 +881,7 @@ spec:
           gateway.recover_after_data_nodes: "${CRATE_DATA_MAJORITY}"
           http.cors.enabled: "true"
           http.port: "4200"
+          monitor.fs.health.refresh_interval: "1s"
           network.host: "0.0.0.0"
           network.publish_host: "${POD_IP}"
           node.attr.node_name: "master"
@@ -908,6 +927,7 @@ spec:
             - |
               set -eu
               rm -f /run/crate/recovered
+              rm -rf /data/data0/nodes/0/.es_temp_file
               [ -d /data/data0/nodes/0/_state ] || for state in /data/data0/nodes/0/_state /data/data0/*/nodes/0/_state /data/data0/*/*/nodes/0/_state /data/data0/*/*/*/nodes/0/_state /data/data0/*/*/*/*/nodes/0/_state /data/data0/*/*/*/*/*/nodes/0/_state /data/data0/*/*/*/*/*/*/nodes/0/_state; do
                 if [ -d "$state" ]; then
                   echo "Wrong data path: /data/data0 holds no data, but ${state%/nodes/0/_state} does. Set adopt.dataPath to that folder, relative to /data/data0." >&2
@@ -951,7 +971,12 @@ spec:
                 command:
                   - /bin/sh
                   - "-c"
-                  - "curl --silent --insecure --noproxy '*' --retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10 --max-time 580 http://127.0.0.1:5050/stop-check; sleep 5"
+                  - |
+                    curl --silent --insecure --noproxy '*' --retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10 --max-time 580 http://127.0.0.1:5050/stop-check
+                    sleep 4
+                    for try in 1 2 3 4 5 6 7 8; do mkdir -p /data/data0/nodes/0/.es_temp_file/leaving; sleep 0.5; curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null https://127.0.0.1:4200/ || break; done
+                    sleep 1
+                    rm -rf /data/data0/nodes/0/.es_temp_file
           name: crate
           ports:
             - containerPort: 4200
@@ -1002,8 +1027,14 @@ spec:
       initContainers:
         - command:
             - node
-            - "--max-semi-space-size=1"
             - "--expose-gc"
+            - "--max-semi-space-size=1"
+            - "--no-allocation-site-pretenuring"
+            - "--no-sparkplug"
+            - "--no-maglev"
+            - "--no-turbo-inlining"
+            - "--max-optimized-bytecode-size=450"
+            - "--single-threaded"
             - /opt/crate-control/crate-control.js
           env:
             - name: BOOTSTRAP_TOKEN
@@ -1138,7 +1169,7 @@ metadata:
     cloud.crate.io/grow-to: "1Ti"
     cloud.crate.io/master-eligible: "false"
     cloud.crate.io/replicas: "4"
-    cloud.crate.io/template-hash: "1ab7338a28"
+    cloud.crate.io/template-hash: "669da9e32f"
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/component: cratedb
@@ -1187,6 +1218,7 @@ spec:
           gateway.recover_after_data_nodes: "${CRATE_DATA_MAJORITY}"
           http.cors.enabled: "true"
           http.port: "4200"
+          monitor.fs.health.refresh_interval: "1s"
           network.host: "0.0.0.0"
           network.publish_host: "${POD_IP}"
           node.attr.node_name: "hot"
@@ -1233,6 +1265,7 @@ spec:
             - |
               set -eu
               rm -f /run/crate/recovered
+              rm -rf /data/data0/nodes/0/.es_temp_file
               [ -d /data/data0/nodes/0/_state ] || for state in /data/data0/nodes/0/_state /data/data0/*/nodes/0/_state /data/data0/*/*/nodes/0/_state /data/data0/*/*/*/nodes/0/_state /data/data0/*/*/*/*/nodes/0/_state /data/data0/*/*/*/*/*/nodes/0/_state /data/data0/*/*/*/*/*/*/nodes/0/_state; do
                 if [ -d "$state" ]; then
                   echo "Wrong data path: /data/data0 holds no data, but ${state%/nodes/0/_state} does. Set adopt.dataPath to that folder, relative to /data/data0." >&2
@@ -1276,7 +1309,12 @@ spec:
                 command:
                   - /bin/sh
                   - "-c"
-                  - "curl --silent --insecure --noproxy '*' --retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10 --max-time 580 http://127.0.0.1:5050/stop-check; sleep 5"
+                  - |
+                    curl --silent --insecure --noproxy '*' --retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10 --max-time 580 http://127.0.0.1:5050/stop-check
+                    sleep 4
+                    for try in 1 2 3 4 5 6 7 8; do mkdir -p /data/data0/nodes/0/.es_temp_file/leaving; sleep 0.5; curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null https://127.0.0.1:4200/ || break; done
+                    sleep 1
+                    rm -rf /data/data0/nodes/0/.es_temp_file
           name: crate
           ports:
             - containerPort: 4200
@@ -1330,8 +1368,14 @@ spec:
       initContainers:
         - command:
             - node
-            - "--max-semi-space-size=1"
             - "--expose-gc"
+            - "--max-semi-space-size=1"
+            - "--no-allocation-site-pretenuring"
+            - "--no-sparkplug"
+            - "--no-maglev"
+            - "--no-turbo-inlining"
+            - "--max-optimized-bytecode-size=450"
+            - "--single-threaded"
             - /opt/crate-control/crate-control.js
           env:
             - name: BOOTSTRAP_TOKEN
@@ -1484,7 +1528,7 @@ metadata:
   annotations:
     cloud.crate.io/master-eligible: "false"
     cloud.crate.io/replicas: "2"
-    cloud.crate.io/template-hash: bd46f120c8
+    cloud.crate.io/template-hash: "84915193e9"
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/component: cratedb
@@ -1533,6 +1577,7 @@ spec:
           gateway.recover_after_data_nodes: "${CRATE_DATA_MAJORITY}"
           http.cors.enabled: "true"
           http.port: "4200"
+          monitor.fs.health.refresh_interval: "1s"
           network.host: "0.0.0.0"
           network.publish_host: "${POD_IP}"
           node.attr.node_name: "cold"
@@ -1579,6 +1624,7 @@ spec:
             - |
               set -eu
               rm -f /run/crate/recovered
+              rm -rf /data/data0/nodes/0/.es_temp_file
               [ -d /data/data0/nodes/0/_state ] || for state in /data/data0/nodes/0/_state /data/data0/*/nodes/0/_state /data/data0/*/*/nodes/0/_state /data/data0/*/*/*/nodes/0/_state /data/data0/*/*/*/*/nodes/0/_state /data/data0/*/*/*/*/*/nodes/0/_state /data/data0/*/*/*/*/*/*/nodes/0/_state; do
                 if [ -d "$state" ]; then
                   echo "Wrong data path: /data/data0 holds no data, but ${state%/nodes/0/_state} does. Set adopt.dataPath to that folder, relative to /data/data0." >&2
@@ -1622,7 +1668,12 @@ spec:
                 command:
                   - /bin/sh
                   - "-c"
-                  - "curl --silent --insecure --noproxy '*' --retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10 --max-time 580 http://127.0.0.1:5050/stop-check; sleep 5"
+                  - |
+                    curl --silent --insecure --noproxy '*' --retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10 --max-time 580 http://127.0.0.1:5050/stop-check
+                    sleep 4
+                    for try in 1 2 3 4 5 6 7 8; do mkdir -p /data/data0/nodes/0/.es_temp_file/leaving; sleep 0.5; curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null https://127.0.0.1:4200/ || break; done
+                    sleep 1
+                    rm -rf /data/data0/nodes/0/.es_temp_file
           name: crate
           ports:
             - containerPort: 4200
@@ -1673,8 +1724,14 @@ spec:
       initContainers:
         - command:
             - node
-            - "--max-semi-space-size=1"
             - "--expose-gc"
+            - "--max-semi-space-size=1"
+            - "--no-allocation-site-pretenuring"
+            - "--no-sparkplug"
+            - "--no-maglev"
+            - "--no-turbo-inlining"
+            - "--max-optimized-bytecode-size=450"
+            - "--single-threaded"
             - /opt/crate-control/crate-control.js
           env:
             - name: BOOTSTRAP_TOKEN

@@ -401,7 +401,7 @@ metadata:
     app.kubernetes.io/name: adopted
     app.kubernetes.io/part-of: cratedb
     cloud.crate.io/prune: adopted
-  name: crate-converge-adopted-a143f53915
+  name: crate-converge-adopted-09e7ae38f7
   namespace: other
 spec:
   backoffLimit: 10
@@ -432,8 +432,14 @@ spec:
             - "9b9be472fd"
           command:
             - node
-            - "--max-semi-space-size=1"
             - "--expose-gc"
+            - "--max-semi-space-size=1"
+            - "--no-allocation-site-pretenuring"
+            - "--no-sparkplug"
+            - "--no-maglev"
+            - "--no-turbo-inlining"
+            - "--max-optimized-bytecode-size=450"
+            - "--single-threaded"
             - /opt/crate-control/crate-control.js
           image: registry.example.com/crate-control:0.1.0
           name: task
@@ -510,8 +516,14 @@ spec:
                 - crate-tasks-adopted
               command:
                 - node
-                - "--max-semi-space-size=1"
                 - "--expose-gc"
+                - "--max-semi-space-size=1"
+                - "--no-allocation-site-pretenuring"
+                - "--no-sparkplug"
+                - "--no-maglev"
+                - "--no-turbo-inlining"
+                - "--max-optimized-bytecode-size=450"
+                - "--single-threaded"
                 - /opt/crate-control/crate-control.js
               image: registry.example.com/crate-control:0.1.0
               name: task
@@ -591,8 +603,14 @@ spec:
                 - crate-tasks-adopted
               command:
                 - node
-                - "--max-semi-space-size=1"
                 - "--expose-gc"
+                - "--max-semi-space-size=1"
+                - "--no-allocation-site-pretenuring"
+                - "--no-sparkplug"
+                - "--no-maglev"
+                - "--no-turbo-inlining"
+                - "--max-optimized-bytecode-size=450"
+                - "--single-threaded"
                 - /opt/crate-control/crate-control.js
               image: registry.example.com/crate-control:0.1.0
               name: task
@@ -627,7 +645,7 @@ metadata:
   annotations:
     cloud.crate.io/master-eligible: "true"
     cloud.crate.io/replicas: "3"
-    cloud.crate.io/template-hash: "776c06aa5a"
+    cloud.crate.io/template-hash: "5f990b3450"
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/component: cratedb
@@ -667,6 +685,7 @@ spec:
           gateway.expected_data_nodes: "${CRATE_DATA_NODES}"
           gateway.recover_after_data_nodes: "${CRATE_DATA_MAJORITY}"
           http.port: "4200"
+          monitor.fs.health.refresh_interval: "1s"
           network.host: "0.0.0.0"
           network.publish_host: "${POD_IP}"
           node.attr.node_name: "hot"
@@ -706,6 +725,7 @@ spec:
             - "-c"
             - |
               set -eu
+              rm -rf /data/data0/data/nodes/0/.es_temp_file
               [ -d /data/data0/data/nodes/0/_state ] || for state in /data/data0/nodes/0/_state /data/data0/*/nodes/0/_state /data/data0/*/*/nodes/0/_state /data/data0/*/*/*/nodes/0/_state /data/data0/*/*/*/*/nodes/0/_state /data/data0/*/*/*/*/*/nodes/0/_state /data/data0/*/*/*/*/*/*/nodes/0/_state; do
                 if [ -d "$state" ]; then
                   echo "Wrong data path: /data/data0/data holds no data, but ${state%/nodes/0/_state} does. Set adopt.dataPath to that folder, relative to /data/data0." >&2
@@ -745,7 +765,11 @@ spec:
                 command:
                   - /bin/sh
                   - "-c"
-                  - "sleep 5"
+                  - |
+                    sleep 4
+                    for try in 1 2 3 4 5 6 7 8; do mkdir -p /data/data0/data/nodes/0/.es_temp_file/leaving; sleep 0.5; curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null http://127.0.0.1:4200/ || break; done
+                    sleep 1
+                    rm -rf /data/data0/data/nodes/0/.es_temp_file
           name: crate
           ports:
             - containerPort: 4200
