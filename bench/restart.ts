@@ -25,7 +25,6 @@ const rolledOut = (): string => kubectl(['rollout', 'status', 'statefulset/crate
 interface Pod {
   readonly metadata: { readonly name: string };
   readonly status: {
-    readonly conditions: readonly { type: string; lastTransitionTime: string }[];
     readonly containerStatuses: readonly { state: { running: { startedAt: string } } }[];
   };
 }
@@ -37,9 +36,9 @@ function timings(greens: readonly number[], began: number): { node: string; tota
   };
   let previous = began;
   return items.reverse().map(({ metadata, status }) => {
-    // Kubernetes cuts its times to the second. Both are rounded against us.
+    // Kubernetes cuts this time to the second. It is rounded against us.
     const started = Date.parse(status.containerStatuses[0]!.state.running.startedAt) + 1000;
-    const ready = Date.parse(status.conditions.find(({ type }) => type === 'Ready')!.lastTransitionTime) + 1000;
+    const ready = Date.parse(/^(\S+) INFO Ready/m.exec(kubectl(['logs', metadata.name, '-c', 'crate-control']))![1]!);
     const total = ready - previous;
     previous = ready;
     return { node: metadata.name, total, own: greens.find((time) => time > started)! - started };
