@@ -1055,7 +1055,7 @@ metadata:
   annotations:
     cloud.crate.io/master-eligible: "true"
     cloud.crate.io/replicas: "3"
-    cloud.crate.io/template-hash: d8a503bbad
+    cloud.crate.io/template-hash: 32e38cc320
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/component: cratedb
@@ -1189,7 +1189,12 @@ spec:
                   - |
                     curl --silent --insecure --noproxy '*' --retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10 --max-time 580 http://127.0.0.1:5050/stop-check
                     sleep 4
-                    for try in 1 2 3 4 5 6 7 8; do mkdir -p /data/data0/nodes/0/.es_temp_file/leaving; sleep 0.5; curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null https://127.0.0.1:4200/ || break; done
+                    for try in 1 2 3 4 5 6 7 8; do
+                      mkdir -p /data/data0/nodes/0/.es_temp_file/leaving
+                      sleep 0.5
+                      curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null https://127.0.0.1:4200/
+                      case $? in 0 | 28) ;; *) break ;; esac
+                    done
                     sleep 1
                     rm -rf /data/data0/nodes/0/.es_temp_file
           name: crate
@@ -1388,7 +1393,7 @@ metadata:
   annotations:
     cloud.crate.io/master-eligible: "false"
     cloud.crate.io/replicas: "4"
-    cloud.crate.io/template-hash: 67bc411d9b
+    cloud.crate.io/template-hash: 9b0c8ce64d
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/component: cratedb
@@ -1522,7 +1527,12 @@ spec:
                   - |
                     curl --silent --insecure --noproxy '*' --retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10 --max-time 580 http://127.0.0.1:5050/stop-check
                     sleep 4
-                    for try in 1 2 3 4 5 6 7 8; do mkdir -p /data/data0/nodes/0/.es_temp_file/leaving; sleep 0.5; curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null https://127.0.0.1:4200/ || break; done
+                    for try in 1 2 3 4 5 6 7 8; do
+                      mkdir -p /data/data0/nodes/0/.es_temp_file/leaving
+                      sleep 0.5
+                      curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null https://127.0.0.1:4200/
+                      case $? in 0 | 28) ;; *) break ;; esac
+                    done
                     sleep 1
                     rm -rf /data/data0/nodes/0/.es_temp_file
           name: crate
@@ -1723,7 +1733,7 @@ metadata:
   annotations:
     cloud.crate.io/master-eligible: "false"
     cloud.crate.io/replicas: "2"
-    cloud.crate.io/template-hash: 0ff2dbd4ff
+    cloud.crate.io/template-hash: c69385c289
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/component: cratedb
@@ -1857,7 +1867,12 @@ spec:
                   - |
                     curl --silent --insecure --noproxy '*' --retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10 --max-time 580 http://127.0.0.1:5050/stop-check
                     sleep 4
-                    for try in 1 2 3 4 5 6 7 8; do mkdir -p /data/data0/nodes/0/.es_temp_file/leaving; sleep 0.5; curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null https://127.0.0.1:4200/ || break; done
+                    for try in 1 2 3 4 5 6 7 8; do
+                      mkdir -p /data/data0/nodes/0/.es_temp_file/leaving
+                      sleep 0.5
+                      curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null https://127.0.0.1:4200/
+                      case $? in 0 | 28) ;; *) break ;; esac
+                    done
                     sleep 1
                     rm -rf /data/data0/nodes/0/.es_temp_file
           name: crate

@@ -62,8 +62,14 @@ export function startScript(cluster: Cluster, group: Group): string {
 function leave(cluster: Cluster, group: Group): string[] {
   const file = diskCheckFile(group);
   return [
+    'for try in 1 2 3 4 5 6 7 8; do',
     // The first try can meet the file itself.
-    `for try in 1 2 3 4 5 6 7 8; do mkdir -p ${file}/leaving; sleep 0.5; ${CURL} --max-time 0.5 --fail --output /dev/null ${localUrl(cluster)}/ || break; done`,
+    `  mkdir -p ${file}/leaving`,
+    '  sleep 0.5',
+    `  ${CURL} --max-time 0.5 --fail --output /dev/null ${localUrl(cluster)}/`,
+    // 28 is a timeout: a busy node, which may still be a member.
+    '  case $? in 0 | 28) ;; *) break ;; esac',
+    'done',
     'sleep 1',
     `rm -rf ${file}`,
   ];

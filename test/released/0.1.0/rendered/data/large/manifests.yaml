@@ -832,7 +832,7 @@ metadata:
   annotations:
     cloud.crate.io/master-eligible: "true"
     cloud.crate.io/replicas: "3"
-    cloud.crate.io/template-hash: "6c905dcb01"
+    cloud.crate.io/template-hash: "3aa2e9d686"
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/component: cratedb
@@ -974,7 +974,12 @@ spec:
                   - |
                     curl --silent --insecure --noproxy '*' --retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10 --max-time 580 http://127.0.0.1:5050/stop-check
                     sleep 4
-                    for try in 1 2 3 4 5 6 7 8; do mkdir -p /data/data0/nodes/0/.es_temp_file/leaving; sleep 0.5; curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null https://127.0.0.1:4200/ || break; done
+                    for try in 1 2 3 4 5 6 7 8; do
+                      mkdir -p /data/data0/nodes/0/.es_temp_file/leaving
+                      sleep 0.5
+                      curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null https://127.0.0.1:4200/
+                      case $? in 0 | 28) ;; *) break ;; esac
+                    done
                     sleep 1
                     rm -rf /data/data0/nodes/0/.es_temp_file
           name: crate
@@ -1169,7 +1174,7 @@ metadata:
     cloud.crate.io/grow-to: "1Ti"
     cloud.crate.io/master-eligible: "false"
     cloud.crate.io/replicas: "4"
-    cloud.crate.io/template-hash: "669da9e32f"
+    cloud.crate.io/template-hash: "1e9452f308"
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/component: cratedb
@@ -1312,7 +1317,12 @@ spec:
                   - |
                     curl --silent --insecure --noproxy '*' --retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10 --max-time 580 http://127.0.0.1:5050/stop-check
                     sleep 4
-                    for try in 1 2 3 4 5 6 7 8; do mkdir -p /data/data0/nodes/0/.es_temp_file/leaving; sleep 0.5; curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null https://127.0.0.1:4200/ || break; done
+                    for try in 1 2 3 4 5 6 7 8; do
+                      mkdir -p /data/data0/nodes/0/.es_temp_file/leaving
+                      sleep 0.5
+                      curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null https://127.0.0.1:4200/
+                      case $? in 0 | 28) ;; *) break ;; esac
+                    done
                     sleep 1
                     rm -rf /data/data0/nodes/0/.es_temp_file
           name: crate
@@ -1528,7 +1538,7 @@ metadata:
   annotations:
     cloud.crate.io/master-eligible: "false"
     cloud.crate.io/replicas: "2"
-    cloud.crate.io/template-hash: "84915193e9"
+    cloud.crate.io/template-hash: "82aa4817b8"
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/component: cratedb
@@ -1671,7 +1681,12 @@ spec:
                   - |
                     curl --silent --insecure --noproxy '*' --retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10 --max-time 580 http://127.0.0.1:5050/stop-check
                     sleep 4
-                    for try in 1 2 3 4 5 6 7 8; do mkdir -p /data/data0/nodes/0/.es_temp_file/leaving; sleep 0.5; curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null https://127.0.0.1:4200/ || break; done
+                    for try in 1 2 3 4 5 6 7 8; do
+                      mkdir -p /data/data0/nodes/0/.es_temp_file/leaving
+                      sleep 0.5
+                      curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null https://127.0.0.1:4200/
+                      case $? in 0 | 28) ;; *) break ;; esac
+                    done
                     sleep 1
                     rm -rf /data/data0/nodes/0/.es_temp_file
           name: crate
