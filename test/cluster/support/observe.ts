@@ -43,7 +43,9 @@ export async function keepDown(db: Database, ...pods: string[]) {
 /** Deletes a pod and keeps its successor Pending. Unlike a quota, this does not stop the StatefulSet's controller. */
 export async function keepPending(db: Database, pod: string) {
   const { nodeName } = (await db.get('pod', pod)).spec;
-  const release = async () => void (await db.kubectl('uncordon', nodeName));
+  const release = async () => {
+    await db.kubectl('uncordon', nodeName);
+  };
   onTestFinished(release);
   await db.kubectl('cordon', nodeName);
   await db.kubectl('delete', 'pod', pod);
