@@ -1055,7 +1055,7 @@ metadata:
   annotations:
     cloud.crate.io/master-eligible: "true"
     cloud.crate.io/replicas: "3"
-    cloud.crate.io/template-hash: 32e38cc320
+    cloud.crate.io/template-hash: ad60ff0a7b
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/component: cratedb
@@ -1189,13 +1189,11 @@ spec:
                   - |
                     curl --silent --insecure --noproxy '*' --retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10 --max-time 580 http://127.0.0.1:5050/stop-check
                     sleep 4
-                    for try in 1 2 3 4 5 6 7 8; do
+                    for try in 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15; do
+                      grep -qs ':10CC [0-9A-F:]* 01 ' /proc/net/tcp /proc/net/tcp6 || break
                       mkdir -p /data/data0/nodes/0/.es_temp_file/leaving
                       sleep 0.5
-                      curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null https://127.0.0.1:4200/
-                      case $? in 0 | 28) ;; *) break ;; esac
                     done
-                    sleep 1
                     rm -rf /data/data0/nodes/0/.es_temp_file
           name: crate
           ports:
@@ -1393,7 +1391,7 @@ metadata:
   annotations:
     cloud.crate.io/master-eligible: "false"
     cloud.crate.io/replicas: "4"
-    cloud.crate.io/template-hash: 9b0c8ce64d
+    cloud.crate.io/template-hash: 4d0642ec34
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/component: cratedb
@@ -1527,13 +1525,11 @@ spec:
                   - |
                     curl --silent --insecure --noproxy '*' --retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10 --max-time 580 http://127.0.0.1:5050/stop-check
                     sleep 4
-                    for try in 1 2 3 4 5 6 7 8; do
+                    for try in 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15; do
+                      grep -qs ':10CC [0-9A-F:]* 01 ' /proc/net/tcp /proc/net/tcp6 || break
                       mkdir -p /data/data0/nodes/0/.es_temp_file/leaving
                       sleep 0.5
-                      curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null https://127.0.0.1:4200/
-                      case $? in 0 | 28) ;; *) break ;; esac
                     done
-                    sleep 1
                     rm -rf /data/data0/nodes/0/.es_temp_file
           name: crate
           ports:
@@ -1733,7 +1729,7 @@ metadata:
   annotations:
     cloud.crate.io/master-eligible: "false"
     cloud.crate.io/replicas: "2"
-    cloud.crate.io/template-hash: c69385c289
+    cloud.crate.io/template-hash: 501814a686
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/component: cratedb
@@ -1867,13 +1863,11 @@ spec:
                   - |
                     curl --silent --insecure --noproxy '*' --retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10 --max-time 580 http://127.0.0.1:5050/stop-check
                     sleep 4
-                    for try in 1 2 3 4 5 6 7 8; do
+                    for try in 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15; do
+                      grep -qs ':10CC [0-9A-F:]* 01 ' /proc/net/tcp /proc/net/tcp6 || break
                       mkdir -p /data/data0/nodes/0/.es_temp_file/leaving
                       sleep 0.5
-                      curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null https://127.0.0.1:4200/
-                      case $? in 0 | 28) ;; *) break ;; esac
                     done
-                    sleep 1
                     rm -rf /data/data0/nodes/0/.es_temp_file
           name: crate
           ports:

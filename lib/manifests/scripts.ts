@@ -9,6 +9,8 @@ export const MAX_MAP_COUNT = 262_144;
 
 /** Long enough for the Service to drop the pod, and for every pod of a suspended cluster to pass its check. */
 const STOP_PAUSE_SECONDS = 4;
+/** Enough for an election on a busy machine. Without a quorum, nobody removes the node. */
+const LEAVE_SECONDS = 8;
 /** What a held stop leaves of the grace period, for the pause, for leaving and for CrateDB's own shutdown. */
 const SHUTDOWN_SECONDS = 20;
 
@@ -57,20 +59,19 @@ export function startScript(cluster: Cluster, group: Group): string {
 
 /**
  * CrateDB cannot say that it is leaving, and reads fail between a node's exit and the master's noticing it. But a node
- * that fails its disk check is removed, and replaced as master, while it still answers. Then it has no master.
+ * that fails its disk check is removed, and replaced as master, while it still answers. The others then hang up on it.
+ * Having no master would not prove that, since the master may be leaving too.
  */
-function leave(cluster: Cluster, group: Group): string[] {
+function leave(group: Group): string[] {
   const file = diskCheckFile(group);
+  const establishedInbound = `:${PORTS.transport.toString(16).toUpperCase()} [0-9A-F:]* 01 `;
   return [
-    'for try in 1 2 3 4 5 6 7 8; do',
-    // The first try can meet the file itself.
+    `for try in ${ordinals(LEAVE_SECONDS * 2).join(' ')}; do`,
+    `  grep -qs '${establishedInbound}' /proc/net/tcp /proc/net/tcp6 || break`,
+    // In the loop, because the first try can meet the file itself.
     `  mkdir -p ${file}/leaving`,
     '  sleep 0.5',
-    `  ${CURL} --max-time 0.5 --fail --output /dev/null ${localUrl(cluster)}/`,
-    // 28 is a timeout: a busy node, which may still be a member.
-    '  case $? in 0 | 28) ;; *) break ;; esac',
     'done',
-    'sleep 1',
     `rm -rf ${file}`,
   ];
 }
@@ -81,7 +82,7 @@ export function stopScript(cluster: Cluster, group: Group): string {
   return [
     ...when(cluster.sidecar, `${CURL} ${retries} --max-time ${limit} http://127.0.0.1:${PORTS.control}/stop-check`),
     `sleep ${STOP_PAUSE_SECONDS}`,
-    ...leave(cluster, group),
+    ...leave(group),
     '',
   ].join('\n');
 }

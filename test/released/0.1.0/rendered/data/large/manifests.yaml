@@ -832,7 +832,7 @@ metadata:
   annotations:
     cloud.crate.io/master-eligible: "true"
     cloud.crate.io/replicas: "3"
-    cloud.crate.io/template-hash: "3aa2e9d686"
+    cloud.crate.io/template-hash: "385d156de7"
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/component: cratedb
@@ -974,13 +974,11 @@ spec:
                   - |
                     curl --silent --insecure --noproxy '*' --retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10 --max-time 580 http://127.0.0.1:5050/stop-check
                     sleep 4
-                    for try in 1 2 3 4 5 6 7 8; do
+                    for try in 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15; do
+                      grep -qs ':10CC [0-9A-F:]* 01 ' /proc/net/tcp /proc/net/tcp6 || break
                       mkdir -p /data/data0/nodes/0/.es_temp_file/leaving
                       sleep 0.5
-                      curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null https://127.0.0.1:4200/
-                      case $? in 0 | 28) ;; *) break ;; esac
                     done
-                    sleep 1
                     rm -rf /data/data0/nodes/0/.es_temp_file
           name: crate
           ports:
@@ -1174,7 +1172,7 @@ metadata:
     cloud.crate.io/grow-to: "1Ti"
     cloud.crate.io/master-eligible: "false"
     cloud.crate.io/replicas: "4"
-    cloud.crate.io/template-hash: "1e9452f308"
+    cloud.crate.io/template-hash: "7e515f8ae1"
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/component: cratedb
@@ -1317,13 +1315,11 @@ spec:
                   - |
                     curl --silent --insecure --noproxy '*' --retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10 --max-time 580 http://127.0.0.1:5050/stop-check
                     sleep 4
-                    for try in 1 2 3 4 5 6 7 8; do
+                    for try in 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15; do
+                      grep -qs ':10CC [0-9A-F:]* 01 ' /proc/net/tcp /proc/net/tcp6 || break
                       mkdir -p /data/data0/nodes/0/.es_temp_file/leaving
                       sleep 0.5
-                      curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null https://127.0.0.1:4200/
-                      case $? in 0 | 28) ;; *) break ;; esac
                     done
-                    sleep 1
                     rm -rf /data/data0/nodes/0/.es_temp_file
           name: crate
           ports:
@@ -1538,7 +1534,7 @@ metadata:
   annotations:
     cloud.crate.io/master-eligible: "false"
     cloud.crate.io/replicas: "2"
-    cloud.crate.io/template-hash: "82aa4817b8"
+    cloud.crate.io/template-hash: "389c654b08"
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/component: cratedb
@@ -1681,13 +1677,11 @@ spec:
                   - |
                     curl --silent --insecure --noproxy '*' --retry 10 --retry-connrefused --retry-delay 1 --retry-max-time 10 --max-time 580 http://127.0.0.1:5050/stop-check
                     sleep 4
-                    for try in 1 2 3 4 5 6 7 8; do
+                    for try in 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15; do
+                      grep -qs ':10CC [0-9A-F:]* 01 ' /proc/net/tcp /proc/net/tcp6 || break
                       mkdir -p /data/data0/nodes/0/.es_temp_file/leaving
                       sleep 0.5
-                      curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null https://127.0.0.1:4200/
-                      case $? in 0 | 28) ;; *) break ;; esac
                     done
-                    sleep 1
                     rm -rf /data/data0/nodes/0/.es_temp_file
           name: crate
           ports:

@@ -645,7 +645,7 @@ metadata:
   annotations:
     cloud.crate.io/master-eligible: "true"
     cloud.crate.io/replicas: "3"
-    cloud.crate.io/template-hash: "8f8f2df278"
+    cloud.crate.io/template-hash: ffcade4306
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
     app.kubernetes.io/component: cratedb
@@ -767,13 +767,11 @@ spec:
                   - "-c"
                   - |
                     sleep 4
-                    for try in 1 2 3 4 5 6 7 8; do
+                    for try in 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15; do
+                      grep -qs ':10CC [0-9A-F:]* 01 ' /proc/net/tcp /proc/net/tcp6 || break
                       mkdir -p /data/data0/data/nodes/0/.es_temp_file/leaving
                       sleep 0.5
-                      curl --silent --insecure --noproxy '*' --max-time 0.5 --fail --output /dev/null http://127.0.0.1:4200/
-                      case $? in 0 | 28) ;; *) break ;; esac
                     done
-                    sleep 1
                     rm -rf /data/data0/data/nodes/0/.es_temp_file
           name: crate
           ports:
