@@ -44,10 +44,10 @@ describe('examples', () => {
   test('the plan in the manual is the real one', async () => {
     const { cli } = workspace();
     for (const side of ['before', 'after']) await cli('render', join(ROOT, `examples/plan/${side}.yaml`), '-o', side);
-    expect(await cli('plan', 'after', '--against', 'before')).toMatchObject({
-      code: 2,
-      stdout: docBlock('plan.md', 'output'),
-    });
+    const { code, stdout } = await cli('plan', 'after', '--against', 'before');
+    // A Job's hash changes with the sidecar's code.
+    const unhashed = (text: string) => text.replaceAll(/(?<=Job\/[a-z-]+-)[0-9a-f]{10}/g, '');
+    expect([code, unhashed(stdout)]).toEqual([2, unhashed(docBlock('plan.md', 'output'))]);
   });
 });
 
