@@ -74,10 +74,8 @@ suite('monitoring', { ...CRATEDB, prometheus: onPath('prometheus'), promtool: on
     writeFileSync(rules, JSON.stringify(find(db.objects(), 'PrometheusRule').spec));
     const global = { scrape_interval: '1s', evaluation_interval: '1s' };
     writeFileSync(config, JSON.stringify({ global, rule_files: [rules], scrape_configs: [job] }));
-    prometheus = spawn('prometheus', [`--config.file=${config}`, `--web.listen-address=${PROMETHEUS}`], {
-      cwd: db.folder,
-      stdio: 'ignore',
-    });
+    const flags = [`--config.file=${config}`, `--web.listen-address=${PROMETHEUS}`, '--log.level=error'];
+    prometheus = spawn('prometheus', flags, { cwd: db.folder, stdio: 'inherit' });
 
     await reaches(`cratedb_up{namespace="${db.namespace}",cratedb="db",pod="${pod}"}`, 1);
     await reaches('cratedb_cluster_shards{state="started"}', 2);
