@@ -4,6 +4,7 @@ import { admitted } from './support/clients';
 import { database, labGroup, TRAEFIK_KINDS } from './support/database';
 import { createGateway } from './support/gateway';
 import { CRATEDB, onPath, suite, TRAEFIK } from './support/lab';
+import { green } from './support/observe';
 
 suite('clients reach a cluster from outside', { ...CRATEDB, psql: onPath('psql') }, () => {
   const db = database('exposure', { cluster: { exposure: 'traefik' }, nodes: { data: [labGroup()] } });
@@ -68,7 +69,7 @@ suite('clients reach a cluster from outside', { ...CRATEDB, psql: onPath('psql')
     db.spec.cluster.exposure = 'traefik';
     await db.deploy();
     await db.sql('CREATE TABLE t AS SELECT * FROM generate_series(1, 1000) AS g (id)');
-    await until('green tables', async () => (await db.column('SELECT max(severity) FROM sys.health'))[0] === 1);
+    await green(db);
     const password = await db.password();
 
     db.spec.suspended = true;

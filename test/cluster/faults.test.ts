@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { until } from '../support/process';
 import { database } from './support/database';
 import { CRATEDB, CURRENT, suite } from './support/lab';
-import { keepDown, kill, status } from './support/observe';
+import { green, keepDown, kill, status } from './support/observe';
 import { post } from './support/sql';
 import { underTraffic } from './support/traffic';
 
@@ -10,8 +10,6 @@ suite('a cluster returns to service by itself', { ...CRATEDB, 'a JDK 25 in LAB_J
   const db = database('faults', { tasks: { cron: '* * * * *' } });
   const pod = (ordinal: number) => `crate-data-hot-db-${ordinal}`;
   const clusterId = async () => (await db.column('SELECT id FROM sys.cluster'))[0];
-  const green = () =>
-    until('green tables', async () => (await db.column('SELECT max(severity) FROM sys.health'))[0] === 1);
   const suspend = async (suspended: boolean) => {
     db.spec.suspended = suspended;
     await (suspended ? db.deploy() : db.commit());
@@ -23,7 +21,7 @@ suite('a cluster returns to service by itself', { ...CRATEDB, 'a JDK 25 in LAB_J
       await fault();
       await db.apply();
       await db.settled();
-      await green();
+      await green(db);
       expect([await clusterId(), await db.column('SELECT count(*) FROM sys.nodes')]).toEqual([id, [3]]);
     });
   beforeAll(() => db.deploy());
@@ -102,7 +100,7 @@ suite('a cluster returns to service by itself', { ...CRATEDB, 'a JDK 25 in LAB_J
     await db.sql('CREATE TABLE everywhere (id INT) CLUSTERED INTO 2 SHARDS WITH (number_of_replicas = 2)');
     await db.sql('INSERT INTO everywhere SELECT * FROM generate_series(1, 100)');
     await db.sql('CREATE ROLE made_by_hand');
-    await green();
+    await green(db);
     await suspend(true);
     await db.kubectl('delete', 'pvc', `data0-${pod(1)}`, `data0-${pod(2)}`);
     await suspend(false);

@@ -3,15 +3,13 @@ import { beforeAll, expect, test } from 'vitest';
 import { until } from '../support/process';
 import { database } from './support/database';
 import { CRATEDB, suite } from './support/lab';
-import { kill } from './support/observe';
+import { green, kill } from './support/observe';
 import { post } from './support/sql';
 
 // A password login takes longer than the moment that matters here, so the reads go through a sidecar.
 suite('a node leaves the cluster before it stops', CRATEDB, () => {
   const db = database('leave');
   const podOf = (node: string) => `crate-data-hot-db-${node.at(-1)}`;
-  const green = () =>
-    until('every copy', async () => (await db.column('SELECT max(severity) FROM sys.health'))[0] === 1);
 
   beforeAll(async () => {
     await db.deploy();
@@ -21,7 +19,7 @@ suite('a node leaves the cluster before it stops', CRATEDB, () => {
   });
 
   test.for(['a follower', 'the elected master'])('no read fails when %s stops', async (which) => {
-    await green();
+    await green(db);
     const [master, survivor, follower] = await db.column(
       'SELECT name FROM sys.nodes ORDER BY id = (SELECT master_node FROM sys.cluster) DESC',
     );
@@ -44,7 +42,7 @@ suite('a node leaves the cluster before it stops', CRATEDB, () => {
   });
 
   test('a node that was killed while it left joins again', async () => {
-    await green();
+    await green(db);
     const pod = podOf('0');
     await db.kubectl(
       'exec',
@@ -57,6 +55,6 @@ suite('a node leaves the cluster before it stops', CRATEDB, () => {
     await until('it to be removed', async () => (await db.column('SELECT name FROM sys.nodes')).length === 2);
     await kill(db, pod, 'crate');
     await until('it to be back', async () => (await db.column('SELECT name FROM sys.nodes')).length === 3);
-    await green();
+    await green(db);
   });
 });

@@ -1,11 +1,11 @@
-import { spawn } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { docBlock, docPage } from '../support/docs';
 import { run, until } from '../support/process';
 import { find } from '../support/render';
+import { daemons } from './support/daemon';
 import { database, labGroup } from './support/database';
 import { applyObjects, CRATEDB, installCrds, onPath, suite } from './support/lab';
 
@@ -32,9 +32,8 @@ suite('monitoring', { ...CRATEDB, prometheus: onPath('prometheus'), promtool: on
   const pod = 'crate-data-hot-db-0';
   const metricsUrl = async () => `http://${(await db.get('pod', pod)).status.podIP}:7071/metrics`;
   const scrape = async () => (await fetch(await metricsUrl())).text();
-  let prometheus: { kill(): boolean } | undefined;
+  const { start } = daemons();
   let backedUp = 0;
-  afterAll(() => void prometheus?.kill());
 
   test('the API server accepts the objects', async () => {
     await installCrds('prometheus-operator');
@@ -74,8 +73,7 @@ suite('monitoring', { ...CRATEDB, prometheus: onPath('prometheus'), promtool: on
     writeFileSync(rules, JSON.stringify(find(db.objects(), 'PrometheusRule').spec));
     const global = { scrape_interval: '1s', evaluation_interval: '1s' };
     writeFileSync(config, JSON.stringify({ global, rule_files: [rules], scrape_configs: [job] }));
-    const flags = [`--config.file=${config}`, `--web.listen-address=${PROMETHEUS}`, '--log.level=error'];
-    prometheus = spawn('prometheus', flags, { cwd: db.folder, stdio: 'inherit' });
+    start('prometheus', [`--config.file=${config}`, `--web.listen-address=${PROMETHEUS}`]);
 
     await reaches(`cratedb_up{namespace="${db.namespace}",cratedb="db",pod="${pod}"}`, 1);
     await reaches('cratedb_cluster_shards{state="started"}', 2);

@@ -3,7 +3,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { cli, until } from '../support/process';
 import { database } from './support/database';
 import { BOTH_LINES, CURRENT, kubectl, PREVIOUS, suite } from './support/lab';
-import { keepPending, status, watchPods } from './support/observe';
+import { green, keepPending, status, watchPods } from './support/observe';
 import { underTraffic } from './support/traffic';
 
 suite('three nodes restart from commits', BOTH_LINES, () => {
@@ -55,7 +55,7 @@ suite('three nodes restart from commits', BOTH_LINES, () => {
     });
     expect(failures).toEqual([]);
     expect(await db.column("SELECT DISTINCT version['number'] FROM sys.nodes")).toEqual([CURRENT]);
-    await until('every replica', async () => (await db.column('SELECT max(severity) FROM sys.health'))[0] === 1);
+    await green(db);
   });
 
   test('a bad setting stops one pod only, and the revert heals it', async () => {
@@ -96,8 +96,9 @@ suite('three nodes restart from commits', BOTH_LINES, () => {
   test('the wait ends with the grace period', async () => {
     const release = await keepPending(db, pod(0));
     const started = Date.now();
-    await db.kubectl('delete', 'pod', pod(2), '--grace-period=15');
-    expect(Date.now() - started).toBeGreaterThan(12_000);
+    await db.kubectl('delete', 'pod', pod(2), '--grace-period=25');
+    // A stop that is not held can take 12 s and more, to pause and to leave.
+    expect(Date.now() - started).toBeGreaterThan(22_000);
     await release();
     await db.settled();
   });

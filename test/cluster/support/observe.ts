@@ -8,6 +8,9 @@ import { applyObjects } from './lab';
 
 export const status = async (db: Database) => (await cli(['status', db.name, '-n', db.namespace])).stdout;
 
+export const green = (db: Database) =>
+  until('green tables', async () => (await db.column('SELECT max(severity) FROM sys.health'))[0] === 1);
+
 const isReady = (pod: any) =>
   !pod.metadata.deletionTimestamp &&
   pod.status.conditions?.some((each: any) => each.type === 'Ready' && each.status === 'True');
