@@ -2,6 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { DRILL_KEYS } from '../../sidecar/drill';
+import { PROGRESS_KEY } from '../../sidecar/rollout/contract';
 import { docBlock, docPage } from '../support/docs';
 import { run, until } from '../support/process';
 import { find } from '../support/render';
@@ -48,7 +50,19 @@ suite('monitoring', { ...CRATEDB, prometheus: onPath('prometheus'), promtool: on
     await db.sql('CREATE TABLE t (id INT) CLUSTERED INTO 2 SHARDS WITH (number_of_replicas = 0)');
     backedUp = Date.now() / 1000;
     expect((await db.runTask('backup')).result).toBe('Complete');
-    const text = await scrape();
+    expect(await scrape()).not.toMatch(/drill|rollout_progress/);
+
+    // What a drill and a rollout would record. This cluster has neither.
+    const record = (value: string | null) => {
+      const data = { [DRILL_KEYS.passedAt]: value, [DRILL_KEYS.seconds]: value, [PROGRESS_KEY]: value };
+      return db.kubectl('patch', 'configmap', 'crate-state-db', '--type=merge', '-p', JSON.stringify({ data }));
+    };
+    await record(String(Math.floor(backedUp)));
+    const text = await until('the records to reach the pod', async () => {
+      const metrics = await scrape();
+      return metrics.includes('rollout_progress') ? metrics : undefined;
+    });
+    await record(null);
     await run('promtool', ['check', 'metrics'], { input: text });
     const named = (source: string, pattern: RegExp) => [...source.matchAll(pattern)].map(([, name]) => name!).sort();
     expect(named(text, /^# TYPE (\w+)/gm)).toEqual(named(docPage('monitoring.md'), /^\| `(cratedb_\w+)`/gm));
@@ -72,8 +86,8 @@ suite('monitoring', { ...CRATEDB, prometheus: onPath('prometheus'), promtool: on
     await reaches('cratedb_cluster_shards{state="started"}', 2);
     for (const metric of ['is_master', 'cluster_health', 'cluster_nodes']) await reaches(`cratedb_${metric}`, 1);
     const [heap, disk] = (await db.sql("SELECT heap['max'], fs['total']['size'] FROM sys.nodes"))[0]!;
-    expect(await values('cratedb_heap_max_bytes')).toEqual([heap]);
-    expect(await values('cratedb_disk_size_bytes')).toEqual([disk]);
+    await reaches('cratedb_heap_max_bytes', heap);
+    await reaches('cratedb_disk_size_bytes', disk);
     const [age] = await values('cratedb_last_snapshot_age_seconds');
     expect(age).toBeGreaterThan(0);
     expect(age).toBeLessThan(Date.now() / 1000 - backedUp);
