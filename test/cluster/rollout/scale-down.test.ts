@@ -31,8 +31,9 @@ underEachApplier('a scale-down of a supervised cluster', 'scale-down', (applier)
     await settled(applier);
     expect(await planLive(db)).toMatchObject({ code: 0 });
     await commit();
+    await expect.poll(() => db.pods(), { timeout: 180_000, interval: 1000 }).toHaveLength(1);
     await settled(applier);
-    await expect.poll(() => db.column('SELECT name FROM sys.nodes'), { timeout: 120_000 }).toEqual(['data-hot-0']);
+    expect(await db.column('SELECT name FROM sys.nodes')).toEqual(['data-hot-0']);
     await db.sql('REFRESH TABLE t');
     expect(await db.column('SELECT count(*) FROM t')).toEqual([1000]);
   });
