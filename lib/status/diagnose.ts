@@ -86,9 +86,6 @@ function blocked({ events }: Observation, pod: Pod): Diagnosis | undefined {
       };
 }
 
-/** What the shell puts before the start script's words about a variable that is not set. */
-const UNSET_VARIABLE = /^\S*sh: line \d+: [A-Z_]+: /;
-
 function crashed({ logs, namespace }: Observation, pod: Pod): Diagnosis | undefined {
   const { name } = pod.metadata;
   const ended = lastExit(pod);
@@ -105,7 +102,7 @@ function crashed({ logs, namespace }: Observation, pod: Pod): Diagnosis | undefi
       next: `Correct the setting or revert the commit. A rollout goes no further than this pod. If Kubernetes does not replace it then, as 1.35.0 to 1.35.3 do not: kubectl -n ${namespace} delete pod ${name}`,
     };
   // The start script says why it refuses to start CrateDB, and then its words are all that the log holds.
-  const refusal = /^\[\d{4}-/m.test(log) ? undefined : log.trim().split('\n').at(-1)?.replace(UNSET_VARIABLE, '');
+  const refusal = /^\[\d{4}-/m.test(log) ? undefined : log.trim().split('\n').at(-1);
   const reason =
     ended.reason === 'OOMKilled'
       ? 'it ran out of memory'

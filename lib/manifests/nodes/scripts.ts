@@ -34,6 +34,14 @@ function dataPathGuard(group: Group): string[] {
   ];
 }
 
+/** Keeps a node that takes its zone from the pod's label from starting without one. */
+const ZONE_GUARD = [
+  'if [ -z "${CRATE_ZONE-}" ]; then',
+  `  echo "The pod has no ${ZONE_LABEL} label, which needs Kubernetes 1.35. Give the group a zone." >&2`,
+  '  exit 1',
+  'fi',
+];
+
 export function startScript(cluster: Cluster, group: Group): string {
   return [
     'set -eu',
@@ -41,10 +49,7 @@ export function startScript(cluster: Cluster, group: Group): string {
     `rm -rf ${diskCheckFile(group)}`,
     ...dataPathGuard(group),
     ...versionGuard(cluster, group),
-    ...when(
-      hasZone(cluster, group) && !group.zone,
-      `: "\${CRATE_ZONE:?The pod has no ${ZONE_LABEL} label, which needs Kubernetes 1.35. Give the group a zone.}"`,
-    ),
+    ...when(hasZone(cluster, group) && !group.zone, ...ZONE_GUARD),
     ...when(
       cluster.memoryMapping === 'auto',
       'export CRATE_ALLOW_MMAP=false',

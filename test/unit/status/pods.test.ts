@@ -40,7 +40,6 @@ test('nor in a held group, whose pods come back as they were', async () => {
 
 test.each([
   ['Any words of the start script.\n', 'Any words of the start script.'],
-  ['/bin/sh: line 23: CRATE_ZONE: The pod has no label.\n', 'The pod has no label.'],
   ['[2026-01-02T03:04:05,000][INFO ][o.e.n.Node] started\n', 'exit code 1'],
 ])('a crash after the log %j is put down to: %s', async (log, reason) => {
   const db = liveCluster();
