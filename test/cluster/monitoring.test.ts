@@ -86,8 +86,8 @@ suite('monitoring', { ...CRATEDB, prometheus: onPath('prometheus'), promtool: on
     await reaches('cratedb_cluster_shards{state="started"}', 2);
     for (const metric of ['is_master', 'cluster_health', 'cluster_nodes']) await reaches(`cratedb_${metric}`, 1);
     const [heap, disk] = (await db.sql("SELECT heap['max'], fs['total']['size'] FROM sys.nodes"))[0]!;
-    await reaches('cratedb_heap_max_bytes', heap);
-    await reaches('cratedb_disk_size_bytes', disk);
+    await expect.poll(() => values('cratedb_heap_max_bytes'), { timeout: 60_000 }).toEqual([heap]);
+    await expect.poll(() => values('cratedb_disk_size_bytes'), { timeout: 60_000 }).toEqual([disk]);
     const [age] = await values('cratedb_last_snapshot_age_seconds');
     expect(age).toBeGreaterThan(0);
     expect(age).toBeLessThan(Date.now() / 1000 - backedUp);
