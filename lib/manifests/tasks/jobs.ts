@@ -1,11 +1,11 @@
 import type { k8s } from 'cdk8s-plus-28';
 import { EXIT_FAILED, type TaskConfig } from '../../../sidecar/contract';
+import { JOB_VARIABLE } from '../../../sidecar/migrations';
 import type { Cluster } from '../../spec/cluster';
-import { podSecurity, runtimeContainer, runtimeVolumes, SAFE_TO_EVICT } from '../pod/containers';
+import { fieldEnv, podSecurity, runtimeContainer, runtimeVolumes, SAFE_TO_EVICT } from '../pod/containers';
 import { commonLabels, CONTAINERS, names, prunedMetadata } from '../names';
-import { hash, object, type KubeObject, type PodTemplate, type Wire } from '../object';
+import { hash, object, type EnvVar, type KubeObject, type PodTemplate, type Wire } from '../object';
 import { patched } from '../pod/patch';
-import { scheduleJobs } from './schedules';
 
 type Task = 'converge' | 'backup' | 'rollout' | 'lifecycle';
 
@@ -17,20 +17,31 @@ export const TASK_ANNOTATIONS = {
   'config.alpha.linkerd.io/proxy-enable-native-sidecar': 'true',
 };
 
-function taskPod(cluster: Cluster, args: readonly string[]): PodTemplate {
+const JOB_NAME = fieldEnv(JOB_VARIABLE, "metadata.labels['job-name']");
+
+/** A backup tells by its Job's name whether it is a scheduled one. A name can be used again, and a UID cannot. */
+const VARIABLES: Partial<Record<Task | 'schedule', EnvVar[]>> = {
+  backup: [JOB_NAME],
+  schedule: [JOB_NAME, fieldEnv('JOB_UID', "metadata.labels['controller-uid']")],
+};
+
+function taskPod(cluster: Cluster, task: Task | 'schedule', argument?: string): PodTemplate {
   const { tasks } = cluster;
   const labels = commonLabels(cluster, 'task');
+  const args = [task, names.tasks(cluster), ...(argument ? [argument] : [])];
   const template: PodTemplate = {
     metadata: { labels, annotations: TASK_ANNOTATIONS },
     spec: {
       restartPolicy: 'Never',
-      serviceAccountName: args[0] === 'rollout' ? names.task(cluster, 'rollout') : names.tasks(cluster),
+      serviceAccountName: task === 'rollout' ? names.task(cluster, 'rollout') : names.tasks(cluster),
       enableServiceLinks: false,
       securityContext: podSecurity(cluster.platform === 'openshift' ? 'assigned' : 'own'),
       imagePullSecrets: tasks.pullSecrets.map((name) => ({ name })),
       nodeSelector: Object.keys(tasks.nodeSelector ?? {}).length > 0 ? tasks.nodeSelector : undefined,
       tolerations: tasks.tolerations,
-      containers: [{ name: CONTAINERS.task, ...runtimeContainer(cluster, tasks.resources), args }],
+      containers: [
+        { name: CONTAINERS.task, ...runtimeContainer(cluster, tasks.resources), args, env: VARIABLES[task] },
+      ],
       volumes: runtimeVolumes(cluster),
     },
   };
@@ -38,7 +49,7 @@ function taskPod(cluster: Cluster, args: readonly string[]): PodTemplate {
 }
 
 /** A task that is killed starts again. One that reports a failure fails its Job. No TTL: GitOps would create it anew. */
-function jobSpec(cluster: Cluster, task: Task, revision?: string): Wire<k8s.JobSpec> {
+function jobSpec(cluster: Cluster, task: Task | 'schedule', argument?: string): Wire<k8s.JobSpec> {
   return {
     backoffLimit: 10,
     podFailurePolicy: {
@@ -47,28 +58,24 @@ function jobSpec(cluster: Cluster, task: Task, revision?: string): Wire<k8s.JobS
         { action: 'FailJob', onExitCodes: { containerName: CONTAINERS.task, operator: 'In', values: [EXIT_FAILED] } },
       ],
     } as Wire<k8s.PodFailurePolicy>,
-    template: taskPod(cluster, [task, names.tasks(cluster), ...(revision ? [revision] : [])]),
+    template: taskPod(cluster, task, argument),
   };
 }
 
-function cronJob(cluster: Cluster, task: Task, schedule: string, timeZone: string): KubeObject {
+function cronJob(cluster: Cluster, task: Task | 'schedule', schedule: string, timeZone: string, own = ''): KubeObject {
+  const name = task === 'schedule' ? names.schedule(cluster, own) : names.task(cluster, task);
   const labels = commonLabels(cluster, 'task');
-  return object<k8s.KubeCronJobProps>(
-    'batch/v1',
-    'CronJob',
-    prunedMetadata(cluster, names.task(cluster, task), { labels }),
-    {
-      spec: {
-        schedule,
-        timeZone,
-        // With Forbid, a Job that never ends, as under an injected proxy, would be the last one ever.
-        concurrencyPolicy: 'Replace',
-        successfulJobsHistoryLimit: 1,
-        failedJobsHistoryLimit: 1,
-        jobTemplate: { metadata: { labels }, spec: jobSpec(cluster, task) },
-      },
+  return object<k8s.KubeCronJobProps>('batch/v1', 'CronJob', prunedMetadata(cluster, name, { labels }), {
+    spec: {
+      schedule,
+      timeZone,
+      // With Forbid, a Job that never ends, as under an injected proxy, would be the last one ever.
+      concurrencyPolicy: 'Replace',
+      successfulJobsHistoryLimit: 1,
+      failedJobsHistoryLimit: 1,
+      jobTemplate: { metadata: { labels }, spec: jobSpec(cluster, task, own) },
     },
-  );
+  });
 }
 
 /** A Job cannot change, so its name ends in a hash of its spec. This is the rest. */
@@ -95,7 +102,7 @@ export function tasks(cluster: Cluster, config: TaskConfig): KubeObject[] {
     // It finds what no Job was made for, such as a JSON patch or "kubectl rollout restart", and outlives a Job that failed.
     ...(config.rollout && periodic ? [cronJob(cluster, 'rollout', periodic, cluster.tasks.timeZone)] : []),
     ...(cluster.tasks.cron ? [cronJob(cluster, 'converge', cluster.tasks.cron, cluster.tasks.timeZone)] : []),
-    ...scheduleJobs(cluster, (cron, timeZone) => cronJob(cluster, 'converge', cron, timeZone)),
+    ...cluster.schedules.map(({ name, cron, timeZone }) => cronJob(cluster, 'schedule', cron, timeZone, name)),
     ...(cluster.lifecycle ? [cronJob(cluster, 'lifecycle', cluster.lifecycle.cron, cluster.tasks.timeZone)] : []),
     ...(cluster.backup ? [cronJob(cluster, 'backup', cluster.backup.cron, cluster.backup.timeZone)] : []),
   ];
