@@ -59,11 +59,14 @@ describe('the objects', () => {
 
   test.each([
     ['0 2 * * *', '30h'],
-    ['@hourly', '30h'],
-    ['0 2 * * mon-fri', '174h'],
+    ['@hourly', '7h'],
+    ['0 2 * * mon-fri', '78h'],
     ['@weekly', '174h'],
     ['0 2 1 * *', '750h'],
-    ['0 2 31 * *', '1494h'],
+    ['0 2 31 * *', '1470h'],
+    ['0 2 */1 * *', '30h'],
+    ['0 2 * 1-12 *', '30h'],
+    ['*/20 * * * *', '7h'],
   ])('a backup at %s is missed after %s', (cron, hours) => {
     expect(rulesOf({ monitoring: ALL, backups: backups(cron) }).at(-1).for).toBe(hours);
   });

@@ -1,4 +1,5 @@
 import type { PrometheusRuleSpecGroupsRules } from '../../../imports/monitoring.coreos.com';
+import { longestGapHours } from '../../../sidecar/cron';
 import type { Cluster } from '../../spec/cluster';
 import { CLUSTER_LABEL, seriesOf } from './series';
 import type { Wire } from '../object';
@@ -8,21 +9,10 @@ type Alert = readonly [name: string, severity: 'warning' | 'critical', lasting: 
 /** For the backup itself to finish. */
 const BACKUP_SLACK_HOURS = 6;
 
-const MACRO_DAYS: Record<string, number> = { '@weekly': 7, '@monthly': 31, '@yearly': 366, '@annually': 366 };
-
-/** An upper bound of the days between two runs. */
-function longestGap(cron: string): number {
-  if (cron.startsWith('@')) return MACRO_DAYS[cron] ?? 1;
-  const [, , day, month, weekday] = cron.split(' ').map((field) => (field === '*' || field === '?' ? '' : field));
-  if (month) return 366;
-  if (weekday) return 7;
-  // Some months lack their last days.
-  return day ? (/^(29|3[01])/.test(day) ? 62 : 31) : 1;
-}
-
 function backupAlerts(cluster: Cluster): Alert[] {
   if (!cluster.backup) return [];
-  const hours = cluster.monitoring?.backupMaxAgeHours ?? 24 * longestGap(cluster.backup.cron) + BACKUP_SLACK_HOURS;
+  const hours =
+    cluster.monitoring?.backupMaxAgeHours ?? Math.ceil(longestGapHours(cluster.backup.cron)) + BACKUP_SLACK_HOURS;
   const started = seriesOf(cluster)('last_snapshot_timestamp_seconds');
   // The ranges bridge a change of master, and a store that cannot be read.
   return [
@@ -47,8 +37,9 @@ function drillAlerts(cluster: Cluster): Alert[] {
   const drill = cluster.backup?.drill;
   if (!drill) return [];
   const series = seriesOf(cluster);
-  // One more hour allows for the pod's start, and for daylight saving time.
-  const hours = 24 * longestGap(drill.cron) + Math.ceil(drill.config.timeoutMinutes / 60) + 1;
+  const limit = Math.ceil(drill.config.timeoutMinutes / 60);
+  // A drill waits for the one before it. One more hour allows for the pod's start, and for daylight saving time.
+  const hours = Math.max(Math.ceil(longestGapHours(drill.cron)), limit) + limit + 1;
   const passed = `max(max_over_time(${series('last_drill_timestamp_seconds')}[1h]) > 0)`;
   return [
     [

@@ -1,4 +1,5 @@
 /** Changes that leave fewer snapshots to go back to, and restores that meet existing data. */
+import { runsPerDay } from '../../../sidecar/cron';
 import { names } from '../../manifests/names';
 import { crateContainerOf, type ClusterView, type GroupView } from '../../reader';
 import { RESTORE_MOUNT } from '../../spec/cluster';
@@ -6,29 +7,6 @@ import { environmentOf, fullName } from '../../spec/environment';
 import { byName, differ, differingKeys, newly, warn, type Change, type Found } from '../change';
 import { cronJobOf, providerOf, storeFields } from '../fields/cluster';
 import { valueAt, type Fields } from '../fields/reading';
-
-const MACROS: Readonly<Record<string, string>> = {
-  '@hourly': '0 * * * *',
-  '@weekly': '0 0 * * 0',
-  '@monthly': '0 0 1 * *',
-  '@yearly': '0 0 1 1 *',
-  '@annually': '0 0 1 1 *',
-};
-
-/** About how often a schedule runs in a day. A range of names counts as half of its field. */
-export function runsPerDay(cron: string): number {
-  const fields = (MACROS[cron] ?? (cron.startsWith('@') ? '0 0 * * *' : cron)).split(' ');
-  const [minute = 1, hour = 1, day = 1, month = 1, weekday = 1] = [60, 24, 31, 12, 7].map((size, i) => {
-    const counts = (fields[i] ?? '*').split(',').map((term) => {
-      const [range = '', step] = term.split('/');
-      const [from, to] = range.split('-');
-      const span = to ? Number(to) - Number(from) + 1 || size / 2 : step || /[*?]/.test(range) ? size : 1;
-      return Math.ceil(span / Number(step ?? 1));
-    });
-    return counts.reduce((a, b) => a + b) / size;
-  });
-  return minute * hour * 1440 * month * (day < 1 && weekday < 1 ? day + weekday : day * weekday);
-}
 
 /** Where the snapshots are, as opposed to how the store is logged in to. */
 export function placeOf({ config, groups }: ClusterView, store = config?.backup?.store): Fields {

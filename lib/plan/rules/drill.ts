@@ -1,10 +1,10 @@
 /** Changes after which a restore drill proves less, or nothing. */
+import { runsPerDay } from '../../../sidecar/cron';
 import type { DrillConfig } from '../../../sidecar/drill';
 import type { ClusterView } from '../../reader';
 import { warn, type Change, type Found } from '../change';
 import { drillJobOf } from '../fields/drill';
 import { valueAt } from '../fields/reading';
-import { runsPerDay } from './backups';
 
 function scheduleOf(cluster: ClusterView): string | undefined {
   const job = drillJobOf(cluster);

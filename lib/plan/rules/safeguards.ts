@@ -1,4 +1,5 @@
 /** What keeps a cluster up or watched goes. */
+import { runsPerDay } from '../../../sidecar/cron';
 import { CONTAINERS, names, NEVER_PRUNE, ZONE_LABEL } from '../../manifests/names';
 import { crateContainerOf, type ClusterView, type GroupView } from '../../reader';
 import { byName, differ, warn, type Change, type Found } from '../change';
@@ -7,7 +8,6 @@ import { monitoringNamespaceOf } from '../fields/policy';
 import { firstOf, valueAt } from '../fields/reading';
 import { settingValues } from '../objects';
 import { isOwnScript } from '../values';
-import { runsPerDay } from './backups';
 
 const SAFE_TO_EVICT = 'cluster-autoscaler.kubernetes.io/safe-to-evict';
 
