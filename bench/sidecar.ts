@@ -51,7 +51,7 @@ async function main([crate, peer]: string[]): Promise<void> {
   if (!crate) throw new Error("Give the URL of CrateDB's /_sql, and that of a peer's /exec with the same token.");
   // The flags of the pod, from the image's entry point.
   const flags = readFileSync('sidecar/Dockerfile', 'utf8').match(/(?<=")--[\w=-]+/g) ?? [];
-  const sidecar = spawn(process.execPath, [...flags, 'build/crate-control.js'], {
+  const sidecar = spawn(process.execPath, [...flags, 'build/runtime/crate-control.js'], {
     env: { BOOTSTRAP_TOKEN: token, CRATE_HTTP_URL: crate, CONTROL_PORT: '0' },
   });
   process.on('exit', () => sidecar.kill());

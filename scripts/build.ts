@@ -1,17 +1,8 @@
 // Bundles the sidecar and the CLI into build/. `npm run build` then compiles the library beside them.
 import { buildSync, type BuildOptions } from 'esbuild';
+import { buildRuntime } from './runtime';
 
 const common: BuildOptions = { bundle: true, platform: 'node', target: 'node20', minify: true, logLevel: 'warning' };
-
-buildSync({
-  ...common,
-  entryPoints: ['sidecar/main.ts'],
-  outfile: 'build/crate-control.js',
-  // Optional native helpers of ws, which it does without.
-  external: ['bufferutil', 'utf-8-validate'],
-  banner: { js: '// crate-control, of cdk8s-cratedb (Apache-2.0). It bundles ws and lossless-json (both MIT).' },
-  lineLimit: 400,
-});
 
 buildSync({
   ...common,
@@ -29,3 +20,5 @@ buildSync({
     js: '// The on-call commands of cdk8s-cratedb (Apache-2.0). It bundles commander and lossless-json (both MIT).',
   },
 });
+
+void buildRuntime(common);

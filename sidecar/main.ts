@@ -1,17 +1,12 @@
-/** crate-control: serves with no arguments, and runs a task with `converge|backup CONFIGMAP [REVISION]`. */
+/** crate-control: serves with no arguments, and runs a task with `TASK CONFIGMAP [ARGUMENT]`. */
 import { log, messageOf } from './log';
 import { serve } from './server';
 
-async function main([task, configMap, revision]: string[]): Promise<void> {
+async function main([task, ...args]: string[]): Promise<void> {
   if (task === undefined) return serve(process.env);
-  if (task === 'schedule' && configMap && revision)
-    process.exit(await (await import('./tasks/migrations/schedule.js')).runSchedule(configMap, revision));
-  if (task === 'drill' && configMap) process.exit(await (await import('./tasks/drill/index.js')).runDrill(configMap));
-  if ((task !== 'converge' && task !== 'backup' && task !== 'rollout' && task !== 'lifecycle') || !configMap)
-    throw new Error('Usage: crate-control [converge|backup|rollout|lifecycle CONFIGMAP [REVISION]]');
-  // Loaded only here, to keep the server small.
+  // The tasks' code is in other files, which the nodes' pods do not mount.
   const { runTask } = await import('./tasks/index.js');
-  process.exit(await runTask(task, configMap, revision));
+  process.exit(await runTask(task, ...args));
 }
 
 // As process 1, Node would ignore it. A task that is stopped has not finished.
@@ -19,5 +14,7 @@ process.on('SIGTERM', () => process.exit(process.argv.length > 2 ? 143 : 0));
 
 main(process.argv.slice(2)).catch((cause: unknown) => {
   log.error(messageOf(cause));
+  if ((cause as NodeJS.ErrnoException).code === 'ERR_MODULE_NOT_FOUND')
+    log.error('The code in this pod is incomplete, or from two releases. Apply all manifests of one render.');
   process.exit(1);
 });

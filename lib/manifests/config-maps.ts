@@ -1,14 +1,11 @@
-import { readFileSync } from 'node:fs';
 import type { k8s } from 'cdk8s-plus-28';
 import { STOP_TIMES, TASK_CONFIG_KEY, TOPOLOGY, type TaskConfig } from '../../sidecar/contract';
 import { APPROVED_KEY } from '../../sidecar/rollout/contract';
 import { ordinals, type Cluster } from '../spec/cluster';
 import { lineOf } from '../spec/version';
-import { BUNDLE_FILE } from './pod/containers';
+import { runtimeData } from './pod/runtime';
 import { filledMetadata, metadata, names, nodePrefix } from './names';
 import { object, type KubeObject } from './object';
-
-let bundle: string | undefined;
 
 const configMap = (meta: KubeObject['metadata'], data?: Record<string, string>): KubeObject =>
   object<k8s.KubeConfigMapProps>('v1', 'ConfigMap', meta, { data });
@@ -29,18 +26,11 @@ function topology(cluster: Cluster): KubeObject {
   });
 }
 
-/** Its name is stable and no checksum covers it, so a new renderer restarts no database. */
-function runtime(cluster: Cluster): KubeObject {
-  bundle ??= readFileSync(require.resolve('#sidecar'), 'utf8');
-  return configMap(metadata(cluster, names.runtime(cluster)), { [BUNDLE_FILE]: bundle });
-}
-
 export function configMaps(cluster: Cluster, config: TaskConfig): KubeObject[] {
   return [
     configMap(filledMetadata(cluster, names.state(cluster))),
     topology(cluster),
     configMap(metadata(cluster, names.tasks(cluster)), { [TASK_CONFIG_KEY]: `${JSON.stringify(config, null, 2)}\n` }),
-    // The pods of a held group may be from before a switch to `sidecar.image`, and still mount it.
-    ...(cluster.runtime.bundled || cluster.groups.some((group) => group.hold) ? [runtime(cluster)] : []),
+    ...runtimeData(cluster).map(([name, data]) => configMap(metadata(cluster, name), data)),
   ];
 }

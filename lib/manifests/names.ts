@@ -82,6 +82,8 @@ export const names = {
   topology: ({ name }: Named): string => `crate-topology-${name}`,
   state: ({ name }: Named): string => `crate-state-${name}`,
   runtime: ({ name }: Named): string => `crate-runtime-${name}`,
+  /** A part of the tasks' code. A cluster's name cannot hold a dot, so this is never another cluster's. */
+  runtimePart: ({ name }: Named, part: string): string => `crate-runtime-${name}.${part}`,
   /** The tasks' ConfigMap, ServiceAccount, Role and RoleBinding. */
   tasks: ({ name }: Named): string => `crate-tasks-${name}`,
   task: ({ name }: Named, task: 'converge' | 'backup' | 'rollout' | 'lifecycle'): string => `crate-${task}-${name}`,
@@ -97,6 +99,10 @@ export const names = {
   dashboard: ({ name }: Named): string => `crate-dashboard-${name}`,
   allowList: ({ name }: Named): string => `cratedb-allow-${name}`,
 };
+
+/** Whether a ConfigMap of that name holds our code. */
+export const isRuntime = (cluster: Named, configMap: string): boolean =>
+  configMap === names.runtime(cluster) || configMap.startsWith(names.runtimePart(cluster, ''));
 
 export const podNames = (cluster: Cluster, group: Group): string[] =>
   ordinals(group.replicas).map((ordinal) => `${names.statefulSet(cluster, group)}-${ordinal}`);

@@ -3,7 +3,7 @@
  * where a field of the cluster file says the same, so one that nobody foresaw still shows, in Kubernetes' words.
  */
 import { leaves, same } from '../manifests/leaves';
-import { isExtra, names } from '../manifests/names';
+import { isExtra, isRuntime, names } from '../manifests/names';
 import type { KubeObject } from '../manifests/object';
 import type { ClusterView, GroupView } from '../reader';
 import { groupTitle, type Change } from './change';
@@ -99,10 +99,11 @@ function leafDifference(field: string, leaf: ObjectLeaf): Difference {
 }
 
 function leafDifferences(change: Change, all: readonly ObjectLeaf[]): Difference[] {
-  const code = [names.runtime(change.after), names.dashboard(change.after)].map((name) => `ConfigMap/${name}`);
+  const isCode = ([kind, name = '']: string[]): boolean =>
+    kind === 'ConfigMap' && (isRuntime(change.after, name) || name === names.dashboard(change.after));
   const merged = new Map<string, { subjects: Set<string>; found: Difference }>();
   for (const leaf of all) {
-    if (code.includes(leaf.object) && leaf.path.startsWith('data')) continue;
+    if (isCode(leaf.object.split('/')) && leaf.path.startsWith('data')) continue;
     const [subject, path] = located(change, leaf);
     const found = leafDifference(path, leaf);
     const key = JSON.stringify(found);

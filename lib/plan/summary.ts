@@ -1,5 +1,5 @@
 /** Says what changes, in the terms of the cluster file. */
-import { ANNOTATIONS, names } from '../manifests/names';
+import { ANNOTATIONS, isRuntime, names } from '../manifests/names';
 import type { ClusterView, GroupView } from '../reader';
 import { ordinals } from '../spec/cluster';
 import { compareVersions, lineOf } from '../spec/version';
@@ -70,14 +70,14 @@ function* reminders({ after, kept }: Change): Iterable<string> {
 }
 
 function* code({ before, after }: Change): Iterable<string> {
-  const lines = {
-    [names.runtime(after)]: "the sidecar's code: tasks use it at once, and each node from its next restart",
-    [names.dashboard(after)]: 'the dashboard: changed',
-  };
-  for (const [name, line] of Object.entries(lines)) {
-    const [old, next] = [before, after].map(({ objects }) => objects.get(`ConfigMap/${name}`)?.data);
-    if (old && next && differ(old, next)) yield line;
-  }
+  const changed = [...after.objects].flatMap(([id, { kind, metadata, data }]) => {
+    const old = before.objects.get(id)?.data;
+    return kind === 'ConfigMap' && old && data && differ(old, data) ? metadata.name : [];
+  });
+  if (changed.includes(names.runtime(after)))
+    yield "the sidecar's code: tasks use it at once, and each node from its next restart";
+  else if (changed.some((name) => isRuntime(after, name))) yield "the tasks' code: they use it at once";
+  if (changed.includes(names.dashboard(after))) yield 'the dashboard: changed';
 }
 
 function patches({ before, after }: Change): string[] {

@@ -1,5 +1,5 @@
 /** Holds both renders of a fleet in little memory, until each cluster is read. */
-import { clusterOf, names } from '../manifests/names';
+import { clusterOf, isRuntime, names } from '../manifests/names';
 import { hash, type KubeObject } from '../manifests/object';
 import { environmentOf } from '../spec/environment';
 
@@ -49,7 +49,8 @@ interface Bucket {
 /** With a hash in place of the sidecar's code or a dashboard. */
 function compact(object: KubeObject, cluster: { name: string }): KubeObject {
   const isBulky =
-    object.kind === 'ConfigMap' && [names.runtime(cluster), names.dashboard(cluster)].includes(object.metadata.name);
+    object.kind === 'ConfigMap' &&
+    (isRuntime(cluster, object.metadata.name) || object.metadata.name === names.dashboard(cluster));
   return isBulky ? { ...object, data: hash(object.data ?? {}) } : object;
 }
 

@@ -2,9 +2,8 @@
 import { lookup } from 'node:dns/promises';
 import { PORTS, TIMEOUT_HEADER } from '../contract';
 import { exchange } from '../http';
-import { messageOf } from '../log';
+import { log, messageOf } from '../log';
 import type { Context, Route } from './context';
-import { postThroughExec } from './pod-exec';
 import { Waiting } from './setback';
 
 export function sidecarRoute(url: URL, token: string): Route {
@@ -16,9 +15,17 @@ export function sidecarRoute(url: URL, token: string): Route {
   };
 }
 
+/** Only a cluster without the sidecar has the code for `exec`. A process never sees files that came later, but the Job's next pod does. */
+function startAgain(cause: unknown): never {
+  log.error(`This pod started without the code for exec, so it makes way for another: ${messageOf(cause)}`);
+  process.exit(1);
+}
+
 export async function routes({ config: { sql: route }, kube }: Context): Promise<Route[]> {
-  if (route.via === 'exec')
+  if (route.via === 'exec') {
+    const { postThroughExec } = await import('./pod-exec.js').catch(startAgain);
     return route.pods.map((pod) => (body, seconds) => postThroughExec(kube, pod, route.url, body, seconds));
+  }
   const token = await kube.secret(route.token);
   // The name is complete. Without a final dot the search domains come first, and musl stops at one that answers oddly.
   const addresses = await lookup(route.host.replace(/\.?$/, '.'), { all: true }).catch((cause: unknown) => {

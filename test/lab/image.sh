@@ -54,7 +54,7 @@ case $kind in
     node=$LAB_HOME/node-$line
     [ -x "$node/bin/node" ] || micromamba create -qy -p "$node" -c conda-forge "nodejs=$line" >/dev/null
     add_busybox && add_programs "$node/bin/node"
-    [ -z "$source" ] || install -D -t "$root/opt/crate-control" "$source/crate-control.js"
+    [ -z "$source" ] || install -D -t "$root/opt/crate-control" "$source"/runtime/*
     echo 'node:x:1000:1000::/home/node:/bin/sh' >>"$root/etc/passwd"
     config='"Cmd": ["node"], "Env": ["PATH=/bin", "LD_LIBRARY_PATH='$node/lib'"]' ;;
   crate) # DIR is an unpacked CrateDB distribution

@@ -6,8 +6,9 @@ import { DRILL_PATH } from '../../spec/rules/drill';
 import { commonLabels, CONTAINERS, names } from '../names';
 import { storeTrustVolumes } from '../nodes/store-trust';
 import { when, type PodTemplate, type Volume } from '../object';
-import { podSecurity, runtimeContainer, runtimeVolumes, SAFE_TO_EVICT } from '../pod/containers';
+import { podSecurity, runtimeContainer, SAFE_TO_EVICT } from '../pod/containers';
 import { patched } from '../pod/patch';
+import { taskVolumes } from '../pod/runtime';
 import { TASK_ANNOTATIONS } from '../tasks/jobs';
 import { drillNode } from './node';
 
@@ -82,7 +83,7 @@ export function drillPod(cluster: Cluster, drill: Drill): PodTemplate {
         { name: 'drill-run', emptyDir: {} },
         { name: 'drill-tmp', emptyDir: {} },
         API_ACCESS,
-        ...runtimeVolumes(cluster),
+        ...taskVolumes(cluster, 'drill'),
         ...storeTrustVolumes(cluster),
         ...when(backupClaim, { name: 'backups', persistentVolumeClaim: { claimName: backupClaim!, readOnly: true } }),
       ],

@@ -1,7 +1,8 @@
 import { PORTS, RUN_DIR, TOPOLOGY_DIR } from '../../../sidecar/contract';
 import { STATE_DIR } from '../../../sidecar/task-flags';
 import type { Cluster, Group } from '../../spec/cluster';
-import { fieldEnv, runtimeContainer, runtimeVolumes, secretEnv } from '../pod/containers';
+import { fieldEnv, runtimeContainer, secretEnv } from '../pod/containers';
+import { serverVolumes } from '../pod/runtime';
 import { localUrl } from './crate-yml';
 import { CONTAINERS, nodePrefix } from '../names';
 import type { Container, Volume } from '../object';
@@ -49,7 +50,7 @@ export function sidecarVolumes(cluster: Cluster): Volume[] {
   if (!cluster.sidecar) return [];
   const token = credential(cluster, 'token');
   return [
-    ...runtimeVolumes(cluster),
+    ...serverVolumes(cluster),
     { name: 'crate-run', emptyDir: {} },
     {
       name: 'crate-token',

@@ -4,13 +4,12 @@ import type { SecretKey } from '../../../sidecar/contract';
 import type { Cluster } from '../../spec/cluster';
 import { formatCpu, formatSize, MiB } from '../../spec/quantity';
 import type { ResourcesSpec } from '../../spec/schema/kubernetes';
-import { names } from '../names';
-import { when, type Container, type EnvVar, type Volume, type Wire } from '../object';
+import { when, type Container, type EnvVar, type Wire } from '../object';
+import { BUNDLE_FILE } from './runtime';
 
 /** The user of the official image, who also owns the disks that the official operator leaves. */
 const UID = 1000;
 const RUNTIME_DIR = '/opt/crate-control';
-export const BUNDLE_FILE = 'crate-control.js';
 
 export const RESTRICTED: Wire<k8s.SecurityContext> = {
   allowPrivilegeEscalation: false,
@@ -55,9 +54,6 @@ export const fieldEnv = (name: string, fieldPath: string): EnvVar => ({
   name,
   valueFrom: { fieldRef: { apiVersion: 'v1', fieldPath } },
 });
-
-export const runtimeVolumes = (cluster: Cluster): Volume[] =>
-  when(cluster.runtime.bundled, { name: 'runtime', configMap: { name: names.runtime(cluster) } });
 
 /**
  * Only heap limits that Node documents: it does not start with a flag that it has dropped, and then no database pod would.

@@ -2,10 +2,11 @@ import type { k8s } from 'cdk8s-plus-28';
 import { EXIT_FAILED, type TaskConfig } from '../../../sidecar/contract';
 import { JOB_VARIABLE } from '../../../sidecar/migrations';
 import type { Cluster } from '../../spec/cluster';
-import { fieldEnv, podSecurity, runtimeContainer, runtimeVolumes, SAFE_TO_EVICT } from '../pod/containers';
+import { fieldEnv, podSecurity, runtimeContainer, SAFE_TO_EVICT } from '../pod/containers';
 import { commonLabels, CONTAINERS, names, prunedMetadata } from '../names';
 import { hash, object, type EnvVar, type KubeObject, type PodTemplate, type Wire } from '../object';
 import { patched } from '../pod/patch';
+import { taskVolumes } from '../pod/runtime';
 
 type Task = 'converge' | 'backup' | 'rollout' | 'lifecycle';
 
@@ -42,7 +43,7 @@ function taskPod(cluster: Cluster, task: Task | 'schedule', argument?: string): 
       containers: [
         { name: CONTAINERS.task, ...runtimeContainer(cluster, tasks.resources), args, env: VARIABLES[task] },
       ],
-      volumes: runtimeVolumes(cluster),
+      volumes: taskVolumes(cluster, task),
     },
   };
   return patched(template, tasks.podTemplate, ['spec', 'tasks'], labels);

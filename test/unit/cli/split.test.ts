@@ -46,7 +46,9 @@ test('Git takes the code for generated, and no other file is large', async () =>
   await repo.git('init');
   const files = filesOf(repo).map((name) => `out/data/db/${name}`);
   const marked = (await repo.git('check-attr', 'linguist-generated', ...files)).match(/^.*(?=: .*: true$)/gm)!;
-  expect(marked.map((path) => basename(path))).toEqual(['configmap-crate-runtime-db.yaml']);
+  expect(marked.map((path) => basename(path))).toEqual(
+    ['.converge', '.shared', ''].map((part) => `configmap-crate-runtime-db${part}.yaml`),
+  );
   expect(files.filter((path) => repo.read(path).length > 30_000)).toEqual(marked);
 });
 

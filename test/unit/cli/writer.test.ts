@@ -89,8 +89,8 @@ describe.skipIf(process.platform === 'win32')('a read-only folder', () => {
   /** Permissions do not bind root, so there the CLI runs as nobody, from a copy that nobody can read. */
   function unprivileged(repo: Workspace, ...args: string[]) {
     if (process.getuid!() !== 0) return repo.cli(...args);
-    for (const name of ['package.json', 'build/cli.js', 'build/on-call.js', 'build/crate-control.js'])
-      fs.cpSync(join(ROOT, name), join(repo.cwd, 'tool', name));
+    for (const name of ['package.json', 'build/cli.js', 'build/on-call.js', 'build/runtime'])
+      fs.cpSync(join(ROOT, name), join(repo.cwd, 'tool', name), { recursive: true });
     execFileSync('chown', ['-R', '65534:65534', repo.cwd]);
     const script = "process.setgid(65534); process.setuid(65534); require('./tool/build/cli.js')";
     return attempt('node', ['--eval', script, ...args], { cwd: repo.cwd });

@@ -115,8 +115,8 @@ test('a missing kubectl is named', async () => {
 
 test('render does not load these commands', async () => {
   const { cwd } = workspace();
-  for (const path of ['package.json', 'build/cli.js', 'build/crate-control.js'])
-    cpSync(join(ROOT, path), join(cwd, path));
+  for (const path of ['package.json', 'build/cli.js', 'build/runtime'])
+    cpSync(join(ROOT, path), join(cwd, path), { recursive: true });
   const without = (...args: string[]) => attempt('node', [join(cwd, 'build/cli.js'), ...args]);
   expect((await without('render', join(ROOT, 'examples/cluster.yaml'))).code).toBe(0);
   expect((await without('sql', '--help')).stderr).toContain('on-call.js');

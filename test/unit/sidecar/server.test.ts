@@ -12,7 +12,7 @@ import { sidecarRoute } from '../../../sidecar/tasks/routes';
 import { attempt, ROOT, until } from '../../support/process';
 import { workspace } from '../../support/workspace';
 
-const BUNDLE = join(ROOT, 'build/crate-control.js');
+const BUNDLE = join(ROOT, 'build/runtime/crate-control.js');
 const SELECT = '{"stmt":"SELECT 1"}';
 
 type Answer = (response: ServerResponse, body: string, request: IncomingMessage) => unknown;

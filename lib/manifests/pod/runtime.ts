@@ -1,0 +1,69 @@
+/** Our code as it travels in ConfigMaps: the server in one, and the tasks' in parts. scripts/runtime.ts builds them. */
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Cluster } from '../../spec/cluster';
+import { names } from '../names';
+import { when, type Volume } from '../object';
+
+export const BUNDLE_FILE = 'crate-control.js';
+
+export type Program = 'converge' | 'backup' | 'lifecycle' | 'rollout' | 'schedule' | 'drill';
+
+/** The part with `ws`, through which the tasks reach nodes that have no sidecar. */
+const EXEC = 'exec';
+
+export interface Parts {
+  readonly files: Readonly<Record<string, readonly string[]>>;
+  /** The parts that each program loads. */
+  readonly needs: Readonly<Record<Program | typeof EXEC, readonly string[]>>;
+}
+
+const texts = new Map<string, string>();
+
+function read(file: string): string {
+  if (!texts.has(file)) texts.set(file, readFileSync(join(dirname(require.resolve('#sidecar')), file), 'utf8'));
+  return texts.get(file)!;
+}
+
+const parts = (): Parts => JSON.parse(read('parts.json')) as Parts;
+
+/** The data of each ConfigMap, by its name. Names are stable and no checksum covers them, so new code restarts no database. */
+export function runtimeData(cluster: Cluster): [name: string, data: Record<string, string>][] {
+  const data = (files: readonly string[]): Record<string, string> =>
+    Object.fromEntries(files.map((file) => [file, read(file)]));
+  // The pods of a held group may be from before a switch to `sidecar.image`, and still mount the server.
+  if (!cluster.runtime.bundled)
+    return cluster.groups.some((group) => group.hold) ? [[names.runtime(cluster), data([BUNDLE_FILE])]] : [];
+  const { files, needs } = parts();
+  const used = new Set([
+    ...needs.converge,
+    ...(cluster.backup ? needs.backup : []),
+    ...(cluster.backup?.drill ? needs.drill : []),
+    ...(cluster.lifecycle ? needs.lifecycle : []),
+    ...(cluster.rollout.mode === 'supervised' ? needs.rollout : []),
+    ...(cluster.schedules.length > 0 ? needs.schedule : []),
+    ...(cluster.sidecar ? [] : needs[EXEC]),
+  ]);
+  return [
+    [names.runtime(cluster), data([BUNDLE_FILE])],
+    ...[...used].map((part): [string, Record<string, string>] => [
+      names.runtimePart(cluster, part),
+      data(files[part]!),
+    ]),
+  ];
+}
+
+export const serverVolumes = (cluster: Cluster): Volume[] =>
+  when(cluster.runtime.bundled, { name: 'runtime', configMap: { name: names.runtime(cluster) } });
+
+/** The server's file starts the task. */
+export function taskVolumes(cluster: Cluster, program: Program): Volume[] {
+  if (!cluster.runtime.bundled) return [];
+  const needed = parts().needs[program].map((part) => names.runtimePart(cluster, part));
+  const sources = [
+    ...[names.runtime(cluster), ...needed].map((name) => ({ configMap: { name } })),
+    // A Job outlives a commit that switches the sidecar on or off, and follows it.
+    ...when(program !== 'drill', { configMap: { name: names.runtimePart(cluster, EXEC), optional: true } }),
+  ];
+  return [{ name: 'runtime', projected: { sources } }];
+}
