@@ -35,6 +35,7 @@ export const RECORDS = {
   backup: 'cloud.crate.io/last-backup',
   goodBackup: 'cloud.crate.io/last-good-backup',
   lifecycle: 'cloud.crate.io/last-lifecycle',
+  recovery: 'cloud.crate.io/recovery',
   restore: 'cloud.crate.io/restore',
   rollout: 'cloud.crate.io/last-rollout',
   turn: 'cloud.crate.io/turn',
@@ -51,6 +52,14 @@ export interface TaskRecord {
   readonly at: string;
 }
 
+/** The record of the last whole backup. Those of releases before 0.3.0 name no tables. */
+export interface GoodBackup extends TaskRecord {
+  /** The tables in it, as `schema.table`. */
+  readonly tables?: readonly string[];
+  /** Those of them that held rows. */
+  readonly filled?: readonly string[];
+}
+
 /** A header of `/exec`: how many seconds this statement may stay silent, in place of the sidecar's own limit. */
 export const TIMEOUT_HEADER = 'timeout-seconds';
 
@@ -60,8 +69,15 @@ export const TASK_CONFIG_KEY = 'config.json';
 /** The exit code of a task whose failure another try would not cure. It fails the Job at once. */
 export const EXIT_FAILED = 2;
 
-/** Repositories that the tasks create start with these. */
-export const REPOSITORY_PREFIX = { backup: 'cdk8s_backup_', restore: 'cdk8s_restore_' } as const;
+/**
+ * Repositories that the tasks create start with these. `backup` is the one folder that the cluster writes to. `history`
+ * are the other folders of its store, and `restore` those that a restore or a drill reads.
+ */
+export const REPOSITORY_PREFIX = {
+  backup: 'cdk8s_backup_',
+  history: 'cdk8s_history_',
+  restore: 'cdk8s_restore_',
+} as const;
 
 export interface SecretKey {
   readonly name: string;
@@ -129,6 +145,17 @@ export interface Store {
   readonly options: Readonly<Record<string, string | SecretKey>>;
 }
 
+/** How many periods of each length keep a scheduled backup. `last` keeps that many of the newest, whatever their age. */
+export type KeepByAge = Readonly<Partial<Record<'last' | 'hourly' | 'daily' | 'weekly' | 'monthly', number>>>;
+
+export interface BackupConfig {
+  readonly store: Store;
+  readonly keep: number | KeepByAge;
+  /** Set if a blank cluster restores the backups that it finds in the store, and does not wait for a commit. */
+  readonly ifLost?: 'restore';
+  readonly skipBlobTables?: true;
+}
+
 export interface Partition {
   readonly table: readonly string[];
   readonly columns: readonly { readonly name: string; readonly value: string }[];
@@ -142,6 +169,15 @@ export interface RestoreRequest {
   readonly tables: readonly (readonly string[])[];
   readonly sections: readonly string[];
   readonly partitions: readonly Partition[];
+}
+
+export interface RestoreConfig {
+  readonly store: Store;
+  readonly request: RestoreRequest;
+  /** Set if the request's type is `all` only because the file gives none. */
+  readonly implied?: true;
+  /** Set if the store is the one that the cluster backs up to, so that a blank cluster is a successor and no clone. */
+  readonly own?: true;
 }
 
 export type SqlRoute =
@@ -158,12 +194,12 @@ export interface TaskConfig {
   readonly groups: readonly GroupConfig[];
   readonly principals: readonly Principal[];
   readonly settings: Readonly<Record<string, string>>;
-  readonly backup?: { readonly store: Store; readonly keep: number };
+  readonly backup?: BackupConfig;
   readonly drill?: DrillConfig;
   readonly lifecycle?: readonly LifecycleRule[];
   readonly migrations?: Migrations;
   readonly schedules?: readonly Schedule[];
   /** Set if rollouts are supervised. */
   readonly rollout?: RolloutConfig;
-  readonly restore?: { readonly store: Store; readonly request: RestoreRequest };
+  readonly restore?: RestoreConfig;
 }

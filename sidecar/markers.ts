@@ -18,7 +18,7 @@ export class Markers {
     this.names = names;
   }
 
-  static async read(sql: Sql, kind: 'owns' | 'setting' | 'drain' | 'restored' | 'away'): Promise<Markers> {
+  static async read(sql: Sql, kind: string): Promise<Markers> {
     const prefix = `cdk8s:${kind}:`;
     const roles = await sql<{ name: string }>('SELECT name FROM sys.roles WHERE name LIKE ?', [`${prefix}%`]);
     return new Markers(

@@ -6,6 +6,9 @@ import type { Result } from './reasons';
 
 export const STATE_DIR = '/etc/crate/state';
 
+/** Set while a blank cluster is held back, because its store has another cluster's backups or cannot be read. */
+export const HELD_KEY = 'CRATE_HELD';
+
 export const TASKS = ['converge', 'backup', 'rollout', 'lifecycle', 'schedule'] as const;
 
 type Task = (typeof TASKS)[number];

@@ -1,6 +1,6 @@
 /** `backup` and `converge`: the cluster's own task, run now. It is the code that the cluster has, of whichever release. */
 import { EXIT_FAILED } from '../../sidecar/contract';
-import { snapshotTime, timeInName } from '../../sidecar/naming';
+import { parseSnapshotName } from '../../sidecar/naming';
 import { commonLabels, CONTAINERS, names } from '../manifests/names';
 import { hasCondition, named, jobOfCommit, ofKind, type Job, type Stored } from '../reader';
 import { readRecords } from '../status/records';
@@ -88,7 +88,7 @@ export async function backup(call: Call, seconds: number): Promise<Outcome> {
   };
   let run = await take();
   // The task finishes a snapshot that it finds under way, and that one lacks the writes since it began.
-  if ((timeInName(run.snapshot) ?? '9') < snapshotTime(run.created)) {
+  if ((parseSnapshotName(run.snapshot)?.time ?? Infinity) < run.created) {
     call.progress(`${run.snapshot} had begun before this command, so another is taken.`);
     run = await take();
   }

@@ -1,5 +1,5 @@
 /** A cluster with every default filled in: the only input of the manifests. */
-import type { Principal, RestoreRequest, Store } from '../../sidecar/contract';
+import type { Principal, BackupConfig, RestoreConfig } from '../../sidecar/contract';
 import type { Migrations } from '../../sidecar/migrations';
 import type { Path } from './problem';
 import type { Drill } from './resolve/drill';
@@ -141,11 +141,9 @@ export interface Cluster extends Pick<Spec, 'monitoring'> {
   readonly secrets: NonNullable<Spec['secrets']>;
   readonly principals: readonly Principal[];
   readonly logins: readonly Login[];
-  readonly backup?: {
-    readonly store: Store;
+  readonly backup?: BackupConfig & {
     readonly cron: string;
     readonly timeZone: string;
-    readonly keep: number;
     readonly drill?: Drill;
   };
   readonly lifecycle?: Lifecycle;
@@ -156,7 +154,7 @@ export interface Cluster extends Pick<Spec, 'monitoring'> {
   readonly restoreClaim?: string;
   /** The private authorities of the stores to back up to and to restore from. */
   readonly storeAuthorities: readonly AuthoritySpec[];
-  readonly restore?: { readonly store: Store; readonly request: RestoreRequest };
+  readonly restore?: RestoreConfig;
   readonly migrations?: Migrations;
   readonly schedules: readonly TimedSchedule[];
   readonly extraObjects: readonly Readonly<Record<string, unknown>>[];

@@ -135,9 +135,9 @@ export interface ClusterJwt {
 }
 
 export interface RestoreSnapshot {
-  /** The snapshot's name, or `latest` for the newest good one that holds the tables. */
+  /** The snapshot's name, or `latest` for the newest whole backup that holds the tables. */
   readonly snapshot: string;
-  /** What to restore. Default: the one of `tables`, `partitions` and `sections` that is given, else `all`. */
+  /** What to restore. Default: the one of `tables`, `partitions` and `sections` that is given. With none, a lost cluster gets everything from its own store, and a clone or a live cluster no users or settings. */
   readonly type?: 'all' | 'tables' | 'metadata' | 'partitions' | 'sections';
   /** The tables of `type: tables`, as `schema.table`. */
   readonly tables?: ReadonlyArray<string>;
@@ -620,6 +620,10 @@ export interface Backups {
   readonly gcs?: GcsBackups;
   /** Back up to a shared volume. */
   readonly volume?: VolumeBackups;
+  /** What a blank cluster does when the store holds another cluster's backups: wait for a commit that says what to do, or restore the latest. Default: `wait`. */
+  readonly ifLost?: 'wait' | 'restore';
+  /** Says that blob tables, which CrateDB leaves out of every snapshot, are meant to have no backup. Default: a backup that leaves one out fails. */
+  readonly skipBlobTables?: boolean;
   /** Proves on a schedule that the newest backup can be restored, on a throw-away node. */
   readonly drill?: Drill;
 }
@@ -641,10 +645,21 @@ export interface S3Backups {
   readonly cron?: string;
   /** The time zone of `cron`, such as `Europe/Vienna`. Default: `Etc/UTC`. */
   readonly timeZone?: string;
-  /** How many of this cluster's good snapshots to keep. Default: 14. */
-  readonly keep?: number;
+  /** Which scheduled backups to keep: by age, or that many of the newest that hold tables. Default: 24 hourly and 14 daily, and at least the newest 14. */
+  readonly keep?: number | KeepByAge;
   /** The folder in the store. Give each cluster its own. Default: `<namespace>/<name>`, after `<environment>/` if there is one. */
   readonly basePath?: string;
+}
+
+export interface KeepByAge {
+  /** For how many hours to keep the last backup of each hour. */
+  readonly hourly?: number;
+  /** For how many days, in UTC, to keep the last backup of each day. */
+  readonly daily?: number;
+  /** For how many weeks to keep the last backup of each week. */
+  readonly weekly?: number;
+  /** For how many months to keep the last backup of each month. */
+  readonly monthly?: number;
 }
 
 export interface AzureBackups {
@@ -664,8 +679,8 @@ export interface AzureBackups {
   readonly cron?: string;
   /** The time zone of `cron`, such as `Europe/Vienna`. Default: `Etc/UTC`. */
   readonly timeZone?: string;
-  /** How many of this cluster's good snapshots to keep. Default: 14. */
-  readonly keep?: number;
+  /** Which scheduled backups to keep: by age, or that many of the newest that hold tables. Default: 24 hourly and 14 daily, and at least the newest 14. */
+  readonly keep?: number | KeepByAge;
   /** The folder in the store. Give each cluster its own. Default: `<namespace>/<name>`, after `<environment>/` if there is one. */
   readonly basePath?: string;
 }
@@ -691,8 +706,8 @@ export interface GcsBackups {
   readonly cron?: string;
   /** The time zone of `cron`, such as `Europe/Vienna`. Default: `Etc/UTC`. */
   readonly timeZone?: string;
-  /** How many of this cluster's good snapshots to keep. Default: 14. */
-  readonly keep?: number;
+  /** Which scheduled backups to keep: by age, or that many of the newest that hold tables. Default: 24 hourly and 14 daily, and at least the newest 14. */
+  readonly keep?: number | KeepByAge;
   /** The folder in the store. Give each cluster its own. Default: `<namespace>/<name>`, after `<environment>/` if there is one. */
   readonly basePath?: string;
 }
@@ -708,8 +723,8 @@ export interface VolumeBackups {
   readonly cron?: string;
   /** The time zone of `cron`, such as `Europe/Vienna`. Default: `Etc/UTC`. */
   readonly timeZone?: string;
-  /** How many of this cluster's good snapshots to keep. Default: 14. */
-  readonly keep?: number;
+  /** Which scheduled backups to keep: by age, or that many of the newest that hold tables. Default: 24 hourly and 14 daily, and at least the newest 14. */
+  readonly keep?: number | KeepByAge;
   /** The folder in the store. Give each cluster its own. Default: `<namespace>/<name>`, after `<environment>/` if there is one. */
   readonly basePath?: string;
 }

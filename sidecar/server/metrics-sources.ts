@@ -5,8 +5,8 @@ import { REPOSITORY_PREFIX } from '../contract';
 import { DRILL_KEYS } from '../drill';
 import { PROGRESS_KEY } from '../rollout/contract';
 import type { Sql } from '../sql';
-import { snapshotPrefix } from '../naming';
-import { flagKey, TASKS } from '../task-flags';
+import { clusterTag } from '../naming';
+import { flagKey, HELD_KEY, TASKS } from '../task-flags';
 
 type Labels = Readonly<Record<string, string>>;
 
@@ -126,6 +126,11 @@ export function taskMetrics(folder: string): Family[] {
           ),
         ]
       : []),
+    single(
+      'held',
+      'Whether the cluster is blank, and waits for a restore or for its store.',
+      Number(existsSync(`${folder}/${HELD_KEY}`)),
+    ),
     flag('failed', 'Whether a task has failed, and has not succeeded since.'),
     flag('waiting', 'Whether a run of it waits for something.'),
   ];
@@ -159,8 +164,8 @@ export async function lastGoodSnapshot(sql: Sql, clusterId: string): Promise<num
   // sys.snapshots reads every repository, whatever the filter. A cluster without backups is spared that.
   if ((await sql('SELECT name FROM sys.repositories WHERE name LIKE ?', [pattern])).length === 0) return 0;
   const [row] = await sql<{ started: number | null }>(
-    "SELECT max(started) AS started FROM sys.snapshots WHERE repository LIKE ? AND name LIKE ? AND state = 'SUCCESS'",
-    [pattern, `${snapshotPrefix(clusterId)}%`],
+    "SELECT max(started) AS started FROM sys.snapshots WHERE repository LIKE ? AND name LIKE ANY(?) AND state = 'SUCCESS'",
+    [pattern, ['auto', 'manual'].map((kind) => `${kind}-${clusterTag(clusterId)}-%`)],
   );
   return row?.started ?? 0;
 }

@@ -8,11 +8,13 @@ import { convergeDrain } from './drain';
 import { unblockAbandoned } from './lifecycle/blocks';
 import { migrate } from './migrations';
 import { convergePrincipals } from './principals';
+import { automaticRestore, judgeStore, recoveryState, release } from './recovery';
 import { restoreOnce } from './restore';
-import { pendingRestore } from './restore-progress';
+import { openRestore, spendRequest } from './restore-progress';
 import type { Pass } from './run';
 import { convergeSettings } from './settings';
 import type { Steps } from './steps';
+import { showStore } from './store/read';
 
 /** A restore replaces the users, the settings and the markers that these steps look after. */
 const AFTER_RESTORE = ['system', 'users', 'settings', 'drain', 'migrations'] as const;
@@ -40,6 +42,36 @@ async function migrateTables(session: Session, steps: Steps, isRestoring: boolea
   await steps.run('users', () => convergePrincipals(session));
 }
 
+/** Returns whether the restore, if there is one, has succeeded. */
+async function restore(session: Session, steps: Steps): Promise<boolean> {
+  const before = reportOf(steps, 'restore');
+  const result = await steps.run('restore', () => restoreOnce(session));
+  if (reportOf(steps, 'restore') !== before) steps.forget(AFTER_RESTORE);
+  return result === 'done';
+}
+
+/** Takes a blank cluster as far as its store and its file allow, and says where it then stands. */
+async function recover(session: Session, steps: Steps): ReturnType<typeof recoveryState> {
+  if ((await recoveryState(session)) === 'free') return 'free';
+  if ((await steps.run('store', () => judgeStore(session))) !== 'done') return 'held';
+  const [state, { config }] = [await recoveryState(session), session];
+  if (state === 'free' || state === 'held') return state;
+  const source = state === 'automatic' && config.backup ? automaticRestore(config.backup) : config.restore;
+  if (!(await restore({ ...session, config: { ...config, restore: source } }, steps))) return state;
+  await steps.run('recovery', async () => {
+    // A request that is left in the file must not follow the automatic restore.
+    await spendRequest(session);
+    return release(session);
+  });
+  return recoveryState(session);
+}
+
+/** An application that got into the blank cluster would start afresh, in tables that block the restore. */
+function holdBack({ config }: Session, steps: Steps, code: 'store-first' | 'restore-first'): void {
+  steps.forget(AFTER_RESTORE);
+  if (steps.result === 'failed') steps.hold(config.migrations ? ['users', 'migrations'] : ['users'], { code });
+}
+
 export const converge: Pass = async (context, steps) => {
   // Neither needs the database, which may be down for want of just these.
   await steps.repeat('secrets', () => fillSecrets(context));
@@ -50,20 +82,15 @@ export const converge: Pass = async (context, steps) => {
   // The sidecars do this too, unless they have been switched off since.
   await steps.repeat('absences', () => resumeRebuild(session.sql));
 
-  const pending = await pendingRestore(session);
+  const state = await recover(session, steps);
+  if (state !== 'free') return holdBack(session, steps, state === 'held' ? 'store-first' : 'restore-first');
+
+  const pending = await openRestore(session);
   // A store can be silent for minutes, and the revokes of a live cluster must not wait for that.
   if (pending === 'live') await maintain(session, steps);
-  const before = reportOf(steps, 'restore');
-  const restore = await steps.run('restore', () => restoreOnce(session));
-  if (reportOf(steps, 'restore') !== before) steps.forget(AFTER_RESTORE);
-  if (pending !== 'blank' || restore === 'done') {
-    await maintain(session, steps);
-    return migrateTables(session, steps, pending !== undefined && restore !== 'done');
-  }
-
-  // An application that got into the blank cluster would start afresh, in tables that block the restore.
-  if (restore === 'waiting') return steps.forget(AFTER_RESTORE);
-  await steps.run('system', () => convergeSystemUser(session));
-  steps.hold(['users', 'settings', 'drain'], { code: 'restore-first' });
-  await migrateTables(session, steps, true);
+  const restored = await restore(session, steps);
+  if (pending === 'blank' && !restored) return holdBack(session, steps, 'restore-first');
+  await maintain(session, steps);
+  await migrateTables(session, steps, pending !== undefined && !restored);
+  await steps.run('store', () => showStore(session));
 };

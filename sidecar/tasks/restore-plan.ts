@@ -1,10 +1,9 @@
 /** What a restore request means for a given snapshot. */
+import { latestBackup } from '../backups/latest';
+import type { Snapshot } from '../backups/snapshot';
 import type { RestoreRequest } from '../contract';
-import { snapshotTime, timeInName } from '../naming';
 import { quoted } from '../sql';
-import { LEDGER } from './migrations/ledger';
-import { Failed, Stuck } from './setback';
-import type { Snapshot } from './snapshots';
+import { Failed } from './setback';
 
 const namedTables = ({ tables, partitions }: RestoreRequest): string[] => [
   ...new Set([...tables, ...partitions.map(({ table }) => table)].map((table) => table.join('.'))),
@@ -15,34 +14,17 @@ export function expectedTables(request: RestoreRequest, snapshot: Snapshot): rea
   return request.type === 'all' || request.sections.includes('tables') ? snapshot.tables : namedTables(request);
 }
 
-/** `latest` passes over snapshots with no tables but the ledger: a cluster that came back empty may already have taken one. */
-export function bestSnapshot(request: RestoreRequest, newestFirst: readonly Snapshot[]): Snapshot | undefined {
-  const candidates =
-    request.snapshot === 'latest' ? newestFirst : newestFirst.filter(({ name }) => name === request.snapshot);
-  const good = candidates.filter(
-    ({ state, tables }) => state === 'SUCCESS' && namedTables(request).every((table) => tables.includes(table)),
-  );
-  return good.find(({ tables }) => tables.some((table) => table !== LEDGER)) ?? good[0];
-}
-
-/** The snapshots that cannot be read, and whose names do not show them to be older than the chosen one. */
-function perhapsNewer(chosen: Snapshot, all: readonly Snapshot[]): string[] {
-  const time = timeInName(chosen.name) ?? snapshotTime(chosen.started ?? 0);
-  return all
-    .filter(({ name, started }) => started === null && (timeInName(name) ?? time) >= time)
-    .map(({ name }) => name);
-}
-
-export function chooseSnapshot(request: RestoreRequest, newestFirst: readonly Snapshot[]): Snapshot {
-  const chosen = bestSnapshot(request, newestFirst);
-  if (!chosen) {
-    const newest = newestFirst.slice(0, 5).map(({ name, state }) => ({ name, state }));
-    throw new Failed({ code: 'snapshot-not-found', snapshot: request.snapshot, tables: namedTables(request), newest });
-  }
-  // A restore runs once, so it must not settle for older data because of a bad moment of the store.
-  const snapshots = request.snapshot === 'latest' ? perhapsNewer(chosen, newestFirst) : [];
-  if (snapshots.length > 0) throw new Stuck({ code: 'latest-unknown', snapshots, readable: chosen.name });
-  return chosen;
+/** `self` is the tag of the cluster that restores. */
+export function chooseSnapshot(request: RestoreRequest, all: readonly Snapshot[], self: string): Snapshot {
+  const holds = ({ tables }: Snapshot): boolean => namedTables(request).every((table) => tables.includes(table));
+  const chosen =
+    request.snapshot === 'latest'
+      ? latestBackup(all, self, holds)
+      : all.find((each) => each.name === request.snapshot && each.state === 'SUCCESS' && holds(each));
+  if (chosen) return chosen;
+  const listed = all.filter(({ kind }) => kind !== 'entry' && kind !== 'archive');
+  const newest = listed.slice(0, 5).map(({ name, state }) => ({ name, state }));
+  throw new Failed({ code: 'snapshot-not-found', snapshot: request.snapshot, tables: namedTables(request), newest });
 }
 
 /** What follows `RESTORE SNAPSHOT name`, and its arguments. */

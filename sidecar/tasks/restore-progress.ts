@@ -5,6 +5,7 @@
 import { RECORDS, type RestoreRequest } from '../contract';
 import { Markers } from '../markers';
 import { shortHash } from '../naming';
+import type { Sql } from '../sql';
 import type { Session } from './context';
 import { annotationOf } from './records';
 
@@ -51,24 +52,47 @@ export async function runningRestore({ sql }: Session): Promise<string | undefin
   return (await sql<{ name: string }>('SELECT name FROM sys.snapshot_restore'))[0]?.name;
 }
 
-/** Whether the cluster had no table, and no user that an application could log in as, when this restore began. */
-export async function beganBlank(session: Session, id: string): Promise<boolean> {
-  const { sql } = session;
+/** Whether the cluster has no table, and no user that an application could log in as. */
+export async function isBlank(sql: Sql): Promise<boolean> {
+  const { tables, users } = await occupants(sql);
+  return !tables && !users;
+}
+
+async function occupants(sql: Sql): Promise<{ tables: boolean; users: boolean }> {
   const tables = await sql(
     `SELECT table_name FROM information_schema.tables
      WHERE table_schema NOT IN ('sys', 'information_schema', 'pg_catalog') AND table_type = 'BASE TABLE' ORDER BY 1 LIMIT 1`,
   );
   const users = await sql("SELECT name FROM sys.users WHERE name NOT IN ('crate', 'system') ORDER BY 1 LIMIT 1");
+  return { tables: tables.length > 0, users: users.length > 0 };
+}
+
+/** Whether the cluster was blank when this restore began. */
+export async function beganBlank(session: Session, id: string): Promise<boolean> {
+  const { tables, users } = await occupants(session.sql);
   // Read last: if another run's restore made the tables that were just seen, it had written its progress before.
   const { value: last } = await annotationOf<Progress>(session, RECORDS.restore);
   if (last?.id === id) return last.blank ?? false;
   // Another request that failed in a blank cluster has left the users of its snapshot behind.
-  return tables.length === 0 && (users.length === 0 || (last?.blank === true && last.phase !== 'done'));
+  return !tables && (!users || (last?.blank === true && last.phase !== 'done'));
 }
 
-/** The kind of cluster that the file's restore goes into, if it has not succeeded yet. Only `blank` holds others back. */
-export async function pendingRestore(session: Session): Promise<'blank' | 'live' | undefined> {
+/** The kind of cluster that the file's restore goes into, if it has not succeeded yet. */
+export async function openRestore(session: Session): Promise<'blank' | 'live' | undefined> {
   const request = session.config.restore?.request;
   if (!request || (await isRestored(session, request))) return undefined;
   return (await beganBlank(session, idOf(session, request))) ? 'blank' : 'live';
+}
+
+/** The snapshot that the file's restore still needs, which retention spares. */
+export async function neededSnapshot(session: Session): Promise<string | undefined> {
+  const request = session.config.restore?.request;
+  if (!request || (await isRestored(session, request))) return undefined;
+  return (await readProgress(session, idOf(session, request))).progress?.snapshot ?? request.snapshot;
+}
+
+/** Makes the file's request count as spent on this cluster, without running it. */
+export async function spendRequest(session: Session): Promise<void> {
+  const request = session.config.restore?.request;
+  if (request) await (await Markers.read(session.sql, 'restored')).add(idOf(session, request));
 }

@@ -3,14 +3,15 @@ import { ABOUT_TO_RECOVER } from '../cluster-state';
 import { RECORDS, type RestoreRequest, type Store } from '../contract';
 import { log } from '../log';
 import { CODES, hasCode, quoted, SqlError, type Sql } from '../sql';
+import { clusterTag } from '../naming';
 import { Markers } from '../markers';
 import type { Remarks, Session } from './context';
 import { annotate } from './records';
-import { ensureRepository, unregisterAll } from './repository';
 import { chooseSnapshot, expectedTables, restoreClause } from './restore-plan';
 import { beganBlank, idOf, isRestored, readProgress, runningRestore, type Progress } from './restore-progress';
 import { Failed, Stuck, Waiting } from './setback';
-import { listSnapshots } from './snapshots';
+import { readStore } from './store/read';
+import { unregisterAll } from './store/repository';
 
 /** After this long, a run that claimed the restore and never started it counts as dead. */
 const CLAIM_MS = 60_000;
@@ -72,9 +73,9 @@ async function advance(session: Session, store: Store, request: RestoreRequest):
   if (progress?.phase === 'claimed' && clock.now() - progress.at < CLAIM_MS)
     throw new Waiting({ code: 'restore-claimed' });
 
-  const repository = await ensureRepository(session, 'restore', store);
-  const stored = await listSnapshots(session, store, repository);
-  const snapshot = chooseSnapshot({ ...request, snapshot: progress?.snapshot ?? request.snapshot }, stored);
+  const stored = await readStore(session, store, 'restore');
+  const wanted = { ...request, snapshot: progress?.snapshot ?? request.snapshot };
+  const snapshot = chooseSnapshot(wanted, stored, clusterTag(session.clusterId));
   const tables = expectedTables(request, snapshot);
   const existing = await existingAmong(sql, tables);
   if (!progress && existing.length > 0 && request.type !== 'partitions')
@@ -90,7 +91,7 @@ async function advance(session: Session, store: Store, request: RestoreRequest):
       earlier: progress?.earlier ?? markers.names,
       blank: await beganBlank(session, id),
     };
-    return start(session, repository, request, claim, version, progress !== undefined);
+    return start(session, snapshot.repository, request, claim, version, progress !== undefined);
   }
   await verify(sql, snapshot.name, tables);
   for (const marker of [...progress.earlier, id]) await markers.add(marker);

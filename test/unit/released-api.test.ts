@@ -1,4 +1,4 @@
-import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { unused } from '../../scripts/coverage';
@@ -8,6 +8,18 @@ import { workspace } from '../support/workspace';
 
 const RELEASED = join(ROOT, 'test/released');
 
+/** The breaks that CHANGELOG.md lists, each as the edit that its upgrade step asks of a recorded program. */
+const UPGRADE_STEPS: Record<string, [program: string, from: string, to: string][]> = {
+  '0.2.0': [
+    ['plan.ts', "  'backups-moved',\n  'backups-removed',\n", ''],
+    [
+      'plan.ts',
+      "found(warnings, backedUp, before), [['backups-removed', 'warning']]",
+      "found([...warnings, 'backups-removed'], backedUp, before), [['backups-removed', 'refused']]",
+    ],
+  ],
+};
+
 describe.each(readdirSync(RELEASED))('the programs written against %s', (version) => {
   const programs = join(RELEASED, version, 'programs');
   let folder: string;
@@ -15,6 +27,11 @@ describe.each(readdirSync(RELEASED))('the programs written against %s', (version
 
   test('still compile', async () => {
     folder = installPrograms(programs, ROOT);
+    for (const [program, from, to] of UPGRADE_STEPS[version] ?? []) {
+      const text = readFileSync(join(folder, program), 'utf8');
+      expect(text).toContain(from);
+      writeFileSync(join(folder, program), text.replace(from, to));
+    }
     await expect(compilePrograms(folder)).resolves.toBeUndefined();
   });
 

@@ -1,4 +1,4 @@
-import type { GroupConfig, Principal, SqlRoute, TaskConfig } from '../../../sidecar/contract';
+import type { BackupConfig, GroupConfig, Principal, SqlRoute, TaskConfig } from '../../../sidecar/contract';
 import type { Cluster, Group } from '../../spec/cluster';
 import { formatSize } from '../../spec/quantity';
 import { localUrl } from '../nodes/crate-yml';
@@ -41,6 +41,12 @@ function principals(cluster: Cluster): Principal[] {
   });
 }
 
+function backupConfig({ backup }: Cluster): BackupConfig | undefined {
+  if (!backup) return undefined;
+  const { store, keep, ifLost, skipBlobTables } = backup;
+  return { store, keep, ifLost, skipBlobTables };
+}
+
 /** What the tasks should make true. It refers to Secrets, and holds none. */
 export function taskConfig(cluster: Cluster): TaskConfig {
   const config = {
@@ -51,7 +57,7 @@ export function taskConfig(cluster: Cluster): TaskConfig {
     groups: cluster.groups.map((group) => groupConfig(cluster, group)),
     principals: principals(cluster),
     settings: cluster.runtimeSettings,
-    backup: cluster.backup && { store: cluster.backup.store, keep: cluster.backup.keep },
+    backup: backupConfig(cluster),
     drill: cluster.backup?.drill?.config,
     migrations: cluster.migrations,
     schedules:

@@ -1,5 +1,5 @@
 /** Whether a restore is safe on these releases, and which snapshot it reads. */
-import { isArchive, snapshotTime, timeInName } from '../../../sidecar/naming';
+import { isArchive, parseSnapshotName } from '../../../sidecar/naming';
 import { compareVersions } from '../../spec/version';
 import { isInBackups, labelOf, NO_SNAPSHOTS, type Snapshot } from '../snapshots';
 import { someOf } from '../text';
@@ -43,9 +43,9 @@ function notHeld(where: string, table: string, tables: readonly string[]): Error
 function newest(stored: readonly Snapshot[], table: string): Snapshot {
   const all = stored.filter((each) => !isArchive(each));
   const [chosen] = holding(all, table);
-  const time = snapshotTime(chosen ? Date.parse(chosen.started!) : 0);
+  const time = chosen ? Date.parse(chosen.started!) : 0;
   const unread = all.filter(
-    (each) => isInBackups(each) && each.started === null && (timeInName(each.name) ?? time) >= time,
+    (each) => isInBackups(each) && each.started === null && (parseSnapshotName(each.name)?.time ?? time) >= time,
   );
   if (unread.length > 0)
     throw new Error(

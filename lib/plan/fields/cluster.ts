@@ -1,5 +1,5 @@
 /** The fields that shape the objects beside the StatefulSets. */
-import { STOP_TIMES, type Credential, type Principal, type Store } from '../../../sidecar/contract';
+import { type BackupConfig, STOP_TIMES, type Credential, type Principal, type Store } from '../../../sidecar/contract';
 import { balancerOfService, specOf } from '../../manifests/exposure/access';
 import { CONTAINERS, isExtra, names } from '../../manifests/names';
 import type { KubeObject } from '../../manifests/object';
@@ -73,6 +73,13 @@ export function certificateFields(cluster: ClusterView): Fields {
 
 export const providerOf = ({ type }: Store): string =>
   Object.entries(PROVIDERS).find(([, each]) => each.type === type)?.[0] ?? type;
+
+const keepInWords = ({ keep }: BackupConfig): string =>
+  typeof keep === 'number'
+    ? String(keep)
+    : Object.entries(keep)
+        .map(([kind, count]) => (kind === 'last' ? `the newest ${count}` : `${count} ${kind}`))
+        .join(', ');
 
 const MOUNTS = new RegExp(`^(${BACKUP_MOUNT}|${RESTORE_MOUNT})/`);
 
@@ -236,9 +243,13 @@ export const CLUSTER_FIELDS: readonly Reading<[ClusterView]>[] = [
   {
     read: ({ config: { backup } = {} }) =>
       backup
-        ? prefixed(`backups.${providerOf(backup.store)}.`, { ...storeFields(backup.store), keep: backup.keep })
+        ? prefixed('backups.', {
+            ...prefixed(`${providerOf(backup.store)}.`, { ...storeFields(backup.store), keep: keepInWords(backup) }),
+            ifLost: backup.ifLost,
+            skipBlobTables: backup.skipBlobTables,
+          })
         : {},
-    covers: new RegExp(`${CONFIG}backup\\.(keep|store\\.(type|options))`),
+    covers: new RegExp(`${CONFIG}backup\\.(keep|ifLost|skipBlobTables|store\\.(type|options))`),
   },
   {
     read: ({ config: { restore } = {} }) =>
@@ -246,7 +257,7 @@ export const CLUSTER_FIELDS: readonly Reading<[ClusterView]>[] = [
         'restoreSnapshot.',
         restore && {
           snapshot: restore.request.snapshot,
-          type: restore.request.type,
+          type: restore.implied ? undefined : restore.request.type,
           tables: listed(restore.request.tables.map((table) => table.join('.'))),
           sections: listed(restore.request.sections),
           partitions:
@@ -257,7 +268,7 @@ export const CLUSTER_FIELDS: readonly Reading<[ClusterView]>[] = [
           ...storeFields(restore.store),
         },
       ),
-    covers: new RegExp(`${CONFIG}restore\\.(request|store\\.(type|options))`),
+    covers: new RegExp(`${CONFIG}restore\\.(request|implied|own|store\\.(type|options))`),
   },
   {
     read: (cluster) => ({

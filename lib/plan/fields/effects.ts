@@ -62,10 +62,10 @@ const group: Declarations = {
   podTemplate: refused('The group restarts. Access to the host warns, and another place for the data is refused.'),
 };
 
-const otherPlace = warns('The earlier snapshots stay behind in the old place.');
+const otherPlace = refused('The earlier snapshots stay behind in the old place.');
 const schedule: Declarations = {
-  cron: warns('It warns when the snapshots reach less than half as far back, or become rare.'),
-  keep: warns('A lower number deletes snapshots.'),
+  cron: warns('It warns when backups become rare, and is refused when they would reach less far back.'),
+  keep: refused('Keeping less deletes snapshots.'),
   timeZone: harmless(),
   basePath: otherPlace,
 };
@@ -232,6 +232,8 @@ export const FIELD_EFFECTS: Declarations = {
       roles: warns('ALL or AL on the cluster warns.'),
     },
     backups: {
+      ifLost: harmless(),
+      skipBlobTables: harmless(),
       aws: {
         ...each('bucket endpointUrl', otherPlace),
         accessKeyId: warns('Removing it, or naming another key of the Secret, warns.'),

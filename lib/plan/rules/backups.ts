@@ -4,9 +4,10 @@ import { names } from '../../manifests/names';
 import { crateContainerOf, type ClusterView, type GroupView } from '../../reader';
 import { RESTORE_MOUNT } from '../../spec/cluster';
 import { environmentOf, fullName } from '../../spec/environment';
-import { byName, differ, differingKeys, newly, warn, type Change, type Found } from '../change';
+import { byName, differ, differingKeys, newly, refuse, warn, type Change, type Found } from '../change';
 import { cronJobOf, providerOf, storeFields } from '../fields/cluster';
 import { valueAt, type Fields } from '../fields/reading';
+import { shrinkage } from './keeping';
 
 /** Where the snapshots are, as opposed to how the store is logged in to. */
 export function placeOf({ config, groups }: ClusterView, store = config?.backup?.store): Fields {
@@ -54,7 +55,7 @@ function* backups({ before, after }: Change): Iterable<Found> {
   const [from, to] = [scheduleOf(before), scheduleOf(after)];
   if (!old) return;
   if (!next || (from && !to && !after.suspended)) {
-    yield warn(
+    yield refuse(
       'backups-removed',
       [],
       'No more backups are taken. The snapshots in the store stay.',
@@ -64,11 +65,11 @@ function* backups({ before, after }: Change): Iterable<Found> {
   }
   const moved = differingKeys(placeOf(before), placeOf(after));
   if (moved.length > 0) {
-    yield warn(
+    yield refuse(
       'backups-moved',
       [placeOf(after)],
-      `Backups go to another place (${moved.join(', ')}). It has no snapshot of this cluster until the next run, and the old ones are no longer found or pruned.`,
-      'Take a backup after the merge, and keep the old place for as long as you need its snapshots.',
+      `Backups go to another place (${moved.join(', ')}). It has no snapshot of this cluster until the next run, and the old backups and archives are no longer found or pruned.`,
+      'Put the old place back. If the move is meant, accept it, take a backup after the merge, and keep the old place for as long as you need its snapshots.',
     );
   }
   const [login, newLogin] = [loginOf(before), loginOf(after)];
@@ -85,21 +86,30 @@ function* backups({ before, after }: Change): Iterable<Found> {
     );
   }
   const pace = from && to ? runsPerDay(to) / runsPerDay(from) : 1;
-  if (moved.length === 0 && (next.keep < old.keep || next.keep / pace < old.keep / 2)) {
-    const reason =
-      next.keep < old.keep
-        ? `keep goes from ${old.keep} to ${next.keep}, so the next backup deletes up to ${old.keep - next.keep} more of the oldest snapshots.`
-        : `Backups run more often, so the ${next.keep} that are kept reach less than half as far back, and the older ones are deleted.`;
-    yield warn(
-      'fewer-backups',
+  // A suspended cluster has no CronJob, so the schedule of the other side stands in.
+  const cron = from ?? to ?? '@daily';
+  const less = moved.length === 0 && shrinkage({ keep: old.keep, cron }, { keep: next.keep, cron: to ?? cron });
+  if (less) {
+    const [was, now] = less.map((days) => (days < 2 ? `${Math.round(days * 24)} hours` : `${Math.round(days)} days`));
+    yield refuse(
+      'backups-shortened',
       [next.keep, to],
-      reason,
-      `To keep the same history, set keep to ${Math.ceil(old.keep * Math.max(pace, 1))}.`,
+      `Backups that now reach ${was} back would reach only ${now}, and the next run deletes the rest.`,
+      differ(old.keep, next.keep)
+        ? 'Put keep back, or accept this.'
+        : `Keep by age, as in keep: {hourly: 24, daily: ${Math.ceil(less[0])}}, or accept this.`,
     );
   } else if (to && pace < 0.25 && runsPerDay(to) < 0.5) {
     const reason = `Backups run only about every ${Math.round(1 / runsPerDay(to))} days, and a restore would lose that much.`;
     yield warn('fewer-backups', [to], reason, 'Check the order of the schedule: minute, hour, day, month, weekday.');
   }
+}
+
+/** Whether the file asks for the snapshot's users in so many words. */
+function hasUsers({ config }: ClusterView): boolean {
+  const { request, implied } = config?.restore ?? {};
+  if (!request || implied) return false;
+  return /^(all|metadata)$/.test(request.type) || request.sections.some((each) => /^(users|privileges)$/.test(each));
 }
 
 function* restore({ before, after }: Change): Iterable<Found> {
@@ -108,8 +118,8 @@ function* restore({ before, after }: Change): Iterable<Found> {
   yield warn(
     'restore-into-live',
     [request],
-    `The snapshot ${request.snapshot} (${request.type}) is restored into a cluster that already exists. That fails for a table or view that is there, and can bring back old users and settings.`,
-    'Restore into a new cluster. To bring back single tables, list them under tables, and drop or rename them first.',
+    `The snapshot ${request.snapshot} is restored into a cluster that has been rendered before. If that is blank, this recovers it. Otherwise it fails for a table that is there${hasUsers(after) ? ', and replaces all users' : ''}.`,
+    'To bring back a table or a partition of a live cluster, use the restore command.',
   );
 }
 
@@ -127,15 +137,13 @@ function* clone({ before, after }: Change): Iterable<Found> {
   // Any other cluster with backups of its own is most likely a successor, which needs those users.
   const isCopy = !after.config?.backup || environmentOf(identityOf(after));
   if (before.groups.length > 0 || !request || !isCopy) return;
-  const hasUsers =
-    /^(all|metadata)$/.test(request.type) || request.sections.some((each) => /^(users|privileges)$/.test(each));
   const { basePath } = placeOf(after, store);
-  if (!hasUsers || [defaultPath(after), placeOf(after).basePath].includes(basePath)) return;
+  if (!hasUsers(after) || [defaultPath(after), placeOf(after).basePath].includes(basePath)) return;
   yield warn(
     'logins-restored',
     [request],
     "The new cluster restores another cluster's users. Those that were made by SQL stay, with their passwords and privileges.",
-    'For a copy without them, write sections: [tables, views, udfs, analyzers] under restoreSnapshot.',
+    'For a copy without them, give restoreSnapshot no type and no sections.',
   );
 }
 
@@ -147,7 +155,7 @@ function* stores(cluster: ClusterView): Iterable<Found> {
     yield warn(
       'store-shared',
       [place],
-      `The cluster restores from ${String(place.basePath)} and also backs up there. If another cluster still owns that path, both write to it and delete each other's snapshots.`,
+      `The cluster restores from ${String(place.basePath)} and also backs up there. If another cluster still owns that path, its backups and those of this one overlap there, and neither can be recovered with "latest".`,
       'Unless this cluster replaces the other one, give basePath under restoreSnapshot only.',
     );
   }

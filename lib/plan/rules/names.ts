@@ -49,6 +49,9 @@ export type RefusingRule =
   | 'zone-changed'
   | 'environment-changed'
   | 'backups-shared'
+  | 'backups-removed'
+  | 'backups-moved'
+  | 'backups-shortened'
   | 'roles-without-grants';
 
 /** The rules that warn. */
@@ -73,8 +76,6 @@ export type WarningRule =
   | 'port-opened'
   | 'tls-required'
   | 'certificate-changed'
-  | 'backups-removed'
-  | 'backups-moved'
   | 'fewer-backups'
   | 'drill-removed'
   | 'drill-weakened'

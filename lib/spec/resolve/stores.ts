@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Store } from '../../../sidecar/contract';
+import type { KeepByAge, Store } from '../../../sidecar/contract';
 import { BACKUP_MOUNT, RESTORE_MOUNT, type Cluster } from '../cluster';
 import { UTC } from '../cron';
 import type { Path } from '../problem';
@@ -70,17 +70,28 @@ function storeOf(provider: Provider, fields: Readonly<Record<string, unknown>>, 
   return { type, options: Object.fromEntries(given) };
 }
 
+/** The newest 14 stay too, so that neither a rare nor a frequent schedule leaves fewer than `keep: 14` would. */
+export const DEFAULT_KEEP: KeepByAge = { last: 14, hourly: 24, daily: 14 };
+
+/** The options that say where a store is, as opposed to how to log in to it. */
+const placeOf = ({ type, options }: Store): unknown[] => [
+  type,
+  ...['bucket', 'account', 'container', 'endpoint', 'base_path', 'location'].map((option) => options[option]),
+];
+
 export function resolveBackup(spec: Spec, basePath: string): Cluster['backup'] {
   const [provider] = backupProviders(spec);
   const fields = provider && spec.backups?.[provider];
   if (!fields) return undefined;
-  const { drill } = spec.backups ?? {};
+  const { drill, ifLost, skipBlobTables } = spec.backups ?? {};
   const timeZone = fields.timeZone ?? UTC;
   return {
     store: storeOf(provider, { basePath, ...fields }),
     cron: fields.cron ?? '0 2 * * *',
     timeZone,
-    keep: fields.keep ?? 14,
+    keep: fields.keep ?? DEFAULT_KEEP,
+    ifLost: ifLost === 'restore' ? ifLost : undefined,
+    skipBlobTables: skipBlobTables || undefined,
     drill:
       drill && resolveDrill(spec, drill, storeOf(provider, { basePath, ...fields, ...drill.credentials }), timeZone),
   };
@@ -106,12 +117,16 @@ export function resolveRestore(spec: Spec, basePath: string, name: string): Clus
   const provider = restoreProvider(spec, restore);
   const { snapshot, tables = [], sections = [], partitions = [] } = restore;
   const mount = resolveClaims(spec, name).restoreClaim ? RESTORE_MOUNT : BACKUP_MOUNT;
+  const store = storeOf(provider, { basePath, ...spec.backups?.[provider], ...restore }, mount);
+  const backup = resolveBackup(spec, basePath);
+  const type = restore.type ?? (['tables', 'partitions', 'sections'] as const).find((each) => restore[each]?.length);
   return {
-    store: storeOf(provider, { basePath, ...spec.backups?.[provider], ...restore }, mount),
+    store,
+    implied: type ? undefined : true,
+    own: (backup && isDeepStrictEqual(placeOf(store), placeOf(backup.store))) || undefined,
     request: {
       snapshot,
-      type:
-        restore.type ?? (['tables', 'partitions', 'sections'] as const).find((type) => restore[type]?.length) ?? 'all',
+      type: type ?? 'all',
       tables,
       sections,
       partitions: partitions.map(({ table_ident: table, columns }) => ({ table, columns })),

@@ -4,6 +4,8 @@ import { relation } from './access';
 import { drill } from './drill';
 import {
   choice,
+  either,
+  flag,
   ignored,
   line,
   list,
@@ -31,10 +33,22 @@ const ca = optional(
   "The private authority that signed the store's certificate. It needs CrateDB 6.3.7 or 6.4.2, and a change restarts the nodes. Default: public authorities only.",
 );
 
+const count = numeric('integer', 1, 10_000);
+
+const keepByAge = object('KeepByAge', {
+  hourly: optional(count, 'For how many hours to keep the last backup of each hour.'),
+  daily: optional(count, 'For how many days, in UTC, to keep the last backup of each day.'),
+  weekly: optional(count, 'For how many weeks to keep the last backup of each week.'),
+  monthly: optional(count, 'For how many months to keep the last backup of each month.'),
+});
+
 const schedule = {
   cron: optional(cron, 'When to back up. Default: `0 2 * * *`.'),
   timeZone: optional(timeZone, 'The time zone of `cron`, such as `Europe/Vienna`. Default: `Etc/UTC`.'),
-  keep: optional(numeric('integer', 1, 10_000), "How many of this cluster's good snapshots to keep. Default: 14."),
+  keep: optional(
+    either(count, keepByAge),
+    'Which scheduled backups to keep: by age, or that many of the newest that hold tables. Default: 24 hourly and 14 daily, and at least the newest 14.',
+  ),
   basePath: optional(
     matching(/^(?!.*(^|\/)\.\.(\/|$))[^\n]*$/, 'a folder without ".."'),
     'The folder in the store. Give each cluster its own. Default: `<namespace>/<name>`, after `<environment>/` if there is one.',
@@ -95,6 +109,14 @@ export const backups = object('Backups', {
     }),
     'Back up to a shared volume.',
   ),
+  ifLost: optional(
+    choice('wait', 'restore'),
+    "What a blank cluster does when the store holds another cluster's backups: wait for a commit that says what to do, or restore the latest. Default: `wait`.",
+  ),
+  skipBlobTables: optional(
+    flag,
+    'Says that blob tables, which CrateDB leaves out of every snapshot, are meant to have no backup. Default: a backup that leaves one out fails.',
+  ),
   drill: optional(drill, 'Proves on a schedule that the newest backup can be restored, on a throw-away node.'),
 });
 
@@ -121,10 +143,10 @@ const partition = object('RestorePartition', {
 });
 
 export const restoreSnapshot = object('RestoreSnapshot', {
-  snapshot: required(line, "The snapshot's name, or `latest` for the newest good one that holds the tables."),
+  snapshot: required(line, "The snapshot's name, or `latest` for the newest whole backup that holds the tables."),
   type: optional(
     choice('all', 'tables', 'metadata', 'partitions', 'sections'),
-    'What to restore. Default: the one of `tables`, `partitions` and `sections` that is given, else `all`.',
+    'What to restore. Default: the one of `tables`, `partitions` and `sections` that is given. With none, a lost cluster gets everything from its own store, and a clone or a live cluster no users or settings.',
   ),
   tables: optional(list(relation), 'The tables of `type: tables`, as `schema.table`.'),
   sections: optional(

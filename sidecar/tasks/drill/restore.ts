@@ -25,7 +25,7 @@ async function dropForeignTables(sql: Sql): Promise<void> {
 }
 
 async function begin({ sql }: DrillSession, source: Source, what: string, args: unknown[] = []): Promise<void> {
-  const snapshot = quoted(source.repository, source.snapshot.name);
+  const snapshot = quoted(source.snapshot.repository, source.snapshot.name);
   await sql(`RESTORE SNAPSHOT ${snapshot} ${what} WITH (wait_for_completion = false)`, args);
   await dropForeignTables(sql);
 }

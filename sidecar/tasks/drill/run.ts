@@ -14,7 +14,7 @@ import { runQueries } from './queries';
 import { publishDrill } from './records';
 import { restoreBackup } from './restore';
 import { drillSession, nodeStarted, POLL_MS, withRetries, type DrillSession } from './session';
-import { backupsIn, newestBackup, type Source } from './snapshot';
+import { backupsOf, newestBackup, type Source } from './snapshot';
 
 /** A node that was killed with its container is reported only when Kubernetes has started that again. */
 const REPORT_MS = 30_000;
@@ -25,7 +25,7 @@ async function restoreOrExplain(session: DrillSession, source: Source): Promise<
     return await restoreBackup(session, source);
   } catch (cause) {
     const { name } = source.snapshot;
-    const listed = await backupsIn(session, source.repository).catch(() => []);
+    const listed = await backupsOf(session).catch(() => []);
     const isGone = listed.length > 0 && !listed.some((each) => each.name === name);
     throw isGone ? new Failed({ code: 'drill-snapshot-gone', snapshot: name }) : cause;
   }

@@ -1,36 +1,40 @@
 /** Which snapshot a drill proves. */
-import { RECORDS, type TaskRecord } from '../../contract';
-import { snapshotPrefix } from '../../naming';
+import { isBackup, isUnreadable, isWhole, type Snapshot } from '../../backups/snapshot';
+import { RECORDS, type GoodBackup } from '../../contract';
+import { clusterTag, parseSnapshotName } from '../../naming';
 import { annotationOf } from '../records';
-import { ensureRepository } from '../repository';
 import { Failed, Stuck } from '../setback';
-import { listSnapshots, type Snapshot } from '../snapshots';
+import { readStore } from '../store/read';
 import type { DrillSession } from './session';
 
 export interface Source {
-  readonly repository: string;
   readonly snapshot: Snapshot;
+  /** The tables that held rows when it was taken, as far as its backup has recorded that. */
+  readonly filled: readonly string[];
 }
 
-/** The scheduled backups of the live cluster. Archives and other clusters' snapshots have other names. */
-export const backupsIn = (session: DrillSession, repository: string): Promise<Snapshot[]> =>
-  listSnapshots(session, session.drill.store, repository, snapshotPrefix(session.clusterId));
+/** The backups of the live cluster, newest first. */
+export const backupsOf = async (session: DrillSession): Promise<Snapshot[]> =>
+  (await readStore(session, session.drill.store, 'restore')).filter(
+    (each) => isBackup(each) && each.cluster === clusterTag(session.clusterId),
+  );
 
 /**
- * The newest good backup. An older one never stands in for it, although CrateDB lists a snapshot that it cannot read
- * as failed, or not at all. The names of one cluster's backups sort by time.
+ * The backup that `latest` would restore, or the newest of a cluster that has never had a table. An older one never
+ * stands in for it, although CrateDB lists a snapshot that it cannot read as failed, or not at all.
  */
 export async function newestBackup(session: DrillSession): Promise<Source> {
   // Read first, so that the listing is at least as new.
-  const { value: recorded } = await annotationOf<TaskRecord>(session, RECORDS.goodBackup);
-  const repository = await ensureRepository(session, 'restore', session.drill.store);
-  const listed = await backupsIn(session, repository);
-  const snapshot = listed.find(({ state }) => state === 'SUCCESS');
-  const newer = [recorded?.message ?? '', ...listed.filter(({ started }) => started === null).map(({ name }) => name)]
-    .filter((name) => name.startsWith(snapshotPrefix(session.clusterId)) && name > (snapshot?.name ?? ''))
-    .sort()
-    .at(-1);
-  if (newer) throw new Stuck({ code: 'drill-unreadable', snapshot: newer });
+  const { value: recorded } = await annotationOf<GoodBackup>(session, RECORDS.goodBackup);
+  const listed = await backupsOf(session);
+  const snapshot = listed.find(isWhole) ?? listed.find(({ state, lacks }) => state === 'SUCCESS' && lacks !== 'tables');
+  const last = recorded && parseSnapshotName(recorded.message);
+  const isUnlisted =
+    last?.cluster === clusterTag(session.clusterId) && !listed.some(({ name }) => name === recorded!.message);
+  const newer = [...(isUnlisted ? [{ ...last, name: recorded!.message }] : []), ...listed.filter(isUnreadable)].find(
+    ({ time }) => time > (snapshot?.time ?? 0),
+  );
+  if (newer) throw new Stuck({ code: 'drill-unreadable', snapshot: newer.name });
   if (!snapshot) throw new Failed({ code: 'drill-no-backup' });
-  return { repository, snapshot };
+  return { snapshot, filled: recorded?.message === snapshot.name ? (recorded.filled ?? []) : [] };
 }

@@ -1,13 +1,15 @@
 /** Puts partitions of one period into a snapshot of their own, and proves that it holds them as they are now. */
+import { settled, type Snapshot } from '../../backups/snapshot';
 import type { Store } from '../../contract';
 import { tableOf } from '../../lifecycle/contract';
 import { log, messageOf } from '../../log';
 import { archiveName, shortHash } from '../../naming';
 import { hasCode, isTimeout, quoted, SqlError } from '../../sql';
 import type { Session } from '../context';
-import { ensureRepository, storeTrouble } from '../repository';
 import { Failed, Stuck, Waiting } from '../setback';
-import { querySnapshots, type Snapshot } from '../snapshots';
+import { storeSql } from '../store/listing';
+import { ownFolder } from '../store/own';
+import { storeTrouble } from '../store/repository';
 import { TURN_TAG } from '../turn';
 import { block } from './blocks';
 import { partitionClause, type Partition, type Table, type Values } from './partition';
@@ -86,7 +88,7 @@ export class Archiver {
   ): Promise<string> {
     const store = session.config.backup?.store;
     if (!store) throw new Failed({ code: 'backups-removed' });
-    const repository = await ensureRepository(session, 'backup', store);
+    const { repository } = await ownFolder(session, store);
     await block(session, table, batch);
     const contents = await settledContents(session, table, batch);
     const name = archiveName(table.path, batch[0]!.start, contents);
@@ -135,11 +137,11 @@ async function verify(
   table: Table,
   batch: readonly Partition[],
 ): Promise<void> {
-  const [stored] = await querySnapshots<Stored>(
-    session,
-    store,
-    'SELECT name, state, started, failures, table_partitions AS partitions FROM sys.snapshots WHERE repository = ? AND name = ?',
-    [repository, snapshot],
+  const [stored] = settled(
+    await storeSql(session, store)<Stored>(
+      'SELECT name, state, started, failures, table_partitions AS partitions FROM sys.snapshots WHERE repository = ? AND name = ?',
+      [repository, snapshot],
+    ),
   );
   if (!stored?.started) throw storeTrouble(store, `the details of the snapshot ${snapshot} cannot be read`);
   if (stored.state === 'IN_PROGRESS') throw new Waiting({ code: 'snapshot-running', snapshot });

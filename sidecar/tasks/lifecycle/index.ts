@@ -2,7 +2,8 @@
 import { activeDrop, tableOf, type LifecycleRule } from '../../lifecycle/contract';
 import { connect } from '../connect';
 import type { Remarks, Session } from '../context';
-import { pendingRestore, runningRestore } from '../restore-progress';
+import { pendingRestore } from '../recovery';
+import { runningRestore } from '../restore-progress';
 import type { Pass } from '../run';
 import { Attempts, Waiting } from '../setback';
 import { withTurn } from '../turn';

@@ -3,7 +3,7 @@ import { tableOf, type LifecycleRule } from '../../lifecycle/contract';
 import { isTimeout } from '../../sql';
 import type { Session } from '../context';
 import { Waiting } from '../setback';
-import { runningStatement } from '../snapshots';
+import { runningStatement } from '../store/listing';
 import { partitionClause, type Partition, type Table } from './partition';
 import type { Tally } from './progress';
 import { slice } from './slice';

@@ -7,7 +7,7 @@ import { flagKey } from '../../task-flags';
 import { connect } from '../connect';
 import type { Context, Remarks, Session } from '../context';
 import { Kube } from '../kube';
-import { pendingRestore } from '../restore-progress';
+import { pendingRestore } from '../recovery';
 import { routes } from '../routes';
 import { run, type Task } from '../run';
 import { Failed, Stuck, Waiting } from '../setback';

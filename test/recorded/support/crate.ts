@@ -39,17 +39,22 @@ export class LocalCluster {
   readonly release = release();
   heap = '384m';
   readonly folder = scratch();
-  /** The folder of `fs` repositories. */
-  readonly stores = join(this.folder, 'stores');
-  private readonly processes: ChildProcess[] = [];
+  private processes: ChildProcess[] = [];
+  private names: readonly string[] = [];
   private url!: URL;
   private readonly sql = sqlOver((body) => this.post(body, 60));
+
+  /** `stores` is the folder of `fs` repositories, which two clusters may share. */
+  constructor(readonly stores = '') {
+    this.stores ||= join(this.folder, 'stores');
+  }
 
   /** Takes a number of nodes in the group `hot`, or the names of nodes, of which the first is `data-hot-0`. */
   async start(wanted: number | readonly string[]) {
     const names = typeof wanted === 'number' ? Array.from({ length: wanted }, (_, i) => `data-hot-${i}`) : wanted;
     const nodes = names.length;
-    mkdirSync(this.stores);
+    this.names = names;
+    mkdirSync(this.stores, { recursive: true });
     for (const folder of [this.folder, this.stores]) chmodSync(folder, 0o777);
     const ports = await freePorts(nodes * 2);
     for (let i = 0; i < nodes; i++) this.startNode(names[i]!, ports[2 * i]!, ports[2 * i + 1]!, ports[1]!);
@@ -59,9 +64,21 @@ export class LocalCluster {
     await until('CrateDB to start', hasFormed, 500);
   }
 
-  async stop() {
+  private async kill() {
     const running = this.processes.filter((child) => child.exitCode === null);
+    this.processes = [];
     await Promise.all(running.map((child) => (child.kill('SIGKILL'), once(child, 'exit'))));
+  }
+
+  /** Loses every node with its disk, and starts a blank cluster with another id on the same stores. */
+  async replace() {
+    await this.kill();
+    for (const name of this.names) rmSync(join(this.folder, name), { recursive: true });
+    await this.start(this.names);
+  }
+
+  async stop() {
+    await this.kill();
     await run('chmod', ['-R', 'u+rwX', this.folder]);
     rmSync(this.folder, { recursive: true });
   }

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, beforeAll, test } from 'vitest';
+import { afterAll, beforeAll, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { BACKUP_MOUNT } from '../../../lib/spec/cluster';
 import { RECORDS, TASK_CONFIG_KEY, type TaskConfig, type TaskRecord } from '../../../sidecar/contract';
@@ -38,6 +38,8 @@ interface RunOptions {
   readonly intercept?: (stmt: string) => string | undefined;
   /** Called before each statement, while the run stands still. If it gives true, the run dies there and cleans up nothing. */
   readonly before?: (stmt: string) => unknown;
+  /** A backup that no CronJob has started. */
+  readonly byHand?: boolean;
   /** Changes a request on its way, as a fault of the sidecar would. */
   readonly alter?: (question: Question) => Question;
 }
@@ -57,7 +59,7 @@ function questionOf(body: string): Question {
 }
 
 export class Story {
-  readonly kube = new MemoryKube();
+  kube = new MemoryKube();
   /** The statements that the tasks have sent. */
   readonly sent: string[] = [];
   /** The tasks' clock moves only when they sleep, so a replay takes every turn that the recording took. */
@@ -67,7 +69,23 @@ export class Story {
   constructor(
     private readonly tape: Tape,
     private readonly cluster?: LocalCluster,
+    private readonly startSecond?: () => Promise<LocalCluster>,
   ) {}
+
+  /** Loses the namespace: the nodes with their disks, the state and the Secrets. Only the stores stay. */
+  async lose() {
+    await this.cluster?.replace();
+    this.kube = new MemoryKube();
+  }
+
+  /** Another blank cluster, in another Kubernetes and on the same stores. It starts at this one's time. */
+  async second() {
+    const tape = {
+      ...this.tape,
+      ask: (question, seconds) => this.tape.ask({ ...question, second: true }, seconds),
+    } as Tape;
+    return Object.assign(new Story(tape, await this.startSecond?.()), { now: this.now });
+  }
 
   /** Renders the spec of a cluster file, and applies it. */
   commit(spec: object) {
@@ -126,6 +144,11 @@ export class Story {
     return !answer.startsWith('{') ? 'no login' : JSON.parse(answer).error ? 'refused' : 'ok';
   }
 
+  /** The names of the snapshots that hold data, in every repository. */
+  snapshots(): Promise<string[]> {
+    return this.column("SELECT DISTINCT name FROM sys.snapshots WHERE name NOT LIKE 'entry-%' ORDER BY 1");
+  }
+
   /** Asks until the query gives true. */
   async until(stmt: string) {
     while (!(await this.column(stmt))[0]) await this.pause(1500);
@@ -141,7 +164,12 @@ export class Story {
   }
 
   private run(name: 'converge' | 'backup' | 'lifecycle', options?: RunOptions) {
-    const pass = name === 'converge' ? converge : name === 'lifecycle' ? lifecycleTask() : backupTask('0000');
+    const pass =
+      name === 'converge'
+        ? converge
+        : name === 'lifecycle'
+          ? lifecycleTask()
+          : backupTask('0000', options?.byHand ? 'manual' : 'auto');
     return this.runTask({ name, pass, configMap: 'tasks' }, () => this.record(name), options);
   }
 
@@ -184,13 +212,23 @@ export function stories(folder: string, nodes: number | readonly string[] = 1) {
   const cluster = RECORDING ? new LocalCluster() : undefined;
   beforeAll(() => cluster?.start(nodes), 600_000);
   afterAll(() => cluster?.stop());
+  let other: LocalCluster | undefined;
+
+  async function startSecond() {
+    other = new LocalCluster(cluster!.stores);
+    onTestFinished(() => other!.stop());
+    await other.start(1);
+    return other;
+  }
 
   function tapeOf(file?: string) {
     if (!cluster) return player(file!);
-    const send = ({ login, as, ...body }: Question, seconds: number) =>
-      as
-        ? cluster.postAs(JSON.stringify({ as, report: { stmt: body.stmt, args: body.args ?? [] } }), seconds)
-        : cluster.post(JSON.stringify(body), seconds, login);
+    const send = ({ login, as, second, ...body }: Question, seconds: number) => {
+      const target = second ? other! : cluster;
+      return as
+        ? target.postAs(JSON.stringify({ as, report: { stmt: body.stmt, args: body.args ?? [] } }), seconds)
+        : target.post(JSON.stringify(body), seconds, login);
+    };
     return recorder(file, cluster.release.version, async (question, seconds) =>
       (await send(question, seconds))
         .replaceAll(cluster.folder, '/scratch')
@@ -200,7 +238,7 @@ export function stories(folder: string, nodes: number | readonly string[] = 1) {
 
   async function blank(tape: Tape) {
     await cluster?.reset();
-    return new Story(tape, cluster);
+    return new Story(tape, cluster, cluster && startSecond);
   }
 
   const story = (recording: string, title: string, body: (db: Story) => Promise<void>) =>

@@ -7,6 +7,8 @@ import { messageOf } from '../../../sidecar/log';
 export interface Question {
   readonly stmt: string;
   readonly args?: unknown[];
+  /** Set for a statement to the story's second cluster. */
+  readonly second?: true;
   /** `user:password`, for a statement that is not the superuser's. */
   readonly login?: string;
   /** A user's statement, which the sidecar runs first. `stmt` then gets its answer as one more argument. */
@@ -69,7 +71,7 @@ export function player(file: string): Tape {
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
-  const asked = ({ stmt, args, login, as }: Partial<Line> = {}) => ({ stmt, args, login, as });
+  const asked = ({ stmt, args, login, as, second }: Partial<Line> = {}) => ({ stmt, args, login, as, second });
   let next = 1;
   let mismatch: Error | undefined;
   const check = () => {

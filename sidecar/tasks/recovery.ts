@@ -1,0 +1,138 @@
+/**
+ * Keeps a blank cluster from burying the one before it. It is held back, with no user, table or backup, until its
+ * store is known to have no other cluster's backups, or until one of those has been restored.
+ */
+import { historyOf } from '../backups/latest';
+import { holdsTables, isBackup, isUnreadable, type Snapshot } from '../backups/snapshot';
+import { RECORDS, type BackupConfig, type RestoreConfig } from '../contract';
+import { clusterTag, parseSnapshotName } from '../naming';
+import type { Reason } from '../reasons';
+import { HELD_KEY } from '../task-flags';
+import type { Remarks, Session } from './context';
+import { annotationOf } from './records';
+import { isBlank, openRestore } from './restore-progress';
+import { Failed, Setback, Waiting } from './setback';
+import { requestLabel } from './store/own';
+import { readStore } from './store/read';
+import { storeName } from './store/repository';
+
+/** It is on the state ConfigMap, since a restore replaces all that the database could remember. */
+interface Recovery {
+  readonly cluster: string;
+  /** `requested` restores what the file asks for, and `automatic` the latest backup. A cluster stays `free` for good. */
+  readonly state: 'held' | 'requested' | 'automatic' | 'free';
+  readonly remarks?: readonly Reason[];
+}
+
+async function recorded(session: Session): Promise<Recovery | undefined> {
+  const { value } = await annotationOf<Recovery>(session, RECORDS.recovery);
+  return value?.cluster === session.clusterId ? value : undefined;
+}
+
+/** A cluster that was once seen blank stays held, even if somebody creates a table in it. */
+export async function recoveryState(session: Session): Promise<Recovery['state']> {
+  const known = await recorded(session);
+  if (known || !session.config.backup) return known?.state ?? 'free';
+  const blank = await isBlank(session.sql);
+  // Read again: if another run's restore made the tables that were just seen, it had written its record before.
+  return (await recorded(session))?.state ?? (blank ? 'held' : 'free');
+}
+
+/** The version guards against a slow run, which would hold back a cluster that another has let go. */
+async function record(session: Session, state: Recovery['state'], remarks?: readonly Reason[]): Promise<void> {
+  const { kube, config, clusterId: cluster } = session;
+  const { value, version } = await annotationOf<Recovery>(session, RECORDS.recovery);
+  const text = JSON.stringify({ cluster, state, remarks } satisfies Recovery);
+  if (value?.cluster === cluster && (value.state === 'free' || JSON.stringify(value) === text)) return;
+  await kube.patch('ConfigMap', config.stateConfigMap, {
+    metadata: { resourceVersion: version, annotations: { [RECORDS.recovery]: text } },
+    data: { [HELD_KEY]: state === 'held' ? 'true' : null },
+  });
+}
+
+/** Why the file's request would bring back less than the store has. `found` are the other clusters' backups. */
+function unfitness(
+  { request, own }: RestoreConfig,
+  all: readonly Snapshot[],
+  found: readonly Snapshot[],
+): 'spent' | 'partial' | undefined {
+  if (request.type !== 'all' && !request.sections.includes('tables')) return 'partial';
+  if (own && request.snapshot === 'latest') return undefined;
+  const named = parseSnapshotName(request.snapshot);
+  const hasHadIt = (backup: Snapshot): boolean => {
+    const entries = all.filter(({ kind, cluster }) => kind === 'entry' && cluster === backup.cluster);
+    if (entries.length > 0) return entries.some(({ label }) => label === requestLabel(request));
+    // A cluster of a release before 0.3.0 has left no entry. If it came after the snapshot, it was restored from it.
+    return backup.cluster !== named?.cluster && backup.time > (named?.time ?? 0);
+  };
+  return found.filter(isBackup).some(hasHadIt) ? 'spent' : undefined;
+}
+
+/** What the person who recovers a cluster has to know. */
+function remarksOn({ config, clusterId }: Session, all: readonly Snapshot[], isLatest: boolean): Reason[] {
+  const users = [
+    ...(config.systemPassword.generated ? ['system'] : []),
+    ...config.principals.flatMap(({ name, generate }) => (generate ? name : [])),
+  ];
+  const remarks: Reason[] = users.length > 0 ? [{ code: 'passwords-renewed', users }] : [];
+  const [newest] = isLatest ? historyOf(all, clusterTag(clusterId)) : [];
+  return newest?.lacks === 'tables' ? [{ code: 'newer-incomplete', snapshot: newest.name }, ...remarks] : remarks;
+}
+
+async function readOwnStore(session: Session, { store }: BackupConfig): Promise<Snapshot[]> {
+  return readStore(session, store, 'history').catch((cause: unknown) => {
+    const reason = cause instanceof Setback ? cause.reason : undefined;
+    if (reason?.code !== 'store-unusable' && reason?.code !== 'store-slow') throw cause;
+    throw new Waiting({ code: 'store-unknown', store: reason.store, detail: reason.detail });
+  });
+}
+
+/** Decides how a held cluster goes on, or throws why it cannot. */
+export async function judgeStore(session: Session): Promise<Remarks> {
+  const { backup, restore } = session.config;
+  const before = await recoveryState(session);
+  if (before === 'free') return;
+  if (!backup) return record(session, 'free');
+  await record(session, before, (await recorded(session))?.remarks);
+  const all = await readOwnStore(session, backup);
+  const backups = all.filter(
+    (each) => (isBackup(each) || each.kind === 'other') && (holdsTables(each) || isUnreadable(each)),
+  );
+  const [newest] = backups;
+  // With backups of its own, the cluster has only lost its record.
+  if (!newest || backups.some(({ cluster }) => cluster === clusterTag(session.clusterId)))
+    return record(session, 'free');
+
+  const why = restore && unfitness(restore, all, backups);
+  if (restore && !why) {
+    const remarks = restore.own && remarksOn(session, all, restore.request.snapshot === 'latest');
+    return record(session, 'requested', remarks);
+  }
+  if (backup.ifLost) return record(session, 'automatic', remarksOn(session, all, true));
+  await record(session, 'held');
+  throw new Failed(
+    restore && why
+      ? { code: 'request-unfit', newest: newest.name, snapshot: restore.request.snapshot, why }
+      : { code: 'backups-found', store: storeName(backup.store), newest: newest.name },
+  );
+}
+
+/** The restore that `ifLost: restore` stands for. */
+export const automaticRestore = ({ store }: BackupConfig): RestoreConfig => ({
+  store,
+  request: { snapshot: 'latest', type: 'all', tables: [], sections: [], partitions: [] },
+  implied: true,
+  own: true,
+});
+
+/** Lets the cluster go once its restore has succeeded. */
+export async function release(session: Session): Promise<Remarks> {
+  const { remarks } = (await recorded(session)) ?? {};
+  await record(session, 'free');
+  return remarks;
+}
+
+/** Whether a restore has yet to succeed, or to be decided on. A `blank` cluster holds all other work back. */
+export async function pendingRestore(session: Session): Promise<'blank' | 'live' | undefined> {
+  return (await recoveryState(session)) === 'free' ? openRestore(session) : 'blank';
+}

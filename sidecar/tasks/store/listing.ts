@@ -1,0 +1,32 @@
+/** Asks CrateDB for the snapshots in a store, and for the statements that are working on them. */
+import { snapshotsIn, type Snapshot } from '../../backups/snapshot';
+import type { Store } from '../../contract';
+import { messageOf } from '../../log';
+import { isTimeout, SqlError, type Sql } from '../../sql';
+import type { Session } from '../context';
+import { Stuck } from '../setback';
+import { storeName, storeTrouble } from './repository';
+
+/** CrateDB reads two files of every snapshot of every repository for `sys.snapshots`, whatever the query's filter. */
+const LISTING_SECONDS = 900;
+
+/** SQL for queries of `sys.snapshots`, whose errors are put down to the store. */
+export const storeSql =
+  ({ sqlWithin }: Session, store: Store): Sql =>
+  <Row>(query: string, args?: readonly unknown[]) =>
+    sqlWithin(LISTING_SECONDS)<Row>(query, args).catch((cause: unknown) => {
+      if (isTimeout(cause)) throw new Stuck({ code: 'store-slow', store: storeName(store), detail: messageOf(cause) });
+      throw cause instanceof SqlError ? storeTrouble(store, cause.message) : cause;
+    });
+
+export const listSnapshots = (session: Session, store: Store, repositories: readonly string[]): Promise<Snapshot[]> =>
+  snapshotsIn(storeSql(session, store), repositories);
+
+/** A statement of ours that starts with these words and is still running. One goes on after its client has left. */
+export async function runningStatement({ sql }: Session, start: string): Promise<string | undefined> {
+  const [job] = await sql<{ stmt: string }>(
+    'SELECT stmt FROM sys.jobs WHERE stmt LIKE ? AND username = current_user ORDER BY started',
+    [`${start}%`],
+  );
+  return job?.stmt;
+}

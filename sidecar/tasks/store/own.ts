@@ -1,0 +1,91 @@
+/** The one folder of the store that this cluster writes to. */
+import { isBackup, type Snapshot } from '../../backups/snapshot';
+import { REPOSITORY_PREFIX, type RestoreRequest, type Store } from '../../contract';
+import { log } from '../../log';
+import { LEDGER_SCHEMA } from '../../migrations';
+import { clusterTag, shortHash, snapshotName } from '../../naming';
+import { quoted, SqlError } from '../../sql';
+import type { Session } from '../context';
+import { listSnapshots } from './listing';
+import { folderOf, LIST_FOLDER, readFolders } from './read';
+import { Folders, storeTrouble, unregister, unregisterAll } from './repository';
+
+export interface OwnFolder {
+  readonly repository: string;
+  /** What it holds, newest first. */
+  readonly snapshots: readonly Snapshot[];
+}
+
+/** The label of an entry. It tells a later cluster from the same file that this one has had the request. */
+export const requestLabel = (request: RestoreRequest | undefined): string => (request ? shortHash(request) : 'none');
+
+/** A snapshot has to name a table. This one has no partition, and so no shard. */
+const ENTRY_TABLE = `${LEDGER_SCHEMA}.entry`;
+
+const isListed = ({ config, clusterId }: Session, all: readonly Snapshot[]): boolean =>
+  all.some(
+    ({ kind, state, cluster, label }) =>
+      kind === 'entry' &&
+      state === 'SUCCESS' &&
+      cluster === clusterTag(clusterId) &&
+      (!config.restore || label === requestLabel(config.restore.request)),
+  );
+
+/** Two clusters that do this at once can lose an entry, which its cluster adds again before it next writes. */
+async function addEntry(session: Session, folders: Folders): Promise<void> {
+  const { sql, config, clock, clusterId } = session;
+  const label = requestLabel(config.restore?.request);
+  const name = snapshotName({ kind: 'entry', cluster: clusterTag(clusterId), time: clock.now(), label });
+  const repository = (await folders.open('history', LIST_FOLDER, true))!;
+  try {
+    await sql(`CREATE TABLE IF NOT EXISTS ${ENTRY_TABLE} (id INT, part INT) PARTITIONED BY (part)`);
+    await sql(`CREATE SNAPSHOT ${quoted(repository, name)} TABLE ${ENTRY_TABLE} WITH (wait_for_completion = true)`);
+  } catch (cause) {
+    throw cause instanceof SqlError ? storeTrouble(folders.store, cause.message) : cause;
+  } finally {
+    await sql(`DROP TABLE IF EXISTS ${ENTRY_TABLE}`);
+    // CrateDB refuses to write to a repository that another cluster has written to since.
+    await unregister(sql, repository);
+  }
+  log.info("Put this cluster on the store's list of clusters.");
+}
+
+/** A cluster that backed up to `basePath` itself goes on there, until another cluster has written there after it. */
+function ownsRoot(self: string, all: readonly Snapshot[], root: string): boolean {
+  const backups = all.filter(isBackup);
+  const hasMoved = backups.some(({ cluster, repository }) => cluster === self && repository !== root);
+  return !hasMoved && backups.find(({ repository }) => repository === root)?.cluster === self;
+}
+
+/** Registers the folder, once a later cluster would find it. Call it only with the turn, and never on a held cluster. */
+export async function ownFolder(session: Session, store: Store): Promise<OwnFolder> {
+  const self = clusterTag(session.clusterId);
+  const folders = await Folders.of(session, store);
+  const [root, own] = ['', folderOf(self)].map((folder) => folders.nameOf('backup', folder));
+  const known = [own!, root!].find((name) => folders.known.includes(name));
+  if (known) {
+    const all = await listSnapshots(session, store, [known, folders.nameOf('history', LIST_FOLDER)]);
+    if (isListed(session, all) && (known === own || ownsRoot(self, all, known))) {
+      if (folders.known.some((name) => name !== known && name.startsWith(REPOSITORY_PREFIX.backup)))
+        await unregisterAll(session.sql, 'backup', [known]);
+      return { repository: known, snapshots: all.filter(({ repository }) => repository === known) };
+    }
+  }
+
+  let all = await readFolders(session, folders, 'history');
+  if (!isListed(session, all)) {
+    await addEntry(session, await Folders.of(session, store));
+    all = await readFolders(session, await Folders.of(session, store), 'history');
+    if (!isListed(session, all)) throw storeTrouble(store, `the entry that was written to ${LIST_FOLDER} is not there`);
+  }
+  const folder = known !== own && ownsRoot(self, all, folders.nameOf('history', '')) ? '' : folderOf(self);
+  // The repository that works stays until the next has been verified.
+  const repository = (await folders.open('backup', folder))!;
+  await unregisterAll(session.sql, 'backup', [repository]);
+  const twin = folders.nameOf('history', folder);
+  await unregister(session.sql, twin);
+  return {
+    repository,
+    snapshots: all.filter((each) => each.repository === twin).map((each) => ({ ...each, repository })),
+  };
+}

@@ -1,0 +1,49 @@
+/** The snapshot that a task takes of the tables whose rows it is about to destroy. */
+import { quoted } from '../../sql';
+import type { Clock, Session } from '../context';
+import { Stuck } from '../setback';
+import { inventory, nameOf, readableOf } from './contents';
+import { Taking } from './taking';
+
+/** By run, which its clock stands for, and by label. A finished snapshot of an earlier run lacks the rows since. */
+const underWay = new WeakMap<Clock, Map<string, Taking>>();
+
+/**
+ * Call it with the turn, and with the same label in every pass. It returns the snapshot's name, or nothing if the
+ * cluster has no backups or the tables have no rows. It throws Waiting while the snapshot is being taken.
+ */
+export async function safetySnapshot(
+  session: Session,
+  purpose: string,
+  paths: readonly (readonly string[])[],
+): Promise<string | undefined> {
+  const { sql, clock, config } = session;
+  if (!config.backup) return undefined;
+  const found = await inventory(sql);
+  const tables = found.tables.filter((table) => paths.some((path) => path.join('.') === nameOf(table)));
+  const { contents, lacking } = await readableOf(sql, found, tables);
+  if (lacking.length > 0) throw new Stuck({ code: 'tables-unreadable', tables: lacking });
+  if (!contents) return undefined;
+  if (!tables.some((table) => found.filled.includes(nameOf(table)))) {
+    await sql(`REFRESH TABLE ${tables.map(({ schema, name }) => quoted(schema, name)).join(', ')}`);
+    const { filled } = await inventory(sql);
+    if (!tables.some((table) => filled.includes(nameOf(table)))) return undefined;
+  }
+
+  const label = purpose
+    .toLowerCase()
+    .replace(/[^\w-]/g, '_')
+    .slice(0, 100);
+  const takings = underWay.get(clock) ?? new Map<string, Taking>();
+  const taking = takings.get(label) ?? new Taking();
+  underWay.set(clock, takings.set(label, taking));
+  const { name } = await taking.take(session, config.backup.store, {
+    kind: 'safety',
+    label,
+    inTurn: (action) => action(),
+    contents: () => Promise.resolve(contents),
+    adopts: (other) => other === label,
+  });
+  takings.delete(label);
+  return name;
+}
