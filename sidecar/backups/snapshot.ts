@@ -57,7 +57,7 @@ export const isBackup = ({ kind }: Snapshot): boolean => kind === 'auto' || kind
 export const isUnreadable = ({ started }: Snapshot): boolean => started === null;
 
 /** The tables in it, without our own. */
-export const userTables = ({ tables }: Snapshot): string[] =>
+export const userTables = ({ tables }: Pick<Snapshot, 'tables'>): string[] =>
   tables.filter((table) => !table.startsWith(`${LEDGER_SCHEMA}.`));
 
 export const holdsTables = (snapshot: Snapshot): boolean =>

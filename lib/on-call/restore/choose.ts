@@ -43,7 +43,7 @@ function notHeld(where: string, table: string, tables: readonly string[]): Error
 function newest(stored: readonly Snapshot[], table: string): Snapshot {
   const all = stored.filter((each) => !isArchive(each));
   const [chosen] = holding(all, table);
-  const time = chosen ? Date.parse(chosen.started!) : 0;
+  const time = chosen ? chosen.started! : 0;
   const unread = all.filter(
     (each) => isInBackups(each) && each.started === null && (parseSnapshotName(each.name)?.time ?? time) >= time,
   );
