@@ -5,6 +5,7 @@
 import { randomBytes } from 'node:crypto';
 import { RECORDS } from '../contract';
 import { log, messageOf } from '../log';
+import { SQL_USER } from '../migrations';
 import type { Work } from '../reasons';
 import type { Context, Session } from './context';
 import { annotate, annotationOf } from './records';
@@ -42,9 +43,11 @@ async function change(context: Context, next: (lease?: Lease) => Lease | null | 
 async function awaitLeftovers({ sql, sqlWithin }: Session, work: Work): Promise<void> {
   // CrateDB keeps snapshots apart by itself.
   const starts = work === 'backup' ? [TURN_TAG] : [TURN_TAG, 'CREATE SNAPSHOT'];
-  const [job] = await sql<{ stmt: string }>('SELECT stmt FROM sys.jobs WHERE stmt LIKE ANY(?) LIMIT 1', [
-    starts.map((start) => `${start}%`),
-  ]);
+  // Anybody can start a statement with those words. A snapshot that another user really takes is found below.
+  const [job] = await sql<{ stmt: string }>(
+    'SELECT stmt FROM sys.jobs WHERE stmt LIKE ANY(?) AND username IN (current_user, ?) LIMIT 1',
+    [starts.map((start) => `${start}%`), SQL_USER],
+  );
   if (job) throw new Waiting(job.stmt.startsWith(TURN_TAG) ? { code: 'turn-taken' } : { code: 'snapshots-busy' });
   if (work === 'backup') return;
   const [snapshot] = await sqlWithin(LISTING_SECONDS)<{ name: string }>(
