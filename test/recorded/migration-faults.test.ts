@@ -115,6 +115,29 @@ story('kill-statement', 'a statement that a person kills has failed, and is not 
   expect(timesSent(db, 'pg_sleep')).toBe(1);
 });
 
+story('timeout', "the cluster's statement_timeout does not break a statement off", async (db) => {
+  db.commit({ migrations: files(table('t'), slowly(1)) });
+  await db.sql("SET GLOBAL statement_timeout = '5s'");
+  const { result } = await db.converge();
+  await db.sql('RESET GLOBAL statement_timeout');
+  expect([result, await rows(db, 't')]).toEqual(['done', [7]]);
+});
+
+story.live("another user's statement holds no turn, whatever it looks like", async (blank) => {
+  const db = await blank();
+  db.kube.putSecret('a', 'k', 'pw');
+  db.commit({ backups, users: app('DQL') });
+  await db.converge();
+  const long = db.as('app:pw', '/* cdk8s:turn */ SELECT pg_sleep(n / n) FROM generate_series(1, 50) AS n');
+  const running = "SELECT count(*) = 1 FROM sys.jobs WHERE username = 'app'";
+  await db.until(running);
+  db.commit({ migrations, backups, users: app('DQL') });
+  expect([(await db.converge()).result, (await db.backup()).result]).toEqual(['done', 'done']);
+  expect(await db.column(running)).toEqual([true]);
+  await db.sql(`KILL '${(await db.column("SELECT id FROM sys.jobs WHERE username = 'app'"))[0]}'`);
+  await long;
+});
+
 story(
   'old-sidecar',
   'with a sidecar of 0.1.0 nothing is claimed, and the migrations wait for its restart',

@@ -88,7 +88,8 @@ export function scheduleTask(configMap: string, name: string, job: string): Task
 
 /** Runs the task to its end, and returns its exit code. */
 export async function runSchedule(configMap: string, name: string): Promise<number> {
-  const job = process.env[JOB_VARIABLE];
+  // A Job that is started by hand can have the name of an earlier one. Jobs of release 0.2.0 are told only their name.
+  const job = process.env.JOB_UID || process.env[JOB_VARIABLE];
   if (!job) throw new Error(`${JOB_VARIABLE} is not set. Start a schedule from its CronJob.`);
   const world = { kube: new Kube(), clock: { now: Date.now, sleep }, routes };
   return (await run(world, scheduleTask(configMap, name, job))).result === 'done' ? 0 : EXIT_FAILED;

@@ -14,6 +14,8 @@ export async function prepareUser({ sql }: Session): Promise<Login> {
   await sql(`DENY DQL, DML, DDL ON SCHEMA ${LEDGER_SCHEMA} TO ${SQL_USER}`);
   await sql(`DENY DML ON SCHEMA sys TO ${SQL_USER}`);
   await sql(`GRANT DQL, DML, DDL TO ${SQL_USER}`);
+  // A limit that is meant for the cluster's clients would break a statement off halfway.
+  await sql(`ALTER USER ${SQL_USER} SET (statement_timeout = '0')`);
   const older = await sql("SELECT name FROM sys.nodes WHERE version['number'] LIKE '5.%'");
   if (older.length === 0) await sql(`ALTER USER ${SQL_USER} SET (insert_select_fail_fast = true)`);
   await sql(`ALTER USER ${SQL_USER} SET (password = ?)`, [login.password]);
