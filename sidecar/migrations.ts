@@ -3,8 +3,12 @@
 /** The user that runs the statements. Its password is random, and replaced before each use. */
 export const SQL_USER = 'cdk8s_sql';
 
-/** The schema of the ledger, which that user may not touch. */
+/** The schema of the ledger, which only the superuser may change. */
 export const LEDGER_SCHEMA = 'cdk8s';
+
+/** Whether a privilege on a schema, table or view lets its holder change the ledger. */
+export const changesLedger = ({ type, path }: { type: string; path: readonly string[] }): boolean =>
+  (type === 'DML' || type === 'DDL') && path[0] === LEDGER_SCHEMA;
 
 /** Followed by a schedule's name, it is the annotation of the state ConfigMap that holds the record of its last run. */
 export const SCHEDULE_RECORD = 'schedule.cloud.crate.io/';

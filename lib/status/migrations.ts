@@ -25,6 +25,9 @@ export const scheduleLines = ({ config, records }: Observation): string[] =>
   });
 
 export function* sqlNotes({ config, records }: Observation): Iterable<Note> {
+  for (const reason of records.converge?.steps.flatMap(({ reasons }) => reasons) ?? [])
+    if (reason.code === 'owns-views')
+      yield { id: 'not-dropped', caveat: 'a removed user still owns views', text: explain(reason) };
   for (const { name } of config?.schedules ?? []) {
     const last = records.schedules?.get(name);
     if (last?.result === 'failed')

@@ -1,5 +1,6 @@
 /** The statements that take a user or role from the privileges that it has to those that it should have. */
 import type { Privilege } from '../contract';
+import { changesLedger, LEDGER_SCHEMA } from '../migrations';
 import { quoted, type Sql } from '../sql';
 
 export interface HeldPrivilege extends Privilege {
@@ -40,4 +41,26 @@ export function privilegeChanges(held: readonly HeldPrivilege[], wanted: readonl
     revoke: held.filter((privilege) => privilege.state === 'GRANT' && !kept.has(describe(privilege))),
     denied: wanted.filter((privilege) => states.get(describe(privilege)) === 'DENY'),
   };
+}
+
+/**
+ * The statements that keep one user or role from changing the ledger, which would run a migration again. CrateDB goes
+ * by a role's own privileges before those that it inherits, so each holder of a grant needs a DENY of its own.
+ */
+export function ledgerGuards(name: string, held: readonly HeldPrivilege[], wanted: readonly Privilege[]): string[] {
+  const grants = held.filter(({ state }) => state === 'GRANT');
+  const denials = ['DML', 'DDL']
+    .filter((type) => [...grants, ...wanted].some((each) => each.type === type && each.on === 'CLUSTER'))
+    .map((type): Privilege => ({ type, on: 'SCHEMA', path: [LEDGER_SCHEMA] }))
+    .filter((denial) => !held.some((each) => each.state === 'DENY' && describe(each) === describe(denial)));
+  return [
+    ...grants.filter(changesLedger).map((each) => `REVOKE ${clause(each)} FROM ${quoted(name)}`),
+    ...denials.map((each) => `DENY ${clause(each)} TO ${quoted(name)}`),
+  ];
+}
+
+/** The grants and denials of DQL that hold for a user through its roles, which come nearest first. The nearest one counts. */
+export function readingRights(held: readonly HeldPrivilege[], userAndRoles: Iterable<string>): HeldPrivilege[] {
+  const all = [...userAndRoles].flatMap((name) => held.filter((each) => each.grantee === name && each.type === 'DQL'));
+  return all.filter((each, i) => all.findIndex((other) => describe(other) === describe(each)) === i);
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { ROOT } from '../support/process';
+import { files } from './support/migrations';
 import { codes, fault, stories } from './support/story';
 
 const story = stories('users');
@@ -136,3 +137,72 @@ story('first-release', 'the configuration that release 0.1.0 rendered still conv
   db.apply(parseAllDocuments(manifests).map((document) => document.toJS()));
   expect([(await db.converge()).result, await db.as('system:made-up', TABLE)]).toEqual(['done', 'ok']);
 });
+
+story(
+  'view-owner',
+  'a removed user stays, able only to read, until a migration has taken over its views',
+  async (db) => {
+    await db.sql(TABLE, 'CREATE TABLE hidden (id INT) CLUSTERED INTO 1 SHARDS');
+    db.kube.putSecret('a', 'k', 'first');
+    const reader = { name: 'reader', password, grants: [{ privileges: ['DQL'], schema: 'open' }] };
+    db.commit({
+      roles: [{ name: 'makers', grants: [{ privileges: ['DQL', 'DML', 'DDL'] }] }],
+      users: [reader, { name: 'app', password, grants: [{ privileges: ['AL'] }], roles: ['makers'] }],
+    });
+    await db.converge();
+    await db.sql('DENY DQL ON TABLE doc.hidden TO makers');
+    expect(await db.as('app:first', `CREATE VIEW open.v AS ${READ}`)).toBe('ok');
+
+    db.commit({ users: [reader] });
+    for (let run = 0; run < 2; run++) {
+      const record = await db.converge();
+      expect([codes(record), record.message]).toEqual([['users: owns-views'], expect.stringContaining('Drop open.v,')]);
+      expect([await db.as('app:first'), await db.as('reader:first', 'SELECT * FROM open.v')]).toEqual([
+        'no login',
+        'ok',
+      ]);
+      expect(
+        await db.column(
+          "SELECT concat_ws(' ', state, type, ident) FROM sys.privileges WHERE grantee = 'app' ORDER BY 1",
+        ),
+      ).toEqual(['DENY DQL doc.hidden', 'GRANT DQL']);
+    }
+
+    db.commit({ users: [reader], migrations: { ...files(`CREATE OR REPLACE VIEW open.v AS ${READ}`), baseline: 0 } });
+    expect(codes(await db.converge())).not.toContain('users: owns-views');
+    expect(await db.column(PRINCIPALS)).toEqual(['cdk8s:owns:reader', 'cdk8s_sql', 'crate', 'reader', 'system']);
+    expect(await db.as('reader:first', 'SELECT * FROM open.v')).toBe('ok');
+  },
+);
+
+story(
+  'ledger-closed',
+  'nobody but the superuser can change the ledger, however they came by their grant',
+  async (db) => {
+    db.kube.putSecret('a', 'k', 'pw');
+    const byHand = { wide: 'DQL, DML, DDL', on_schema: 'ALL ON SCHEMA cdk8s', on_table: 'ALL ON TABLE cdk8s.ledger' };
+    db.commit({
+      migrations: files(TABLE),
+      roles: [{ name: 'writers', grants: [{ privileges: ['DQL', 'DML', 'DDL'] }] }],
+      users: [
+        { name: 'app', password, grants: [{ privileges: ['ALL'] }] },
+        { name: 'member', password, grants: [], roles: ['writers'] },
+      ],
+    });
+    await db.converge();
+    for (const [name, grant] of Object.entries(byHand))
+      await db.sql(`CREATE USER ${name} WITH (password = 'pw')`, `GRANT ${grant} TO ${name}`);
+    expect(codes(await db.converge())).toEqual(['migrations: migrated']);
+    for (const login of [...['app', 'member', ...Object.keys(byHand)].map((name) => `${name}:pw`), 'system:made-up']) {
+      const answers = [];
+      for (const stmt of ['SELECT * FROM', 'DELETE FROM', 'DROP TABLE'])
+        answers.push(await db.as(login, `${stmt} cdk8s.ledger`));
+      expect([login, ...answers]).toEqual([login, 'ok', 'refused', 'refused']);
+    }
+    for (const name of ['app', 'member', 'wide']) expect(await db.as(`${name}:pw`, WRITE)).toBe('ok');
+
+    db.sent.length = 0;
+    expect(codes(await db.converge())).toEqual(['migrations: migrated']);
+    expect(db.sent.filter((stmt) => /^(DENY|REVOKE)/.test(stmt))).toEqual([]);
+  },
+);

@@ -1,4 +1,4 @@
-import { SQL_USER } from '../../../sidecar/migrations';
+import { changesLedger, LEDGER_SCHEMA, SQL_USER } from '../../../sidecar/migrations';
 import { versionOf } from '../../migrations/names';
 import { MAX_SQL_BYTES, readScript, TOO_MUCH_SQL } from '../../migrations/script';
 import type { Cluster } from '../cluster';
@@ -61,6 +61,11 @@ export function* migrationRules(spec: Spec, cluster: Cluster): Iterable<Problem>
     yield error(at, TOO_MUCH_SQL);
   if (cluster.principals.some(({ name }) => name === SQL_USER))
     yield error(at, `runs as the user ${SQL_USER}, and the file has a user or role of that name. Rename that one.`);
+  for (const { name, kind } of cluster.principals.filter(({ privileges }) => privileges.some(changesLedger)))
+    yield error(
+      ['spec', `${kind}s`, spec[`${kind}s`]!.findIndex((each) => each.name === name), 'grants'],
+      `lets ${shown(name)} change the schema ${LEDGER_SCHEMA}, whose ledger keeps statements from running twice. Grant only DQL there.`,
+    );
   const settings = [cluster.runtimeSettings, ...cluster.groups.map((group) => group.settings)];
   if (settings.some((each) => String(each['stats.enabled']) === 'false'))
     yield error(at, 'needs sys.jobs to see a statement that is running. Remove the setting stats.enabled.');

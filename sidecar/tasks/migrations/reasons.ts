@@ -18,6 +18,8 @@ export type MigrationReason =
   | { code: 'migration-out-of-order'; file: string; id: string; version: string }
   | { code: 'baseline-needed'; tables: readonly string[] }
   | { code: 'baseline-spent' }
+  /** The user has left the file, and stays because these views would break without it. */
+  | { code: 'owns-views'; name: string; views: readonly string[] }
   | { code: 'sql-login-refused'; detail: string }
   | { code: 'sidecar-too-old' }
   | { code: 'sql-after-restore' }
@@ -52,6 +54,8 @@ export const MIGRATION_WORDS: {
     `there are tables, such as ${tables.join(', ')}, and no ledger says which migrations they have had. Set migrations.baseline to the version of the last one, or to 0 for none.`,
   'baseline-spent': () =>
     'the ledger has begun, so remove migrations.baseline. After a restore of tables alone, it would run old files again.',
+  'owns-views': ({ name, views }) =>
+    `the user ${name} has lost its password, and may only read. It stays because a view works with its owner's privileges. Drop ${views.join(', ')}, or create each again in a migration with CREATE OR REPLACE VIEW. A later run then drops the user.`,
   'sql-login-refused': ({ detail }) =>
     `the user cdk8s_sql cannot log in on its node's loopback (${detail}). Check your auth.host_based settings.`,
   'sidecar-too-old': () => 'a sidecar of release 0.1.0 cannot run SQL as another user, so its pod has to restart first',

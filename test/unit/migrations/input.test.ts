@@ -105,6 +105,11 @@ describe('the fields', () => {
     [{ migrations: { files, baseline: 7 } }, /baseline: "7" is the version of no file/],
     [{ migrations: { files, baseline: 1.1 } }, /in quotes/],
     [{ migrations: { files }, roles: [{ name: 'cdk8s_sql' }] }, /Rename that one/],
+    [{ migrations: { files }, roles: [{ name: 'r', grants: [{ privileges: ['ALL'], schema: 'cdk8s' }] }] }, /only DQL/],
+    [
+      { migrations: { files }, roles: [{ name: 'r', grants: [{ privileges: ['DML'], table: 'cdk8s.ledger' }] }] },
+      /only DQL/,
+    ],
     [{ migrations: { files }, cluster: { settings: { 'stats.enabled': false } } }, /needs sys.jobs/],
     [{ schedules: [schedule, schedule] }, /schedules\[1\].name: "hourly" is used twice/],
     [{ schedules: [{ ...schedule, sql: '-- Later.' }] }, /holds no statement/],
