@@ -9,15 +9,11 @@ import { BACKUP_MOUNT } from '../../../lib/spec/cluster';
 import { RECORDS, TASK_CONFIG_KEY, type TaskConfig, type TaskRecord } from '../../../sidecar/contract';
 import { SCHEDULE_RECORD, SQL_USER } from '../../../sidecar/migrations';
 import { sqlOver } from '../../../sidecar/sql';
-import { backupTask } from '../../../sidecar/tasks/backup';
-import { converge } from '../../../sidecar/tasks/converge';
-import { scheduleTask } from '../../../sidecar/tasks/migrations/schedule';
-import { lifecycleTask } from '../../../sidecar/tasks/lifecycle';
-import { run, type Task } from '../../../sidecar/tasks/run';
+import type { Task } from '../../../sidecar/tasks/run';
 import { ROOT } from '../../support/process';
-import { render } from '../../support/render';
 import { LocalCluster } from './crate';
 import { MemoryKube } from './kube';
+import { TODAY, type Release } from './release';
 import { player, recorder, type Question, type Tape } from './tape';
 
 const RECORDING = process.env.RECORD_SQL === '1';
@@ -60,6 +56,8 @@ function questionOf(body: string): Question {
 
 export class Story {
   kube = new MemoryKube();
+  /** Whose renderer and tasks run. To upgrade, set it and commit again. */
+  release: Release = TODAY;
   /** The statements that the tasks have sent. */
   readonly sent: string[] = [];
   /** The tasks' clock moves only when they sleep, so a replay takes every turn that the recording took. */
@@ -84,12 +82,12 @@ export class Story {
       ...this.tape,
       ask: (question, seconds) => this.tape.ask({ ...question, second: true }, seconds),
     } as Tape;
-    return Object.assign(new Story(tape, await this.startSecond?.()), { now: this.now });
+    return Object.assign(new Story(tape, await this.startSecond?.()), { now: this.now, release: this.release });
   }
 
   /** Renders the spec of a cluster file, and applies it. */
   commit(spec: object) {
-    this.apply(render(spec));
+    this.apply(this.release.render(spec));
   }
 
   apply(objects: any[]) {
@@ -113,7 +111,11 @@ export class Story {
 
   /** One pod of a schedule's Job. */
   schedule(name: string, job: string, options?: RunOptions) {
-    return this.runTask(scheduleTask('tasks', name, job), () => this.annotation(SCHEDULE_RECORD + name), options);
+    return this.runTask(
+      this.release.scheduleTask('tasks', name, job),
+      () => this.annotation(SCHEDULE_RECORD + name),
+      options,
+    );
   }
 
   lifecycle(options?: RunOptions) {
@@ -164,6 +166,7 @@ export class Story {
   }
 
   private run(name: 'converge' | 'backup' | 'lifecycle', options?: RunOptions) {
+    const { converge, lifecycleTask, backupTask } = this.release;
     const pass =
       name === 'converge'
         ? converge
@@ -188,8 +191,10 @@ export class Story {
     let die: () => void;
     const death = new Promise<void>((resolve) => (die = resolve));
     // A dead run's timer must not renew its turn.
-    const kube = Object.create(this.kube);
-    kube.patch = (...args: Parameters<MemoryKube['patch']>) => this.kube.patch(...args);
+    const { client, run } = this.release;
+    const api = client(this.kube);
+    const kube = Object.create(api);
+    kube.patch = (...args: Parameters<MemoryKube['patch']>) => api.patch(...args);
     void death.then(() => (kube.get = () => new Promise(() => undefined)));
     const route = async (body: string, seconds: number) => {
       const question = questionOf(body);
