@@ -2,7 +2,7 @@
 import type { DrillConfig } from './drill';
 import type { Migrations, Schedule } from './migrations';
 import type { LifecycleRule } from './lifecycle/contract';
-import type { Result, StepReport } from './reasons';
+import type { Reason, Result, StepReport } from './reasons';
 import type { RolloutConfig } from './rollout/contract';
 
 export const PORTS = { http: 4200, transport: 4300, postgres: 5432, control: 5050, metrics: 7071 } as const;
@@ -58,6 +58,18 @@ export interface GoodBackup extends TaskRecord {
   readonly tables?: readonly string[];
   /** Those of them that held rows. */
   readonly filled?: readonly string[];
+}
+
+/** How far a cluster that began blank has got. It is on the state ConfigMap, since a restore replaces all markers. */
+export interface Recovery {
+  /** The id of the cluster. */
+  readonly cluster: string;
+  /** `requested` restores what the file asks for, and `automatic` the latest backup. A cluster stays `free` for good. */
+  readonly state: 'held' | 'requested' | 'automatic' | 'free';
+  /** What the person who recovers it has to know. */
+  readonly remarks?: readonly Reason[];
+  /** When it became free, in milliseconds. */
+  readonly at?: number;
 }
 
 /** A header of `/exec`: how many seconds this statement may stay silent, in place of the sidecar's own limit. */

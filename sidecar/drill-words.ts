@@ -1,13 +1,12 @@
 /** The sentences for the reason codes of restore drills. */
 import type { DrillReason } from './drill';
-
-type Words = { [Code in DrillReason['code']]: (reason: Extract<DrillReason, { code: Code }>) => string };
+import { list, type Words } from './sentences';
 
 const counted = (count: number, one: string, many: string): string => `${count} ${count === 1 ? one : many}`;
 
 const RAISE = { memory: 'limits.memory', heap: 'limits.memory or heap', disk: 'disk.size' };
 
-export const drillWords = (list: (names: readonly string[]) => string): Words => ({
+export const DRILL_WORDS: Words<DrillReason> = {
   'drill-starting': () => 'starting the throw-away node and reading the store',
   'drill-restoring': ({ snapshot }) => `restoring ${snapshot}`,
   'drill-querying': ({ snapshot }) => `running the queries on ${snapshot}`,
@@ -21,6 +20,10 @@ export const drillWords = (list: (names: readonly string[]) => string): Words =>
   'drill-tables-missing': ({ snapshot, tables }) => `${snapshot} does not bring back ${list(tables)}`,
   'drill-shards-failed': ({ snapshot, tables, detail }) =>
     `${list(tables)} cannot be restored from ${snapshot}. CrateDB says: ${detail}`,
+  'drill-rows-lost': ({ snapshot, tables }) =>
+    `${list(tables)} came back empty from ${snapshot}, and held rows when that backup began. Take another backup, and run the drill again.`,
+  'drill-tables-emptied': ({ snapshot, tables }) =>
+    `${list(tables)} came back empty from ${snapshot}, and held rows in the last drill. If that is meant, run the drill again. Otherwise restore the rows from an older snapshot.`,
   'drill-stalled': ({ snapshot, tables }) =>
     `${list(tables)} cannot be restored from ${snapshot}. CrateDB does not begin, which happens when a shard's list of files is missing or damaged.`,
   'drill-query-untrue': ({ position, query, answer }) => `query ${position} returned ${answer}, not true: ${query}`,
@@ -30,4 +33,4 @@ export const drillWords = (list: (names: readonly string[]) => string): Words =>
   'drill-node-ended': ({ detail }) => `the throw-away node has stopped: ${detail}`,
   'drill-timeout': ({ minutes }) =>
     `it did not end within ${counted(minutes, 'minute', 'minutes')}. Raise backups.drill.timeoutMinutes or its resources, or list fewer tables.`,
-});
+};

@@ -19,6 +19,8 @@ export interface DrillRecord extends TaskRecord {
   /** When the drill gives up. Backup retention spares the snapshot of a running drill until then. */
   readonly deadline: string;
   readonly snapshot?: string;
+  /** The tables that came back with rows, for the next drill to compare with. */
+  readonly filled?: readonly string[];
 }
 
 /** Keys of the state ConfigMap, for the metrics. They are also variables of the `crate` container, which ignores them. */
@@ -58,6 +60,10 @@ export type DrillReason =
   | { code: 'drill-snapshot-gone'; snapshot: string }
   | { code: 'drill-tables-missing'; snapshot: string; tables: readonly string[] }
   | { code: 'drill-shards-failed'; snapshot: string; tables: readonly string[]; detail: string }
+  /** They came back empty, and held rows when the backup began. */
+  | { code: 'drill-rows-lost'; snapshot: string; tables: readonly string[] }
+  /** They came back empty, and held rows in the drill before. */
+  | { code: 'drill-tables-emptied'; snapshot: string; tables: readonly string[] }
   | { code: 'drill-stalled'; snapshot: string; tables: readonly string[] }
   /** `position` counts from 1. `query` is the start of its text. */
   | { code: 'drill-query-untrue'; position: number; query: string; answer: WrongAnswer }

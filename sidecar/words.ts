@@ -1,7 +1,7 @@
 /** The sentences for the tasks' reason codes. The tasks' logs and `status` both get theirs from here. */
 import { BACKUP_WORDS } from './backups/reasons';
 import { DRAIN_WORDS } from './drain-reasons';
-import { drillWords } from './drill-words';
+import { DRILL_WORDS } from './drill-words';
 import { LIFECYCLE_WORDS } from './lifecycle/words';
 import type { Reason, StepReport } from './reasons';
 import { MIGRATION_WORDS } from './tasks/migrations/reasons';
@@ -34,7 +34,7 @@ const WORDS: Words<Reason> = {
   ...DRAIN_WORDS,
   ...BACKUP_WORDS,
   ...RESTORE_WORDS,
-  ...drillWords(list),
+  ...DRILL_WORDS,
   ...rolloutWords(list),
   ...LIFECYCLE_WORDS,
 

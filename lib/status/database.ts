@@ -31,6 +31,8 @@ export interface Database {
   readonly unhealthy: readonly { table: string; health: string }[];
   readonly limits: DiskLimits;
   readonly blobTables: readonly string[];
+  /** Every table but CrateDB's own. */
+  readonly tables: readonly string[];
   /** The nodes that are away for a planned restart. */
   readonly away: readonly Absence[];
 }
@@ -45,7 +47,9 @@ const NODES = `SELECT n.name, n.version['number'] AS version, n.id = (SELECT mas
 const UNHEALTHY = `SELECT DISTINCT table_schema || '.' || table_name AS "table", health FROM sys.health WHERE severity > 1 ORDER BY 1`;
 
 const CLUSTER = `SELECT settings['cluster']['routing']['allocation']['disk'] AS limits,
-    ARRAY(SELECT 'blob.' || table_name FROM information_schema.tables WHERE table_schema = 'blob' ORDER BY 1) AS "blobTables"
+    ARRAY(SELECT 'blob.' || table_name FROM information_schema.tables WHERE table_schema = 'blob' ORDER BY 1) AS "blobTables",
+    ARRAY(SELECT table_schema || '.' || table_name FROM information_schema.tables WHERE table_type = 'BASE TABLE'
+      AND table_schema NOT IN ('sys', 'information_schema', 'pg_catalog')) AS "tables"
   FROM sys.cluster`;
 
 /** Returns why, if CrateDB cannot be asked. */
@@ -57,7 +61,7 @@ export async function askDatabase(reader: Reader, pods: readonly Pod[]): Promise
     const [rows, unhealthy, [cluster], away] = await Promise.all([
       sql<NodeRow>(NODES),
       sql<Database['unhealthy'][number]>(UNHEALTHY),
-      sql<Pick<Database, 'limits' | 'blobTables'>>(CLUSTER),
+      sql<Pick<Database, 'limits' | 'blobTables' | 'tables'>>(CLUSTER),
       absences(sql),
     ]);
     const nodes = rows.map(({ disks, paths, ...node }) => ({

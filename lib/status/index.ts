@@ -1,5 +1,6 @@
 import { isExtra } from '../manifests/names';
 import type { KubeObject } from '../manifests/object';
+import { holdOf } from './backups';
 import { diagnose } from './diagnose';
 import { observe } from './observe';
 import { comparable, pending, unapplied } from './progress';
@@ -31,9 +32,11 @@ export async function status(reader: LogReader, target: Target, rendered: readon
     return { text, summary: text.split('\n')[0]!, state: handover?.safe ? 'progressing' : 'stuck' };
   }
   const waits = [...late, ...pending(seen)];
-  const stuck = diagnose(seen);
+  const [hold, faults] = [holdOf(seen), diagnose(seen)];
+  // Running the Job again is no way on for a cluster that is held back.
+  const stuck = hold ? [hold, ...faults.filter(({ id }) => id !== 'task-failed')] : faults;
   // A Job that failed before these manifests arrived says nothing about them.
-  const failed = late.length === 0 && stuck.some(({ id }) => id === 'task-failed' || id === 'upgrade-refused');
+  const failed = late.length === 0 && faults.some(({ id }) => id === 'task-failed' || id === 'upgrade-refused');
   return {
     text: [report(seen, waits, stuck), ...(handover?.lines ?? [])].join('\n'),
     summary: [...stuck.map(({ cause }) => cause), ...waits].join('; '),

@@ -1,6 +1,7 @@
 /** What a reader has to know of a cluster, although nothing waits for it. No note changes the exit code. */
 import { explain, explainSteps } from '../../sidecar/words';
 import { groupView, isUpdated, podsOf } from '../reader';
+import { backupNotes } from './backups';
 import { fillingDisks } from './disks';
 import { drillNotes } from './drill';
 import { jobResult, lingering } from './jobs';
@@ -25,6 +26,8 @@ export interface Note {
     | 'converge-waiting'
     | 'backup-failed'
     | 'blob-tables'
+    | 'table-gone'
+    | 'recovered'
     | 'baseline-spent'
     | 'schedule-failed'
     | 'lifecycle-failed'
@@ -96,23 +99,6 @@ function* converge(seen: Observation): Iterable<Note> {
     yield { id: 'converge-waiting', caveat: 'a later converge is waiting', text: unfinished };
 }
 
-function* backups({ config, records: { backup }, database }: Observation): Iterable<Note> {
-  if (!config?.backup) return;
-  if (backup?.result === 'failed') {
-    const text = explainSteps(backup.steps.filter(({ result }) => result === 'failed')).join('; ');
-    yield { id: 'backup-failed', caveat: 'the last backup failed', text };
-  }
-  const blobs =
-    typeof database === 'string'
-      ? reasonsOf(backup, 'blob-tables-skipped').flatMap(({ tables }) => tables)
-      : database.blobTables;
-  if (blobs.length > 0)
-    yield {
-      id: 'blob-tables',
-      text: `Blob tables are in no backup, because CrateDB leaves them out of snapshots: ${blobs.join(', ')}. Copy their blobs in another way.`,
-    };
-}
-
 function* absences({ database }: Observation): Iterable<Note> {
   for (const { node, until } of typeof database === 'string' ? [] : database.away)
     yield {
@@ -137,7 +123,7 @@ export const notes = (seen: Observation): Note[] =>
         drained,
         rolloutNotes,
         converge,
-        backups,
+        backupNotes,
         drillNotes,
         lifecycleNotes,
         sqlNotes,

@@ -1,5 +1,5 @@
 /** Reads what the tasks last reported, from the annotations of the state ConfigMap. */
-import { RECORDS, type TaskRecord } from '../../sidecar/contract';
+import { RECORDS, type GoodBackup, type Recovery, type TaskRecord } from '../../sidecar/contract';
 import type { Reason, StepReport } from '../../sidecar/reasons';
 import type { ConfigMap } from '../reader';
 import { scheduleRecords } from './migrations';
@@ -13,15 +13,16 @@ export interface Records {
   readonly converge?: Report;
   readonly backup?: Report;
   /** Its message is the snapshot's name. */
-  readonly goodBackup?: TaskRecord;
+  readonly goodBackup?: GoodBackup;
+  readonly recovery?: Recovery;
   readonly lifecycle?: LifecycleRecords;
   readonly schedules?: ReadonlyMap<string, TaskRecord>;
 }
 
 export function readRecords(state: ConfigMap | undefined): Records {
-  const read = (annotation: string): TaskRecord | undefined => {
+  const read = <Value = TaskRecord>(annotation: string): Value | undefined => {
     const json = state?.metadata.annotations?.[annotation];
-    return json ? (JSON.parse(json) as TaskRecord) : undefined;
+    return json ? (JSON.parse(json) as Value) : undefined;
   };
   const [converge, backup] = [read(RECORDS.converge), read(RECORDS.backup)].map(
     (record) => record && { ...record, steps: record.steps ?? stepsFromMessage(record) },
@@ -29,7 +30,8 @@ export function readRecords(state: ConfigMap | undefined): Records {
   return {
     converge,
     backup,
-    goodBackup: read(RECORDS.goodBackup),
+    goodBackup: read<GoodBackup>(RECORDS.goodBackup),
+    recovery: read<Recovery>(RECORDS.recovery),
     lifecycle: readLifecycle(state),
     schedules: scheduleRecords(state),
   };

@@ -10,6 +10,7 @@ import {
   type Pod,
   type StatefulSet,
 } from '../reader';
+import type { Hold } from './backups';
 import { nodeNameOf, nodeOf } from './database';
 import type { Diagnosis } from './diagnose';
 import { usageOf } from './disks';
@@ -98,7 +99,7 @@ function matches(remarks: readonly Note[]): string {
   return `matches its manifests${caveats.size > 0 ? `, but ${new Intl.ListFormat('en-GB').format(caveats)}` : ''}`;
 }
 
-export function report(seen: Observation, waits: readonly string[], stuck: readonly Diagnosis[]): string {
+export function report(seen: Observation, waits: readonly string[], stuck: readonly (Diagnosis | Hold)[]): string {
   const remarks = notes(seen);
   const state =
     stuck.length > 0 ? 'stuck' : waits.length > 0 ? 'in progress' : isSuspended(seen) ? 'suspended' : matches(remarks);

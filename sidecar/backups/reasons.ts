@@ -12,6 +12,7 @@ type Stores =
   | { code: 'store-unusable'; store: StoreName; detail: string }
   /** Listing the snapshots took longer than the way to CrateDB allows. */
   | { code: 'store-slow'; store: StoreName; detail: string }
+  | { code: 'list-unreadable'; store: StoreName; detail: string }
   | { code: 'repository-in-use'; repository: string; detail: string };
 
 type Backup =
@@ -66,6 +67,8 @@ export const BACKUP_WORDS: Words<BackupReason> = {
     `${storeName(store)} cannot be used. Check its address, that it exists and has room, and the credentials. CrateDB says: ${detail}`,
   'store-slow': ({ store, detail }) =>
     `${storeName(store)} takes too long to list its snapshots (${detail}). Drop some of them. A sidecar of release 0.1.0 waits only 30 s, until its pod restarts.`,
+  'list-unreadable': ({ store, detail }) =>
+    `the list of clusters in the folder _clusters of ${storeName(store)} cannot be read, and holds no data. Delete that folder, and the next backup writes it again. CrateDB says: ${detail}`,
   'repository-in-use': ({ repository, detail }) => `the repository ${repository} is still in use: ${detail}`,
 
   'backups-removed': () => 'the cluster has no backups any more',
@@ -103,7 +106,7 @@ export const BACKUP_WORDS: Words<BackupReason> = {
     `this cluster is blank, and its store holds another cluster's backups, of which the newest is ${newest}. The file's request to restore "${snapshot}" does not run, because ${why === 'spent' ? 'an earlier cluster has had it' : 'it leaves out tables'}. ` +
     'To bring all data back, set cluster.restoreSnapshot: {snapshot: latest}. To run the request as it is, give spec.backups another basePath, and keep the present one under restoreSnapshot.',
   'store-unknown': ({ store, detail }) =>
-    `this cluster is blank, and ${storeName(store)} cannot be read, so it may hold the backups of a lost cluster. No user or table is made until it can. Check its address, that it exists, and the credentials. CrateDB says: ${detail}`,
+    `this cluster is blank, and ${storeName(store)} cannot be read, so it may hold the backups of a lost cluster. No user or table is made until it can. Check its address, that it exists, and the credentials. If only its folder _clusters is damaged, give spec.backups another basePath, and restoreSnapshot the lost cluster's own folder. CrateDB says: ${detail}`,
   'store-first': () =>
     'this blank cluster is held back until converge has found its store empty, or has restored from it',
   'passwords-renewed': ({ users }) =>

@@ -5,7 +5,7 @@ import { RECORDS, type GoodBackup, type Store, type TaskRecord } from '../contra
 import { JOB_VARIABLE } from '../migrations';
 import { connect } from './connect';
 import type { Remarks, Session } from './context';
-import { annotate, annotationOf, recordOf } from './records';
+import { annotate, annotationOf, MOST_RECORDED_TABLES, recordOf } from './records';
 import { pendingRestore } from './recovery';
 import { prune } from './retention';
 import type { Pass } from './run';
@@ -16,8 +16,6 @@ import { withTurn } from './turn';
 
 /** How long a backup waits for a shard without a node, which may only be restarting, before it leaves that out. */
 const RED_WAIT_MS = 120_000;
-/** Kubernetes allows an object 256 KiB of annotations. */
-export const MOST_RECORDED_TABLES = 500;
 
 /** A snapshot of a cluster that is about to be restored would be empty. */
 async function awaitRestore(session: Session): Promise<void> {
@@ -82,12 +80,14 @@ export class Backup {
 
   private async record(session: Session, snapshot: Snapshot): Promise<void> {
     const tables = userTables(snapshot).sort().slice(0, MOST_RECORDED_TABLES);
+    // Counted before and after, since neither count is of the snapshot's own moment.
+    const { filled } = await inventory(session.sql);
     const reasons = [{ code: 'snapshot-taken', snapshot: snapshot.name } as const];
     const record: GoodBackup = {
       ...recordOf(session, 'done', [{ step: 'snapshot', result: 'done', reasons }]),
       message: snapshot.name,
       tables,
-      filled: this.before?.filled.filter((table) => tables.includes(table)),
+      filled: this.before?.filled.filter((table) => tables.includes(table) && filled.includes(table)),
     };
     await annotate(session, RECORDS.goodBackup, record);
   }

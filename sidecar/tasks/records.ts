@@ -8,6 +8,7 @@ import type { Context } from './context';
 /** Kubernetes allows an object 256 KiB of annotations, so lists and foreign text are cut. */
 const MOST_ITEMS = 50;
 const LONGEST_DETAIL = 600;
+export const MOST_RECORDED_TABLES = 500;
 
 export function annotate(
   { kube, config }: Context,

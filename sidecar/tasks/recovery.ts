@@ -4,7 +4,7 @@
  */
 import { historyOf } from '../backups/latest';
 import { holdsTables, isBackup, isUnreadable, type Snapshot } from '../backups/snapshot';
-import { RECORDS, type BackupConfig, type RestoreConfig } from '../contract';
+import { RECORDS, type BackupConfig, type Recovery, type RestoreConfig } from '../contract';
 import { clusterTag, parseSnapshotName } from '../naming';
 import type { Reason } from '../reasons';
 import { HELD_KEY } from '../task-flags';
@@ -15,14 +15,6 @@ import { Failed, Setback, Waiting } from './setback';
 import { requestLabel } from './store/own';
 import { readStore } from './store/read';
 import { storeName } from './store/repository';
-
-/** It is on the state ConfigMap, since a restore replaces all that the database could remember. */
-interface Recovery {
-  readonly cluster: string;
-  /** `requested` restores what the file asks for, and `automatic` the latest backup. A cluster stays `free` for good. */
-  readonly state: 'held' | 'requested' | 'automatic' | 'free';
-  readonly remarks?: readonly Reason[];
-}
 
 async function recorded(session: Session): Promise<Recovery | undefined> {
   const { value } = await annotationOf<Recovery>(session, RECORDS.recovery);
@@ -40,9 +32,14 @@ export async function recoveryState(session: Session): Promise<Recovery['state']
 
 /** The version guards against a slow run, which would hold back a cluster that another has let go. */
 async function record(session: Session, state: Recovery['state'], remarks?: readonly Reason[]): Promise<void> {
-  const { kube, config, clusterId: cluster } = session;
+  const { kube, config, clock, clusterId: cluster } = session;
   const { value, version } = await annotationOf<Recovery>(session, RECORDS.recovery);
-  const text = JSON.stringify({ cluster, state, remarks } satisfies Recovery);
+  const text = JSON.stringify({
+    cluster,
+    state,
+    remarks,
+    at: state === 'free' ? clock.now() : undefined,
+  } satisfies Recovery);
   if (value?.cluster === cluster && (value.state === 'free' || JSON.stringify(value) === text)) return;
   await kube.patch('ConfigMap', config.stateConfigMap, {
     metadata: { resourceVersion: version, annotations: { [RECORDS.recovery]: text } },
@@ -82,7 +79,7 @@ function remarksOn({ config, clusterId }: Session, all: readonly Snapshot[], isL
 async function readOwnStore(session: Session, { store }: BackupConfig): Promise<Snapshot[]> {
   return readStore(session, store, 'history').catch((cause: unknown) => {
     const reason = cause instanceof Setback ? cause.reason : undefined;
-    if (reason?.code !== 'store-unusable' && reason?.code !== 'store-slow') throw cause;
+    if (!reason || !('store' in reason && 'detail' in reason)) throw cause;
     throw new Waiting({ code: 'store-unknown', store: reason.store, detail: reason.detail });
   });
 }
@@ -128,7 +125,7 @@ export const automaticRestore = ({ store }: BackupConfig): RestoreConfig => ({
 /** Lets the cluster go once its restore has succeeded. */
 export async function release(session: Session): Promise<Remarks> {
   const { remarks } = (await recorded(session)) ?? {};
-  await record(session, 'free');
+  await record(session, 'free', remarks);
   return remarks;
 }
 

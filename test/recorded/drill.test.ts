@@ -1,9 +1,10 @@
-import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect } from 'vitest';
+import { RECORDS } from '../../sidecar/contract';
 import { DRILL_KEYS } from '../../sidecar/drill';
 import { drill, stopDrillNode } from './support/drill';
+import { filesIn, fingerprint, OWN_REPOSITORY } from './support/store';
 import { codes, stories, type Story } from './support/story';
 
 const story = stories('drill');
@@ -12,17 +13,6 @@ afterAll(stopDrillNode);
 const spec = (fields: object, keep = 3) => ({ backups: { volume: { claimName: 'b', keep }, drill: fields } });
 const ONE_SHARD = 'CLUSTERED INTO 1 SHARDS';
 const state = (db: Story) => db.kube.objects.get('ConfigMap/crate-state-db').data;
-
-const filesIn = (folder: string) =>
-  readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .map((name) => join(folder, name))
-    .filter((file) => statSync(file).isFile());
-
-async function fingerprint(db: Story) {
-  const hash = createHash('sha256');
-  await db.inStores((folder) => filesIn(folder).forEach((file) => hash.update(file).update(readFileSync(file))));
-  return hash.digest('hex');
-}
 
 /** A cluster with a drill, these statements' tables, and a backup, whose name this returns. */
 async function backedUp(db: Story, file: object, ...statements: string[]) {
@@ -70,7 +60,7 @@ story('good', 'the newest backup comes back with its views and functions, and ca
   );
   await db.backup();
   const snapshot = db.record('goodBackup').message;
-  const [repository] = await db.column('SELECT name FROM sys.repositories');
+  const [repository] = await db.column(OWN_REPOSITORY);
   await db.sql(`CREATE SNAPSHOT "${repository}".by_hand TABLE words WITH (wait_for_completion = true)`);
 
   const before = await fingerprint(db);
@@ -180,7 +170,7 @@ story('missing-table', 'a listed table that the backup lacks fails the drill', a
 
 story('retention', 'a backup during a drill spares its snapshot, and the next one deletes it', async (db) => {
   const snapshot = await backedUp(db, spec({ queries: ['SELECT count(*) = 2000 FROM t'] }, 1), ...TABLE);
-  const names = () => db.column('SELECT name FROM sys.snapshots ORDER BY 1');
+  const names = () => db.snapshots();
   const record = await drill(db, 'retention', { before: (stmt) => / TABLES /.test(stmt) && db.backup() });
   expect([record.result, record.snapshot]).toEqual(['done', snapshot]);
   expect(await names()).toEqual([snapshot, db.record('goodBackup').message]);
@@ -191,7 +181,7 @@ story('retention', 'a backup during a drill spares its snapshot, and the next on
 story('deleted', 'a snapshot that is dropped by hand during a drill is not called damaged', async (db) => {
   await backedUp(db, spec({}), ...TABLE);
   await db.backup();
-  const [repository] = await db.column('SELECT name FROM sys.repositories');
+  const [repository] = await db.column(OWN_REPOSITORY);
   const drop = `DROP SNAPSHOT "${repository}"."${db.record('goodBackup').message}"`;
   const record = await drill(db, 'deleted', { before: (stmt) => stmt.startsWith('RESET GLOBAL') && db.sql(drop) });
   expect(codes(record)).toEqual(['drill: drill-snapshot-gone']);
@@ -232,4 +222,23 @@ story('pinned', 'tables and partitions come back whatever nodes their rules ask 
   const { message, restarts } = await drill(db, 'pinned');
   expect(message).toMatch(/restored 4 tables from \S+, and 4 queries returned true/);
   expect(restarts).toEqual([{ 'node.attr.node_name': 'cold' }, { 'node.name': 'data-hot-x' }]);
+});
+
+story('emptied', 'with no queries, a drill fails when a table comes back empty that was not', async (db) => {
+  await backedUp(db, spec({}), ...TABLE, `CREATE TABLE unused (id INT) ${ONE_SHARD}`, 'REFRESH TABLE t');
+  expect(db.record('goodBackup')).toMatchObject({ tables: ['doc.t', 'doc.unused'], filled: ['doc.t'] });
+  expect(codes(await drill(db, 'emptied-before'))).toEqual(['drill: drill-passed']);
+  await db.sql('DELETE FROM t');
+  await db.backup();
+  const record = await drill(db, 'emptied');
+  expect([record.result, record.message]).toEqual([
+    'failed',
+    expect.stringMatching(/doc\.t came back empty.*last drill/),
+  ]);
+  expect(codes(await drill(db, 'emptied-again'))).toEqual(['drill: drill-passed']);
+
+  // As if the snapshot had missed the rows that its backup saw.
+  const annotations = { [RECORDS.goodBackup]: JSON.stringify({ ...db.record('goodBackup'), filled: ['doc.t'] }) };
+  db.kube.put('ConfigMap', 'crate-state-db', { metadata: { annotations } });
+  expect(codes(await drill(db, 'emptied-lost'))).toEqual(['drill: drill-rows-lost']);
 });

@@ -17,6 +17,13 @@ function backupAlerts(cluster: Cluster): Alert[] {
   // The ranges bridge a change of master, and a store that cannot be read.
   return [
     [
+      'RestoreNeeded',
+      'critical',
+      '5m',
+      `max(${seriesOf(cluster)('held')}) == 1`,
+      "The cluster is blank, and its store holds another cluster's backups or cannot be read. Set cluster.restoreSnapshot to restore them, or another basePath to start afresh. cdk8s-cratedb status says what was found.",
+    ],
+    [
       'BackupOverdue',
       'critical',
       '10m',

@@ -13,6 +13,7 @@ import type { DrillNode } from './node';
 import { runQueries } from './queries';
 import { publishDrill } from './records';
 import { restoreBackup } from './restore';
+import { checkRows, filledBefore } from './rows';
 import { drillSession, nodeStarted, POLL_MS, withRetries, type DrillSession } from './session';
 import { backupsOf, newestBackup, type Source } from './snapshot';
 
@@ -37,6 +38,8 @@ class Drill {
   private readonly started: number;
   private readonly deadline: number;
   private snapshot?: string;
+  /** The tables that held rows: those of the last drill, until this one has counted. */
+  private filled?: readonly string[];
   private stage: Reason = { code: 'drill-starting' };
   private isOver = false;
 
@@ -80,6 +83,7 @@ class Drill {
 
   private async prove(drill: DrillConfig): Promise<Reason> {
     const { context } = this;
+    this.filled = await withRetries(context, () => filledBefore(context));
     await this.enter(this.stage);
     const state = await withRetries(context, () => context.kube.get('ConfigMap', context.config.stateConfigMap));
     const clusterId = state.data?.[CLUSTER_ID_KEY];
@@ -91,8 +95,11 @@ class Drill {
     const snapshot = (this.snapshot = source.snapshot.name);
     await this.enter({ code: 'drill-restoring', snapshot });
     const tables = await restoreOrExplain(session, source);
+    const { filled, failure } = await checkRows(session, source, this.filled);
+    this.filled = filled;
     await this.enter({ code: 'drill-querying', snapshot });
     await runQueries(session);
+    if (failure) throw failure;
     return { code: 'drill-passed', snapshot, tables, queries: drill.queries.length };
   }
 
@@ -106,9 +113,15 @@ class Drill {
   }
 
   private async publish(result: Result, reasons: readonly Reason[]): Promise<DrillRecord> {
-    const { context, snapshot } = this;
+    const { context, snapshot, filled } = this;
     const [started, deadline] = [new Date(this.started).toISOString(), new Date(this.deadline).toISOString()];
-    const record = { ...recordOf(context, result, [{ step: 'drill', result, reasons }]), started, deadline, snapshot };
+    const record = {
+      ...recordOf(context, result, [{ step: 'drill', result, reasons }]),
+      started,
+      deadline,
+      snapshot,
+      filled,
+    };
     log[result === 'failed' ? 'error' : 'info'](`${result} - ${record.message.replaceAll('\n', '; ')}`);
     await withRetries(context, () => publishDrill(context, record)).catch((cause: unknown) =>
       log.warn(`Cannot record the result: ${messageOf(cause)}`),

@@ -1,11 +1,12 @@
 /** The one folder of the store that this cluster writes to. */
 import { isBackup, type Snapshot } from '../../backups/snapshot';
-import { REPOSITORY_PREFIX, type RestoreRequest, type Store } from '../../contract';
+import type { RestoreRequest, Store } from '../../contract';
 import { log } from '../../log';
 import { LEDGER_SCHEMA } from '../../migrations';
 import { clusterTag, shortHash, snapshotName } from '../../naming';
 import { quoted, SqlError } from '../../sql';
 import type { Session } from '../context';
+import { Setback } from '../setback';
 import { listSnapshots } from './listing';
 import { folderOf, LIST_FOLDER, readFolders } from './read';
 import { Folders, storeTrouble, unregister, unregisterAll } from './repository';
@@ -57,6 +58,12 @@ function ownsRoot(self: string, all: readonly Snapshot[], root: string): boolean
   return !hasMoved && backups.find(({ repository }) => repository === root)?.cluster === self;
 }
 
+/** A store that cannot be listed in time must still get its snapshot. */
+function unlessSlow(cause: unknown): undefined {
+  if (cause instanceof Setback && cause.reason.code === 'store-slow') return undefined;
+  throw cause;
+}
+
 /** Registers the folder, once a later cluster would find it. Call it only with the turn, and never on a held cluster. */
 export async function ownFolder(session: Session, store: Store): Promise<OwnFolder> {
   const self = clusterTag(session.clusterId);
@@ -64,11 +71,10 @@ export async function ownFolder(session: Session, store: Store): Promise<OwnFold
   const [root, own] = ['', folderOf(self)].map((folder) => folders.nameOf('backup', folder));
   const known = [own!, root!].find((name) => folders.known.includes(name));
   if (known) {
-    const all = await listSnapshots(session, store, [known, folders.nameOf('history', LIST_FOLDER)]);
-    if (isListed(session, all) && (known === own || ownsRoot(self, all, known))) {
-      if (folders.known.some((name) => name !== known && name.startsWith(REPOSITORY_PREFIX.backup)))
-        await unregisterAll(session.sql, 'backup', [known]);
-      return { repository: known, snapshots: all.filter(({ repository }) => repository === known) };
+    const all = await listSnapshots(session, store, [known, folders.nameOf('history', LIST_FOLDER)]).catch(unlessSlow);
+    if (!all || (isListed(session, all) && (known === own || ownsRoot(self, all, known)))) {
+      await unregisterAll(session.sql, 'backup', [known]);
+      return { repository: known, snapshots: all?.filter(({ repository }) => repository === known) ?? [] };
     }
   }
 

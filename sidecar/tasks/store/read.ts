@@ -8,21 +8,35 @@ import type { Store } from '../../contract';
 import { log, messageOf } from '../../log';
 import { quoted, SqlError } from '../../sql';
 import type { Session } from '../context';
-import { Setback } from '../setback';
+import { Setback, Stuck } from '../setback';
 import { listSnapshots } from './listing';
-import { Folders, registered, storeTrouble, unregisterAll, type Purpose } from './repository';
+import {
+  Folders,
+  isMissingFolder,
+  registered,
+  storeName,
+  storeTrouble,
+  unregisterAll,
+  type Purpose,
+} from './repository';
 
 export const LIST_FOLDER = '_clusters';
 
 export const folderOf = (cluster: string): string => `cluster-${cluster}`;
 
 /** `sys.snapshots` shows a repository that it cannot read as empty. Asking for a snapshot that none has tells them apart. */
-async function checkReadable({ sql }: Session, store: Store, repository: string, folder: string): Promise<void> {
-  await sql(`RESTORE SNAPSHOT ${quoted(repository, 'cdk8s-probe')} UDFS`).catch((cause: unknown) => {
-    if (!(cause instanceof SqlError)) throw cause;
-    if (!cause.message.includes('snapshot does not exist'))
-      throw storeTrouble(store, `${folder && `in the folder ${folder}: `}${messageOf(cause)}`);
-  });
+async function exists({ sql }: Session, store: Store, repository: string, folder: string): Promise<boolean> {
+  return sql(`RESTORE SNAPSHOT ${quoted(repository, 'cdk8s-probe')} UDFS`).then(
+    () => true,
+    (cause: unknown) => {
+      if (!(cause instanceof SqlError)) throw cause;
+      if (cause.message.includes('snapshot does not exist')) return true;
+      if (isMissingFolder(store, cause)) return false;
+      throw folder === LIST_FOLDER
+        ? new Stuck({ code: 'list-unreadable', store: storeName(store), detail: cause.message })
+        : storeTrouble(store, cause.message);
+    },
+  );
 }
 
 /** A folder that cannot be read counts as a backup of its cluster that cannot be read, and that may be the newest. */
@@ -48,9 +62,7 @@ export async function readFolders(session: Session, folders: Folders, purpose: P
   const list = (): Promise<Snapshot[]> => listSnapshots(session, folders.store, [...opened.values()]);
   const open = async (folder: string): Promise<void> => {
     const repository = await folders.open(purpose, folder);
-    if (!repository) return;
-    opened.set(folder, repository);
-    await checkReadable(session, folders.store, repository, folder);
+    if (repository && (await exists(session, folders.store, repository, folder))) opened.set(folder, repository);
   };
 
   await open('');

@@ -20,6 +20,10 @@ export function storeName({ type, options }: Store): StoreName {
 export const storeTrouble = (store: Store, detail: string): Stuck =>
   new Stuck({ code: 'store-unusable', store: storeName(store), detail });
 
+/** A bucket has no folders, so there a missing one is simply empty. A missing file is damage. */
+export const isMissingFolder = ({ type }: Store, cause: unknown): boolean =>
+  type === 'fs' && /NoSuchFileException/.test(messageOf(cause)) && !/\/index[-.]\w+\W*$/.test(messageOf(cause));
+
 async function optionsOf({ kube, sql }: Session, store: Store): Promise<Options> {
   const options: Options = {};
   for (const [name, value] of Object.entries(store.options))
@@ -88,7 +92,7 @@ export class Folders {
       if (!(cause instanceof SqlError || isTimeout(cause))) throw cause;
       // One that failed its verification can stay registered.
       await unregister(sql, name);
-      if (!writable && this.store.type === 'fs' && messageOf(cause).includes('NoSuchFileException')) return undefined;
+      if (!writable && isMissingFolder(this.store, cause)) return undefined;
       throw storeTrouble(this.store, messageOf(cause));
     }
     return name;

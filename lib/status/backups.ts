@@ -1,0 +1,78 @@
+/** What `status` says of the backups, and of a blank cluster that its store holds back. */
+import { explain, explainSteps } from '../../sidecar/words';
+import { someOf } from '../on-call/text';
+import type { Note } from './notes';
+import type { Observation } from './observe';
+import { currentConverge, reasonsOf } from './records';
+
+export interface Hold {
+  readonly id: 'backups-found' | 'store-unknown';
+  readonly cause: string;
+  readonly next: string;
+}
+
+export function holdOf(seen: Observation): Hold | undefined {
+  const current = currentConverge(seen);
+  const [found] = [...reasonsOf(current, 'backups-found'), ...reasonsOf(current, 'request-unfit')];
+  const [unknown] = reasonsOf(current, 'store-unknown');
+  if (found)
+    return {
+      id: 'backups-found',
+      cause: explain(found),
+      next: `Commit one of those changes. To see what the store holds: cdk8s-cratedb snapshots ${seen.name} -n ${seen.namespace}`,
+    };
+  return (
+    unknown && {
+      id: 'store-unknown',
+      cause: explain(unknown),
+      next: 'Converge goes on as soon as it can read the store.',
+    }
+  );
+}
+
+/** How long the remarks on a recovery are shown. */
+const RECOVERY_MS = 7 * 86_400_000;
+
+function* recovery({ records: { recovery: record, converge } }: Observation): Iterable<Note> {
+  if (record?.state !== 'free' || !(Date.parse(converge?.at ?? '') - (record.at ?? 0) < RECOVERY_MS)) return;
+  for (const reason of record.remarks ?? [])
+    yield {
+      id: 'recovered',
+      caveat: reason.code === 'newer-incomplete' ? 'its store has newer data' : undefined,
+      text: `This cluster was restored at ${new Date(record.at!).toJSON()}, and ${explain(reason)}`,
+    };
+}
+
+function* goneTables({ records: { goodBackup }, database, name, namespace }: Observation): Iterable<Note> {
+  if (typeof database === 'string') return;
+  const live = new Set(database.tables);
+  const gone = goodBackup?.tables?.filter((table) => !live.has(table)) ?? [];
+  if (gone.length > 0)
+    yield {
+      id: 'table-gone',
+      text: `The last good backup holds ${someOf(gone, 20)}, which the cluster no longer has. To bring a table back: cdk8s-cratedb restore ${name} -n ${namespace} --table TABLE`,
+    };
+}
+
+export function* backupNotes(seen: Observation): Iterable<Note> {
+  const { config, records, database } = seen;
+  if (!config?.backup) return;
+  const { backup } = records;
+  if (backup?.result === 'failed') {
+    const text = explainSteps(backup.steps.filter(({ result }) => result === 'failed')).join('; ');
+    const isIncomplete =
+      reasonsOf(backup, 'backup-incomplete').length + reasonsOf(backup, 'blob-tables-skipped').length;
+    yield { id: 'backup-failed', caveat: `the last backup ${isIncomplete ? 'is incomplete' : 'failed'}`, text };
+  }
+  const blobs =
+    typeof database === 'string'
+      ? reasonsOf(backup, 'blob-tables-skipped').flatMap(({ tables }) => tables)
+      : database.blobTables;
+  if (blobs.length > 0 && !config.backup.skipBlobTables)
+    yield {
+      id: 'blob-tables',
+      text: `Blob tables are in no backup, because CrateDB leaves them out of snapshots: ${blobs.join(', ')}. Copy their blobs in another way, and say so with backups.skipBlobTables: true.`,
+    };
+  yield* goneTables(seen);
+  yield* recovery(seen);
+}
