@@ -14,7 +14,8 @@ export function* taskRules(cluster: Cluster, { spec }: PodTemplate): Findings {
       `replaces ${account}, the only account that may read the tasks' ConfigMap and Secrets. Bind the Role ${account}${rollout ? ` and the Role ${rollout}` : ''} to yours, or remove this.`,
     );
   }
-  if (spec?.automountServiceAccountToken === false && !spec.volumes?.some(({ projected }) => projected)) {
+  const hasToken = spec?.volumes?.some(({ projected }) => projected?.sources?.some((each) => each.serviceAccountToken));
+  if (spec?.automountServiceAccountToken === false && !hasToken) {
     yield warning(
       ['spec', 'automountServiceAccountToken'],
       'leaves the tasks without a token for the API server, so none of them can run. Remove it.',
