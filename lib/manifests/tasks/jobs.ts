@@ -63,6 +63,13 @@ function jobSpec(cluster: Cluster, task: Task | 'schedule', argument?: string): 
   };
 }
 
+/**
+ * Kubernetes makes up for the last missed run however late, and takes a new cron or time zone for one that has missed a
+ * run. So a move from 02:00 to 04:00, made at noon, would run the user's SQL a second time that day, or move and merge
+ * partitions at the busiest hour. The other tasks have no deadline: one run more does no harm, and a lost backup does.
+ */
+const LATEST_START_SECONDS: Partial<Record<Task | 'schedule', number>> = { schedule: 3600, lifecycle: 3600 };
+
 function cronJob(cluster: Cluster, task: Task | 'schedule', schedule: string, timeZone: string, own = ''): KubeObject {
   const name = task === 'schedule' ? names.schedule(cluster, own) : names.task(cluster, task);
   const labels = commonLabels(cluster, 'task');
@@ -70,6 +77,7 @@ function cronJob(cluster: Cluster, task: Task | 'schedule', schedule: string, ti
     spec: {
       schedule,
       timeZone,
+      startingDeadlineSeconds: LATEST_START_SECONDS[task],
       // With Forbid, a Job that never ends, as under an injected proxy, would be the last one ever.
       concurrencyPolicy: 'Replace',
       successfulJobsHistoryLimit: 1,
