@@ -8,7 +8,13 @@ import type { Node } from './order';
 /** The ids of `sys.node_checks` for the high, the low and the flood stage watermark. */
 const DISK_CHECKS = [5, 6, 7];
 
-const ACTIVE = "current_state IN ('STARTED', 'RELOCATING')";
+const IS_ACTIVE = "current_state IN ('STARTED', 'RELOCATING')";
+
+/** How many copies of a shard there are, and how many of them have started. */
+const COPIES = 'count(*)';
+const ACTIVE = `count(*) FILTER (WHERE ${IS_ACTIVE})`;
+/** Whether one has started on the given node. CrateDB 5.10 fails on a parameter inside the aggregate. */
+const IS_HERE = `? = ANY(array_agg(node_id) FILTER (WHERE ${IS_ACTIVE}))`;
 
 /** A node that does not answer in time has a name and no version, and counts as away. */
 export async function askNodes(sql: Sql): Promise<Node[]> {
@@ -18,22 +24,19 @@ export async function askNodes(sql: Sql): Promise<Node[]> {
   );
 }
 
-/** The tables with a shard of that kind. `here` counts its started copies on the given node. */
-async function tablesWhere(sql: Sql, condition: string, nodeId = ''): Promise<string[]> {
+/** The tables with a shard of that kind. */
+async function tablesWhere(sql: Sql, condition: string, ...args: string[]): Promise<string[]> {
   const rows = await sql<{ name: string }>(
-    `SELECT DISTINCT table_schema || '.' || table_name AS name FROM (
-       SELECT table_schema, table_name, count(*) AS copies, count(*) FILTER (WHERE ${ACTIVE}) AS active,
-         count(*) FILTER (WHERE ${ACTIVE} AND node_id = ?) AS here
-       FROM sys.allocations GROUP BY table_schema, table_name, partition_ident, shard_id
-     ) AS shards WHERE ${condition} ORDER BY 1 LIMIT 50`,
-    [nodeId],
+    `SELECT DISTINCT table_schema || '.' || table_name AS name FROM sys.allocations
+       GROUP BY table_schema, table_name, partition_ident, shard_id HAVING ${condition} ORDER BY 1 LIMIT 50`,
+    args,
   );
   return rows.map(({ name }) => name);
 }
 
-export const redTables = (sql: Sql): Promise<string[]> => tablesWhere(sql, 'active = 0');
+export const redTables = (sql: Sql): Promise<string[]> => tablesWhere(sql, `${ACTIVE} = 0`);
 
-export const unreplicatedTables = (sql: Sql): Promise<string[]> => tablesWhere(sql, 'copies = 1');
+export const unreplicatedTables = (sql: Sql): Promise<string[]> => tablesWhere(sql, `${COPIES} = 1`);
 
 /** The members that are not both in the cluster and ready. `next` need not be ready, which may be its template's fault. */
 export const downNodes = (members: readonly Member[], nodes: readonly Node[], next?: Member): string[] =>
@@ -65,10 +68,10 @@ export async function whyKeep(
   if (crowded.length > 0) return { code: 'rollout-disks-full', nodes: crowded.map((node) => node.name) };
 
   if ((await shardActivity(sql)).recovering) return { code: 'rollout-recovering' };
-  const alone = await tablesWhere(sql, 'copies > 1 AND active = 1 AND here = 1', id);
+  const alone = await tablesWhere(sql, `${COPIES} > 1 AND ${ACTIVE} = 1 AND ${IS_HERE}`, id);
   if (alone.length > 0) return { code: 'rollout-only-copy', node: name, tables: alone };
   // Its stop hook would hold it, out of the Service, until the grace period ends.
-  if ((await excludedNodes(sql)).includes(name) && (await tablesWhere(sql, 'here > 0', id)).length > 0)
+  if ((await excludedNodes(sql)).includes(name) && (await tablesWhere(sql, IS_HERE, id)).length > 0)
     return { code: 'rollout-draining', node: name };
   return undefined;
 }

@@ -5,12 +5,13 @@
 import { log, messageOf } from '../../log';
 import type { Reason } from '../../reasons';
 import { isEarlier, lineOf } from '../../rollout/lines';
+import { SqlError } from '../../sql';
 import { explain } from '../../words';
 import { connect } from '../connect';
 import type { Context, Session } from '../context';
 import { publish, recordOf } from '../records';
 import type { Pass } from '../run';
-import { Failed, Setback, Waiting } from '../setback';
+import { Failed, PATIENT_TRIES, Setback, Waiting } from '../setback';
 import type { Steps } from '../steps';
 import { withTurn } from '../turn';
 import { askNodes, downNodes, redTables, unreplicatedTables, whyKeep } from './checks';
@@ -31,8 +32,12 @@ async function watch({ clock }: Context, limit: number, isOver: () => Promise<bo
   return false;
 }
 
-/** A node can stop in the middle of a question, which is no reason to give the rollout up. */
+/**
+ * A node can stop in the middle of a question, which is no reason to give the rollout up. But if CrateDB is there and
+ * answers the same question with an error for ten minutes, more waiting will not cure that.
+ */
 function unanswered(cause: unknown): never {
+  if (cause instanceof SqlError) throw new Setback({ code: 'sql-refused', detail: cause.message }, PATIENT_TRIES);
   throw cause instanceof Setback ? cause : new Waiting({ code: 'cluster-unreachable', detail: messageOf(cause) });
 }
 

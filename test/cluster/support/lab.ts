@@ -2,6 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe } from 'vitest';
+import { compareVersions } from '../../../lib/spec/version';
 import { attempt, ROOT, run, until, type Options } from '../../support/process';
 
 /** Traefik, as the outside clients reach it. */
@@ -17,11 +18,17 @@ export const OWN_CLUSTER = !IN_LAB && Boolean(process.env.TEST_KUBECONFIG);
 const { CRATEDB_DISTS: dists, CRATEDB_VERSIONS: pulled = '' } = process.env;
 const unpacked = dists ? readdirSync(dists).filter((name) => existsSync(join(dists, name, 'bin/crate'))) : [];
 const versions = OWN_CLUSTER ? pulled.split(/[\s,]+/) : unpacked.map((name) => name.replace(/^crate-/, ''));
-const versionOf = (line: string) => versions.find((version) => version.startsWith(`${line}.`));
+
+/** The newest release at hand of that line, or the empty text. */
+export const releaseOf = (line: string) =>
+  versions
+    .filter((version) => version.startsWith(`${line}.`))
+    .sort(compareVersions)
+    .at(-1) ?? '';
 
 /** The CrateDB releases at hand, of the two tested lines. */
-export const CURRENT = versionOf('6.4') ?? '';
-export const PREVIOUS = versionOf('6.3') ?? '';
+export const CURRENT = releaseOf('6.4');
+export const PREVIOUS = releaseOf('6.3');
 
 export const onPath = (program: string) =>
   (process.env.PATH ?? '').split(':').some((folder) => existsSync(join(folder, program)));
@@ -43,8 +50,10 @@ export const suite: typeof portableSuite = (title, needs, body) =>
   portableSuite(title, { 'the lab': IN_LAB, ...needs }, body);
 
 const SOURCE = OWN_CLUSTER ? 'CRATEDB_VERSIONS' : 'CRATEDB_DISTS';
-export const CRATEDB = { [`CrateDB 6.4 in ${SOURCE}`]: CURRENT };
-export const BOTH_LINES = { ...CRATEDB, [`CrateDB 6.3 in ${SOURCE}`]: PREVIOUS };
+export const withLines = (...lines: string[]) =>
+  Object.fromEntries(lines.map((line) => [`CrateDB ${line} in ${SOURCE}`, releaseOf(line)]));
+export const CRATEDB = withLines('6.4');
+export const BOTH_LINES = withLines('6.4', '6.3');
 
 /** `lab host NAME …`: runs a program on a host, switches it off or on, or cuts it off from the others. */
 export const host = (name: string, ...args: string[]) => run(join(ROOT, 'test/lab/lab'), ['host', name, ...args]);

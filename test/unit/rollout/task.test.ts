@@ -52,6 +52,25 @@ test.for(['ConfigMap', 'StatefulSet'])('it does nothing while only the %s of a c
   expect(world.message).toContain('is not yet that of this commit');
 });
 
+test.for([
+  [2, 'done', ALL],
+  [Infinity, 'failed', []],
+] as const)('when CrateDB refuses a check for %d minutes, it ends as %s', async ([minutes, result, evicted]) => {
+  const world = await settled();
+  world.commit(RESTART);
+  const end = world.now + minutes * 60_000;
+  world.errorFor = (stmt) => world.now < end && stmt.includes('sys.allocations') && { code: 4000, message: 'No plan' };
+  expect([await world.run(), world.evicted]).toEqual([result, evicted]);
+  expect(world.message.includes('No plan')).toBe(result === 'failed');
+});
+
+test('it waits for as long as a check gets no answer at all', async () => {
+  const world = await settled();
+  world.commit(RESTART);
+  world.onSql = (stmt) => stmt.includes('sys.allocations') && expect.fail('socket hang up');
+  expect([await world.run(60), world.evicted]).toEqual(['killed', []]);
+});
+
 test('it leaves a held group alone, and stops when the cluster is no longer supervised', async () => {
   const world = await settled();
   world.commit({ ...RESTART, nodes: nodes({ hold: true }) });

@@ -11,6 +11,8 @@ export class World extends MemoryKube {
   meanwhile?: () => unknown;
   /** Called before each statement. */
   onSql?: (stmt: string) => unknown;
+  /** CrateDB's error for a statement, if it has one. */
+  errorFor?: (stmt: string) => { code: number; message: string } | false;
   oldTables: string[] = [];
   now = Date.UTC(2027, 0, 15);
   private config: any;
@@ -115,6 +117,8 @@ export class World extends MemoryKube {
       this.meanwhile?.();
     };
     const route = async (body: string) => {
+      const error = this.errorFor?.(JSON.parse(body).stmt);
+      if (error) return JSON.stringify({ error });
       const rows = this.rows(JSON.parse(body).stmt);
       return JSON.stringify({ cols: Object.keys(rows[0] ?? {}), rows: rows.map(Object.values) });
     };
