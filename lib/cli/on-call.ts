@@ -2,7 +2,7 @@
 import { addAbortSignal } from 'node:stream';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { stringify } from 'lossless-json';
-import { JDK_IMAGE, repairQuorum } from '../on-call/quorum';
+import { repairQuorum } from '../on-call/quorum';
 import { restore, type RestoreRequest } from '../on-call/restore';
 import { snapshots } from '../on-call/snapshots';
 import { resultData, resultText } from '../on-call/sql/format';
@@ -87,9 +87,9 @@ const repairCommand = (): Command =>
   commandOnCluster('repair-quorum', 'rebuild a suspended cluster that has lost its quorum around one surviving disk')
     .option('--survivor <pod>', 'the pod whose disk to keep (default: the one with the newest state)')
     .option('--dry-run', 'show the disks and the proposal, and change nothing')
-    .option('--jdk-image <image>', "an image with a JDK at least as new as CrateDB's", JDK_IMAGE)
+    .option('--jdk-image <image>', "an image with a JDK at least as new as CrateDB's (default: Eclipse Temurin)")
     .addOption(timeoutOption('how long to wait for each disk', 600))
-    .action((name: string, options: Timed & { survivor?: string; dryRun?: boolean; jdkImage: string }) =>
+    .action((name: string, options: Timed & { survivor?: string; dryRun?: boolean; jdkImage?: string }) =>
       onCluster(name, options, (call, { quietly }) =>
         repairQuorum(call, {
           ...options,

@@ -7,8 +7,6 @@ import { candidates, chooseSurvivor, diskTable, hasQuorum, losses, parseDisk, sh
 import type { Disk, Loss } from './disks';
 import { claimsOf, complaintIn, REPAIR, runTool, type Node, type ToolCommand, type ToolOptions } from './tool';
 
-export { JDK_IMAGE } from './tool';
-
 export interface RepairOptions extends ToolOptions {
   readonly survivor?: string;
   readonly dryRun?: boolean;

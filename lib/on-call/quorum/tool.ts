@@ -2,11 +2,13 @@
 import { commonLabels, LABELS } from '../../manifests/names';
 import type { Container } from '../../manifests/object';
 import { crateContainerOf, groupView, settingsOf, type StatefulSet } from '../../reader';
+import { compareVersions } from '../../spec/version';
 import type { Call } from '../call';
 import { runJob } from '../job';
 
-/** The Java in CrateDB's image has no compiler. */
-export const JDK_IMAGE = 'eclipse-temurin:25-jdk';
+/** The Java in CrateDB's image has no compiler. CRI-O refuses a name without a registry, and 6.5 is built for Java 26. */
+const jdkImageFor = (version = '0'): string =>
+  `docker.io/library/eclipse-temurin:${compareVersions(version, '6.5.0') < 0 ? 25 : 26}-jdk`;
 
 /** The component of these Jobs and their pods, which no Service or budget may count as nodes. */
 export const REPAIR = 'repair';
@@ -51,12 +53,15 @@ class Tool extends DetachClusterCommand {
       if (metadata.clusterUUIDCommitted()) say("cluster", metadata.clusterUUID());
       say("state", metadata.coordinationMetadata().term(), state.lastAcceptedVersion);
       for (var voter : metadata.coordinationMetadata().getLastCommittedConfiguration().getNodeIds()) say("voter", voter);
+      // Its accessor has another name from 6.5 on.
+      var name = org.elasticsearch.index.Index.class.getDeclaredField("name");
+      name.setAccessible(true);
       for (var index : metadata) {
         var held = new TreeSet<String>();
         for (var path : paths)
           for (int shard = 0; shard < index.getNumberOfShards(); shard++)
             if (Files.isDirectory(path.resolve("indices/" + index.getIndexUUID() + "/" + shard + "/index"))) held.add("" + shard);
-        say("index", index.getIndexUUID(), index.getNumberOfShards(), "[" + String.join(",", held) + "]", index.getIndex().getName());
+        say("index", index.getIndexUUID(), index.getNumberOfShards(), "[" + String.join(",", held) + "]", name.get(index.getIndex()));
       }
     }
     say("end");
@@ -76,7 +81,8 @@ export interface Node {
 }
 
 export interface ToolOptions {
-  readonly jdkImage: string;
+  /** By default, one that suits the node's release. */
+  readonly jdkImage?: string;
   readonly seconds: number;
 }
 
@@ -89,7 +95,7 @@ export const claimsOf = ({ pod, set }: Node): { volume: string; claim: string }[
 function podSpec(
   node: Node,
   command: ToolCommand,
-  jdkImage: string,
+  jdkImage = jdkImageFor(groupView(node.set).version),
 ): NonNullable<StatefulSet['spec']['template']['spec']> {
   const { template } = node.set.spec;
   const { serviceAccountName, securityContext, imagePullSecrets, nodeSelector, tolerations, affinity } = template.spec!;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { JDK_IMAGE, repairQuorum } from '../../../lib/on-call/quorum';
+import { repairQuorum } from '../../../lib/on-call/quorum';
 import { fakeCall } from '../../support/on-call';
 import { objectsUnder, RELEASED } from '../../support/released';
 import { find, render } from '../../support/render';
@@ -38,7 +38,7 @@ function stopped(disks: Record<string, string[]>, spec: any = {}, objects?: any[
   return {
     world,
     repair: async (options: object = {}): Promise<any> =>
-      (await repairQuorum(world.call, { jdkImage: JDK_IMAGE, seconds: 60, ask: async () => 'db', ...options })).data,
+      (await repairQuorum(world.call, { seconds: 60, ask: async () => 'db', ...options })).data,
     changes: () =>
       world.jobs.map(runOf).flatMap(({ command, on }) => (command === 'inspect' ? [] : `${command} ${on}`)),
   };
@@ -115,6 +115,15 @@ test('a restoreSnapshot that would run again is named', async () => {
   const { repair, world } = stopped(TWO_LEFT, spec);
   await repair();
   expect(world.told.join()).toContain('restoreSnapshot would run again');
+});
+
+test.for([
+  ['6.4.3', 'docker.io/library/eclipse-temurin:25-jdk'],
+  ['6.5.0', 'docker.io/library/eclipse-temurin:26-jdk'],
+])('the tool for %s runs on %s', async ([version, image]) => {
+  const { repair, world } = stopped({ [pod(0)]: disk(0) }, { suspended: true, cluster: { version } });
+  await repair({ dryRun: true });
+  expect(world.jobs[0].spec.template.spec.containers[0].image).toBe(image);
 });
 
 test("the pod has all of the node's disks and its identity, and is no node to a Service", async () => {
