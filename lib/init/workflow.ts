@@ -14,8 +14,14 @@ export const workflow = ({ language, branch, prefix }: Project): string => `name
 
 on:
   pull_request:
+  merge_group:
   push:
     branches: [${JSON.stringify(branch)}]
+
+# An older run must not post its plan after a newer one.
+concurrency:
+  group: \${{ github.workflow_ref }}
+  cancel-in-progress: \${{ github.event_name == 'pull_request' }}
 
 permissions:
   contents: read
@@ -44,9 +50,11 @@ jobs:
           touch "$RUNNER_TEMP/rendered"
       - name: Plan # exit code 2 is a refused change
         id: plan
-        if: \${{ !cancelled() && github.event_name == 'pull_request' }}
+        if: \${{ !cancelled() && github.event_name != 'push' }}
+        env:
+          QUEUE_BASE: \${{ github.event.merge_group.base_sha }}
         run: |
-          base=$(git merge-base HEAD "origin/$GITHUB_BASE_REF")
+          base=\${QUEUE_BASE:-$(git merge-base HEAD "origin/$GITHUB_BASE_REF")}
           ${CLI} plan ${RENDERED} --against "$base" --format markdown |
             tee -a "$GITHUB_STEP_SUMMARY" > "$RUNNER_TEMP/plan.md"
       - name: Post the plan # a fork's token cannot comment, so there it is in the run's summary only
@@ -55,7 +63,13 @@ jobs:
           GH_TOKEN: \${{ github.token }}
           NUMBER: \${{ github.event.pull_request.number }}
         run: |
+          # All workflows comment as the same user, so this one finds its own comment by a mark.
+          export MARK="<!-- \${GITHUB_WORKFLOW_REF%%@*} -->"
+          issues="repos/$GITHUB_REPOSITORY/issues"
+          own=$(gh api --paginate "$issues/$NUMBER/comments" \\
+            --jq '.[] | select(.user.login == "github-actions[bot]" and (.body | startswith(env.MARK))) | .id' | tail -n 1)
           {
+            printf '%s\\n\\n' "$MARK"
             [ -e "$RUNNER_TEMP/rendered" ] ||
               printf '%s\\n\\n' '**The render is stale or failed.** A plan shows what ${RENDERED}/ holds, which may not be what the sources say. See the log of this run, render, and commit.'
             if [ -s "$RUNNER_TEMP/plan.md" ]; then
@@ -63,6 +77,10 @@ jobs:
             else
               echo '**The plan failed,** so nothing in this change has been checked. See the log of this run.'
             fi
-          } |
-            gh pr comment "$NUMBER" --repo "$GITHUB_REPOSITORY" --edit-last --create-if-none --body-file -
+          } > "$RUNNER_TEMP/comment.md"
+          if [ -n "$own" ]; then
+            gh api --silent --method PATCH "$issues/comments/$own" --field "body=@$RUNNER_TEMP/comment.md"
+          else
+            gh api --silent --method POST "$issues/$NUMBER/comments" --field "body=@$RUNNER_TEMP/comment.md"
+          fi
 `;

@@ -18,25 +18,73 @@ async function pullRequest(language: string) {
   return repository;
 }
 
-/** Runs the workflow's named steps. `gh` is a script that keeps the comment. */
-async function runWorkflow(repository: Repository) {
-  const temp = scratch();
+const MARK = `<!-- team/db/${WORKFLOW} -->`;
+
+/** Lists the comments in the file `comments`, if there is one, and keeps what is sent. */
+const GH = `#!/bin/sh
+cd "$RUNNER_TEMP"
+if [ "$2" = --paginate ]; then [ ! -e comments ] || jq "$5" comments; exit; fi
+echo "$4 $5" > request
+cp "\${7#body=@}" comment
+`;
+
+/** Runs the workflow's named steps. */
+async function runWorkflow(repository: Repository, more: Record<string, string> = {}, temp = scratch()) {
   const [summary, comment] = [join(temp, 'summary'), join(temp, 'comment')];
-  writeFileSync(join(temp, 'gh'), `#!/bin/sh\ncat > "${comment}"\n`, { mode: 0o755 });
+  writeFileSync(join(temp, 'gh'), GH, { mode: 0o755 });
   const env = {
     PATH: `${temp}:${process.env.PATH}`,
     RUNNER_TEMP: temp,
     GITHUB_STEP_SUMMARY: summary,
     GITHUB_BASE_REF: 'main',
+    GITHUB_REPOSITORY: 'team/db',
+    GITHUB_WORKFLOW_REF: `team/db/${WORKFLOW}@refs/pull/7/merge`,
+    NUMBER: '7',
+    ...more,
   };
   const codes = [];
   for (const step of repository.objects(WORKFLOW)[0].jobs.plan.steps)
     if (step.name) codes.push((await repository.shell(step.run, env)).code);
-  const posted = existsSync(comment) ? readFileSync(comment, 'utf8') : undefined;
+  const posted = existsSync(comment) ? readFileSync(comment, 'utf8').replace(`${MARK}\n\n`, '') : undefined;
   // The comment says first if the render is stale.
   expect(posted?.replace(/^\*\*The render is stale.*\n\n/, '')).toBe(readFileSync(summary, 'utf8'));
   return { codes, posted };
 }
+
+test("the workflow updates its own comment, and never another workflow's or a person's", async ({ skip }) => {
+  skip(Boolean(spawnSync('jq', ['--version']).error), 'needs jq on the PATH');
+  const repository = await pullRequest('yaml');
+  repository.write('notes.txt', 'A change.');
+  await repository.commit('Add notes');
+  const [bot, person] = [{ login: 'github-actions[bot]' }, { login: 'someone' }];
+  const others = [
+    { id: 2, user: bot, body: 'Coverage: 90%' },
+    { id: 3, user: person, body: MARK },
+  ];
+  const post = async (comments: object[]) => {
+    const temp = scratch();
+    writeFileSync(join(temp, 'comments'), JSON.stringify(comments));
+    await runWorkflow(repository, {}, temp);
+    return ['request', 'comment'].map((name) => readFileSync(join(temp, name), 'utf8'));
+  };
+  const [request, body] = await post(others);
+  expect(request).toBe('POST repos/team/db/issues/7/comments\n');
+  expect((await post([{ id: 1, user: bot, body }, ...others]))[0]).toBe('PATCH repos/team/db/issues/comments/1\n');
+});
+
+test('in a merge queue, the workflow plans against the commit before it in the queue', async () => {
+  const repository = await pullRequest('yaml');
+  const commit = async (version: string) => {
+    repository.edit('clusters/db.yaml', ({ spec }) => (spec.cluster.version = version));
+    await repository.render();
+    await repository.commit('Upgrade');
+    return (await repository.git('rev-parse', 'HEAD')).trim();
+  };
+  const QUEUE_BASE = await commit('6.4.4');
+  await commit('6.4.5');
+  expect(repository.read(WORKFLOW)).toMatch(/^ {2}merge_group:$/m);
+  expect((await runWorkflow(repository, { QUEUE_BASE, GITHUB_BASE_REF: '' })).posted).toContain('6.4.4 → 6.4.5');
+});
 
 describe.for([
   ['yaml', 'clusters/db.yaml'],
