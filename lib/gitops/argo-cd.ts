@@ -91,6 +91,14 @@ function applicationSpec(subject: string, props: ArgoCdApplicationProps): Wire<S
       plugin: props.plugin ? { name: props.plugin } : undefined,
     },
     destination: { ...destination(subject, props), namespace: props.targetNamespace },
+    // External Secrets 2.3 to 2.6 fill this in, and earlier ones refuse it, so no manifest suits them all.
+    ignoreDifferences: [
+      {
+        group: 'external-secrets.io',
+        kind: 'ExternalSecret',
+        jqPathExpressions: ['.spec.data[]?.remoteRef.nullBytePolicy | select(. == "Ignore")'],
+      },
+    ],
     syncPolicy: {
       automated: { prune: true, selfHeal: true },
       syncOptions: when(props.serverSideApply, 'ServerSideApply=true'),

@@ -28,6 +28,13 @@ describe('ArgoCdApplication', () => {
         project: 'default',
         source: { repoURL: repoUrl, targetRevision: 'HEAD', path },
         destination: { server: 'https://kubernetes.default.svc', namespace: 'data' },
+        ignoreDifferences: [
+          {
+            group: 'external-secrets.io',
+            kind: 'ExternalSecret',
+            jqPathExpressions: [expect.stringContaining('nullBytePolicy')],
+          },
+        ],
         syncPolicy: { automated: { prune: true, selfHeal: true } },
       },
     });
