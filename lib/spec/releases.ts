@@ -1,4 +1,5 @@
-/** What CrateDB's release notes say against single releases. */
+/** What CrateDB's release notes and source say against single releases. */
+import type { Store } from '../../sidecar/contract';
 import { compareVersions, lineOf, RECOMMENDED_VERSION } from './version';
 
 export interface Fault {
@@ -43,5 +44,39 @@ export const hasFirstOpenDal = (version: string): boolean =>
 /** The last release of each line. Advice names these, since each has every fix of its line. */
 const NEWEST = ['5.7.6', '5.8.7', '5.9.13', '5.10.16', '6.0.8', '6.1.6', '6.2.11', '6.3.7', RECOMMENDED_VERSION];
 
-/** For a line that is newer than this package, its first release. */
-export const newestOf = (line: string): string => NEWEST.find((release) => lineOf(release) === line) ?? `${line}.0`;
+/** For each line that has lost its login to Google Cloud Storage, the last release that has one. */
+const LAST_WITH_GCS: Readonly<Record<string, string>> = { '6.3': '6.3.6', '6.4': '6.4.1' };
+
+/**
+ * CrateDB always allows anonymous access to Google Cloud Storage, which its second OpenDAL takes to mean that no request
+ * is signed. No release has mended that yet, so those that are newer than this package count too.
+ */
+export const lacksGcsLogin = (version: string): boolean =>
+  compareVersions(version, OPENDAL_VERSION) >= 0 && !hasFirstOpenDal(version);
+
+/** The release to advise a cluster with that kind of store. For a line that is newer than this package, its first. */
+export const newestOf = (line: string, store?: Store['type']): string =>
+  (store === 'gcs' ? LAST_WITH_GCS[line] : undefined) ??
+  NEWEST.find((release) => lineOf(release) === line) ??
+  `${line}.0`;
+
+/** What to do where `lacksGcsLogin`. */
+export function gcsRemedy(version: string): string {
+  const release = LAST_WITH_GCS[lineOf(version)];
+  return release
+    ? `Set cluster.version to ${release}, or back up to a volume, S3 or Azure.`
+    : 'Back up to a volume, S3 or Azure.';
+}
+
+/** For each line in which one failed delete in the store can hang every later snapshot, the release that ended that. */
+const HANG_FIXED: Readonly<Record<string, string>> = { '6.0': '6.0.7', '6.1': '6.1.6', '6.2': '6.2.9', '6.3': '6.3.3' };
+
+export const canHangSnapshots = (version: string): boolean =>
+  compareVersions(version, HANG_FIXED[lineOf(version)] ?? version) < 0;
+
+/** These never reached Docker's official images. */
+const WITHOUT_IMAGE = '5.8.0 5.8.4 5.9.0 5.9.1 5.9.7 5.10.0 5.10.8 6.0.0 6.0.1 6.1.0 6.2.0 6.2.5 6.3.0 6.3.1'.split(
+  ' ',
+);
+
+export const lacksOfficialImage = (version: string): boolean => WITHOUT_IMAGE.includes(version);

@@ -19,7 +19,7 @@ import { safeguardRules } from './safeguards';
 import { secretRules } from './secrets';
 import { settingRules } from './settings';
 import { userRules } from './users';
-import { versionRules } from './versions';
+import { storeLoginRules, versionRules } from './versions';
 import { wayInRules } from './ways-in';
 import { supervisionRules } from './supervision';
 
@@ -27,6 +27,7 @@ import { supervisionRules } from './supervision';
 export const CREATION_RULES: readonly Rule[] = [
   dataRules,
   storeRules,
+  storeLoginRules,
   lifecycleRules,
   openingRules,
   wayInRules,

@@ -14,6 +14,7 @@ export type RefusingRule =
   | 'skipped-version'
   | 'patch-first'
   | 'data-loss-release'
+  | 'store-login'
   | 'stale-digest'
   | 'version-while-held'
   | 'disk-changed'

@@ -1,8 +1,9 @@
 /** Which moves between releases CrateDB supports, from its release notes. The server itself lets most others through. */
+import type { Store } from '../../../sidecar/contract';
 import { crateContainerOf, imageOf } from '../../reader/pod';
-import { faultOf, newestOf } from '../../spec/releases';
+import { faultOf, gcsRemedy, lacksGcsLogin, newestOf } from '../../spec/releases';
 import { compareVersions, lineOf } from '../../spec/version';
-import { groupTitle, refuse, type Change, type Found } from '../change';
+import { groupTitle, newly, refuse, type Change, type Found } from '../change';
 
 /** Where the next line is not the next minor version. */
 const NEXT_LINE: Readonly<Record<string, string>> = { '5.10': '6.0' };
@@ -12,10 +13,10 @@ const ROLLS_FROM: Readonly<Record<string, string>> = { '6.0': '5.10.1', '6.1': '
 
 const nextLine = (line: string): string => NEXT_LINE[line] ?? line.replace(/\d+$/, (minor) => `${Number(minor) + 1}`);
 
-const viaRelease = (line: string): string =>
-  `Set cluster.version to ${newestOf(line)} or a later ${line} release, merge, and wait for the rollout. Then go on.`;
-
-function* move(from: string, to: string, isSupervised: boolean): Iterable<Found> {
+function* move(from: string, to: string, isSupervised: boolean, store?: Store['type']): Iterable<Found> {
+  const setTo = (line: string): string =>
+    `Set cluster.version to ${newestOf(line, store)}${store === 'gcs' ? '' : ` or a later ${line} release`}`;
+  const viaRelease = (line: string): string => `${setTo(line)}, merge, and wait for the rollout. Then go on.`;
   const [fromLine, toLine] = [lineOf(from), lineOf(to)];
   const facts = [from, to];
   if (compareVersions(fromLine, toLine) > 0) {
@@ -45,20 +46,15 @@ function* move(from: string, to: string, isSupervised: boolean): Iterable<Found>
   }
   const fault = faultOf(to);
   if (fault?.losesData) {
-    yield refuse(
-      'data-loss-release',
-      facts,
-      `${to} ${fault.effect}.`,
-      `Set cluster.version to ${newestOf(toLine)} or a later ${toLine} release.`,
-    );
+    yield refuse('data-loss-release', facts, `${to} ${fault.effect}.`, `${setTo(toLine)}.`);
   }
 }
 
-export function* versionRules({ before, kept }: Change): Iterable<Found> {
+export function* versionRules({ before, after, kept }: Change): Iterable<Found> {
   for (const [old, next] of kept) {
     const [from, to] = [old.version, next.version];
     if (!from || !to || from === to) continue;
-    yield* move(from, to, before.rollout === 'supervised');
+    yield* move(from, to, before.rollout === 'supervised', after.config?.backup?.store.type);
     const [pinned, digest] = [old, next].map(({ template }) => imageOf(crateContainerOf(template)).digest);
     if (digest && digest === pinned) {
       yield refuse(
@@ -78,3 +74,15 @@ export function* versionRules({ before, kept }: Change): Iterable<Found> {
     }
   }
 }
+
+/** Also for a new cluster. It can be accepted, for an endpoint that needs no login or a release that has mended this. */
+export const storeLoginRules = (change: Change): Found[] =>
+  newly(change, function* ({ config }) {
+    if (config?.backup?.store.type === 'gcs' && lacksGcsLogin(config.version))
+      yield refuse(
+        'store-login',
+        ['gcs'],
+        `CrateDB ${config.version} sends no login to Google Cloud Storage, so every backup and restore would fail.`,
+        gcsRemedy(config.version),
+      );
+  });

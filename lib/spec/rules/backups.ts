@@ -1,7 +1,7 @@
 import type { RestoreRequest, Store } from '../../../sidecar/contract';
 import type { Cluster } from '../cluster';
 import { error, type Path, type Problem } from '../problem';
-import { hasFirstOpenDal, newestOf, OPENDAL_VERSION } from '../releases';
+import { hasFirstOpenDal, lacksGcsLogin, newestOf, OPENDAL_VERSION } from '../releases';
 import { backupProviders, givenAuthorities, PROVIDERS, restoreProvider } from '../resolve/stores';
 import type { Spec } from '../schema';
 import type { RestoreSpec } from '../schema/backups';
@@ -67,7 +67,12 @@ function* authorityRules(
   for (const [path, ca] of givenAuthorities(spec)) {
     const { store } = (path[1] === 'backups' ? backup : restore) ?? {};
     if (Object.keys(ca).length !== 1) yield error(path, 'needs one source. Give it secretKeyRef or configMapKeyRef.');
-    if (compareVersions(version, OPENDAL_VERSION) < 0)
+    if (store?.type === 'gcs' && !lacksGcsLogin(version))
+      yield error(
+        path,
+        `cannot work on CrateDB ${version}, and the releases that take it cannot log in to gcs. Remove it, or back up to a volume, S3 or Azure.`,
+      );
+    else if (compareVersions(version, OPENDAL_VERSION) < 0)
       yield error(
         path,
         `needs CrateDB 6.3.7 or 6.4.2, not ${version}. Upgrade, or mount a Java trust store with podTemplate and name it in javaOptions.`,

@@ -3,7 +3,17 @@ import { isIP } from 'node:net';
 import type { Store } from '../../../sidecar/contract';
 import type { Cluster } from '../cluster';
 import { error, warning, type Path, type Problem } from '../problem';
-import { faultOf, hasFirstOpenDal, newestOf, OPENDAL_VERSION } from '../releases';
+import {
+  canHangSnapshots,
+  faultOf,
+  gcsRemedy,
+  hasFirstOpenDal,
+  lacksGcsLogin,
+  lacksOfficialImage,
+  newestOf,
+  OPENDAL_VERSION,
+} from '../releases';
+import { CRATE_IMAGE } from '../resolve/images';
 import type { Spec } from '../schema';
 import { compareVersions, lineOf, RECOMMENDED_VERSION, TESTED_LINES } from '../version';
 
@@ -22,6 +32,11 @@ function* s3Rules(path: Path, { options }: Store, version: string): Iterable<Pro
       yield error(
         path,
         `has no keys, and CrateDB ${version} uses the pods' own identity only with an endpoint at amazonaws.com. Add accessKeyId and secretAccessKey.`,
+      );
+    else if (keyless && hasFirstOpenDal(version))
+      yield warning(
+        path,
+        `has no keys, and CrateDB ${version} cannot use EKS Pod Identity. If you rely on that, and not on IRSA or the role of the host, upgrade to ${newestOf(lineOf(version))}.`,
       );
     return;
   }
@@ -46,6 +61,17 @@ function* storeRules({ version, backup, restore }: Cluster): Iterable<Problem> {
     );
   if (backup?.store.type === 's3') yield* s3Rules(['spec', 'backups', 'aws'], backup.store, version);
   if (restore?.store.type === 's3') yield* s3Rules(RESTORE, restore.store, version);
+  // Plan refuses the commit that leads here. A cluster that is here already can still be changed.
+  if (backup?.store.type === 'gcs' && lacksGcsLogin(version))
+    yield warning(
+      ['spec', 'backups', 'gcs'],
+      `cannot log in on CrateDB ${version}, so every backup and restore fails. ${gcsRemedy(version)}`,
+    );
+  if (backup && canHangSnapshots(version))
+    yield warning(
+      VERSION,
+      `${version} can hang every later backup after one failed delete in the store. Write ${newestOf(lineOf(version), backup.store.type)}.`,
+    );
   if (hasFirstOpenDal(version) && [backup, restore].some((each) => each?.store.type === 's3'))
     yield warning(VERSION, `${version} cannot use S3 on ARM64 hosts. Write ${newestOf(lineOf(version))}.`);
 }
@@ -53,7 +79,11 @@ function* storeRules({ version, backup, restore }: Cluster): Iterable<Problem> {
 export function* versionRules(_: Spec, cluster: Cluster): Iterable<Problem> {
   const { version, principals } = cluster;
   const fault = faultOf(version);
-  if (fault) yield warning(VERSION, `${version} ${fault.effect}. Write ${newestOf(lineOf(version))}.`);
+  const store = cluster.backup?.store.type;
+  const advice = `Write ${newestOf(lineOf(version), store)}.`;
+  if (fault) yield warning(VERSION, `${version} ${fault.effect}. ${advice}`);
+  else if (lacksOfficialImage(version) && cluster.image.startsWith(`${CRATE_IMAGE}:`))
+    yield warning(VERSION, `${version} has no official image, so its pods cannot start. ${advice}`);
   if (!TESTED_LINES.includes(lineOf(version)))
     yield warning(
       VERSION,
@@ -63,7 +93,7 @@ export function* versionRules(_: Spec, cluster: Cluster): Iterable<Problem> {
   if (limited && compareVersions(version, PRIVILEGES_FIXED) < 0)
     yield warning(
       VERSION,
-      `${version} lets a user who can write to one table read tables and files beyond the user's grants. Upgrade to ${RECOMMENDED_VERSION}, one minor version at a time.`,
+      `${version} lets a user who can write to one table read tables and files beyond the user's grants. ${store === 'gcs' ? 'Move the backups from gcs to another store, and upgrade' : 'Upgrade'} to ${RECOMMENDED_VERSION}, one minor version at a time.`,
     );
   yield* storeRules(cluster);
 }

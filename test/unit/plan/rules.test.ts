@@ -22,6 +22,20 @@ const ssl = { keystore: secret, keystorePassword: secret };
 const nodeToNode = cluster({ ssl: { ...ssl, nodeToNode: true } });
 
 describe('versions', () => {
+  test('gcs is refused with a release that cannot log in to it, and each remedy leads to one that can', () => {
+    const gcs = { bucket: 'b', projectId: 'p', clientId: 'c', clientEmail: 'e', privateKeyId: 'i', privateKey: secret };
+    const at = (version: string) => on(version, { backups: { gcs } });
+    expect(verdicts([], render(at('6.4.3')), 'refused').map(({ rule }) => rule)).toEqual(['store-login']);
+    expect(refusals(on('6.4.3'), at('6.4.3'))).toEqual(['store-login']);
+    expect(refusals(at('6.3.6'), at('6.3.7'))).toEqual(['store-login']);
+    expect(remedy(at('6.3.6'), at('6.4.2'))).toContain('Set cluster.version to 6.4.1');
+    expect(remedy(at('6.2.11'), at('6.4.1'))).toContain('Set cluster.version to 6.3.6, merge');
+    expect(refusals(at('6.2.11'), at('6.3.6'))).toEqual([]);
+    expect(refusals(at('6.3.6'), at('6.4.1'))).toEqual([]);
+    expect(refusals(at('6.4.3'), at('6.4.1'))).toEqual([]);
+    expect(refusals(at('6.4.3'), { ...at('6.4.3'), roles: [{ name: 'readers' }] })).toEqual([]);
+  });
+
   test.for([
     ['6.4.1', '6.3.6', ['downgrade']],
     ['6.0.8', '5.10.16', ['downgrade']],

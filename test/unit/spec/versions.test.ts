@@ -12,6 +12,9 @@ const on = (version: string, rest: any = {}) => ({
   cluster: { version, exposure: 'clusterip', ...rest.cluster },
 });
 const s3 = (aws: object) => ({ backups: { aws } });
+const gcs = { bucket: 'b', projectId: 'p', clientId: 'c', clientEmail: 'e', privateKeyId: 'i', privateKey: secret };
+const toGcs = { backups: { gcs } };
+const toVolume = { backups: { volume: { claimName: 'backups' } } };
 const restoring = { ...s3(keys), cluster: { restoreSnapshot: { snapshot: 'latest' } } };
 const limitedUser = { users: [{ name: 'app', password: secret, grants: [] }] };
 
@@ -39,6 +42,13 @@ test.for<['error' | 'warning', any, RegExp, any]>([
   ['warning', on('6.4.1', s3(keys)), /S3 on ARM64/, on('6.4.2', s3(keys))],
   ['warning', on('6.3.6', s3(keys)), /S3 on ARM64 hosts\. Write 6\.3\.7/, on('6.3.7', s3(keys))],
   ['warning', on('6.4.2', limitedUser), /beyond the user's grants/, on('6.4.3', limitedUser)],
+  ['warning', on('6.4.2', toGcs), /cannot log in.* Set cluster\.version to 6\.4\.1,/, on('6.4.1', toGcs)],
+  ['warning', on('6.3.7', toGcs), /cannot log in.* Set cluster\.version to 6\.3\.6,/, on('6.3.6', toGcs)],
+  ['warning', on('6.5.0', toGcs), /cannot log in.* Back up to a volume/, on('6.5.0', toVolume)],
+  ['error', on('6.4.1', { backups: { gcs: { ...gcs, ca: secret } } }), /Remove it, or back up/, on('6.4.1', toGcs)],
+  ['warning', on('6.2.8', toVolume), /hang every later backup.* Write 6\.2\.11/, on('6.2.9', toVolume)],
+  ['warning', on('6.3.2', toGcs), /hang every later backup.* Write 6\.3\.6/, on('6.3.6', toGcs)],
+  ['warning', on('5.10.8'), /no official image/, on('5.10.8', { cluster: { imageRegistry: 'example.com/crate' } })],
   ['warning', on('5.8.0'), /rolling upgrade from 5\.7\. Write 5\.8\.7/, on('5.8.7')],
   ['warning', on('5.8.4'), /ignored objects/, on('5.8.5')],
   ['warning', on('5.9.1'), /rolling upgrade from 5\.8\. Write 5\.9\.13/, on('5.9.2')],
@@ -68,15 +78,27 @@ test.for<['error' | 'warning', any, RegExp, any]>([
   expect([...said('error', mended), ...said('warning', mended)]).toEqual([]);
 });
 
+test('S3 without keys is warned of where EKS Pod Identity cannot work', () => {
+  const warnings = (version: string) => said('warning', on(version, s3({ bucket: 'b' }))).join();
+  expect(warnings('6.4.1')).toMatch(/EKS Pod Identity.* upgrade to 6\.4\.3/);
+  expect(warnings('6.4.2')).toBe('');
+});
+
+test('the advice to upgrade does not lead a cluster with gcs to where it cannot log in', () => {
+  expect(said('warning', on('6.4.1', { ...toGcs, ...limitedUser }))).toEqual([
+    expect.stringContaining('Move the backups from gcs to another store, and upgrade to 6.4.3'),
+  ]);
+});
+
 test('the examples and the manual start new clusters on the recommended release', () => {
   const files = ['docs', 'examples'].flatMap((folder) =>
     readdirSync(join(ROOT, folder)).flatMap((name) => (/\.(md|ya?ml|ts)$/.test(name) ? `${folder}/${name}` : [])),
   );
-  // What `import` wrote has the release of the cluster that it read.
+  // What `import` wrote has the release of the cluster that it read, and gcs needs an older one.
   const others = [...files, 'README.md', 'main.ts']
     .filter((file) => file !== 'examples/imported.yaml')
     .flatMap((file) =>
-      [...readFileSync(join(ROOT, file), 'utf8').matchAll(/\bversion: ['"]?(6\.4\.\d+)(?! →)/g)]
+      [...readFileSync(join(ROOT, file), 'utf8').matchAll(/\bversion: ['"]?(6\.4\.\d+)(?! →|}\s+backups:\s+gcs:)/g)]
         .filter(([, version]) => version !== RECOMMENDED_VERSION)
         .map(([, version]) => `${file}: ${version}`),
     );
