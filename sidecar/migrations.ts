@@ -16,6 +16,16 @@ export const SCHEDULE_RECORD = 'schedule.cloud.crate.io/';
 /** The variable that names a schedule's Job, so that a second pod of it repeats nothing. */
 export const JOB_VARIABLE = 'JOB_NAME';
 
+/** How to count the rows that a statement has to write. Each span is two offsets in its text, which so is held only once. */
+export interface RowSource {
+  /** The span of its query. For an UPDATE, those of its table and of its WHERE clause. */
+  readonly spans: readonly number[];
+  /** `keep` is ON CONFLICT DO NOTHING, and `create` is CREATE TABLE IF NOT EXISTS. Other inserts have no kind. */
+  readonly kind?: 'update' | 'keep' | 'create';
+  /** With `keep`, the columns that the statement lists. */
+  readonly columns?: readonly string[];
+}
+
 export interface SqlStatement {
   readonly line: number;
   readonly sql: string;
@@ -23,6 +33,12 @@ export interface SqlStatement {
   readonly expects?: true | number;
   /** The schema and the table to refresh after it. */
   readonly writes?: readonly string[];
+  /** Set if it writes rows whose number its text does not tell. */
+  readonly source?: RowSource;
+  /** The schema and the name that it would take from a table which has them. */
+  readonly takes?: readonly string[];
+  /** The tables whose data it can destroy. A schema alone stands for all of its tables. */
+  readonly risks?: readonly (readonly string[])[];
 }
 
 export interface Migration {

@@ -16,17 +16,34 @@ export class Words {
   readonly tokens: readonly Token[];
   /** What stands outside all brackets, in upper case with one space between. A string is `'`, and a quoted name `"`. */
   readonly outer: string;
+  /** For each word of `outer`, the index of its token. */
+  readonly outerAt: readonly number[];
 
-  constructor(sql: string) {
-    this.tokens = [...tokensOf(sql)].filter((token) => !isBlank(token));
+  constructor(sql: string | readonly Token[]) {
+    this.tokens = typeof sql === 'string' ? [...tokensOf(sql)].filter((token) => !isBlank(token)) : sql;
     const outer: string[] = [];
+    const outerAt: number[] = [];
     let depth = 0;
-    for (const { kind, text } of this.tokens) {
+    for (const [i, { kind, text }] of this.tokens.entries()) {
       if (text === ')') depth--;
       if (depth <= 0) outer.push(kind === 'string' ? "'" : kind === 'name' ? '"' : text.toUpperCase());
+      if (depth <= 0) outerAt.push(i);
       if (text === '(') depth++;
     }
     this.outer = outer.join(' ');
+    this.outerAt = outerAt;
+  }
+
+  /** The index of the token at which the pattern first matches `outer`, or else the number of tokens. */
+  find(pattern: RegExp): number {
+    const at = this.outer.search(pattern);
+    return (at < 0 ? undefined : this.outerAt[this.outer.slice(0, at).split(' ').length - 1]) ?? this.tokens.length;
+  }
+
+  /** The offsets in the text of the tokens from one index up to another. */
+  span(from: number, to = this.tokens.length): number[] {
+    const [first, last] = [this.tokens[from], this.tokens[to - 1]];
+    return first && last && from < to ? [first.at, last.at + last.text.length] : [0, 0];
   }
 
   /** The schema and the name that start at this token. A catalog before them is left out. */
@@ -34,13 +51,6 @@ export class Words {
     const parts = [nameOf(this.tokens[index]) ?? ''];
     for (let at = index; this.tokens[at + 1]?.text === '.'; at += 2) parts.push(nameOf(this.tokens[at + 2]) ?? '');
     return [DEFAULT_SCHEMA, ...parts].slice(-2);
-  }
-
-  /** The relation after the last place where these keywords stand. */
-  after(keywords: string): string[] | undefined {
-    const wanted = keywords.split(' ');
-    const at = this.tokens.findLastIndex((_, i) => wanted.every((word, j) => this.is(i + j, word)));
-    return at < 0 ? undefined : this.relationAt(at + wanted.length);
   }
 
   /** Every name that stands before a dot, and so may be a schema. */

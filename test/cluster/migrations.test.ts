@@ -39,12 +39,12 @@ suite('migrations', CRATEDB, () => {
       const pods = await db.incarnations();
       write(
         'V2__slow.sql',
-        "INSERT INTO t SELECT count(*), 'slow' FROM generate_series(1, 2) AS n WHERE pg_sleep(15 * n) IS NULL",
+        "INSERT INTO t SELECT max(CASE WHEN pg_sleep(15 * n) IS NULL THEN n END), 'slow' FROM generate_series(1, 2) AS n",
       );
       await db.commit();
       await until(
         'the statement',
-        async () => (await db.column("SELECT id FROM sys.jobs WHERE username = 'cdk8s_sql'"))[0],
+        async () => (await db.column("SELECT id FROM sys.jobs WHERE stmt LIKE '/* cdk8s:turn v2-%'"))[0],
       );
       await db.kubectl('delete', 'job', db.jobName('converge'), '--cascade=foreground');
 

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import type { Question } from './support/tape';
-import { files, killAfter, ledger, reasonOf, rows, table, timesSent } from './support/migrations';
+import { files, isCount, killAfter, ledger, reasonOf, rows, table, timesSent } from './support/migrations';
 import { codes, stories, type Story } from './support/story';
 
 const story = stories('migration-faults');
@@ -18,7 +18,7 @@ const STATEMENTS = [table('t'), 'INSERT INTO t VALUES (1), (2);', 'UPDATE t SET 
 const migrations = files(STATEMENTS[0]!, `${STATEMENTS[1]} ${STATEMENTS[2]} SELECT sum(id) = 30 FROM t`);
 /** It takes seven times that many seconds, and inserts a 7. */
 const slowly = (seconds: number) =>
-  `INSERT INTO t SELECT count(*) FROM generate_series(1, 7) AS n WHERE pg_sleep(${seconds} * n / n) IS NULL`;
+  `INSERT INTO t SELECT max(CASE WHEN pg_sleep(${seconds} * n / n) IS NULL THEN n END) FROM generate_series(1, 7) AS n`;
 
 async function expectClean(db: Story) {
   expect(STATEMENTS.map((each) => timesSent(db, each.slice(0, -1)))).toEqual([1, 1, 1]);
@@ -27,7 +27,9 @@ async function expectClean(db: Story) {
 
 /** The node's report does not reach the ledger. */
 const unreported = (question: Question) =>
-  question.as?.stmt.startsWith('/*') ? { ...question, stmt: 'SELECT $1::TEXT, $2::TEXT' } : question;
+  question.as?.stmt.startsWith('/*') && !isCount(question.as.stmt)
+    ? { ...question, stmt: 'SELECT $1::TEXT, $2::TEXT' }
+    : question;
 
 story('killed-after', 'a run that is killed after a statement is carried on, with its row count', async (db) => {
   db.commit({ migrations });
@@ -62,7 +64,10 @@ story(
 );
 
 story('answer-lost', "without an answer, the node's log tells the outcome, and otherwise a person", async (db) => {
-  const lossy = files(table('t'), 'INSERT INTO t SELECT 1; INSERT INTO t VALUES (2), (3); SELECT count(*) = 3 FROM t');
+  const lossy = files(
+    table('t'),
+    'INSERT INTO t VALUES (1) ON CONFLICT DO NOTHING; INSERT INTO t VALUES (2), (3); SELECT count(*) = 3 FROM t',
+  );
   db.commit({ migrations: lossy });
   // The log has no row count, so it cannot show that a list of rows was written whole.
   const { code, id } = reasonOf(await db.converge({ alter: unreported }));

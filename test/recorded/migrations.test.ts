@@ -5,7 +5,6 @@ import { codes, stories } from './support/story';
 const story = stories('migrations');
 const backups = { volume: { claimName: 'b' } };
 const app = (...grants: object[]) => [{ name: 'app', password: { secretKeyRef: { name: 'a', key: 'k' } }, grants }];
-const KEYED = table('t', 'id INT PRIMARY KEY, n INT CHECK (n > 0)');
 
 story('in-order', 'files run once and in order, each statement sees the last, and grants work at once', async (db) => {
   db.kube.putSecret('a', 'k', 'pw');
@@ -34,29 +33,6 @@ story('in-order', 'files run once and in order, each statement sees the last, an
   db.sent.length = 0;
   expect((await db.converge()).result).toBe('done');
   expect(db.sent.filter((stmt) => /cdk8s[._:](ledger|sql|turn)/.test(stmt))).toHaveLength(2);
-});
-
-story('silent-rows', 'rows that CrateDB would skip in silence stop the migrations', async (db) => {
-  const stopsWith = async (statement: string) => {
-    db.commit({ migrations: files(KEYED, statement) });
-    const record = await db.converge();
-    expect(record.result).toBe('failed');
-    return record.message;
-  };
-  expect(await stopsWith('INSERT INTO t VALUES (1, 1), (1, 2), (2, 5)')).toMatch(/wrote 2 of its 3 rows/);
-  expect(await stopsWith('INSERT INTO t SELECT id, 1 FROM t')).toMatch(/V2__step.sql:1 failed.*primary key/);
-  // Only an assertion can tell of an UPDATE that has passed over a row.
-  const update = 'UPDATE t SET n = n - 4;\nSELECT count(*) = 0 FROM t WHERE id = 1 AND n > 0';
-  expect(await stopsWith(update)).toMatch(/V2__step.sql:2 does not hold/);
-  expect(await ledger(db)).toMatchInlineSnapshot(`
-    [
-      "V1/1/1 done 1",
-      "V2/1/1 failed 2",
-      "V2/1/2 failed",
-      "V2/1/3 done 1",
-      "V2/2/1 void",
-    ]
-  `);
 });
 
 story('failed', 'a failed statement is not sent again, and holds up neither revokes nor backups', async (db) => {

@@ -4,6 +4,7 @@ import { classify, type Verdict } from '../../migrations/classify';
 import { differ, refuse, warn, type Change, type Found } from '../change';
 import { sqlOf } from '../fields/migrations';
 import { addedMigrations, addedSchedules } from '../statements';
+import { takenNames, wayBack } from './sql-harm';
 
 type Judged = SqlStatement & Verdict;
 
@@ -118,7 +119,7 @@ function* scheduleRules(change: Change): Iterable<Found> {
       yield refuse(
         'sql-destroys',
         [name, sqlOf(harmful)],
-        `The schedule ${name} can destroy data each time that it runs: ${harms(harmful)}.`,
+        `The schedule ${name} can destroy data each time that it runs: ${harms(harmful)}. No snapshot is taken first.`,
         'Check its conditions. To drop old partitions, spec.lifecycle is safer.',
       );
     const upserts = statements.filter((each) => each.upserts);
@@ -137,6 +138,7 @@ export function* migrationRules(change: Change): Iterable<Found> {
   const migrations = after.config?.migrations;
   yield* history(before.config?.migrations?.files ?? [], migrations?.files ?? []);
   yield* scheduleRules(change);
+  yield* takenNames(change);
   if (!migrations) return;
   yield* decisions(change, migrations);
   const files = addedMigrations(change).filter(({ added }) => added.length > 0);
@@ -154,8 +156,8 @@ export function* migrationRules(change: Change): Iterable<Found> {
       yield refuse(
         'sql-destroys',
         [version, sqlOf(harmful)],
-        `${name} can destroy data: ${harms(harmful)}. CrateDB cannot roll a statement back.`,
-        'Take a backup first, and check that no client still needs that data.',
+        `${name} can destroy data: ${harms(harmful)}. ${wayBack(change, harmful)}`,
+        `${after.config?.backup ? 'Check' : 'Set spec.backups first, or check'} that no client still needs that data.`,
       );
   }
 }

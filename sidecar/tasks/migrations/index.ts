@@ -1,21 +1,32 @@
 /** The step of converge that applies the migrations. */
-import { LEDGER_SCHEMA, type Migrations } from '../../migrations';
+import { UNSCHEDULED_DAYS } from '../../backups/keep';
+import type { Migrations } from '../../migrations';
 import type { Reason } from '../../reasons';
 import type { Remarks, Session } from '../context';
-import { Failed, Stuck } from '../setback';
+import { Failed, Setback, Stuck, Waiting } from '../setback';
+import { readLedger, type Entry } from './ledger';
 import { baselineEntry, decisionOn, MIGRATION_SERIES, nextMigration, reached } from './order';
-import { runScript, type Move } from './runner';
+import { runScript, unconfirmed, type Move } from './runner';
+import { tablesIn } from './tables';
+
+/** The record tells of a statement for as long as its safety snapshot is kept, and of no more than so many. */
+const RECENT_MS = UNSCHEDULED_DAYS * 86_400_000;
+const MOST_TOLD = 10;
+
+function remarksOn(entries: readonly Entry[]): Reason[] {
+  const recent = entries.filter(({ age }) => (age ?? 0) < RECENT_MS).sort((a, b) => (b.age ?? 0) - (a.age ?? 0));
+  const saved = new Map<string, Reason>();
+  for (const { place, snapshot, saved: tables } of recent)
+    if (snapshot) saved.set(snapshot, { code: 'statement-saved', place, snapshot, tables: tables ?? [] });
+  return [...unconfirmed(recent).slice(-MOST_TOLD), ...[...saved.values()].slice(-MOST_TOLD)];
+}
 
 /** Tables without a ledger have had some of the files, and only a person knows which. A blank cluster has had none. */
 async function firstMove({ sql }: Session, migrations: Migrations): Promise<Move | undefined> {
-  const tables = await sql<{ name: string }>(
-    `SELECT table_schema || '.' || table_name AS name FROM information_schema.tables
-     WHERE table_schema NOT IN ('sys', 'information_schema', 'pg_catalog', ?) AND table_type = 'BASE TABLE' ORDER BY 1 LIMIT 3`,
-    [LEDGER_SCHEMA],
-  );
+  const tables = await tablesIn(sql);
   if (tables.length === 0) return nextMigration(migrations, []);
   if (migrations.baseline !== undefined) return { entry: baselineEntry(migrations.baseline) };
-  throw new Failed({ code: 'baseline-needed', tables: tables.map(({ name }) => name) });
+  throw new Failed({ code: 'baseline-needed', tables: tables.slice(0, 3).map((path) => path.join('.')) });
 }
 
 export async function migrate(session: Session, migrations: Migrations): Promise<Remarks> {
@@ -23,12 +34,18 @@ export async function migrate(session: Session, migrations: Migrations): Promise
   const entries = await runScript(session, {
     work: 'migration',
     series: MIGRATION_SERIES,
+    statements: migrations.files.flatMap(({ statements }) => statements),
     next: (known) => (known.length > 0 ? nextMigration(migrations, known) : firstMove(session, migrations)),
     // Stuck, because the node may be about to write the answer.
     unknown({ place, ticket }) {
       if (!decisionOn(migrations, ticket)) throw new Stuck({ code: 'statement-unknown', place, id: ticket });
     },
+  }).catch(async (cause: unknown) => {
+    // The way back matters most when a statement, or the assertion after it, has failed.
+    if (!(cause instanceof Setback) || cause instanceof Waiting) throw cause;
+    const remarks = remarksOn(await readLedger(session.sql, MIGRATION_SERIES));
+    throw new AggregateError([cause, ...remarks.map((reason) => new Setback(reason, cause.tries))]);
   });
   const spent: Reason[] = migrations.baseline !== undefined && entries.length > 0 ? [{ code: 'baseline-spent' }] : [];
-  return [{ code: 'migrated', version: reached(entries) }, ...spent];
+  return [{ code: 'migrated', version: reached(entries) }, ...spent, ...remarksOn(entries)];
 }

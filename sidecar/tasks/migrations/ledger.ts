@@ -19,29 +19,54 @@ export interface Entry {
   readonly place: string;
   /** Names this attempt on this cluster: in `sys.jobs`, and in `migrations.resolve`. */
   readonly ticket?: string;
-  /** `true` or a row count, as text. */
+  /** `true`, a row count, or the JSON of what was counted before the statement. */
   readonly expects?: string | null;
   /** The quoted name of the table to refresh. */
   readonly writes?: string | null;
   /** The start of CrateDB's reply in base64. The node puts it here, so that it outlives the task. */
   readonly answer?: string | null;
   readonly row_count?: number | null;
+  /** In an entry that is done, why its row count could not be checked. */
   readonly error?: string | null;
+  /** The safety snapshot from before the statement, and the first of its tables as SQL names them. */
+  readonly snapshot?: string | null;
+  readonly saved?: readonly string[] | null;
+  /** Milliseconds since it ended. */
+  readonly age?: number | null;
 }
 
 export type Outcome = Pick<Entry, 'state' | 'row_count' | 'error'>;
 
-const GIVEN = ['series', 'step', 'attempt', 'checksum', 'state', 'place', 'ticket', 'expects', 'writes'] as const;
-const SELECT = `SELECT ${GIVEN.join(', ')}, answer, row_count, error FROM ${LEDGER}`;
+const GIVEN = [
+  'series',
+  'step',
+  'attempt',
+  'checksum',
+  'state',
+  'place',
+  'ticket',
+  'expects',
+  'writes',
+  'snapshot',
+  'saved',
+] as const;
+/** A ledger of release 0.2.0 lacks some columns until the next statement is due. */
+const SELECT = `SELECT *, now()::BIGINT - ended::BIGINT AS age FROM ${LEDGER}`;
 
 export const idOf = ({ series, step, attempt }: Entry): string => `${series}/${step}/${attempt}`;
 
-export const createLedger = (sql: Sql): Promise<unknown> =>
-  sql(
+export async function createLedger(sql: Sql): Promise<void> {
+  await sql(
     `CREATE TABLE IF NOT EXISTS ${LEDGER} (id TEXT PRIMARY KEY, series TEXT, step INT, attempt INT, checksum TEXT,
      state TEXT, place TEXT, ticket TEXT, expects TEXT, writes TEXT, answer TEXT, row_count BIGINT, error TEXT,
      started TIMESTAMPTZ DEFAULT now(), ended TIMESTAMPTZ) CLUSTERED INTO 1 SHARDS`,
   );
+  const [added] = await sql(
+    "SELECT 1 FROM information_schema.columns WHERE table_schema = ? AND table_name = 'ledger' AND column_name = 'saved'",
+    [LEDGER_SCHEMA],
+  );
+  if (!added) await sql(`ALTER TABLE ${LEDGER} ADD COLUMN snapshot TEXT, ADD COLUMN saved TEXT[]`);
+}
 
 /** For `.catch`, where a table that does not exist has no rows. */
 export const unlessAbsent = unless(CODES.relationUnknown, CODES.schemaUnknown);

@@ -40,7 +40,8 @@ function nextIn(migrations: Migrations, file: Migration, own: Map<number, Entry>
 
   const failed = [...own.values()].find(({ state }) => state === 'failed');
   const decision = decisionOn(migrations, failed?.ticket);
-  if (failed && decision === 'done') return { entry: { ...failed, attempt: failed.attempt + 1, state: 'done' } };
+  if (failed && decision === 'done')
+    return { entry: { ...failed, attempt: failed.attempt + 1, state: 'done', error: null } };
 
   const isChanged = [...own.values()].some(
     (each) => each.state === 'done' && each.checksum !== checksums[each.step - 1],

@@ -1,12 +1,25 @@
-/** Finds out what came of a statement that the ledger has as started. */
+/** Sends a statement that the ledger has as started, and finds out what came of it. */
+import { log, messageOf } from '../../log';
 import { SQL_USER } from '../../migrations';
-import type { Sql } from '../../sql';
+import type { Login, Sql } from '../../sql';
+import type { Session } from '../context';
 import { Waiting } from '../setback';
 import { TURN_TAG } from '../turn';
-import { reread, type Entry, type Outcome } from './ledger';
+import { idOf, LEDGER, reread, type Entry, type Outcome } from './ledger';
 
 /** It has no line break, so the lines in CrateDB's messages count from the statement's first. */
 export const tagOf = ({ ticket }: Entry): string => `${TURN_TAG} ${ticket} */`;
+
+/** How long to stay with a statement. One that takes longer goes on, and later passes look for its end. */
+const STAY_SECONDS = 10;
+
+/** The node writes the answer into the ledger. Whatever goes wrong here, the statement may have been sent. */
+export async function send({ sqlWithin }: Session, login: Login, entry: Entry, statement: string): Promise<void> {
+  await sqlWithin(STAY_SECONDS)(`UPDATE ${LEDGER} SET answer = $2, ended = now() WHERE id = $1`, [idOf(entry)], {
+    ...login,
+    stmt: `${tagOf(entry)} ${statement}`,
+  }).catch((cause: unknown) => log.info(`No answer yet to the statement at ${entry.place}: ${messageOf(cause)}`));
+}
 
 export const isAssertion = ({ expects }: Entry): boolean => expects === 'true';
 
@@ -20,7 +33,7 @@ interface Reply {
 }
 
 /** A long reply arrives cut short. It is an error, or else more than an assertion may return. */
-function replyOf(text: string): Reply | undefined {
+export function replyOf(text: string): Reply | undefined {
   try {
     return JSON.parse(text) as Reply;
   } catch {
@@ -33,8 +46,10 @@ const failure = (entry: Entry, error: string): Outcome => ({
   error: error.slice(0, LONGEST_ERROR),
 });
 
+export const answerOf = ({ answer }: Entry): string => Buffer.from(answer ?? '', 'base64').toString();
+
 function fromAnswer(entry: Entry): Outcome | undefined {
-  const text = Buffer.from(entry.answer ?? '', 'base64').toString();
+  const text = answerOf(entry);
   if (LOGIN_REFUSED.test(text)) return { state: 'void', error: text.trim() };
   const { error, rows, rowcount } = replyOf(text) ?? {};
   if (error) return failure(entry, error.message);
@@ -44,7 +59,7 @@ function fromAnswer(entry: Entry): Outcome | undefined {
   }
   if (rowcount === undefined) return undefined;
   // CrateDB skips the rows of a VALUES list that break a key or a check, and reports success.
-  if (entry.expects && rowcount !== Number(entry.expects))
+  if (Number(entry.expects) > 0 && rowcount !== Number(entry.expects))
     return { ...failure(entry, `it wrote ${rowcount} of its ${entry.expects} rows`), row_count: rowcount };
   return { state: 'done', row_count: rowcount };
 }

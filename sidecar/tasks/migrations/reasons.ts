@@ -14,6 +14,11 @@ export type MigrationReason =
   /** It was about to be sent, or was running, and nothing tells what came of it. */
   | ({ code: 'statement-unknown' } & AtStatement)
   | ({ code: 'assertion-failed'; detail: string } & AtStatement)
+  | ({ code: 'name-of-table'; table: string } & AtStatement)
+  | ({ code: 'count-failed'; detail: string } & AtStatement)
+  | ({ code: 'rows-unconfirmed'; detail: string } & AtStatement)
+  /** `tables` are the first few of the snapshot, as SQL names them. */
+  | ({ code: 'statement-saved'; snapshot: string; tables: readonly string[] } & AtStatement)
   | { code: 'migration-changed'; file: string; id: string }
   | { code: 'migration-out-of-order'; file: string; id: string; version: string }
   | { code: 'baseline-needed'; tables: readonly string[] }
@@ -27,7 +32,12 @@ export type MigrationReason =
   | { code: 'schedule-removed' }
   | { code: 'schedule-ran'; rows: number };
 
+/** So many tables of a safety snapshot are named in the record, which has to fit in an annotation. */
+export const MOST_NAMED = 10;
+
 const settle = (id: string, as: string): string => `add {id: ${id}, as: ${as}} to migrations.resolve`;
+
+const shellWord = (word: string): string => (/^[\w.]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
 const decide = (id: string | undefined): string =>
   id
@@ -46,6 +56,14 @@ export const MIGRATION_WORDS: {
     `the statement at ${place} was started, and may have done all, some or none of its work. ${decide(id)}`,
   'assertion-failed': ({ place, detail }) =>
     `the assertion at ${place} does not hold (${detail}). Each later run checks it again.`,
+  'name-of-table': ({ place, table }) =>
+    `the statement at ${place} is not sent, because it would take the name of the table ${table}. Correct the statement, or rename that table.`,
+  'count-failed': ({ place, detail }) =>
+    `the rows of the statement at ${place} cannot be counted (${detail}). Each later run tries again.`,
+  'rows-unconfirmed': ({ place, detail }) =>
+    `nothing confirms that the statement at ${place} skipped no row (${detail}). An assertion after it can.`,
+  'statement-saved': ({ place, snapshot, tables }) =>
+    `to get back the rows from before the statement at ${place}, run ${tables.map((table) => `restore --table ${shellWord(table)} --snapshot ${snapshot}`).join(' and ')}${tables.length < MOST_NAMED ? '' : ', and likewise for any other table of that snapshot'}`,
   'migration-changed': ({ file, id }) =>
     `${file} differs from what has run under its version. Put it back, and write the change as a new file. To count it as applied as it stands, ${settle(id, 'done')}.`,
   'migration-out-of-order': ({ file, id, version }) =>

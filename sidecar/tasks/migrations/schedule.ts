@@ -13,7 +13,7 @@ import { run, type Task } from '../run';
 import { Failed, Stuck, Waiting } from '../setback';
 import { LEDGER, readLedger, type Entry } from './ledger';
 import { MIGRATION_SERIES, nextMigration } from './order';
-import { attemptAt, checksumOf, runScript, type Move } from './runner';
+import { attemptAt, checksumOf, runScript, unconfirmed, type Move } from './runner';
 
 /** A schedule is written for the tables as the last migration leaves them. */
 async function awaitTables(session: Session): Promise<void> {
@@ -46,14 +46,15 @@ async function runOnce(session: Session, schedule: Schedule, job: string): Promi
   const entries = await runScript(session, {
     work: 'schedule',
     series,
+    statements: schedule.statements,
     next: (known) => nextOf(schedule, series, known),
     unknown({ place }) {
       throw new Stuck({ code: 'statement-unknown', place });
     },
   });
-  await session.sql(`DELETE FROM ${LEDGER} WHERE series LIKE 'schedule.%' AND started < now() - '7 days'::INTERVAL`);
+  await session.sql(`DELETE FROM ${LEDGER} WHERE series NOT LIKE 'V%' AND started < now() - '7 days'::INTERVAL`);
   const rows = entries.reduce((sum, { writes, row_count }) => sum + (writes ? Math.max(row_count ?? 0, 0) : 0), 0);
-  return [{ code: 'schedule-ran', rows }];
+  return [{ code: 'schedule-ran', rows }, ...unconfirmed(entries)];
 }
 
 /** Each schedule has a record of its own. They share the flag for the alert, which stays while any of them has failed. */

@@ -21,8 +21,11 @@ export const ledger = (db: Story) => rows(db, 'cdk8s.ledger', "concat_ws(' ', id
 export const reasonOf = ({ steps = [] }: TaskRecord): any =>
   steps.find(({ step }) => step === 'migrations' || step === 'sql')?.reasons[0];
 
-/** How often the tasks have sent a statement that holds this text. */
-export const timesSent = (db: Story, text: string) => db.sent.filter((stmt) => stmt.includes(text)).length;
+export const isCount = (stmt: string) => /^(EXPLAIN|\/\* cdk8s:turn (re)?count-)/.test(stmt);
+
+/** How often the tasks have sent a statement that holds this text, apart from counting its rows. */
+export const timesSent = (db: Story, text: string) =>
+  db.sent.filter((stmt) => stmt.includes(text) && !isCount(stmt)).length;
 
 /** For `before`: kills the run at the statement that follows the first one with this text. */
 export function killAfter(text: string) {

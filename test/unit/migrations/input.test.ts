@@ -123,6 +123,7 @@ describe('the fields', () => {
     const changed = used.filter((object) => !plain.some((other) => JSON.stringify(other) === JSON.stringify(object)));
     expect(ids(changed)).toEqual([
       'ConfigMap/crate-tasks-db',
+      'ConfigMap/crate-runtime-db.schedule',
       expect.stringMatching(/^Job\/crate-converge/),
       'CronJob/crate-sql-hourly-db',
     ]);

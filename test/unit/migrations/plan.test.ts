@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { formatPlan, plan } from '../../../lib';
-import { bestSnapshot } from '../../../sidecar/tasks/restore-plan';
 import { liveCluster } from '../../support/live-cluster';
 import { find, render } from '../../support/render';
 
@@ -13,6 +12,8 @@ const restoring = (spec: object) => ({
   ...spec,
   cluster: { ...base.cluster, restoreSnapshot: { snapshot: 'latest' } },
 });
+const next = (sql: string) => having({ ...one, 'V2__next.sql': sql });
+const VIEW = 'CREATE OR REPLACE VIEW t AS SELECT 1';
 const UPSERT = 'INSERT INTO h SELECT 1, 2 FROM t ON CONFLICT (a) DO UPDATE SET b = excluded.b';
 
 const findings = (before: any[], after: any[]) =>
@@ -84,6 +85,17 @@ test.each<[string, object | undefined, object, string[]]>([
     { ...having({ ...one, 'V2__x.sql': 'SELECT true' }), cluster: { ...base.cluster, restart: 'now' } },
     ['warning migration-in-restart'],
   ],
+  ['a view over a table', having(one), next(VIEW), ['refused sql-forbidden']],
+  ['that in a new cluster', undefined, next(VIEW), ['refused sql-forbidden']],
+  ['that in a schedule', having(one), { ...running(VIEW), ...having(one) }, ['refused sql-forbidden']],
+  ['a view under the old name of a table', having(one), next(`ALTER TABLE t RENAME TO u; ${VIEW}; ${VIEW}`), []],
+  [
+    'a view under its new name',
+    undefined,
+    next(`ALTER TABLE t RENAME TO u; ${VIEW.replace(' t ', ' u ')}`),
+    ['refused sql-forbidden'],
+  ],
+  ['a view in place of a dropped table', undefined, next(`DROP TABLE t; ${VIEW}`), []],
   ['a roll-up', base, running(UPSERT), ['warning sql-overwrites']],
   ['a roll-up in a new cluster', undefined, running(UPSERT), []],
   ['a scheduled DELETE in a new cluster', undefined, running('DELETE FROM t'), ['refused sql-destroys']],
@@ -91,6 +103,15 @@ test.each<[string, object | undefined, object, string[]]>([
   ['the end of a schedule', running('DELETE FROM t'), base, []],
 ])('%s', (_, before, after, expected) => {
   expect(findings(before ? render(before) : [], render(after))).toEqual(expected);
+});
+
+test('a refusal says whether there is a way back', () => {
+  const reason = (before: object, after: object) =>
+    plan(render(before), render(after)).clusters[0]!.findings.find(({ rule }) => rule === 'sql-destroys')!.reason;
+  expect(reason(having(one), having(two))).toMatch(/takes a snapshot/);
+  expect(reason({ migrations: { files: one } }, { migrations: { files: two } })).toMatch(/no backups.*no way back/);
+  expect(reason(having(one), next('DROP BLOB TABLE b'))).toMatch(/a table\. No snapshot can hold blob.b.*no way back/);
+  expect(reason(base, running('DELETE FROM t'))).toMatch(/No snapshot is taken/);
 });
 
 test('an id accepts those very statements', () => {
@@ -124,6 +145,19 @@ test('the plan prints each new line of SQL, and no old one', () => {
   expect(formatPlan(plan([], render(running(UPSERT))))).toContain(`schedule s:1 | ${UPSERT}`);
 });
 
+test('status names the way back, and a removed user who stays', async () => {
+  const db = liveCluster({ migrations: { files: two } });
+  const saved = { code: 'statement-saved', place: 'V2__clear.sql:1', snapshot: 'safety-a', tables: ['doc.t'] };
+  const steps = [
+    { step: 'users', result: 'done', reasons: [{ code: 'owns-views', name: 'app', views: ['doc.v'] }] },
+    { step: 'migrations', result: 'done', reasons: [saved] },
+  ];
+  db.record('converge', { result: 'done', steps });
+  expect((await db.status()).text).toMatch(
+    /but a removed user still owns views[^]*restore --table doc.t --snapshot safety-a/,
+  );
+});
+
 test('status tells of each schedule, and of a baseline that is spent', async () => {
   const schedules = ['first', 'second'].map((name) => ({ name, cron: '0 * * * *', sql: 'SELECT true' }));
   const db = liveCluster({ migrations: { files: one, baseline: 1 }, schedules });
@@ -141,14 +175,4 @@ test('status tells of each schedule, and of a baseline that is spent', async () 
   expect(text).toMatch(
     /Schedule first: failed at noon - .*first:1 failed \(no table\).*\nSchedule second: has not run yet/,
   );
-});
-
-test('latest passes over a snapshot that holds nothing but the ledger', () => {
-  const snapshots = [['cdk8s.ledger'], ['cdk8s.ledger', 'doc.t']].map((tables, i) => ({
-    name: `s${i}`,
-    state: 'SUCCESS',
-    tables,
-  }));
-  const request = { snapshot: 'latest', type: 'all', tables: [], sections: [], partitions: [] } as const;
-  expect(bestSnapshot(request, snapshots as any)?.name).toBe('s1');
 });

@@ -109,6 +109,8 @@ describe('the classifier', () => {
     ['INSERT INTO t VALUES (1, (2)), (3, 4)', ['doc', 't'], 2],
     ['insert into IoT . "A""b" (a) values (1)', ['iot', 'A"b'], 1],
     ['INSERT INTO crate.s.t VALUES (1), (2)', ['s', 't'], 2],
+    ['INSERT INTO t (a) (VALUES (1), (1))', ['doc', 't'], 2],
+    ['INSERT INTO t VALUES (1), (1) ON CONFLICT (a) DO UPDATE SET b = 1', ['doc', 't'], 2],
     ['INSERT INTO t VALUES (1), (1) ON CONFLICT DO NOTHING', ['doc', 't'], undefined],
     ['INSERT INTO t VALUES (1), (2) LIMIT 1', ['doc', 't'], undefined],
     ['CREATE TABLE IF NOT EXISTS s.t AS SELECT 1', ['s', 't'], undefined],
@@ -117,6 +119,29 @@ describe('the classifier', () => {
     ['(SELECT true)', undefined, true],
   ])('knows what %j writes, and what to expect of it', (sql, writes, expects) => {
     expect([classify(sql).writes, classify(sql).expects]).toEqual([writes, expects]);
+  });
+
+  test.each([
+    ['INSERT INTO s . t ("A", b) SELECT 1, 2 -- ON CONFLICT', ['SELECT 1, 2']],
+    ['INSERT INTO t (SELECT 1) on conflict (a) do nothing', ['(SELECT 1)']],
+    ['INSERT INTO t SELECT a FROM u JOIN v ON conflict = 1', ['SELECT a FROM u JOIN v ON conflict = 1']],
+    ["UPDATE s.t AS x SET a = (SELECT 1 WHERE b), c = ' WHERE ' where a > 0", ['s.t AS x', 'where a > 0']],
+    ['UPDATE t SET a = 1', ['t', '']],
+    ['CREATE TABLE t AS WITH w AS (SELECT 1) SELECT * FROM w', ['WITH w AS (SELECT 1) SELECT * FROM w']],
+  ])('finds what to count in %j', (sql, parts) => {
+    const { spans } = classify(sql).source!;
+    expect(spans.flatMap((from, i) => (i % 2 ? [] : sql.slice(from, spans[i + 1])))).toEqual(parts);
+  });
+
+  test.each([
+    ['DROP TABLE IF EXISTS s.t', ['s.t']],
+    ['DROP BLOB TABLE b', ['blob.b']],
+    ['DROP SCHEMA IF EXISTS a, "B" CASCADE', ['a', 'B']],
+    ['ALTER CLUSTER SWAP TABLE s.a TO b WITH (drop_source = true)', ['s.a', 'doc.b']],
+    ['ALTER TABLE ONLY s.t DROP COLUMN a', ['s.t']],
+    ['INSERT INTO t SELECT * FROM u ON CONFLICT (a) DO UPDATE SET b = 1', ['doc.t']],
+  ])('knows which tables %j puts at risk', (sql, tables) => {
+    expect(classify(sql).risks?.map((path) => path.join('.'))).toEqual(tables);
   });
 
   test.each([

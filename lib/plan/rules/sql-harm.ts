@@ -1,0 +1,49 @@
+/** What the files tell of the harm that new statements would do, and of the way back. */
+import { BLOB_SCHEMA, classify, type Verdict } from '../../migrations/classify';
+import { refuse, type Change, type Found } from '../change';
+import { addedMigrations, addedSchedules } from '../statements';
+
+type Path = readonly string[];
+
+const covers = (start: Path, path: Path): boolean => start.every((part, i) => part === path[i]);
+
+/** The tables after one more statement. */
+function tablesAfter(tables: readonly Path[], { creates, frees = [], takes }: Verdict): Path[] {
+  const kept = tables.filter((table) => !frees.some((path) => covers(path, table)));
+  const made = creates ?? (kept.length < tables.length ? takes : undefined);
+  return made ? [...kept, made] : kept;
+}
+
+/** It knows the tables that the files have made. The task finds the others, when the statement is due. */
+export function* takenNames(change: Change): Iterable<Found> {
+  const schedules = addedSchedules(change).map((each) => ({ ...each, name: `the schedule ${each.name}` }));
+  const scripts = [...addedMigrations(change), ...schedules];
+  if (scripts.every(({ added }) => added.length === 0)) return;
+  let migrated: readonly Path[] = [];
+  for (const script of scripts) {
+    let tables = migrated;
+    for (const statement of script.statements) {
+      const verdict = classify(statement.sql);
+      const { takes } = verdict;
+      if (takes && script.added.includes(statement) && tables.some((table) => covers(takes, table)))
+        yield refuse(
+          'sql-forbidden',
+          [statement.sql, takes],
+          `The statement on line ${statement.line} of ${script.name} takes the name of the table ${takes.join('.')}, which an earlier statement has made. It is not sent while that table exists.`,
+          'Choose another name, or rename or drop the table first.',
+        );
+      tables = tablesAfter(tables, verdict);
+    }
+    if ('version' in script) migrated = tables;
+  }
+}
+
+export function wayBack({ after }: Change, harmful: readonly Verdict[]): string {
+  if (!after.config?.backup) return 'The cluster has no backups, so there is no way back.';
+  const blobs = harmful.flatMap(({ risks = [] }) => risks.filter(([schema]) => schema === BLOB_SCHEMA));
+  const snapshot =
+    'Converge takes a snapshot of the tables before each such statement, and status says how to restore it.';
+  if (blobs.length === 0) return snapshot;
+  const none = `No snapshot can hold ${blobs.map((path) => path.join('.')).join(', ')}, so there is no way back for blobs.`;
+  return blobs.length < harmful.length ? `${snapshot} ${none}` : none;
+}
