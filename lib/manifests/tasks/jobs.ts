@@ -65,8 +65,9 @@ function jobSpec(cluster: Cluster, task: Task | 'schedule', argument?: string): 
 
 /**
  * Kubernetes makes up for the last missed run however late, and takes a new cron or time zone for one that has missed a
- * run. So a move from 02:00 to 04:00, made at noon, would run the user's SQL a second time that day, or move and merge
- * partitions at the busiest hour. The other tasks have no deadline: one run more does no harm, and a lost backup does.
+ * run. So after a move from 02:00 to 04:00, made at noon, its next look at the CronJob would run the user's SQL a second
+ * time, or move and merge partitions at the busiest hour. The other tasks have no deadline: one run more does no harm,
+ * and a lost backup does.
  */
 const LATEST_START_SECONDS: Partial<Record<Task | 'schedule', number>> = { schedule: 3600, lifecycle: 3600 };
 
