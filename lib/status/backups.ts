@@ -13,13 +13,15 @@ export interface Hold {
 
 export function holdOf(seen: Observation): Hold | undefined {
   const current = currentConverge(seen);
-  const [found] = [...reasonsOf(current, 'backups-found'), ...reasonsOf(current, 'request-unfit')];
+  const [found] = (['backups-found', 'request-unfit', 'histories-overlap'] as const).flatMap((code) =>
+    reasonsOf(current, code),
+  );
   const [unknown] = reasonsOf(current, 'store-unknown');
   if (found)
     return {
       id: 'backups-found',
       cause: explain(found),
-      next: `Commit one of those changes. To see what the store holds: cdk8s-cratedb snapshots ${seen.name} -n ${seen.namespace}`,
+      next: `Commit that change. To see what the store holds: cdk8s-cratedb snapshots ${seen.name} -n ${seen.namespace}`,
     };
   return (
     unknown && {

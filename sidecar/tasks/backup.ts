@@ -1,6 +1,8 @@
 /** The backup task: one snapshot of all that can be read, and then retention. */
 import { randomBytes } from 'node:crypto';
+import { isRebuildPaused } from '../away';
 import { userTables, type Snapshot } from '../backups/snapshot';
+import { shardActivity } from '../cluster-state';
 import { RECORDS, type GoodBackup, type Store, type TaskRecord } from '../contract';
 import { JOB_VARIABLE } from '../migrations';
 import { connect } from './connect';
@@ -14,8 +16,8 @@ import { inventory, readableOf, unreadableAmong, type Inventory } from './store/
 import { Taking, type Order } from './store/taking';
 import { withTurn } from './turn';
 
-/** How long a backup waits for a shard without a node, which may only be restarting, before it leaves that out. */
-const RED_WAIT_MS = 120_000;
+/** How long a backup waits for a shard that is on its way back, before it leaves that out. */
+const RED_WAIT_MS = 300_000;
 
 /** A snapshot of a cluster that is about to be restored would be empty. */
 async function awaitRestore(session: Session): Promise<void> {
@@ -65,7 +67,8 @@ export class Backup {
 
   private async contents({ sql, clock, config }: Session): ReturnType<Order['contents']> {
     const found = await inventory(sql);
-    if (found.red.size > 0 && clock.now() - (this.redSince ??= clock.now()) < RED_WAIT_MS)
+    const isComing = found.red.size > 0 && ((await isRebuildPaused(sql)) || (await shardActivity(sql)).recovering);
+    if (isComing && clock.now() - (this.redSince ??= clock.now()) < RED_WAIT_MS)
       throw new Waiting({ code: 'primaries-awaited', tables: [...found.red.keys()] });
     if (unreadableAmong(found, found.tables).length === 0) {
       this.before = { ...found, lacking: [] };

@@ -65,7 +65,7 @@ function unfitness(
   return found.filter(isBackup).some(hasHadIt) ? 'spent' : undefined;
 }
 
-/** What the person who recovers a cluster has to know. */
+/** What the person who recovers a cluster has to know. It throws if `latest` could mean either of two clusters. */
 function remarksOn({ config, clusterId }: Session, all: readonly Snapshot[], isLatest: boolean): Reason[] {
   const users = [
     ...(config.systemPassword.generated ? ['system'] : []),
@@ -90,7 +90,7 @@ export async function judgeStore(session: Session): Promise<Remarks> {
   const before = await recoveryState(session);
   if (before === 'free') return;
   if (!backup) return record(session, 'free');
-  await record(session, before, (await recorded(session))?.remarks);
+  if (before === 'held') await record(session, 'held');
   const all = await readOwnStore(session, backup);
   const backups = all.filter(
     (each) => (isBackup(each) || each.kind === 'other') && (holdsTables(each) || isUnreadable(each)),

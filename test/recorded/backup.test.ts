@@ -1,4 +1,4 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { run } from '../support/process';
@@ -123,6 +123,14 @@ story('backup-loops-on-unwritable-store', 'the run fails after three tries, and 
   expect(await snapshots(db)).toEqual([good, next]);
 });
 
+story('folder-emptied', 'backups go on after somebody has emptied their folder', async (db) => {
+  await db.sql(...TABLE);
+  db.commit(keeping(2));
+  const first = await backUp(db);
+  await db.inStores((stores) => rmSync(join(stores, folderOf(first)), { recursive: true }));
+  expect([await backUp(db)]).toEqual(await snapshots(db));
+});
+
 story('incomplete', 'what is closed or red is left out and named, and the rest is backed up', async (db) => {
   await db.sql(
     ...TABLE,
@@ -162,6 +170,7 @@ story('incomplete', 'what is closed or red is left out and named, and the rest i
     'RESET GLOBAL "cluster.routing.allocation.enable"',
   );
   await db.until('SELECT count(*) = 0 FROM sys.snapshot_restore');
+  await db.sql('DELETE FROM p WHERE day = 1');
   expect([await backUp(db)]).toEqual(await snapshots(db));
 });
 

@@ -156,7 +156,7 @@ story('unreadable', 'an older backup never stands in for a newest one that canno
   await db.inStores((folder) => (older = filesIn(folder)));
   await db.backup();
   await db.inStores((folder) => {
-    const own = filesIn(folder).find((file) => /db\/meta-[^/]+$/.test(file) && !older.includes(file))!;
+    const own = filesIn(folder).find((file) => /cluster-\w+\/meta-[^/]+$/.test(file) && !older.includes(file))!;
     writeFileSync(own, 'damaged');
   });
   const record = await drill(db, 'unreadable');

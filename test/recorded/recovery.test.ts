@@ -171,7 +171,7 @@ story('rehearsal', 'a second cluster from the same file harms nothing, and lates
   await db.lose();
   db.now = copy.now;
   const record = await converge(db, fields);
-  expect([record.result, codes(record)[0], await tables(db)]).toEqual(['failed', 'restore: histories-overlap', []]);
+  expect([record.result, codes(record)[0], await tables(db)]).toEqual(['failed', 'store: histories-overlap', []]);
   expect(record.message).toContain(`${rehearsed}, ${real}`);
   expect((await converge(db, { ...fields, restoreSnapshot: { snapshot: real } })).result).toBe('done');
   expect(await rows(db, 't')).toEqual([1, 2]);

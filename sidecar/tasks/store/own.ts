@@ -9,7 +9,7 @@ import type { Session } from '../context';
 import { Setback } from '../setback';
 import { listSnapshots } from './listing';
 import { folderOf, LIST_FOLDER, readFolders } from './read';
-import { Folders, storeTrouble, unregister, unregisterAll } from './repository';
+import { Folders, storeTrouble, unregisterAll } from './repository';
 
 export interface OwnFolder {
   readonly repository: string;
@@ -46,7 +46,7 @@ async function addEntry(session: Session, folders: Folders): Promise<void> {
   } finally {
     await sql(`DROP TABLE IF EXISTS ${ENTRY_TABLE}`);
     // CrateDB refuses to write to a repository that another cluster has written to since.
-    await unregister(sql, repository);
+    await folders.close(repository);
   }
   log.info("Put this cluster on the store's list of clusters.");
 }
@@ -69,7 +69,7 @@ export async function ownFolder(session: Session, store: Store): Promise<OwnFold
   const self = clusterTag(session.clusterId);
   const folders = await Folders.of(session, store);
   const [root, own] = ['', folderOf(self)].map((folder) => folders.nameOf('backup', folder));
-  const known = [own!, root!].find((name) => folders.known.includes(name));
+  const known = [own!, root!].find((name) => folders.known.has(name));
   if (known) {
     const all = await listSnapshots(session, store, [known, folders.nameOf('history', LIST_FOLDER)]).catch(unlessSlow);
     if (!all || (isListed(session, all) && (known === own || ownsRoot(self, all, known)))) {
@@ -80,8 +80,8 @@ export async function ownFolder(session: Session, store: Store): Promise<OwnFold
 
   let all = await readFolders(session, folders, 'history');
   if (!isListed(session, all)) {
-    await addEntry(session, await Folders.of(session, store));
-    all = await readFolders(session, await Folders.of(session, store), 'history');
+    await addEntry(session, folders);
+    all = await readFolders(session, folders, 'history');
     if (!isListed(session, all)) throw storeTrouble(store, `the entry that was written to ${LIST_FOLDER} is not there`);
   }
   const folder = known !== own && ownsRoot(self, all, folders.nameOf('history', '')) ? '' : folderOf(self);
@@ -89,7 +89,7 @@ export async function ownFolder(session: Session, store: Store): Promise<OwnFold
   const repository = (await folders.open('backup', folder))!;
   await unregisterAll(session.sql, 'backup', [repository]);
   const twin = folders.nameOf('history', folder);
-  await unregister(session.sql, twin);
+  await folders.close(twin);
   return {
     repository,
     snapshots: all.filter((each) => each.repository === twin).map((each) => ({ ...each, repository })),

@@ -10,33 +10,40 @@ import { quoted, SqlError } from '../../sql';
 import type { Session } from '../context';
 import { Setback, Stuck } from '../setback';
 import { listSnapshots } from './listing';
-import {
-  Folders,
-  isMissingFolder,
-  registered,
-  storeName,
-  storeTrouble,
-  unregisterAll,
-  type Purpose,
-} from './repository';
+import { Folders, registered, storeName, storeTrouble, unregisterAll, type Purpose } from './repository';
 
 export const LIST_FOLDER = '_clusters';
 
 export const folderOf = (cluster: string): string => `cluster-${cluster}`;
 
 /** `sys.snapshots` shows a repository that it cannot read as empty. Asking for a snapshot that none has tells them apart. */
-async function exists({ sql }: Session, store: Store, repository: string, folder: string): Promise<boolean> {
-  return sql(`RESTORE SNAPSHOT ${quoted(repository, 'cdk8s-probe')} UDFS`).then(
-    () => true,
+const whyUnreadable = ({ sql }: Session, repository: string): Promise<string | undefined> =>
+  sql(`RESTORE SNAPSHOT ${quoted(repository, 'cdk8s-probe')} UDFS`).then(
+    () => undefined,
     (cause: unknown) => {
       if (!(cause instanceof SqlError)) throw cause;
-      if (cause.message.includes('snapshot does not exist')) return true;
-      if (isMissingFolder(store, cause)) return false;
-      throw folder === LIST_FOLDER
-        ? new Stuck({ code: 'list-unreadable', store: storeName(store), detail: cause.message })
-        : storeTrouble(store, cause.message);
+      return cause.message.includes('snapshot does not exist') ? undefined : cause.message;
     },
   );
+
+/** Nothing if the folder does not exist. */
+async function openReadable(
+  session: Session,
+  folders: Folders,
+  purpose: Purpose,
+  folder: string,
+): Promise<string | undefined> {
+  const wasOpen = folders.known.has(folders.nameOf(purpose, folder));
+  const repository = await folders.open(purpose, folder);
+  const detail = repository && (await whyUnreadable(session, repository));
+  if (!repository || !detail) return repository;
+  if (wasOpen) {
+    // The folder may have been deleted since, which CrateDB tells only when it opens one.
+    await folders.close(repository);
+    return openReadable(session, folders, purpose, folder);
+  }
+  const store = storeName(folders.store);
+  throw new Stuck({ code: folder === LIST_FOLDER ? 'list-unreadable' : 'store-unusable', store, detail });
 }
 
 /** A folder that cannot be read counts as a backup of its cluster that cannot be read, and that may be the newest. */
@@ -61,8 +68,8 @@ export async function readFolders(session: Session, folders: Folders, purpose: P
   const unreadable = new Set<string>();
   const list = (): Promise<Snapshot[]> => listSnapshots(session, folders.store, [...opened.values()]);
   const open = async (folder: string): Promise<void> => {
-    const repository = await folders.open(purpose, folder);
-    if (repository && (await exists(session, folders.store, repository, folder))) opened.set(folder, repository);
+    const repository = await openReadable(session, folders, purpose, folder);
+    if (repository) opened.set(folder, repository);
   };
 
   await open('');
@@ -77,19 +84,14 @@ export async function readFolders(session: Session, folders: Folders, purpose: P
     });
   await unregisterAll(session.sql, purpose, [...opened.values()]);
 
-  // Listed twice, so that one bad moment of the store does not pass for an empty folder.
-  const all = opened.size > 0 ? await list() : [];
-  for (const [folder, repository] of opened) {
-    const [before, now] = [first, all].map((some) => some.some((each) => each.repository === repository));
-    if (folder === LIST_FOLDER ? before !== now : before && !now)
-      throw storeTrouble(folders.store, 'two listings of its snapshots disagree');
-  }
-  const silent = [...clusters].filter(
-    (cluster) =>
-      opened.has(folderOf(cluster)) && !all.some((each) => each.repository === opened.get(folderOf(cluster))),
-  );
-  const again = silent.length > 0 ? await list() : all;
-  return [...[...unreadable].map(unreadableFolder), ...(again.length > all.length ? again : all)];
+  // CrateDB leaves out a snapshot that it fails to read, so one bad moment must not hide the newest, or all of them.
+  const [once, again] = opened.size > 0 ? [await list(), await list()] : [[], []];
+  const idOf = ({ repository, name }: Snapshot): string => `${repository}.${name}`;
+  const listed = new Set(again.map(idOf));
+  const missed = once.some((each) => !listed.has(idOf(each)));
+  if (missed || again.some(({ kind, cluster }) => kind === 'entry' && !clusters.has(cluster!)))
+    throw storeTrouble(folders.store, 'its list of snapshots keeps changing');
+  return [...[...unreadable].map(unreadableFolder), ...again];
 }
 
 export const readStore = async (session: Session, store: Store, purpose: Purpose): Promise<Snapshot[]> =>

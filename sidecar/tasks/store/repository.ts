@@ -20,10 +20,6 @@ export function storeName({ type, options }: Store): StoreName {
 export const storeTrouble = (store: Store, detail: string): Stuck =>
   new Stuck({ code: 'store-unusable', store: storeName(store), detail });
 
-/** A bucket has no folders, so there a missing one is simply empty. A missing file is damage. */
-export const isMissingFolder = ({ type }: Store, cause: unknown): boolean =>
-  type === 'fs' && /NoSuchFileException/.test(messageOf(cause)) && !/\/index[-.]\w+\W*$/.test(messageOf(cause));
-
 async function optionsOf({ kube, sql }: Session, store: Store): Promise<Options> {
   const options: Options = {};
   for (const [name, value] of Object.entries(store.options))
@@ -58,11 +54,11 @@ export class Folders {
   private readonly session: Session;
   private readonly options: Options;
   readonly store: Store;
-  /** The repositories that CrateDB had when this was made. */
-  readonly known: readonly string[];
+  /** The repositories that CrateDB has, as far as this has seen. */
+  readonly known: Set<string>;
 
   private constructor(session: Session, store: Store, options: Options, known: readonly string[]) {
-    [this.session, this.store, this.options, this.known] = [session, store, options, known];
+    [this.session, this.store, this.options, this.known] = [session, store, options, new Set(known)];
   }
 
   static async of(session: Session, store: Store): Promise<Folders> {
@@ -80,7 +76,7 @@ export class Folders {
   async open(purpose: Purpose, folder: string, writable: boolean = purpose === 'backup'): Promise<string | undefined> {
     const { sql } = this.session;
     const [name, options] = [this.nameOf(purpose, folder, writable), this.optionsOf(folder, writable)];
-    if (this.known.includes(name)) return name;
+    if (this.known.has(name)) return name;
     const assignments = Object.keys(options).map((option) => `${quoted(option)} = ?`);
     try {
       await sql(
@@ -92,10 +88,16 @@ export class Folders {
       if (!(cause instanceof SqlError || isTimeout(cause))) throw cause;
       // One that failed its verification can stay registered.
       await unregister(sql, name);
-      if (!writable && isMissingFolder(this.store, cause)) return undefined;
+      if (!writable && this.store.type === 'fs' && messageOf(cause).includes('NoSuchFileException')) return undefined;
       throw storeTrouble(this.store, messageOf(cause));
     }
+    this.known.add(name);
     return name;
+  }
+
+  async close(name: string): Promise<void> {
+    await unregister(this.session.sql, name);
+    this.known.delete(name);
   }
 
   private optionsOf(folder: string, writable: boolean): Options {

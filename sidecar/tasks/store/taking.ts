@@ -1,6 +1,7 @@
 /** One snapshot, across the passes of a run: a new one, or one that an earlier run began and did not live to see end. */
 import { isUnreadable, type Snapshot } from '../../backups/snapshot';
 import type { Store } from '../../contract';
+import { messageOf } from '../../log';
 import { clusterTag, parseSnapshotName, snapshotName, type SnapshotName } from '../../naming';
 import { isTimeout, quoted, SqlError } from '../../sql';
 import type { Session } from '../context';
@@ -8,12 +9,14 @@ import { Failed, Setback, Stuck, Waiting } from '../setback';
 import type { Contents } from './contents';
 import { listSnapshots, runningStatement } from './listing';
 import { ownFolder } from './own';
-import { storeTrouble } from './repository';
+import { storeTrouble, unregister } from './repository';
 
 /** How long to stay with CREATE SNAPSHOT. A snapshot that takes longer goes on, and later passes look for its end. */
 const CREATE_SECONDS = 10;
 /** How often one run sends CREATE SNAPSHOT to a store that does not take it. Each try may upload much. */
 const MOST_STARTS = 3;
+
+const CHANGED_BEHIND = /concurrent modification|do not match its expected state/;
 
 export interface Order extends Pick<SnapshotName, 'kind' | 'label'> {
   /** Runs the action with the turn. */
@@ -80,6 +83,8 @@ export class Taking {
       );
       this.starts++;
     } catch (cause) {
+      // CrateDB refuses a repository for good once somebody else has changed its folder. The next try registers it anew.
+      if (CHANGED_BEHIND.test(messageOf(cause))) await unregister(session.sql, repository);
       if (cause instanceof SqlError) throw this.refused(store, cause);
       this.starts++;
       throw isTimeout(cause) ? new Waiting({ code: 'snapshot-running', snapshot: name }) : cause;
