@@ -33,11 +33,6 @@ function* s3Rules(path: Path, { options }: Store, version: string): Iterable<Pro
         path,
         `has no keys, and CrateDB ${version} uses the pods' own identity only with an endpoint at amazonaws.com. Add accessKeyId and secretAccessKey.`,
       );
-    else if (keyless && hasFirstOpenDal(version))
-      yield warning(
-        path,
-        `has no keys, and CrateDB ${version} cannot use EKS Pod Identity. If you rely on that, and not on IRSA or the role of the host, upgrade to ${newestOf(lineOf(version))}.`,
-      );
     return;
   }
   if (keyless)
@@ -72,8 +67,10 @@ function* storeRules({ version, backup, restore }: Cluster): Iterable<Problem> {
       VERSION,
       `${version} can hang every later backup after one failed delete in the store. Write ${newestOf(lineOf(version), backup.store.type)}.`,
     );
-  if (hasFirstOpenDal(version) && [backup, restore].some((each) => each?.store.type === 's3'))
-    yield warning(VERSION, `${version} cannot use S3 on ARM64 hosts. Write ${newestOf(lineOf(version))}.`);
+  const s3 = [backup, restore].flatMap((each) => (each?.store.type === 's3' ? each.store : []));
+  const identity = s3.some(({ options }) => !options.access_key) ? ', or with EKS Pod Identity' : '';
+  if (hasFirstOpenDal(version) && s3.length > 0)
+    yield warning(VERSION, `${version} cannot use S3 on ARM64 hosts${identity}. Write ${newestOf(lineOf(version))}.`);
 }
 
 export function* versionRules(_: Spec, cluster: Cluster): Iterable<Problem> {

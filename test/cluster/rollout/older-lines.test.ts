@@ -42,7 +42,8 @@ suite('a supervised upgrade from 6.2 to 6.3, without the sidecar', { ...withLine
     nodes: twoNodes(),
     backups: { aws: { ...store.fields, cron: '0 0 1 1 *' } },
   });
-  const snapshots = () => db.column("SELECT name FROM sys.snapshots WHERE state = 'SUCCESS'");
+  const snapshots = () =>
+    db.column("SELECT name FROM sys.snapshots WHERE state = 'SUCCESS' AND repository LIKE 'cdk8s_backup%'");
 
   test('takes its snapshot in S3 with a region, which 6.2 does not know, and backups go on', async () => {
     expect(db.spec.backups.aws.region).toBeDefined();

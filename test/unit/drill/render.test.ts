@@ -17,9 +17,10 @@ const secretsOf = (objects: any[], role: string) =>
 describe('the objects', () => {
   test('a drill adds an account and a CronJob, and restarts nothing', () => {
     const [plain, objects] = [render({ backups: { aws } }), drilled()];
-    expect(ids(objects).filter((id) => !ids(plain).includes(id) && !id.startsWith('Job/'))).toEqual(
-      ['ServiceAccount', 'Role', 'RoleBinding', 'CronJob'].map((kind) => `${kind}/crate-drill-db`),
-    );
+    expect(ids(objects).filter((id) => !ids(plain).includes(id) && !id.startsWith('Job/'))).toEqual([
+      'ConfigMap/crate-runtime-db.drill',
+      ...['ServiceAccount', 'Role', 'RoleBinding', 'CronJob'].map((kind) => `${kind}/crate-drill-db`),
+    ]);
     expect(find(objects, 'StatefulSet')).toEqual(find(plain, 'StatefulSet'));
     expect(configOf(plain)).not.toHaveProperty('drill');
   });

@@ -80,7 +80,7 @@ test.for<['error' | 'warning', any, RegExp, any]>([
 
 test('S3 without keys is warned of where EKS Pod Identity cannot work', () => {
   const warnings = (version: string) => said('warning', on(version, s3({ bucket: 'b' }))).join();
-  expect(warnings('6.4.1')).toMatch(/EKS Pod Identity.* upgrade to 6\.4\.3/);
+  expect(warnings('6.4.1')).toMatch(/EKS Pod Identity\. Write 6\.4\.3/);
   expect(warnings('6.4.2')).toBe('');
 });
 
