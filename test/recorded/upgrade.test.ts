@@ -1,6 +1,6 @@
 /** What release 0.2.0 has stored opens whole. Its own renderer and tasks write it. */
 import { describe, expect } from 'vitest';
-import { ARCHIVE, DAILY, insert, restored, rule } from './support/lifecycle';
+import { ARCHIVE, DAILY, insert, rule } from './support/lifecycle';
 import { files, rows, table } from './support/migrations';
 import { HAS_0_2_0, release020, TODAY } from './support/release';
 import { backUp, fingerprint, folderOf } from './support/store';
@@ -50,7 +50,11 @@ describe.skipIf(!HAS_0_2_0)('from 0.2.0', () => {
       ['new'],
     ]);
     await backUp(db);
-    expect(await restored(db, [archive!])).toEqual(['2026-01-01T10:00 old']);
+    const [repository] = await db.column(`SELECT repository FROM sys.snapshots WHERE name = '${archive}'`);
+    await db.sql(
+      `RESTORE SNAPSHOT ${repository}."${archive}" TABLE t WITH (table_rename_replacement = 'back', wait_for_completion = true)`,
+    );
+    expect(await rows(db, 'back', 'region')).toEqual(['old']);
   });
 
   async function write(db: Story, id: number) {
