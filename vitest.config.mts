@@ -8,7 +8,7 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
-          include: ['test/{unit,recorded}/**/*.test.ts'],
+          include: ['test/{unit,recorded}/**/*.test.ts', 'test/model/model.test.ts'],
           testTimeout: 2 * MINUTE,
           hookTimeout: 2 * MINUTE,
         },
@@ -18,6 +18,16 @@ export default defineConfig({
           name: 'package',
           include: ['test/package/*.test.ts'],
           testTimeout: 5 * MINUTE,
+          hookTimeout: 10 * MINUTE,
+        },
+      },
+      {
+        // A run lasts as long as its number of histories asks for.
+        test: {
+          name: 'model',
+          include: ['test/model/{histories,faults}.test.ts'],
+          fileParallelism: false,
+          testTimeout: 0,
           hookTimeout: 10 * MINUTE,
         },
       },

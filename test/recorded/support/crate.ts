@@ -38,6 +38,8 @@ async function freePorts(count: number) {
 export class LocalCluster {
   readonly release = release();
   heap = '384m';
+  /** The quick compiler alone suits a node that lives for a minute. */
+  javaOptions = '-XX:TieredStopAtLevel=1';
   readonly folder = scratch();
   private processes: ChildProcess[] = [];
   private names: readonly string[] = [];
@@ -98,8 +100,15 @@ export class LocalCluster {
     return sidecarRoute(url, 'none')(body, seconds).finally(() => server.close());
   }
 
-  /** Makes the cluster blank again, which is quicker than starting another. */
+  /** Makes the cluster blank again and empties the stores, which is quicker than starting another. */
   async reset() {
+    await this.wipe();
+    await run('chmod', ['-R', 'a+rwX', this.stores]);
+    for (const name of readdirSync(this.stores)) rmSync(join(this.stores, name), { recursive: true });
+  }
+
+  /** Drops all that the cluster has. Its id and the stores stay. */
+  async wipe() {
     const each = async (query: string, statement: (...names: string[]) => string) => {
       for (const row of await this.sql<Record<string, string>>(query)) await this.sql(statement(...Object.values(row)));
     };
@@ -124,8 +133,6 @@ export class LocalCluster {
       );
     await each('SELECT name FROM sys.users WHERE NOT superuser', (name) => `DROP USER ${quoted(name)}`);
     await each('SELECT name FROM sys.roles', (name) => `DROP ROLE ${quoted(name)}`);
-    await run('chmod', ['-R', 'a+rwX', this.stores]);
-    for (const name of readdirSync(this.stores)) rmSync(join(this.stores, name), { recursive: true });
   }
 
   private startNode(name: string, http: number, transport: number, seed: number) {
@@ -158,7 +165,7 @@ export class LocalCluster {
       CRATE_HEAP_SIZE: this.heap,
       CRATE_DISABLE_GC_LOGGING: '1',
       CRATE_HEAP_DUMP_PATH: folder,
-      CRATE_JAVA_OPTS: `-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=${folder} -Duser.home=${folder}`,
+      CRATE_JAVA_OPTS: `${this.javaOptions} -Djava.io.tmpdir=${folder} -Duser.home=${folder}`,
     };
     const program = join(this.release.home, 'bin/crate');
     this.processes.push(
