@@ -10,7 +10,11 @@ import { TABLES } from './steps';
 const PATIENCE_MS = 15_000;
 
 export class Node {
-  readonly sql: Sql = sqlOver((body) => this.cluster.post(body, 60));
+  readonly sql: Sql = sqlOver((body) =>
+    this.cluster.post(body, 60).catch((cause: unknown) => {
+      throw new Error(`No answer to ${body}`, { cause });
+    }),
+  );
 
   constructor(readonly cluster: LocalCluster) {
     cluster.heap = '512m';

@@ -62,6 +62,8 @@ export function expectedRestore(model: Model, cluster: Cluster): Expected | unde
   const adds = part ? union([tableOf(part)], under(source.content, part)) : source.content;
   const hasRoom = part ? under(cluster.live, part).length === 0 : cluster.blank && cluster.live.length === 0;
   const isSound = !model.outage && !source.damaged && !cluster.broken;
-  const mustSucceed = hasRoom && isSound && isNew && !mayOverlap && source === choices[0];
+  // The rule would only drop an archive's rows again.
+  const isFutile = source.kind === 'archive' && cluster.file.rule !== undefined;
+  const mustSucceed = !isFutile && hasRoom && isSound && isNew && !mayOverlap && source === choices[0];
   return { ...base, source, adds, mustSucceed };
 }

@@ -13,9 +13,9 @@ export function onCrateDb(title: string, needs: Record<string, unknown>, body: (
   const lacking = Object.entries(all).flatMap(([name, has]) => (has ? [] : name));
   if (lacking.length > 0) {
     say(`SKIPPED: "${title}" needs ${lacking.join(' and ')}.`);
-    return void test.skip(title, () => undefined);
+    return test.skip(title, () => undefined);
   }
-  describe(title, () => {
+  return describe(title, () => {
     const nodes = new Nodes();
     // The tasks' log would bury the results, and a trace has their records.
     vi.spyOn(process.stdout, 'write').mockReturnValue(true);
