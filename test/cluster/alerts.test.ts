@@ -71,6 +71,15 @@ const CASES: Case[] = [
     fires: {},
   },
   { what: 'no master', all: { has_master: steady(0) }, minute: 6, fires: NO_MASTER },
+  {
+    what: 'a blank cluster that is held back',
+    all: { held: steady(1) },
+    minute: 6,
+    fires: {
+      RestoreNeeded:
+        "The cluster is blank, and its store holds another cluster's backups or cannot be read. Set cluster.restoreSnapshot to restore them, or another basePath to start afresh. cdk8s-cratedb status says what was found.",
+    },
+  },
   { what: 'no scrape', all: { has_master: '1 stale' }, minute: 20, fires: NO_MASTER },
   {
     what: 'a node that stays away',

@@ -133,6 +133,7 @@ const PARTICULAR: [RegExp, (n: number) => unknown[]][] = [
   [/steps\.after$/, (n) => [`${n}d`]],
   [/steps\.moveTo$/, (n) => [n < 5 ? 'hot' : 'cold']],
   [/steps\.replicas$/, (n) => [n < 5 ? 0 : '0-1']],
+  [/(aws|azure_blob|gcs|volume)\.cron$/, (n) => [n < 5 ? `0 ${n} * * 0` : `${n} * * * *`]],
   [/[cC]ron$/, (n) => [n < 5 ? `0 ${n} * * *` : `${n} * * * *`]],
   [/timeZone$/, (n) => [n < 5 ? 'Europe/Vienna' : 'Asia/Tokyo']],
   [/rolloutWindow\.duration$/, (n) => [`${n}h30m`]],

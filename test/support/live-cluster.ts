@@ -43,6 +43,7 @@ export function liveCluster(spec: any = {}) {
   const database = {
     limits: { threshold_enabled: true, watermark: { low: '85%', high: '90%', flood_stage: '95%' } },
     blobTables: [] as string[],
+    tables: [] as string[],
     roles: [] as string[],
     unhealthy: [] as object[],
   };
@@ -51,7 +52,7 @@ export function liveCluster(spec: any = {}) {
     if (stmt.includes('sys.nodes')) return nodes;
     return stmt.includes('sys.health')
       ? database.unhealthy
-      : [{ limits: database.limits, blobTables: database.blobTables }];
+      : [{ limits: database.limits, blobTables: database.blobTables, tables: database.tables }];
   };
   const reader: LogReader = {
     get: async (kinds) =>

@@ -64,7 +64,7 @@ const group: Declarations = {
 
 const otherPlace = refused('The earlier snapshots stay behind in the old place.');
 const schedule: Declarations = {
-  cron: warns('It warns when backups become rare, and is refused when they would reach less far back.'),
+  cron: refused('It is refused when the backups would reach less far back, and warns when they become rare.'),
   keep: refused('Keeping less deletes snapshots.'),
   timeZone: harmless(),
   basePath: otherPlace,
@@ -278,7 +278,7 @@ export const FIELD_EFFECTS: Declarations = {
         podTemplate: warns('Access to the host warns.'),
       },
       volume: {
-        claimName: warns('The nodes restart, and the earlier snapshots stay behind.'),
+        claimName: refused('The nodes restart, and the earlier snapshots stay behind.'),
         size: refused('More is harmless, if the class can expand. A claim cannot shrink.'),
         storageClass: refused('Kubernetes does not update it.'),
         ...schedule,

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { CLUSTER_ID_KEY } from '../../../sidecar/contract';
 import { DRILL_FILES, DRILL_KEYS, DRILL_RECORDS } from '../../../sidecar/drill';
-import { snapshotPrefix } from '../../../sidecar/naming';
+import { clusterTag } from '../../../sidecar/naming';
 import { drillMetrics } from '../../../sidecar/server/metrics-sources';
 import { podNode, type DrillNode } from '../../../sidecar/tasks/drill/node';
 import { nodeFor } from '../../../sidecar/tasks/drill/placement';
@@ -14,7 +14,7 @@ import { MemoryKube } from '../../recorded/support/kube';
 import { scratch } from '../../support/process';
 import { find, render } from '../../support/render';
 
-const SNAPSHOT = `${snapshotPrefix('c1')}20270115t020000-0000`;
+const SNAPSHOT = `auto-${clusterTag('c1')}-20270115t020000-0000`;
 const never = () => new Promise<never>(() => undefined);
 
 function world(faults: Record<string, () => unknown> = {}, ended: DrillNode['ended'] = () => undefined) {
@@ -27,7 +27,8 @@ function world(faults: Record<string, () => unknown> = {}, ended: DrillNode['end
   kube.putSecret('s3', 'k', 'made-up');
   const answers: Record<string, () => unknown> = {
     master_node: () => [{ id: 'own', master_node: 'n' }],
-    'sys.snapshots': () => [{ name: SNAPSHOT, state: 'SUCCESS', started: 1, tables: [] }],
+    'sys.snapshots': () => [{ name: SNAPSHOT, repository: 'r', state: 'SUCCESS', started: 1, tables: [] }],
+    'cdk8s-probe': () => [],
     ...faults,
   };
   const node: DrillNode = {
@@ -60,7 +61,7 @@ describe('a drill', () => {
 
   test.each([
     ['master_node', 'drill-starting'],
-    ['RESTORE', 'drill-restoring'],
+    ['VIEWS', 'drill-restoring'],
   ])('that hangs at %s fails at its time limit, and says where', async (part, stage) => {
     expect(await world({ [part]: never }).codes()).toEqual(['drill-timeout', stage]);
   });
@@ -82,7 +83,7 @@ describe('a drill', () => {
   });
 
   test('that passes clears a failure, and one that fails keeps the last proof', async () => {
-    let listing = [{ name: SNAPSHOT, state: 'PARTIAL', started: 1, tables: [] }];
+    let listing = [{ name: SNAPSHOT, repository: 'r', state: 'PARTIAL', started: 1, tables: [] }];
     const { codes, state } = world({ 'sys.snapshots': () => listing });
     const failing = listing;
     expect(await codes()).toEqual(['drill-no-backup']);

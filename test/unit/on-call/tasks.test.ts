@@ -81,7 +81,7 @@ test('the wait outlasts an API server that is away for a moment, but not for goo
 
 test('a backup that only finished an earlier snapshot takes another', async () => {
   const world = fakeCall(BACKUPS);
-  const names = ['auto-abc-20270115t015959-0001', 'auto-abc-20270115t020000-0002'];
+  const names = ['manual-0123456789ab-20270115t015959-0001', 'manual-0123456789ab-20270115t020000-0002'];
   world.fate = () => {
     const name = names[world.jobs.length]!;
     recordGood(world, name);
@@ -93,7 +93,7 @@ test('a backup that only finished an earlier snapshot takes another', async () =
 
 test("backup runs the CronJob of 0.1.0's manifests", async () => {
   const world = fakeCall({}, withPods(objectsUnder(join(RELEASED, '0.1.0/rendered/data/large'))), 'large');
-  recordGood(world, 'auto-abc-20270115t020001-0001');
+  recordGood(world, 'manual-0123456789ab-20270115t020001-0001');
   await backup(world.call, 90);
   expect(world.jobs.map(({ spec }) => spec.template)).toEqual([
     find(world.objects, 'CronJob', 'crate-backup-large').spec.jobTemplate.spec.template,

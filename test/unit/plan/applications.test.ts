@@ -83,7 +83,8 @@ test.for<[string, any, any, RegExp?]>([
   ],
   ['a larger backup claim', volume('100Gi'), volume('1Ti')],
   ['a smaller one', volume('1Ti'), volume('100Gi'), /^refused disk-changed/],
-  ['a clone with all users', undefined, clone({}), /logins-restored/],
+  ['a clone with all users', undefined, clone({ type: 'all' }), /logins-restored/],
+  ['a clone with no type', undefined, clone({})],
   ['a clone without them', undefined, clone({ sections: ['tables', 'views'] })],
 ])('%s', ([, before, after, finding]) => {
   expect(findings(before, after)).toEqual(finding ? [expect.stringMatching(finding)] : []);
