@@ -66,7 +66,10 @@ export function judgeConverge(model: Model, cluster: Cluster, run: Run) {
   const { file, blank: wasBlank } = cluster;
   const held = model.mustHold(cluster);
   const restore = expectedRestore(model, cluster);
-  const claimed = run.restore === 'restored' || (run.restore === 'spent' && restore?.isNew);
+  // The run that follows a killed one may find the restore finished, and only go on from there.
+  const hasGoneOn = run.result === 'done' || run.codes.some((code) => code.startsWith('statement-'));
+  const claimed =
+    run.restore === 'restored' || (restore && (held ? hasGoneOn : run.restore === 'spent' && restore.isNew));
   let expected = cluster.live;
 
   if (claimed && restore?.source) {
@@ -111,7 +114,8 @@ export function judgeConverge(model: Model, cluster: Cluster, run: Run) {
   cluster.stopped = run.result !== 'done' && (cluster.stopped || Boolean(needsPerson));
   cluster.settled = run.result === 'done';
 
-  if (file.request) cluster.asked = [...cluster.asked, requestKey(file.request)];
+  const seen = [file.request, claimed && restore?.request];
+  cluster.asked = [...cluster.asked, ...seen.flatMap((request) => (request ? requestKey(request) : []))];
   // Rule 2. On a cluster that has no tables yet, a request that has failed may be tried again.
   if (file.request && run.result !== 'killed' && (claimed || (!cluster.blank && cluster.ran.length > 0))) {
     if (cluster.request !== 'closed')

@@ -6,6 +6,7 @@ import { FORTNIGHT, isBackup, isWhole, type Cluster, type Copy, type Model } fro
 export const requestKey = ({ snapshot, part = '' }: Request) => `${snapshot} ${part}`;
 
 export interface Expected {
+  readonly request: Request;
   readonly kind: 'whole' | 'table' | 'partition';
   /** No run on this cluster has seen the request, so it cannot be spent. */
   readonly isNew: boolean;
@@ -49,7 +50,7 @@ export function expectedRestore(model: Model, cluster: Cluster): Expected | unde
   const { snapshot, part } = request;
   const kind = !part ? 'whole' : part.includes('/') ? 'partition' : 'table';
   const isNew = !cluster.asked.includes(requestKey(request));
-  const base = { kind, isNew, adds: [], mustSucceed: false } as const;
+  const base = { request, kind, isNew, adds: [], mustSucceed: false } as const;
   const holds = ({ content }: Copy) => !part || under(content, part).length > 0;
 
   const isLatest = snapshot === 'latest';
