@@ -27,7 +27,7 @@ const NEEDED = [
 ];
 
 function histories(): [string, History][] {
-  if (MODEL_HISTORY) return [[MODEL_HISTORY, JSON.parse(readFileSync(MODEL_HISTORY, 'utf8'))]];
+  if (MODEL_HISTORY) return MODEL_HISTORY.split(',').map((file) => [file, JSON.parse(readFileSync(file, 'utf8'))]);
   const seeds = MODEL_SEED.includes(',')
     ? MODEL_SEED.split(',').map(Number)
     : Array.from({ length: Number(MODEL_COUNT) }, (_, i) => Number(MODEL_SEED) + i);

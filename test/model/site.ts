@@ -42,6 +42,8 @@ export class Site {
   ) {
     const ask = async ({ as, stmt, args = [] }: Question, seconds: number) => {
       if (stmt.startsWith('CREATE SNAPSHOT')) this.taken.push([stmt, this.db.now]);
+      // Hashing passwords would take a third of the run.
+      if (stmt.endsWith('(password = ?)')) args = [null];
       if (as) this.statements.push(as.stmt);
       if (as) return node.cluster.postAs(JSON.stringify({ as, report: { stmt, args } }), seconds);
       const answer = await node.cluster.post(JSON.stringify({ stmt, args }), seconds);

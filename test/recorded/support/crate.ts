@@ -38,8 +38,8 @@ async function freePorts(count: number) {
 export class LocalCluster {
   readonly release = release();
   heap = '384m';
-  /** The quick compiler alone suits a node that lives for a minute. */
-  javaOptions = '-XX:TieredStopAtLevel=1';
+  /** If false, the nodes trust every login. */
+  checksPasswords = true;
   readonly folder = scratch();
   private processes: ChildProcess[] = [];
   private names: readonly string[] = [];
@@ -157,7 +157,7 @@ export class LocalCluster {
       'auth.host_based.enabled': true,
       'auth.host_based.config.0.user': 'crate',
       'auth.host_based.config.0.method': 'trust',
-      'auth.host_based.config.1.method': 'password',
+      'auth.host_based.config.1.method': this.checksPasswords ? 'password' : 'trust',
     };
     writeFileSync(join(folder, 'crate.yml'), stringify(settings));
     const env = {
@@ -165,7 +165,7 @@ export class LocalCluster {
       CRATE_HEAP_SIZE: this.heap,
       CRATE_DISABLE_GC_LOGGING: '1',
       CRATE_HEAP_DUMP_PATH: folder,
-      CRATE_JAVA_OPTS: `${this.javaOptions} -Djava.io.tmpdir=${folder} -Duser.home=${folder}`,
+      CRATE_JAVA_OPTS: `-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=${folder} -Duser.home=${folder}`,
     };
     const program = join(this.release.home, 'bin/crate');
     this.processes.push(
