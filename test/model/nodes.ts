@@ -24,7 +24,7 @@ export class Node {
   /** Waits while a restore or a shard is under way, which is all the sleeping that a task's pause needs. */
   async settle() {
     const query = `SELECT (SELECT count(*) FROM sys.snapshot_restore)
-      + (SELECT count(*) FROM sys.shards WHERE routing_state = 'INITIALIZING') AS busy`;
+      + (SELECT count(*) FROM sys.allocations WHERE current_state = 'INITIALIZING') AS busy`;
     for (const end = Date.now() + PATIENCE_MS; Date.now() < end; await sleep(20))
       if ((await this.sql<{ busy: number }>(query))[0]!.busy === 0) return;
   }
@@ -42,8 +42,8 @@ export class Node {
       [schema, TABLES],
     );
     const lost = await this.sql<{ name: string; owner: string; ident: string }>(
-      `SELECT table_name AS name, schema_name AS owner, partition_ident AS ident FROM sys.shards
-       WHERE "primary" AND routing_state NOT IN ('STARTED', 'RELOCATING') AND (schema_name <> 'proof') = ?`,
+      `SELECT table_name AS name, table_schema AS owner, partition_ident AS ident FROM sys.allocations
+       WHERE "primary" AND current_state <> 'STARTED' AND (table_schema <> 'proof') = ?`,
       [schema !== 'proof'],
     );
     const content = found.map(({ name }) => name);
