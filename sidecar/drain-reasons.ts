@@ -20,7 +20,7 @@ export const DRAIN_WORDS: Words<DrainReason> = {
     `${list(nodes)} cannot be emptied: no other node takes the shards of ${list(tables)}. CrateDB says: ${detail}. ` +
     'Lower number_of_replicas of those tables, make room on the other nodes, or remove drain.',
   'drain-overridden': ({ nodes, tables }) =>
-    `${list(nodes)} cannot be emptied: ${list(tables)} has routing.allocation settings that override a drain. Reset its require, include and exclude._name; an exclude by another attribute can stay.`,
+    `${list(nodes)} cannot be emptied and kept empty: ${list(tables)} has routing.allocation settings that override a drain. Reset its require, include and exclude._name; an exclude by another attribute can stay.`,
   drained: ({ nodes }) => `${list(nodes)} empty`,
   'nodes-stopping': ({ nodes }) => `${list(nodes)} still stopping`,
 };

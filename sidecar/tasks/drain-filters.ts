@@ -8,6 +8,9 @@ export type Filters = Readonly<Record<'require' | 'include' | 'exclude', Readonl
 
 export const EXCLUDED_NAMES = 'routing.allocation.exclude._name';
 
+/** A data node is named `data-<group>-<ordinal>`, and has its group's name in the attribute `node_name`. */
+export const groupOf = (node: string): string | undefined => /^data-(.+)-\d*$/.exec(node)?.[1];
+
 /** The attributes of one kind of filter. One that was set to the empty text does not count. */
 export const attributesOf = (filter: Filters[keyof Filters] | undefined): string[] =>
   Object.keys(filter ?? {}).filter((attribute) => filter![attribute] !== '');
@@ -19,6 +22,43 @@ interface Row {
 }
 
 const namesIn = ({ filters }: Row): string => filters?.exclude?._name ?? '';
+
+/** What a filter can ask of a node: its name and its attributes. */
+export type Traits = Readonly<Record<string, string | undefined>>;
+
+/** Whether the node has one of the values, which may hold `*`. Unknown for a trait such as its address. */
+function matches(node: Traits, attribute: string, values: string): boolean | undefined {
+  const own = node[attribute];
+  if (own === undefined) return attribute.startsWith('_') || !node._id ? undefined : false;
+  const patterns = values.split(',').map((each) =>
+    each
+      .trim()
+      .replace(/[^\w*]/g, '\\$&')
+      .replaceAll('*', '.*'),
+  );
+  return RegExp(`^(${patterns.join('|')})$`).test(own);
+}
+
+/** Whether CrateDB may put a shard on the node despite the cluster's exclusions. It heeds the first kind that is set. */
+export function overrides(filters: Filters | null, node: Traits): boolean {
+  const [required, included, excluded] = [filters?.require, filters?.include, filters?.exclude].map((filter) =>
+    attributesOf(filter).map((attribute) => matches(node, attribute, filter![attribute]!)),
+  );
+  if (required!.length > 0) return !required!.includes(false);
+  if (included!.length > 0) return included!.some((match) => match !== false);
+  return excluded!.length > 0 && !excluded!.includes(true);
+}
+
+/** A node that is away is known only by its name. */
+async function traitsOf(sql: Sql, names: readonly string[]): Promise<Traits[]> {
+  const live = await sql<{ id: string; name: string; attributes: Traits | null }>(
+    'SELECT id, name, attributes FROM sys.nodes ORDER BY name',
+  );
+  return names.map((name) => {
+    const node = live.find((each) => each.name === name);
+    return { node_name: groupOf(name), ...node?.attributes, _name: name, _id: node?.attributes ? node.id : undefined };
+  });
+}
 
 /** For each table, its own filters, which new partitions get, and those of its partitions. */
 async function filtersByTable(sql: Sql): Promise<Map<string, Row[]>> {
@@ -38,7 +78,7 @@ async function filtersByTable(sql: Sql): Promise<Map<string, Row[]>> {
 }
 
 /**
- * Makes the tables with filters exclude `nodes`, and no longer `lifted`. Returns the tables on which that has no effect:
+ * Makes the tables with filters exclude `nodes`, and no longer `lifted`. Returns those that can still get a shard there:
  * CrateDB reads `exclude` only where there is no `require` or `include`, and the user's own names are never overwritten.
  */
 export async function excludeInTables(
@@ -47,6 +87,7 @@ export async function excludeInTables(
   lifted: readonly string[],
 ): Promise<string[]> {
   const ours = new Set(['', ...nodes, ...lifted]);
+  const traits = await traitsOf(sql, nodes);
   const unaffected: string[] = [];
   for (const [table, rows] of await filtersByTable(sql)) {
     const hasOwnNames = rows.some((row) =>
@@ -54,8 +95,8 @@ export async function excludeInTables(
         .split(',')
         .some((name) => !ours.has(name)),
     );
-    const isPinned = rows.some(({ filters }) => [filters?.require, filters?.include].flatMap(attributesOf).length > 0);
-    if (hasOwnNames || isPinned) unaffected.push(table);
+    const heeded = rows.map(({ filters }) => (hasOwnNames || !filters ? filters : { ...filters, exclude: null }));
+    if (heeded.some((filters) => traits.some((node) => overrides(filters, node)))) unaffected.push(table);
     if (hasOwnNames) continue;
     const excludes = rows.some(({ filters }) => attributesOf(filters?.exclude).some((each) => each !== '_name'));
     const wanted = excludes ? nodes.toSorted().join() : '';

@@ -127,7 +127,11 @@ async function awaitEmpty(
     .flatMap(nodeNames)
     .filter((name) => !nodes.some((node) => node.name === name));
   // A node that is down shows no shards, but may hold the only copy of some.
-  if (shards === 0 && (unassigned === 0 || absent.length === 0)) return;
+  if (shards === 0 && (unassigned === 0 || absent.length === 0)) {
+    // An empty node is where CrateDB puts the next partition of these, and where it rebalances their shards to.
+    if (pinned.length > 0) throw new Stuck({ code: 'drain-overridden', nodes: draining, tables: pinned });
+    return;
+  }
   if (absent.length > 0) throw new Waiting({ code: 'drain-needs-nodes', nodes: absent });
   // No replica may move during the pause, and CrateDB would explain that as a shard with nowhere to go.
   if (await isRebuildPaused(sql)) throw new Waiting({ code: 'drain-paused', nodes: draining });

@@ -107,3 +107,37 @@ story('own-require', 'a table whose require overrides the drain fails it, and is
   expect([record.result, codes(record)]).toEqual(['failed', ['drain: drain-overridden']]);
   expect(record.message).toContain('doc.tiered');
 });
+
+for (const [recording, setting, value] of [
+  ['later-require', 'require.node_name', 'hot'],
+  ['later-include', 'include._name', 'data-hot-*'],
+  ['later-exclude', 'exclude._name', 'theirs'],
+])
+  story(recording!, 'a node is not called empty while the next partition of a table could land there', async (db) => {
+    await db.sql(tiered(`, "routing.allocation.${setting}" = '${value}'`)[0]!);
+    db.commit({ nodes: { data: [{ replicas: 2, drain: 1 }] } });
+    const record = await db.converge();
+    expect([record.result, codes(record)]).toEqual(['failed', ['drain: drain-overridden']]);
+    expect(record.message).toContain('doc.tiered');
+
+    await db.sql(`ALTER TABLE tiered RESET ("routing.allocation.${setting}")`);
+    expect(codes(await db.converge())).toEqual(['drain: drained']);
+    await db.sql("INSERT INTO tiered (ts) VALUES ('2020-01-02')");
+    await db.until(SETTLED);
+    expect(await hosts(db)).toEqual(['data-hot-0']);
+  });
+
+story(
+  'kept-off',
+  'tables whose own filters keep them off the node, or can be made to, hold up no drain',
+  async (db) => {
+    const filters = { a: `require._name" = 'data-hot-0'`, b: `exclude._name" = 'x, *-1'`, c: `exclude.zone" = 'z'` };
+    for (const [name, filter] of Object.entries(filters))
+      await db.sql(tiered(`, "routing.allocation.${filter}`)[0]!.replace('tiered', name));
+    db.commit({ nodes: { data: [{ replicas: 2, drain: 1 }] } });
+    expect(codes(await db.converge())).toEqual(['drain: drained']);
+    for (const name of Object.keys(filters)) await db.sql(`INSERT INTO ${name} (ts) VALUES ('2020-01-02')`);
+    await db.until(SETTLED);
+    expect(await hosts(db)).toEqual(['data-hot-0']);
+  },
+);

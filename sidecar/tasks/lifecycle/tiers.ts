@@ -6,14 +6,11 @@ import { tableOf, type LifecycleRule } from '../../lifecycle/contract';
 import type { Sql } from '../../sql';
 import type { Session } from '../context';
 import { drainingNodes, refusalsOf, type Allocation } from '../drain';
-import { attributesOf, EXCLUDED_NAMES } from '../drain-filters';
+import { attributesOf, EXCLUDED_NAMES, groupOf } from '../drain-filters';
 import { Stuck, Waiting } from '../setback';
 import { partitionClause, type Partition, type Table } from './partition';
 import type { Tally } from './progress';
 import { slice } from './slice';
-
-/** A data node is named `data-<group>-<ordinal>`, and has its group's name in the attribute `node_name`. */
-const groupOf = (node: string): string | undefined => /^data-(.+)-\d*$/.exec(node)?.[1];
 
 /**
  * It excludes the other groups, and does not require the wanted one. A snapshot carries the setting along, and CrateDB
