@@ -1,4 +1,5 @@
 // How a lifecycle pass grows with the number of partitions. It runs the real task against one local CrateDB process.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { renderCluster } from '../lib/manifests';
 import { RECOMMENDED_VERSION } from '../lib/spec/version';
 import { TASK_CONFIG_KEY, type TaskConfig } from '../sidecar/contract';
@@ -14,6 +15,9 @@ const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [100
 /** Each day has this many partitions, which share an archive. */
 const REGIONS = 10;
 const DAY = 86_400_000;
+/** In days since 1970, whose own periods are dropped only with an archive. */
+const FIRST_DAY = 1000;
+const POLL_MS = 100;
 const WARM_UP = 40;
 const IDLE_RUNS = 5;
 
@@ -27,7 +31,7 @@ interface Cost {
   readonly cpuSeconds: number;
 }
 
-/** One run of the task, with no pauses between its passes. It fails unless the run did just what `expected` says. */
+/** One run of the task, with every pause cut to a tenth of a second. It fails unless the run did just what `expected` says. */
 async function pass(steps: readonly object[], expected: RegExp): Promise<Cost> {
   const spec = {
     cluster: { version: RECOMMENDED_VERSION },
@@ -43,7 +47,13 @@ async function pass(steps: readonly object[], expected: RegExp): Promise<Cost> {
   kube.put('ConfigMap', 'tasks', { data: { [TASK_CONFIG_KEY]: text.replace('/backups/', '') } });
   kube.put('ConfigMap', (JSON.parse(text) as TaskConfig).stateConfigMap, {});
   let [statements, skipped] = [0, 0];
-  const clock = { now: () => Date.now() + skipped, sleep: async (pause: number) => void (skipped += pause) };
+  const clock = {
+    now: () => Date.now() + skipped,
+    sleep: async (pause: number) => {
+      skipped += pause - POLL_MS;
+      await sleep(POLL_MS);
+    },
+  };
   const route = (body: string, seconds: number): Promise<string> => {
     statements++;
     return crate.post(body, Math.max(seconds, 10));
@@ -64,7 +74,7 @@ async function measure(partitions: number): Promise<Record<string, Cost>> {
   );
   for (let first = 0; first < partitions; first += 50)
     await sql(
-      `INSERT INTO t (ts, region) SELECT (g / ${REGIONS})::BIGINT * ${DAY}, g % ${REGIONS} FROM generate_series(?::INT, ?::INT) AS g`,
+      `INSERT INTO t (ts, region) SELECT (${FIRST_DAY} + g / ${REGIONS})::BIGINT * ${DAY}, g % ${REGIONS} FROM generate_series(?::INT, ?::INT) AS g`,
       [first, Math.min(first + 50, partitions) - 1],
     );
   await sql('REFRESH TABLE t');
@@ -75,7 +85,7 @@ async function measure(partitions: number): Promise<Record<string, Cost>> {
   for (let i = 0; i < IDLE_RUNS; i++)
     idle.push(await pass([tier], new RegExp(`t: ${partitions} partition.*nothing due`)));
   const half = new RegExp(` ${partitions / 2} dropped`);
-  const middle = `${Math.floor(Date.now() / DAY) - partitions / REGIONS / 2}d`;
+  const middle = `${Math.floor(Date.now() / DAY) - FIRST_DAY - partitions / REGIONS / 2}d`;
   const [seconds, cpuSeconds] = [idle.map((each) => each.seconds), idle.map((each) => each.cpuSeconds)].map(median);
   return {
     'Pin all to a group': pin,

@@ -15,13 +15,17 @@ spec:
       password: {generate: true}
       grants: [{privileges: [DML], table: iot.readings}]
   schedules:
+    # It goes on from its last result, and a result is final after a day, so a late row cannot replace it.
     - name: hourly
       cron: '5 * * * *'
       sql: |
-        INSERT INTO iot.hourly (sensor, hour, average)
-        SELECT sensor, date_trunc('hour', ts), avg(value) FROM iot.readings
-        WHERE day >= date_trunc('day', now() - INTERVAL '1 day') GROUP BY 1, 2
-        ON CONFLICT (sensor, hour) DO UPDATE SET average = excluded.average
+        INSERT INTO iot.hourly (sensor, hour, average, computed)
+        SELECT sensor, date_trunc('hour', ts), avg(value), now() FROM iot.readings
+        WHERE day >= (SELECT coalesce(max(hour) - INTERVAL '2 days', 0) FROM iot.hourly WHERE hour < now())
+        GROUP BY 1, 2
+        ON CONFLICT (sensor, hour) DO UPDATE SET
+          average = CASE WHEN computed < hour + INTERVAL '1 day' THEN excluded.average ELSE average END,
+          computed = excluded.computed
   lifecycle:
     - table: iot.readings
       column: day

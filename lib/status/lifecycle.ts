@@ -50,12 +50,26 @@ export function* lifecycleNotes(seen: Observation): Iterable<Note> {
   const pass = seen.records.lifecycle?.pass;
   if (seen.config?.lifecycle && pass?.result === 'failed')
     yield { id: 'lifecycle-failed', caveat: 'the last lifecycle pass failed', text: unfinished(pass) };
+  const reasons = pass?.steps?.flatMap((step) => step.reasons) ?? [];
+  const gone = reasons.flatMap((reason) => (reason.code === 'rule-table-gone' ? reason.table : []));
   for (const [name, progress] of progressOf(seen)) {
-    if (progress && progress.partitions === undefined)
+    if (progress && progress.partitions === undefined && !gone.includes(name))
       yield {
         id: 'lifecycle-idle',
         caveat: 'a lifecycle rule has no table',
         text: `${name} does not exist, so its rule does nothing. If that is not meant, check the name, whose capitals count.`,
+      };
+    if (progress?.misdated)
+      yield {
+        id: 'lifecycle-idle',
+        caveat: 'a table has rows from before 1971',
+        text: `${progress.misdated} partition(s) of ${name} begin before 1971, as when a client sends seconds in place of milliseconds, so they are not dropped. Insert their rows again with the right time and delete them, or give the rule archive: true.`,
+      };
+    if (progress?.unread)
+      yield {
+        id: 'lifecycle-idle',
+        caveat: 'a lifecycle rule waits for a schedule',
+        text: `${progress.unread.partitions} partition(s) of ${name} are not dropped until the schedule ${progress.unread.schedules.join(' and ')}, which reads them, has next succeeded.`,
       };
     if (progress?.closed)
       yield {

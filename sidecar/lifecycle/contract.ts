@@ -26,6 +26,15 @@ export const tableOf = ({ table }: Pick<LifecycleRule, 'table'>): string => tabl
 export const activeDrop = (rule: LifecycleRule | undefined): LifecycleStep | undefined =>
   rule?.dryRun ? undefined : rule?.steps.find(({ drop }) => drop);
 
+/** Earlier releases cannot restore a partition under another name, or then create other tables too. */
+export const canReadBack = (version: string): boolean => !/^([0-4]\.|5\.([0-8]\.|9\.\d\b|10\.0\b))/.test(version);
+
+/** What the renderer adds to a schedule, in a cluster whose rules drop partitions. */
+export interface RollUp {
+  /** The tables and views from which it writes into another table, as `schema.table`. */
+  readonly reads?: readonly string[];
+}
+
 export const ACTIONS = ['move', 'replicas', 'optimize', 'archive', 'drop'] as const;
 
 export type Action = (typeof ACTIONS)[number];
@@ -47,6 +56,12 @@ export interface TableProgress {
   readonly closed?: number;
   /** Those whose value is NULL, and so have no age. */
   readonly ageless?: number;
+  /** Those from before 1971, which are not dropped without an archive. */
+  readonly misdated?: number;
+  /** Those that are old enough to be dropped, and that these schedules have yet to read. */
+  readonly unread?: { readonly partitions: number; readonly schedules: readonly string[] };
+  /** The last snapshot that was taken because the rule dropped more than before, or from another table. */
+  readonly snapshot?: string;
   /** What the last run that changed anything did. */
   readonly last?: { readonly at: string; readonly done: Counts };
 }
@@ -63,6 +78,13 @@ export type LifecycleReason =
   | { code: 'backup-first' }
   | { code: 'more-due'; table: string }
   | { code: 'archive-incomplete'; table: string; snapshot: string; detail: string }
+  | { code: 'archive-reading'; snapshot?: string }
+  | { code: 'archive-damaged'; table: string; snapshot: string; detail: string }
+  /** The cluster has no place for the copy that is compared with the partition. */
+  | { code: 'archive-unplaced'; table: string; snapshot: string; detail: string }
+  | { code: 'archive-needs-upgrade'; node: string }
+  | { code: 'rule-table-gone'; table: string }
+  | { code: 'roll-up-running'; schedule: string }
   | { code: 'archive-unsettled'; table: string }
   | { code: 'tier-absent'; table: string; group: string }
   | { code: 'partitions-moving'; table: string; partitions: number }

@@ -15,7 +15,7 @@ const counts = (numbers: Counts, tense: 0 | 1): string =>
 export const doneInWords = (done: Counts): string => counts(done, 1);
 
 export function standingInWords(progress: Omit<TableProgress, 'at' | 'last'>): string {
-  const { partitions, dryRun, due, dropping, closed, ageless } = progress;
+  const { partitions, dryRun, due, dropping, closed, ageless, misdated, unread, snapshot } = progress;
   if (partitions === undefined) return 'the table does not exist';
   const periods = dropping ? ` (the periods that begin from ${dropping[0]} to ${dropping[1]})` : '';
   return [
@@ -23,6 +23,9 @@ export function standingInWords(progress: Omit<TableProgress, 'at' | 'last'>): s
     `${dryRun ? 'dry run, ' : ''}${counts(due, 0) || 'nothing due'}${periods}`,
     ...(closed ? [`${closed} left alone because closed`] : []),
     ...(ageless ? [`${ageless} left alone because NULL`] : []),
+    ...(misdated ? [`${misdated} kept because dated before 1971`] : []),
+    ...(unread ? [`${unread.partitions} kept for the schedule ${unread.schedules.join(' and ')}`] : []),
+    ...(snapshot ? [`saved before its first drop in ${snapshot}`] : []),
   ].join(', ');
 }
 
@@ -41,6 +44,16 @@ export const LIFECYCLE_WORDS: {
   'more-due': ({ table }) => `more partitions of ${table} are due`,
   'archive-incomplete': ({ table, snapshot, detail }) =>
     `the archive ${snapshot} is not whole, so its partitions of ${table} were not dropped: ${detail}`,
+  'archive-reading': ({ snapshot }) => `${snapshot ?? 'an archive'} is being read back`,
+  'archive-damaged': ({ table, snapshot, detail }) =>
+    `the archive ${snapshot} cannot be restored, so its partitions of ${table} were not dropped. Files of the store are missing or damaged, and backups share them. Put them back, or give backups another basePath, where all is written afresh. The cause: ${detail}`,
+  'archive-unplaced': ({ table, snapshot, detail }) =>
+    `the archive ${snapshot} cannot be read back, so its partitions of ${table} were not dropped. That needs a place for a second copy of one partition. Grow the disks, raise cluster.max_shards_per_node, or reset the routing.allocation setting that no node meets. CrateDB says: ${detail}`,
+  'archive-needs-upgrade': ({ node }) =>
+    `nothing is archived until ${node} runs CrateDB 5.9.10, or 5.10.1 or later, which can read an archive back`,
+  'rule-table-gone': ({ table }) =>
+    `${table} no longer exists, so its rule does nothing. If it was renamed, give the rule the new name. Otherwise remove the rule.`,
+  'roll-up-running': ({ schedule }) => `the schedule ${schedule}, which is running, goes first`,
   'archive-unsettled': ({ table }) =>
     `a partition of ${table} is not archived yet, because it is still being written to`,
   'tier-absent': ({ table, group }) =>

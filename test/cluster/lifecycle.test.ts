@@ -113,7 +113,7 @@ suite('retention and tiering', { ...CRATEDB, ...HISTORY }, () => {
       }
     })();
 
-    const [repository] = await db.column('SELECT name FROM sys.repositories');
+    const [repository] = await db.column("SELECT name FROM sys.repositories WHERE name LIKE 'cdk8s_backup_%'");
     await db.sql(`ALTER REPOSITORY ${repository} SET (max_snapshot_bytes_per_sec = '2kb')`);
     const backup = db.runTask('backup');
     await until('the snapshot', async () =>
@@ -122,7 +122,7 @@ suite('retention and tiering', { ...CRATEDB, ...HISTORY }, () => {
     const first = await pass(db).finally(() => stop.abort());
     await writer;
     expect([first.result, (await backup).result]).toEqual(['Complete', 'Complete']);
-    expect(first.log).toMatch(/waiting - partitions: (another snapshot|a backup task|the snapshot auto)/);
+    expect(first.log).toMatch(/waiting - partitions: (another snapshot|a backup task|the snapshot (auto|manual))/);
     await db.sql(`ALTER REPOSITORY ${repository} RESET (max_snapshot_bytes_per_sec)`);
 
     const last = [id, late, 'eu', 'after the archive'];
@@ -144,7 +144,9 @@ suite('retention and tiering', { ...CRATEDB, ...HISTORY }, () => {
 
     const { stdout } = await command(db, 'status');
     expect(stdout).toMatch(/^Last lifecycle pass: done/m);
-    expect(stdout).toMatch(/^Table iot\.daily: 7 partition\(s\), nothing due, 2 left alone because NULL; .*1 dropped/m);
+    expect(stdout).toMatch(
+      /^Table iot\.daily: 7 partition\(s\), nothing due, 2 left alone because NULL, saved .* in safety-.*1 dropped/m,
+    );
   }, 900_000);
 
   test('a new cluster with other groups and no sidecar restores the tiers, and finds every archived row', async () => {
@@ -153,7 +155,7 @@ suite('retention and tiering', { ...CRATEDB, ...HISTORY }, () => {
     await db.deploy();
     const basePath = `${db.namespace}/${db.name}`;
     const next = new Database(db.namespace, 'next', {
-      cluster: { restoreSnapshot: { snapshot: 'latest', tables: ['iot.daily', 'iot.monthly'] } },
+      cluster: { restoreSnapshot: { snapshot: 'latest' } },
       nodes: { data: [labGroup({ name: 'main', replicas: 1 })] },
       sidecar: { enabled: false },
       backups: { volume: { claimName: 'backups', basePath, cron: NEVER, keep: 1 } },

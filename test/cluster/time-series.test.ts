@@ -43,8 +43,9 @@ suite("the README's time series", CRATEDB, () => {
       ]);
     await db.sql('REFRESH TABLE iot.readings');
 
-    await Promise.all([runNow('sql-hourly'), runNow('lifecycle')]);
-    expect(await db.column('SELECT average FROM iot.hourly')).toEqual([2]);
+    await runNow('sql-hourly');
+    await runNow('lifecycle');
+    expect(await db.column('SELECT average FROM iot.hourly ORDER BY hour')).toEqual([7, 5, 2]);
     expect(await db.column('SELECT value FROM iot.readings ORDER BY 1')).toEqual([1, 3, 5]);
     expect(
       await db.sql(
@@ -57,13 +58,17 @@ suite("the README's time series", CRATEDB, () => {
 
     await runNow('backup');
     await runNow('drill');
-    expect(await db.column('SELECT left(name, 4) FROM sys.snapshots ORDER BY started')).toEqual(['arch', 'auto']);
+    expect(
+      await db.column(
+        "SELECT split_part(name, '-', 1) FROM sys.snapshots WHERE repository LIKE 'cdk8s_backup_%' ORDER BY started",
+      ),
+    ).toEqual(['safety', 'archive', 'manual']);
     const text = await status(db);
     for (const line of [
       /matches its manifests$/m,
       /at version 1/,
       /^Table iot\.readings: 2 .*nothing due/m,
-      /^Last proven restore: auto-/m,
+      /^Last proven restore: manual-/m,
     ])
       expect(text).toMatch(line);
   });

@@ -3,32 +3,26 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { run } from '../support/process';
 import { render } from '../support/render';
-import { ARCHIVE, archives, BACKUPS, blocked, DAILY, days, DROP, insert, restored, rule } from './support/lifecycle';
-import { lifecycleStories, progress, rows, writes } from './support/lifecycle';
+import {
+  ARCHIVE,
+  archives,
+  BACKUPS,
+  blocked,
+  copies,
+  DAILY,
+  days,
+  DROP,
+  insert,
+  restored,
+  rule,
+} from './support/lifecycle';
+import { asBefore, killedAt, lifecycleStories, progress, rows, threeDays, writes } from './support/lifecycle';
+import { backUp, folderOf } from './support/store';
 import { codes, type Story } from './support/story';
 
 const story = lifecycleStories('lifecycle');
+const ARCHIVES = "FROM sys.snapshots WHERE name LIKE 'archive-%'";
 const GAVE_UP = '{"detail":"connection_failed: no answer within 30 s","error_type":"connection_error"}';
-
-/** Three days, of which the first two are due. */
-async function threeDays(db: Story, step: object = ARCHIVE) {
-  await db.sql(DAILY, insert('t', ['2026-01-01', 'a'], ['2026-01-01', 'b'], ['2026-01-02', 'a'], ['2026-06-15', 'a']));
-  db.commit({ ...BACKUPS, lifecycle: [rule([step])] });
-}
-
-/** A run that dies at the first statement that matches: nothing that it does from then on arrives anywhere. */
-async function killedAt(db: Story, statement: RegExp, skip = 0) {
-  let state: [string, unknown][] | undefined;
-  await db.lifecycle({
-    intercept: (stmt) => {
-      if (!state && statement.test(stmt) && skip-- === 0) state = structuredClone([...db.kube.objects]);
-      return state && 'killed';
-    },
-    between: () => state !== undefined,
-  });
-  expect(state).toBeDefined();
-  for (const [key, object] of state!) db.kube.objects.set(key, object);
-}
 
 story('period-end', 'age counts from the end of a period, of any unit and in any time zone', async (db) => {
   // The run starts at 2026-06-15 12:01, so with 30 days a period is due if it ended by 2026-05-16 12:01.
@@ -112,7 +106,7 @@ story('odd-partitions', 'NULL, closed, quoted, nested and large values each go e
   expect(progress(db)).toMatchObject([
     { partitions: 2, closed: 1, ageless: 1, last: { done: { archive: 4, drop: 4 } } },
   ]);
-  expect(await db.column('SELECT array_length(table_partitions, 1) FROM sys.snapshots ORDER BY name')).toEqual([1, 3]);
+  expect(await db.column(`SELECT array_length(table_partitions, 1) ${ARCHIVES} ORDER BY name`)).toEqual([1, 3]);
 });
 
 story('dry-run', 'a dry run reports what is due, and only reads', async (db) => {
@@ -157,13 +151,12 @@ story(
   'a partition that appears in the period during its archive is not dropped with it',
   async (db) => {
     await threeDays(db);
-    await killedAt(db, /DELETE FROM/);
+    const statement = await killedAt(db, /DELETE FROM/);
     const [archive] = await archives(db);
-    const [statement] = db.sent.filter((stmt) => stmt.includes('DELETE FROM'));
     await db.sql(insert('t', ['2026-01-01', 'late']));
     // The killed run's DELETE arrives after all.
     const values = ['1767225600000', "'a'", '1767225600000', "'b'"];
-    await db.sql(statement!.replaceAll('?', () => values.shift()!));
+    await db.sql(statement.replaceAll('?', () => values.shift()!));
     expect(await days(db)).toEqual(['2026-01-01 late', '2026-01-02 a', '2026-06-15 a']);
     expect((await db.lifecycle()).result).toBe('done');
     const others = (await archives(db)).filter((name) => name !== archive);
@@ -175,8 +168,10 @@ for (const [moment, statement, skip] of [
   ['between-blocks', /blocks\.write" = true/, 1],
   ['before-snapshot', /\*\/ CREATE SNAPSHOT/, 0],
   ['before-verifying', /table_partitions AS partitions/, 0],
+  ['while-reading', /FROM sys\.snapshot_restore/, 1],
+  ['between-partitions', /^RESTORE SNAPSHOT.*PARTITION/, 1],
   ['before-drop', /DELETE FROM/, 0],
-  ['after-drop', /SELECT name FROM sys\.repositories/, 2],
+  ['after-drop', /blocks\.write" = true/, 2],
 ] as const)
   story(`killed-${moment}`, 'the next run ends with every row in one archive', async (db) => {
     await threeDays(db);
@@ -184,6 +179,7 @@ for (const [moment, statement, skip] of [
     await killedAt(db, statement, skip);
     expect([(await db.lifecycle()).result, await days(db)]).toEqual(['done', ['2026-06-15 a']]);
     expect([...(await restored(db, await archives(db))), ...(await rows(db, 't'))]).toEqual(before);
+    expect(await copies(db)).toEqual([]);
   });
 
 story('written-since', 'nothing is dropped on the strength of an archive from before a write', async (db) => {
@@ -215,7 +211,7 @@ story('rule-lengthened', 'the next run lifts the blocks of partitions that are n
 });
 
 story('unwritable-store', 'nothing is dropped or left blocked, and a later run catches up', async (db) => {
-  await threeDays(db);
+  await threeDays(db, { isOld: true });
   await db.backup();
   await db.inStores((folder) => run('chmod', ['-R', 'a-w', folder]));
   const record = await db.lifecycle();
@@ -226,10 +222,10 @@ story('unwritable-store', 'nothing is dropped or left blocked, and a later run c
 });
 
 story('partial-archive', 'an archive that lacks a shard is deleted, and its partitions stay', async (db) => {
-  await threeDays(db);
-  await db.backup();
+  await threeDays(db, { isOld: true });
+  const backup = await backUp(db);
   const setMode = (mode: string) =>
-    db.inStores((folder) => run('chmod', ['-R', mode, join(folder, 'data/db/indices')]));
+    db.inStores((folder) => run('chmod', ['-R', mode, join(folder, folderOf(backup), 'indices')]));
   await db.sql(insert('t', ['2026-01-01T09:00', 'a']));
   await db.inStores((folder) => run('find', [folder, '-type', 'd', '-name', '0', '-exec', 'chmod', 'a-w', '{}', '+']));
   const record = await db.lifecycle();
@@ -242,11 +238,12 @@ story('partial-archive', 'an archive that lacks a shard is deleted, and its part
 });
 
 story('unverified-archive', 'an archive that cannot be read or listed proves nothing, and is kept', async (db) => {
-  await threeDays(db);
+  await threeDays(db, { isOld: true });
   const slow = await db.lifecycle({ intercept: (stmt) => (stmt.includes('AS partitions') ? GAVE_UP : undefined) });
   expect([slow.result, codes(slow), await blocked(db)]).toEqual(['failed', ['partitions: store-slow'], []]);
-  const [id] = await db.column('SELECT id FROM sys.snapshots');
-  await db.inStores((folder) => chmodSync(join(folder, `data/db/snap-${id}.dat`), 0));
+  const [id] = await db.column(`SELECT id ${ARCHIVES}`);
+  const safety = progress(db)[0]!.snapshot!;
+  await db.inStores((folder) => chmodSync(join(folder, folderOf(safety), `snap-${id}.dat`), 0));
   const unread = await db.lifecycle();
   expect([unread.result, codes(unread)]).toEqual(['failed', ['partitions: store-unusable']]);
   expect([(await days(db)).length, (await archives(db)).length]).toEqual([4, 1]);
@@ -257,9 +254,9 @@ async function slowStore(db: Story, step: object) {
   const { data } = render({ ...BACKUPS, lifecycle: [rule([step])] }).find((object) => object.data?.['config.json']);
   const config = JSON.parse(data['config.json']);
   config.backup.store.options.max_snapshot_bytes_per_sec = '20kb';
+  await asBefore(db);
   db.apply([{ data: { 'config.json': JSON.stringify(config) } }]);
   await db.sql(
-    DAILY,
     "INSERT INTO t (ts, region, body) SELECT '2026-01-01', 'a', md5(g::TEXT) FROM generate_series(1, 3500) AS g",
   );
 }
@@ -269,8 +266,10 @@ story('running-backup', 'a drop waits for a snapshot, which ends in SUCCESS', as
   expect(codes(await db.backup({ between: () => true }))).toEqual(['snapshot: snapshot-running']);
   const seen = new Set<string>();
   const { result } = await db.lifecycle({ between: (record) => void codes(record).map((code) => seen.add(code)) });
-  expect([result, await days(db), seen.has('partitions: snapshots-busy')]).toEqual(['done', [], true]);
-  expect(await db.column('SELECT [state, tables[1]] FROM sys.snapshots')).toEqual([['SUCCESS', 'doc.t']]);
+  expect([result, await days(db), seen.has('partitions: snapshots-busy')]).toEqual(['done', ['2026-06-15 a'], true]);
+  expect(await db.column("SELECT [state, tables[1]] FROM sys.snapshots WHERE name LIKE 'auto-%'")).toEqual([
+    ['SUCCESS', 'doc.t'],
+  ]);
 });
 
 story('slow-archive', 'an archive that outlasts its run is adopted, and a backup waits its turn', async (db) => {
@@ -278,8 +277,15 @@ story('slow-archive', 'an archive that outlasts its run is adopted, and a backup
   expect(codes(await db.lifecycle({ between: () => true }))).toEqual(['partitions: snapshot-running']);
   expect(codes(await db.backup({ between: () => true }))).toEqual(['snapshot: turn-taken']);
   expect(codes(await db.lifecycle({ between: () => true }))).toEqual(['partitions: backup-first']);
-  expect([(await db.backup()).result, (await db.lifecycle()).result, await days(db)]).toEqual(['done', 'done', []]);
-  expect(await db.column('SELECT state FROM sys.snapshots')).toEqual(['SUCCESS', 'SUCCESS']);
+  expect([(await db.backup()).result, (await db.lifecycle()).result, await days(db)]).toEqual([
+    'done',
+    'done',
+    ['2026-06-15 a'],
+  ]);
+  expect(await db.column("SELECT state FROM sys.snapshots WHERE name ~ '(auto|archive)-.*'")).toEqual([
+    'SUCCESS',
+    'SUCCESS',
+  ]);
   expect(await restored(db, await archives(db))).toHaveLength(3500);
 });
 
@@ -302,7 +308,10 @@ story('no-backup', 'backup retention and `latest` pass over archives, and a rest
   await db.backup();
   const backup = db.record('goodBackup').message;
   await db.lifecycle();
-  expect([(await archives(db)).length, await db.column('SELECT count(*) FROM sys.snapshots')]).toEqual([3, [4]]);
+  expect([(await archives(db)).length, (await db.snapshots()).filter((name) => name.startsWith('auto-'))]).toEqual([
+    3,
+    [backup],
+  ]);
 
   await db.sql('DROP TABLE t');
   db.commit({ ...spec, cluster: { restoreSnapshot: { snapshot: 'latest', tables: ['t'] } } });
@@ -312,11 +321,12 @@ story('no-backup', 'backup retention and `latest` pass over archives, and a rest
 });
 
 story('unsynced-write', 'an archive waits for writes that are not on the disk yet, and keeps its block', async (db) => {
-  await db.sql(`${DAILY} WITH ("translog.durability" = 'ASYNC', "translog.sync_interval" = '12s')`);
+  await asBefore(db);
+  await db.sql(`ALTER TABLE ONLY t SET ("translog.durability" = 'ASYNC', "translog.sync_interval" = '12s')`);
   await db.sql(insert('t', ['2026-01-01', 'a']));
   db.commit({ ...BACKUPS, lifecycle: [rule([ARCHIVE])] });
-  expect([(await db.lifecycle()).result, await days(db)]).toEqual(['done', []]);
-  expect(db.sent.filter((stmt) => stmt.includes('seq_no_stats')).length).toBeGreaterThan(2);
+  expect([(await db.lifecycle()).result, await days(db)]).toEqual(['done', ['2026-06-15 a']]);
+  expect(db.sent.filter((stmt) => stmt.includes('seq_no_stats AS writes')).length).toBeGreaterThan(2);
   expect(db.sent.filter((stmt) => stmt.includes('"blocks.write" ='))).toHaveLength(1);
   expect(await restored(db, await archives(db))).toEqual(['2026-01-01T00:00 a']);
 });

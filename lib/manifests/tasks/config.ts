@@ -1,6 +1,9 @@
 import type { BackupConfig, GroupConfig, Principal, SqlRoute, TaskConfig } from '../../../sidecar/contract';
+import type { RollUp } from '../../../sidecar/lifecycle/contract';
+import type { Schedule } from '../../../sidecar/migrations';
 import type { Cluster, Group } from '../../spec/cluster';
 import { formatSize } from '../../spec/quantity';
+import { copiedBy } from '../../spec/resolve/lifecycle';
 import { localUrl } from '../nodes/crate-yml';
 import { claimNames, names, nodePrefix, podNames, serviceHost } from '../names';
 import { hash } from '../object';
@@ -47,6 +50,12 @@ function backupConfig({ backup }: Cluster): BackupConfig | undefined {
   return { store, keep, ifLost, skipBlobTables };
 }
 
+function scheduleConfig({ lifecycle }: Cluster, { name, statements }: Schedule): Schedule & RollUp {
+  const drops = lifecycle?.rules.some(({ steps }) => steps.some(({ drop }) => drop));
+  const reads = drops ? [...new Set(statements.flatMap(copiedBy))].sort() : [];
+  return { name, statements, reads: reads.length > 0 ? reads : undefined };
+}
+
 /** What the tasks should make true. It refers to Secrets, and holds none. */
 export function taskConfig(cluster: Cluster): TaskConfig {
   const config = {
@@ -61,9 +70,7 @@ export function taskConfig(cluster: Cluster): TaskConfig {
     drill: cluster.backup?.drill?.config,
     migrations: cluster.migrations,
     schedules:
-      cluster.schedules.length > 0
-        ? cluster.schedules.map(({ name, statements }) => ({ name, statements }))
-        : undefined,
+      cluster.schedules.length > 0 ? cluster.schedules.map((schedule) => scheduleConfig(cluster, schedule)) : undefined,
     restore: cluster.restore,
     rollout: rolloutConfig(cluster),
     lifecycle: cluster.lifecycle?.rules,

@@ -1,5 +1,6 @@
 /** Changes that make a cluster drop more or keep less, and those that take a group away from a lifecycle rule. */
 import { activeDrop, tableOf, type LifecycleRule } from '../../../sidecar/lifecycle/contract';
+import { Words } from '../../migrations/words';
 import type { ClusterView } from '../../reader';
 import { ageInWords, leastCopies } from '../../spec/schema/lifecycle';
 import { differ, differingKeys, refuse, warn, type Change, type Found } from '../change';
@@ -18,8 +19,13 @@ function dropFacts(rule: LifecycleRule | undefined): unknown[] {
 
 function dropInWords(rule: LifecycleRule): string {
   const { afterHours, archive } = activeDrop(rule)!;
-  return `Partitions of ${tableOf(rule)} whose ${rule.column} ended more than ${ageInWords(afterHours)} ago are ${archive ? 'archived and dropped' : 'deleted for good'}`;
+  return `Partitions of ${tableOf(rule)} whose ${rule.column} ended more than ${ageInWords(afterHours)} ago are ${archive ? 'archived and dropped' : 'deleted'}`;
 }
+
+const wayBack = ({ config }: ClusterView): string =>
+  config?.backup
+    ? 'A snapshot of the table is taken before the first of them goes.'
+    : 'The cluster has no backups, so there is no way back.';
 
 function* causes(old: LifecycleRule | undefined, next: LifecycleRule): Iterable<string> {
   const [from, to] = [old?.steps.find(({ drop }) => drop), activeDrop(next)!];
@@ -43,27 +49,55 @@ function* drops({ before, after }: Change): Iterable<Found> {
     const restores = request && differ(before.config?.restore?.request, request);
     const tryFirst = 'To see first what is due, merge the rule with dryRun: true, and read status.';
     if (!isNew && why)
-      yield refuse('drops-more', facts, `${dropInWords(rule)}, from the next pass on: ${why}.`, tryFirst);
+      yield refuse(
+        'drops-more',
+        facts,
+        `${dropInWords(rule)}, from the next pass on: ${why}. ${wayBack(after)}`,
+        tryFirst,
+      );
     else if (isNew && restores)
       yield refuse(
         'drops-more',
         facts,
-        `${dropInWords(rule)}, as soon as they have been restored into this new cluster.`,
+        `${dropInWords(rule)}, as soon as they have been restored into this new cluster. ${wayBack(after)}`,
         'To keep all that the snapshot holds, set dryRun: true on the rule.',
       );
     else if (restores)
       yield warn(
         'drops-old-data',
         [facts, request],
-        `${dropInWords(rule)}, also those that the restore brings back.`,
+        `${dropInWords(rule)}, also those that the restore brings back. ${wayBack(after)}`,
         'To keep all that the snapshot holds, set dryRun: true on the rule in this change.',
       );
     else if (isNew)
       yield warn(
         'drops-old-data',
         facts,
-        `${dropInWords(rule)}, also those on any disks that this new cluster takes over.`,
+        `${dropInWords(rule)}, also those on any disks that this new cluster takes over. ${wayBack(after)}`,
         `Check the age. ${tryFirst}`,
+      );
+  }
+}
+
+/** The tables whose names stand for other rows after the statement, as `schema.table`. */
+function renamedOnto(sql: string): string[] {
+  const words = new Words(sql);
+  const [from, to] = [/\bTABLE\b/, /\bTO\b/].map((word) => words.relationAt(words.find(word) + 1));
+  if (words.outer.startsWith('ALTER CLUSTER SWAP TABLE')) return [from!.join('.'), to!.join('.')];
+  return /^ALTER TABLE .* RENAME TO /.test(words.outer) ? [`${from![0]}.${to![1]}`] : [];
+}
+
+function* replacements({ before, after }: Change): Iterable<Found> {
+  if (before.groups.length === 0) return;
+  const applied = (before.config?.migrations?.files ?? []).map(({ version }) => version);
+  for (const { name, version, statements } of after.config?.migrations?.files ?? []) {
+    const tables = applied.includes(version) ? [] : statements.flatMap(({ sql }) => renamedOnto(sql));
+    for (const rule of rulesOf(after).filter((each) => activeDrop(each) && tables.includes(tableOf(each))))
+      yield warn(
+        'drops-old-data',
+        [dropFacts(rule), version],
+        `${dropInWords(rule)}, also those of the table that ${name} gives this name. ${wayBack(after)}`,
+        'To keep all that this table holds, set dryRun: true on the rule in this change.',
       );
   }
 }
@@ -142,4 +176,4 @@ function* copies({ before, after }: Change): Iterable<Found> {
 }
 
 export const lifecycleRules = (change: Change): Found[] =>
-  [drops, archives, groups, pins, copies].flatMap((rule) => [...rule(change)]);
+  [drops, replacements, archives, groups, pins, copies].flatMap((rule) => [...rule(change)]);

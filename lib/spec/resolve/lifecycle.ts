@@ -1,4 +1,6 @@
 import type { LifecycleRule } from '../../../sidecar/lifecycle/contract';
+import type { SqlStatement } from '../../../sidecar/migrations';
+import { Words } from '../../migrations/words';
 import type { Spec } from '../schema';
 import type { LifecycleSpec } from '../schema/lifecycle';
 
@@ -20,6 +22,10 @@ const ruleOf = ({ table, column, dryRun, steps }: LifecycleSpec): LifecycleRule 
     archive: archive || undefined,
   })),
 });
+
+/** The tables and views that a statement reads in order to write another table, as `schema.table`. */
+export const copiedBy = ({ sql, writes }: SqlStatement): string[] =>
+  (writes ? new Words(sql).sources() : []).map((path) => path.join('.')).filter((name) => name !== writes?.join('.'));
 
 /** Off the full hour, when most backups start. */
 export const resolveLifecycle = ({ lifecycle = [], tasks }: Spec): Lifecycle | undefined =>

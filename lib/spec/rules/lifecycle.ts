@@ -1,8 +1,10 @@
-import { tableOf, type LifecycleRule, type LifecycleStep } from '../../../sidecar/lifecycle/contract';
+import { canReadBack, tableOf, type LifecycleRule, type LifecycleStep } from '../../../sidecar/lifecycle/contract';
+import { Words } from '../../migrations/words';
 import type { Cluster } from '../cluster';
 import { nearest } from '../nearest';
 import { error, warning, type Path, type Problem } from '../problem';
 import { newestOf } from '../releases';
+import { copiedBy } from '../resolve/lifecycle';
 import type { Spec } from '../schema';
 import { ageInWords, leastCopies } from '../schema/lifecycle';
 import { compareVersions, lineOf, RECOMMENDED_VERSION } from '../version';
@@ -17,7 +19,7 @@ function* archiveRules(path: Path, { drop }: LifecycleStep, { backup, version }:
   const isBefore = (other: string): boolean => compareVersions(version, other) < 0;
   if (!drop) yield error(path, 'keeps a partition that is dropped. Add drop: true, or remove it.');
   if (!backup) yield error(path, 'needs a store for the archives. Add spec.backups.');
-  if (isBefore(lineOf(version) === '5.10' ? '5.10.1' : '5.9.10'))
+  if (!canReadBack(version))
     yield error(
       path,
       `needs CrateDB 5.9.10 or 5.10.1, because ${version} cannot restore an archive under another name. Upgrade towards ${RECOMMENDED_VERSION}.`,
@@ -71,6 +73,23 @@ function* stepRules(path: Path, { steps }: LifecycleRule, cluster: Cluster): Ite
   }
 }
 
+/** One late row creates a dropped partition again, and a roll-up then takes it for all that the period ever had. */
+function* rollUpRules({ lifecycle, schedules }: Cluster): Iterable<Problem> {
+  const dropped = (lifecycle?.rules ?? []).filter(({ steps }) => steps.some(({ drop }) => drop)).map(tableOf);
+  for (const [i, { statements }] of schedules.entries())
+    for (const statement of statements) {
+      const table = copiedBy(statement).find((name) => dropped.includes(name));
+      if (!table) continue;
+      const words = new Words(statement.sql).tokens.map(({ kind, text }) => (kind === 'word' ? text : '-'));
+      const [, query = '', update] = /^(.*) DO UPDATE (.*)$/is.exec(words.join(' ')) ?? [];
+      if (update && !/\bWHERE\b/i.test(query) && !/\b(CASE|IF|GREATEST|LEAST)\b/i.test(update))
+        yield error(
+          ['spec', 'schedules', i, 'sql'],
+          `line ${statement.line} overwrites its results from all of ${table}, whose old partitions are dropped. One late row would then replace the result of a whole period. Make old results final with CASE, or read only recent periods with WHERE: see docs/lifecycle.md#roll-ups.`,
+        );
+    }
+}
+
 export function* lifecycleRules(spec: Spec, cluster: Cluster): Iterable<Problem> {
   const rules = cluster.lifecycle?.rules ?? [];
   if (rules.length === 0 && spec.tasks?.lifecycleCron)
@@ -79,6 +98,7 @@ export function* lifecycleRules(spec: Spec, cluster: Cluster): Iterable<Problem>
     yield error(['spec', 'lifecycle'], `has ${rules.length} rules. Keep at most ${MOST_RULES}.`);
     return;
   }
+  yield* rollUpRules(cluster);
   for (const [i, rule] of rules.entries()) {
     const path = ['spec', 'lifecycle', i];
     if (rules.findIndex((other) => tableOf(other) === tableOf(rule)) < i)

@@ -1,18 +1,19 @@
-/** Puts partitions of one period into a snapshot of their own, and proves that it holds them as they are now. */
+/** Puts partitions of one period into a snapshot of their own, and proves that it gives them back as they are now. */
 import { settled, type Snapshot } from '../../backups/snapshot';
 import type { Store } from '../../contract';
-import { tableOf } from '../../lifecycle/contract';
+import { canReadBack, tableOf } from '../../lifecycle/contract';
 import { log, messageOf } from '../../log';
 import { archiveName, shortHash } from '../../naming';
 import { hasCode, isTimeout, quoted, SqlError } from '../../sql';
 import type { Session } from '../context';
-import { Failed, Stuck, Waiting } from '../setback';
+import { Failed, Setback, Stuck, Waiting } from '../setback';
 import { storeSql } from '../store/listing';
 import { ownFolder } from '../store/own';
 import { storeTrouble } from '../store/repository';
 import { TURN_TAG } from '../turn';
 import { block } from './blocks';
-import { partitionClause, type Partition, type Table, type Values } from './partition';
+import { isAmong, partitionClause, type Partition, type StoredPartition, type Table } from './partition';
+import { ReadBack } from './read-back';
 
 /** How long to stay with CREATE SNAPSHOT. One that takes longer goes on, and a later pass finds it by its name. */
 const CREATE_SECONDS = 10;
@@ -30,7 +31,7 @@ interface Primary {
 }
 
 interface Stored extends Pick<Snapshot, 'name' | 'state' | 'started' | 'failures'> {
-  readonly partitions: readonly { table_schema: string; table_name: string; values: Values }[] | null;
+  readonly partitions: readonly StoredPartition[] | null;
 }
 
 /**
@@ -66,38 +67,62 @@ async function settledContents(session: Session, table: Table, batch: readonly P
 }
 
 /** Why the snapshot cannot stand in for the partitions. */
-function flawOf(stored: Stored, { path }: Table, batch: readonly Partition[]): string | undefined {
+function flawOf(stored: Stored, table: Table, batch: readonly Partition[]): string | undefined {
   if (stored.state !== 'SUCCESS' || stored.failures?.length)
     return `it is ${stored.state}. ${stored.failures?.join('; ') ?? ''}`.trim();
-  const held = (stored.partitions ?? []).map((each) =>
-    JSON.stringify([each.table_schema, each.table_name, each.values]),
-  );
-  const missing = batch.find(({ values }) => !held.includes(JSON.stringify([...path, values])));
+  const isHeld = isAmong(table, stored.partitions);
+  const missing = batch.find((partition) => !isHeld(partition));
   return missing && `it lacks the partition ${JSON.stringify(missing.values)}`;
 }
 
+/** The repository for archives, once every node is known to be able to read one back. Call it with the turn. */
+export async function archiveRepository(session: Session): Promise<string> {
+  const store = session.config.backup?.store;
+  if (!store) throw new Failed({ code: 'backups-removed' });
+  // The file's version is only the target of an upgrade, and any node may be the master.
+  const nodes = await session.sql<{ name: string; version: string | null }>(
+    "SELECT name, version['number'] AS version FROM sys.nodes ORDER BY 1",
+  );
+  const old = nodes.find(({ version }) => !version || !canReadBack(version));
+  if (old) throw new Stuck({ code: 'archive-needs-upgrade', node: old.name });
+  return (await ownFolder(session, store)).repository;
+}
+
+/** The live partitions have all that it holds, the next try needs its name, and nobody must take it for a good one. */
+const discard = ({ sql, kube }: Session, repository: string, snapshot: string): Promise<unknown> =>
+  sql(`DROP SNAPSHOT ${quoted(repository, snapshot)}`).catch((cause: unknown) =>
+    log.warn(`Cannot delete ${snapshot}: ${kube.redacted(messageOf(cause))}`),
+  );
+
 export class Archiver {
   private readonly starts = new Map<string, number>();
+  private readonly readBack = new ReadBack();
 
   /** Returns the archive's name once it is safe to drop the partitions, which it leaves blocked. */
   async archive(
     session: Session,
+    repository: string,
     table: Table,
     batch: readonly Partition[],
     renew: () => Promise<void>,
   ): Promise<string> {
-    const store = session.config.backup?.store;
-    if (!store) throw new Failed({ code: 'backups-removed' });
-    const { repository } = await ownFolder(session, store);
-    await block(session, table, batch);
+    const { store } = session.config.backup!;
+    await block(session.sql, table, batch);
     const contents = await settledContents(session, table, batch);
-    const name = archiveName(table.path, batch[0]!.start, contents);
+    const snapshot = archiveName(table.path, batch[0]!.start, contents);
     await renew();
-    await this.create(session, store, [repository, name], table, batch);
-    await verify(session, store, [repository, name], table, batch);
+    await this.create(session, store, [repository, snapshot], table, batch);
+    const started = await verify(session, store, [repository, snapshot], table, batch);
+    await this.readBack
+      .prove(session, { repository, snapshot, started, table }, batch, renew)
+      .catch(async (cause: unknown) => {
+        if (cause instanceof Setback && cause.reason.code.startsWith('archive-') && !(cause instanceof Waiting))
+          await renew().then(() => discard(session, repository, snapshot));
+        throw cause;
+      });
     if ((await contentsOf(session, table, batch)) !== contents)
       throw new Stuck({ code: 'archive-unsettled', table: tableOf({ table: table.path }) });
-    return name;
+    return snapshot;
   }
 
   private async create(
@@ -130,13 +155,14 @@ export class Archiver {
   }
 }
 
+/** Returns when the snapshot began. */
 async function verify(
   session: Session,
   store: Store,
   [repository, snapshot]: readonly [string, string],
   table: Table,
   batch: readonly Partition[],
-): Promise<void> {
+): Promise<number> {
   const [stored] = settled(
     await storeSql(session, store)<Stored>(
       'SELECT name, state, started, failures, table_partitions AS partitions FROM sys.snapshots WHERE repository = ? AND name = ?',
@@ -146,11 +172,7 @@ async function verify(
   if (!stored?.started) throw storeTrouble(store, `the details of the snapshot ${snapshot} cannot be read`);
   if (stored.state === 'IN_PROGRESS') throw new Waiting({ code: 'snapshot-running', snapshot });
   const detail = flawOf(stored, table, batch);
-  if (!detail) return;
-  // Its name shows that the live partitions have all that it holds, and the next try needs that name.
-  if (stored.state !== 'SUCCESS')
-    await session
-      .sql(`DROP SNAPSHOT ${quoted(repository, snapshot)}`)
-      .catch((cause: unknown) => log.warn(`Cannot delete ${snapshot}: ${session.kube.redacted(messageOf(cause))}`));
+  if (!detail) return stored.started;
+  if (stored.state !== 'SUCCESS') await discard(session, repository, snapshot);
   throw new Stuck({ code: 'archive-incomplete', table: tableOf({ table: table.path }), snapshot, detail });
 }

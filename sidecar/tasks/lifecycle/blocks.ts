@@ -1,76 +1,80 @@
 /**
- * The write blocks that keep partitions still while they are archived. Each is recorded before it is set and forgotten
- * after it has gone, so a killed run leaves none behind for good. A block that the user has set is never lifted.
+ * The write blocks that keep partitions still while they are archived. Each is set together with a mark in the
+ * partition's own settings, which follows it through a rename, a backup and a restore. A block without the mark is the
+ * user's, and is never lifted.
  */
 import { activeDrop, tableOf } from '../../lifecycle/contract';
 import { log } from '../../log';
-import { CODES, unless } from '../../sql';
-import type { Context, Session } from '../context';
+import { CODES, unless, type Sql } from '../../sql';
+import type { Session } from '../context';
 import { annotate, annotationOf } from '../records';
 import { withTurn } from '../turn';
-import { partitionClause, type Partition, type Table, type Values } from './partition';
+import { dropIdleCopies, isCopy } from './copies';
+import { forgetRules } from './memory';
+import { partitionClause, valuesInSql, type Partition, type Table, type Values } from './partition';
 
+/** An allocation filter with no value has no effect, and is the only setting that takes a name of ours. */
+const ATTRIBUTE = 'cdk8s_archiving';
+const MARK = `"routing.allocation.exclude.${ATTRIBUTE}"`;
+const MARKED = `FROM information_schema.table_partitions WHERE '${ATTRIBUTE}' = ANY(object_keys(settings['routing']['allocation']['exclude']))`;
+/** Where release 0.2.0 listed its blocks. */
 const RECORD = 'cloud.crate.io/lifecycle-blocks';
 const PARTITION_UNKNOWN = 4046;
 
-interface Blocks extends Table {
-  readonly partitions: readonly Values[];
+const unlessGone = unless(PARTITION_UNKNOWN, CODES.relationUnknown, CODES.schemaUnknown);
+
+async function markRecorded(session: Session): Promise<void> {
+  const { value } = await annotationOf<Record<string, Table & { partitions: Values[] }>>(session, RECORD);
+  if (!value) return;
+  for (const table of Object.values(value))
+    for (const values of table.partitions)
+      await session.sql(`ALTER TABLE ${partitionClause(table)} SET (${MARK} = '')`, values).catch(unlessGone);
+  await annotate(session, RECORD, null);
 }
 
-/** By table. Only the run that has the turn writes it. */
-type Recorded = Readonly<Record<string, Blocks | undefined>>;
-
-const nameOf = ({ path }: Table): string => tableOf({ table: path });
-
-const read = async (context: Context): Promise<Recorded> => (await annotationOf<Recorded>(context, RECORD)).value ?? {};
-
-export const blockedTables = async (context: Context): Promise<string[]> => Object.keys(await read(context));
-
-async function write(context: Context, name: string, blocks: Blocks): Promise<void> {
-  const { [name]: _, ...others } = await read(context);
-  const all = blocks.partitions.length > 0 ? { ...others, [name]: blocks } : others;
-  await annotate(context, RECORD, Object.keys(all).length > 0 ? all : null);
+/** Each as `schema.table`. */
+export async function blockedTables(session: Session): Promise<string[]> {
+  await markRecorded(session);
+  const rows = await session.sql<{ name: string }>(
+    `SELECT DISTINCT table_schema || '.' || table_name AS name ${MARKED} ORDER BY 1`,
+  );
+  return rows.map(({ name }) => name).filter((name) => !isCopy(name));
 }
 
-export async function block(session: Session, table: Table, partitions: readonly Partition[]): Promise<void> {
-  const open = partitions.filter(({ blocked }) => !blocked).map(({ values }) => values);
-  if (open.length === 0) return;
-  const { path, columns } = table;
-  const earlier = (await read(session))[nameOf(table)]?.partitions ?? [];
-  await write(session, nameOf(table), { path, columns, partitions: [...earlier, ...open] });
-  for (const values of open)
-    await session.sql(`ALTER TABLE ${partitionClause(table)} SET ("blocks.write" = true)`, values);
+export async function block(sql: Sql, table: Table, partitions: readonly Partition[]): Promise<void> {
+  for (const { values } of partitions.filter(({ blocked }) => !blocked))
+    await sql(`ALTER TABLE ${partitionClause(table)} SET ("blocks.write" = true, ${MARK} = '')`, values);
 }
 
-/** Takes the blocks of partitions that have been dropped off the record. */
-export async function forgetBlocks(context: Context, table: Table): Promise<void> {
-  if ((await read(context))[nameOf(table)]) await write(context, nameOf(table), { ...table, partitions: [] });
+/** Lifts our blocks in a table, but for those of `kept`. Call it with the turn. */
+export async function unblock(sql: Sql, name: string, kept: readonly Partition[] = []): Promise<void> {
+  const [path, named] = [name.split('.'), 'table_schema = ? AND table_name = ?'];
+  const [table] = await sql<{ columns: string[] | null }>(
+    `SELECT partitioned_by AS columns FROM information_schema.tables WHERE ${named}`,
+    path,
+  );
+  const columns = table?.columns;
+  if (!columns) return;
+  const marked = await sql<Pick<Partition, 'ident' | 'values'>>(
+    `SELECT partition_ident AS ident, ${valuesInSql(columns)} AS "values" ${MARKED} AND ${named} ORDER BY 1`,
+    path,
+  );
+  const lifted = marked.filter(({ ident }) => !kept.some((each) => each.ident === ident));
+  for (const { values } of lifted)
+    await sql(`ALTER TABLE ${partitionClause({ path, columns })} RESET ("blocks.write", ${MARK})`, values).catch(
+      unlessGone,
+    );
+  if (lifted.length > 0) log.info(`Lifted the write block of ${lifted.length} partition(s) of ${name}.`);
 }
 
-/** Lifts the recorded blocks of a table, but for those of `kept`. */
-export async function unblock(session: Session, name: string, kept: readonly Partition[] = []): Promise<void> {
-  const blocks = (await read(session))[name];
-  const keys = new Set(kept.map(({ values }) => JSON.stringify(values)));
-  const lifted = blocks?.partitions.filter((values) => !keys.has(JSON.stringify(values))) ?? [];
-  if (!blocks || lifted.length === 0) return;
-  for (const values of lifted)
-    await session
-      .sql(`ALTER TABLE ${partitionClause(blocks)} SET ("blocks.write" = false)`, values)
-      .catch(unless(PARTITION_UNKNOWN, CODES.relationUnknown, CODES.schemaUnknown));
-  await write(session, name, { ...blocks, partitions: blocks.partitions.filter((each) => !lifted.includes(each)) });
-  log.info(`Lifted the write block of ${lifted.length} partition(s) of ${name}.`);
-}
-
-/** The tables with blocks that no rule will archive. Converge looks after them, since their CronJob may be gone. */
-export async function abandonedTables(context: Context): Promise<string[]> {
-  const archiving = (context.config.lifecycle ?? []).filter((rule) => activeDrop(rule)?.archive).map(tableOf);
-  return (await blockedTables(context)).filter((name) => !archiving.includes(name));
-}
-
+/** Clears away what no pass will come back for. Converge does it, since the CronJob may have gone with the rules. */
 export async function unblockAbandoned(session: Session): Promise<void> {
-  const names = await abandonedTables(session);
+  await forgetRules(session);
+  await dropIdleCopies(session);
+  const archiving = (session.config.lifecycle ?? []).filter((rule) => activeDrop(rule)?.archive).map(tableOf);
+  const names = (await blockedTables(session)).filter((name) => !archiving.includes(name));
   if (names.length === 0) return;
   await withTurn(session, 'lifecycle', async () => {
-    for (const name of names) await unblock(session, name);
+    for (const name of names) await unblock(session.sql, name);
   });
 }

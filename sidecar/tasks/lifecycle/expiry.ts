@@ -5,14 +5,16 @@ import { log, messageOf } from '../../log';
 import { quoted } from '../../sql';
 import type { Session } from '../context';
 import { annotationOf } from '../records';
-import { Waiting } from '../setback';
+import { Failed, Stuck, Waiting } from '../setback';
 import { TURN_TAG, withTurn } from '../turn';
-import { Archiver } from './archive';
-import { forgetBlocks, unblock } from './blocks';
+import { archiveRepository, Archiver } from './archive';
+import { unblock } from './blocks';
+import { FirstDrop } from './first-drop';
 import { condition, periodStart, type Partition, type Table } from './partition';
 import type { Tally } from './progress';
+import type { Reader } from './roll-ups';
 import { slice } from './slice';
-import { survey } from './survey';
+import { survey, type Survey } from './survey';
 
 /** As many partitions as one statement names. */
 const BATCH = 50;
@@ -38,43 +40,69 @@ async function drop({ sql }: Session, table: Table, batch: readonly Partition[])
 
 export class Expiry {
   private readonly archiver = new Archiver();
+  private readonly firstDrop = new FirstDrop();
+  /** By commit and table. A run that goes on for another table must not read a damaged archive again in each pass. */
+  private readonly failures = new Map<string, Failed>();
   private givingWaySince?: number;
+  /** Whether this pass may have left a copy for the next to compare. */
+  isReading = false;
 
-  /** It looks at the table again once it has the turn, since a migration or another run may have changed it. */
-  async run(session: Session, rule: LifecycleRule, now: number, tally: Tally): Promise<void> {
+  async run(
+    session: Session,
+    rule: LifecycleRule,
+    now: number,
+    readers: readonly Reader[],
+    tally: Tally,
+  ): Promise<void> {
+    const key = `${session.config.revision} ${tableOf(rule)}`;
+    const failure = this.failures.get(key);
+    if (failure) throw failure;
     await this.giveWay(session);
     await withTurn(session, 'lifecycle', async (renew) => {
-      const table = await survey(session.sql, rule, now);
-      const batches = batchesOf(tally.found('drop', table?.aged.filter(({ wanted }) => wanted.drop) ?? []));
-      await unblock(
-        session,
-        tableOf(rule),
-        batches[0]?.filter(({ wanted }) => wanted.archive),
-      );
-      if (!table) return;
-      for (const batch of slice(session, rule, batches)) {
-        const archive = batch[0]!.wanted.archive && (await this.archive(session, table, batch, renew));
-        await renew();
-        await drop(session, table, batch);
-        if (archive) await forgetBlocks(session, table);
-        tally.did(archive ? ['archive', 'drop'] : ['drop'], batch);
-        const periods = [...new Set(batch.map(periodStart))].join(', ');
-        log.info(
-          `Dropped ${batch.length} partition(s) of ${tableOf(rule)}: ${periods}${archive ? `, in ${archive}` : ''}.`,
-        );
+      try {
+        // Again, since a migration or another run may have changed the table before this one got the turn.
+        const table = await survey(session.sql, rule, now, readers);
+        if (table) await this.expire(session, rule, table, tally, renew);
+      } catch (cause) {
+        if (cause instanceof Failed) this.failures.set(key, cause);
+        if (cause instanceof Waiting && cause.reason.code === 'archive-reading') this.isReading = true;
+        // Partitions stay blocked only while their archive is under way. Writers must not wait for a store's repair.
+        if (!(cause instanceof Waiting))
+          await renew()
+            .then(() => unblock(session.sql, tableOf(rule)))
+            .catch((other: unknown) => log.warn(`A write block stays until the next try: ${messageOf(other)}`));
+        throw cause;
       }
     });
   }
 
-  /** The partitions stay blocked only while their snapshot is under way. Writers must not wait for a store's repair. */
-  private archive(session: Session, table: Table, batch: Partition[], renew: () => Promise<void>): Promise<string> {
-    return this.archiver.archive(session, table, batch, renew).catch(async (cause: unknown) => {
-      if (!(cause instanceof Waiting))
-        await renew()
-          .then(() => unblock(session, table.path.join('.')))
-          .catch((other: unknown) => log.warn(`A write block stays until the next try: ${messageOf(other)}`));
-      throw cause;
-    });
+  private async expire(
+    session: Session,
+    rule: LifecycleRule,
+    table: Survey,
+    tally: Tally,
+    renew: () => Promise<void>,
+  ): Promise<void> {
+    const due = tally.found(
+      'drop',
+      table.aged.filter(({ wanted }) => wanted.drop),
+    );
+    const covered = await this.firstDrop.cover(session, rule, table, due, tally);
+    const batches = batchesOf(covered);
+    const archived = batches[0]?.filter(({ wanted }) => wanted.archive) ?? [];
+    await unblock(session.sql, tableOf(rule), archived);
+    const repository = archived.length > 0 && (await archiveRepository(session));
+    for (const batch of slice(session, rule, batches)) {
+      const archive = repository && (await this.archiver.archive(session, repository, table, batch, renew));
+      await renew();
+      await drop(session, table, batch);
+      tally.did(archive ? ['archive', 'drop'] : ['drop'], batch);
+      const periods = [...new Set(batch.map(periodStart))].join(', ');
+      log.info(
+        `Dropped ${batch.length} partition(s) of ${tableOf(rule)}: ${periods}${archive ? `, in ${archive}` : ''}.`,
+      );
+    }
+    if (covered.length < due.length) throw new Stuck({ code: 'tables-unreadable', tables: [tableOf(rule)] });
   }
 
   /** A backup only polls for the turn, and could miss every gap. The record may be a killed run's, so this has a limit. */

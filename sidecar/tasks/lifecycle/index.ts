@@ -3,14 +3,16 @@ import { activeDrop, tableOf, type LifecycleRule } from '../../lifecycle/contrac
 import { connect } from '../connect';
 import type { Remarks, Session } from '../context';
 import { pendingRestore } from '../recovery';
-import { runningRestore } from '../restore-progress';
 import type { Pass } from '../run';
 import { Attempts, Waiting } from '../setback';
 import { withTurn } from '../turn';
 import { blockedTables, unblock } from './blocks';
+import { dropIdleCopies, isCopy, restoringTables } from './copies';
 import { Expiry } from './expiry';
+import { checkNotGone, forgetRules, remember } from './memory';
 import { optimize, unmerged } from './optimize';
 import { recordProgress, Tally } from './progress';
+import { readersOf, type Reader } from './roll-ups';
 import { cautiousNow, survey, type Survey } from './survey';
 import { applySettings, awaitMoves, needsReplicas, unplaced } from './tiers';
 
@@ -42,11 +44,13 @@ class Lifecycle {
 
   /** Trouble with one table, or with the store, holds up nothing else. */
   async pass(session: Session): Promise<Remarks> {
-    if ((await pendingRestore(session)) ?? (await runningRestore(session)))
+    if ((await pendingRestore(session)) ?? (await restoringTables(session.sql)).some((name) => !isCopy(name)))
       throw new Waiting({ code: 'lifecycle-after-restore' });
     const rules = session.config.lifecycle ?? [];
     const now = await cautiousNow(session);
+    await forgetRules(session);
     const blocked = await blockedTables(session);
+    this.expiry.isReading = false;
     const surveyed = new Map<string, Tally>();
     const attempts = new Attempts();
     for (const rule of rules) {
@@ -54,8 +58,19 @@ class Lifecycle {
       const tally = this.tallies.get(name) ?? new Tally();
       this.tallies.set(name, tally);
       let table: Survey | undefined;
-      if (await attempts.run(async () => tally.saw((table = await survey(session.sql, rule, now)))))
+      let readers: readonly Reader[] = [];
+      // An archive that is under way keeps its block and its copy while a schedule runs.
+      if (!(await attempts.run(async () => (readers = await readersOf(session, rule))))) {
+        this.expiry.isReading = true;
+        continue;
+      }
+      await attempts.run(async () => {
+        table = await survey(session.sql, rule, now, readers);
+        tally.saw(table);
         surveyed.set(name, tally);
+        if (!table) await checkNotGone(session, rule);
+        else if (!rule.dryRun) await remember(session, rule, table);
+      });
       const expired = table?.aged.filter(({ wanted }) => wanted.drop) ?? [];
       const fresh = tally.found('drop', expired);
       tally.found(
@@ -63,11 +78,13 @@ class Lifecycle {
         expired.filter(({ wanted }) => wanted.archive),
       );
       // A partition that late rows bring back waits for the next run, so that this one ends.
-      if (activeDrop(rule) && fresh.length > 0) await attempts.run(() => this.expiry.run(session, rule, now, tally));
+      if (activeDrop(rule) && fresh.length > 0)
+        await attempts.run(() => this.expiry.run(session, rule, now, readers, tally));
       else if (blocked.includes(name))
-        await attempts.run(() => withTurn(session, 'lifecycle', () => unblock(session, name)));
+        await attempts.run(() => withTurn(session, 'lifecycle', () => unblock(session.sql, name)));
       if (table) await attempts.run(() => tier(session, rule, table!, tally));
     }
+    if (!this.expiry.isReading) await attempts.run(() => dropIdleCopies(session));
     await attempts.run(() => recordProgress(session, surveyed));
     attempts.finish();
     return rules.map((rule) => {

@@ -36,6 +36,25 @@ function columnInSql(name: string): string {
 export const partitionClause = ({ path, columns }: Table): string =>
   `${quoted(...path)} PARTITION (${columns.map((name) => `${columnInSql(name)} = ?`).join(', ')})`;
 
+/** A partition's Values, for a query of `information_schema.table_partitions`. */
+export const valuesInSql = (columns: readonly string[]): string =>
+  `[${columns.map((name) => `values['${name.replaceAll("'", "''")}']`).join(', ')}]`;
+
+/** As `sys.snapshots` lists it. */
+export interface StoredPartition {
+  readonly table_schema: string;
+  readonly table_name: string;
+  readonly values: Values;
+}
+
+export function isAmong(
+  { path }: Table,
+  stored?: readonly StoredPartition[] | null,
+): (partition: Partition) => boolean {
+  const keys = new Set(stored?.map((each) => JSON.stringify([each.table_schema, each.table_name, each.values])));
+  return ({ values }) => keys.has(JSON.stringify([...path, values]));
+}
+
 /** It names every column, so that it cannot match a partition which a late row creates in the same period. */
 export function condition({ columns }: Table, partitions: readonly Partition[]): [sql: string, args: string[]] {
   const terms = partitions.map(({ values }) =>

@@ -1,4 +1,5 @@
 /** What a run has done to a table and what is still due, which it leaves on the state ConfigMap for `status`. */
+import { UNSCHEDULED_DAYS } from '../../backups/keep';
 import {
   ACTIONS,
   PROGRESS_RECORD,
@@ -8,6 +9,7 @@ import {
   type LifecycleRule,
   type TableProgress,
 } from '../../lifecycle/contract';
+import { parseSnapshotName } from '../../naming';
 import type { Context } from '../context';
 import { annotate, annotationOf } from '../records';
 import { periodStart, type Partition } from './partition';
@@ -23,6 +25,8 @@ export class Tally {
   private table?: Survey;
   /** How many partitions had been dropped when the table was last surveyed. */
   private droppedBefore = 0;
+  /** The one that this run took before it dropped anything. */
+  snapshot?: string;
 
   /** Starts a pass. */
   saw(table: Survey | undefined): void {
@@ -65,9 +69,15 @@ export class Tally {
       dropping: dropping[0] && [periodStart(dropping[0]), periodStart(dropping.at(-1)!)],
       closed: this.table.closed || undefined,
       ageless: this.table.ageless || undefined,
+      misdated: this.table.misdated || undefined,
+      unread: this.table.unread,
+      snapshot: this.snapshot,
     };
   }
 }
+
+const whileKept = ({ clock }: Context, snapshot = ''): string | undefined =>
+  clock.now() - (parseSnapshotName(snapshot)?.time ?? 0) < UNSCHEDULED_DAYS * 86_400_000 ? snapshot : undefined;
 
 /** A table that this pass could not survey keeps its earlier entry. */
 export async function recordProgress(context: Context, surveyed: ReadonlyMap<string, Tally>): Promise<void> {
@@ -77,7 +87,7 @@ export async function recordProgress(context: Context, surveyed: ReadonlyMap<str
     const [tally, before] = [surveyed.get(tableOf(rule)), earlier.find(({ table }) => table === tableOf(rule))];
     if (!tally) return before ? [before] : [];
     const last = Object.keys(tally.counts).length > 0 ? { at, done: tally.counts } : before?.last;
-    return [{ ...tally.standing(rule), at, last }];
+    return [{ ...tally.standing(rule), snapshot: tally.snapshot ?? whileKept(context, before?.snapshot), at, last }];
   });
   await annotate(context, PROGRESS_RECORD, entries);
 }

@@ -1,6 +1,6 @@
 /** What a snapshot can hold. CrateDB refuses all of one that names a closed table, or a shard that has no node. */
 import { quoted, type Sql } from '../../sql';
-import { partitionClause, type Values } from '../lifecycle/partition';
+import { partitionClause, valuesInSql, type Values } from '../lifecycle/partition';
 
 export interface Contents {
   /** What follows the snapshot's name in CREATE SNAPSHOT. */
@@ -73,7 +73,7 @@ export async function readableOf(
     lacking.push(name);
     if (table.closed || !columns) continue;
     const partitions = await sql<{ values: Values }>(
-      `SELECT [${columns.map((column) => `values['${column.replaceAll("'", "''")}']`).join(', ')}] AS "values" FROM information_schema.table_partitions
+      `SELECT ${valuesInSql(columns)} AS "values" FROM information_schema.table_partitions
        WHERE table_schema = ? AND table_name = ? AND NOT closed AND NOT partition_ident = ANY(?) ORDER BY partition_ident`,
       [...path, ['', ...(red.get(name) ?? [])]],
     );

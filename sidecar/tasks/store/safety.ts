@@ -11,20 +11,22 @@ const underWay = new WeakMap<Clock, Map<string, Taking>>();
 /**
  * Call it with the turn, and with the same label in every pass. It returns the snapshot's name, or nothing if the
  * cluster has no backups or the tables have no rows. It throws Waiting while the snapshot is being taken.
+ * With `partly`, it leaves out closed and red partitions, and the caller has to look at what the snapshot holds.
  */
 export async function safetySnapshot(
   session: Session,
   purpose: string,
   paths: readonly (readonly string[])[],
+  { partly = false } = {},
 ): Promise<string | undefined> {
   const { sql, clock, config } = session;
   if (!config.backup) return undefined;
   const found = await inventory(sql);
   const tables = found.tables.filter((table) => paths.some((path) => path.join('.') === nameOf(table)));
   const { contents, lacking } = await readableOf(sql, found, tables);
-  if (lacking.length > 0) throw new Stuck({ code: 'tables-unreadable', tables: lacking });
+  if (lacking.length > 0 && !(partly && contents)) throw new Stuck({ code: 'tables-unreadable', tables: lacking });
   if (!contents) return undefined;
-  if (!tables.some((table) => found.filled.includes(nameOf(table)))) {
+  if (lacking.length === 0 && !tables.some((table) => found.filled.includes(nameOf(table)))) {
     await sql(`REFRESH TABLE ${tables.map(({ schema, name }) => quoted(schema, name)).join(', ')}`);
     const { filled } = await inventory(sql);
     if (!tables.some((table) => filled.includes(nameOf(table)))) return undefined;
@@ -41,7 +43,7 @@ export async function safetySnapshot(
     kind: 'safety',
     label,
     inTurn: (action) => action(),
-    contents: () => Promise.resolve(contents),
+    contents: () => Promise.resolve({ ...contents, lacks: lacking.length > 0 ? 'tables' : undefined }),
     adopts: (other) => other === label,
   });
   takings.delete(label);

@@ -1,5 +1,7 @@
 /** What the stories of retention and tiering share. */
+import { expect } from 'vitest';
 import { PROGRESS_RECORD, type TableProgress } from '../../../sidecar/lifecycle/contract';
+import { OWN_REPOSITORY } from './store';
 import { stories, type Story } from './story';
 
 /** The tasks go by the earlier of their clock and CrateDB's, so these stories play on a day that has passed. */
@@ -39,11 +41,11 @@ export async function rows(db: Story, table: string): Promise<string[]> {
 }
 
 export const archives = (db: Story): Promise<string[]> =>
-  db.column("SELECT name FROM sys.snapshots WHERE name LIKE 'archive-%' ORDER BY 1");
+  db.column("SELECT DISTINCT name FROM sys.snapshots WHERE name LIKE 'archive-%' ORDER BY 1");
 
 /** The rows of these archives, each restored in its turn. */
 export async function restored(db: Story, names: readonly string[]): Promise<string[]> {
-  const [repository] = await db.column('SELECT name FROM sys.repositories');
+  const [repository] = await db.column(OWN_REPOSITORY);
   const all: string[] = [];
   for (const name of names) {
     await db.sql(
@@ -53,6 +55,33 @@ export async function restored(db: Story, names: readonly string[]): Promise<str
     await db.sql('DROP TABLE back');
   }
   return all.sort();
+}
+
+/** The tables into which archives are being read back. */
+export const copies = (db: Story): Promise<string[]> =>
+  db.column("SELECT table_name FROM information_schema.tables WHERE table_name LIKE 'read_back_%'");
+
+/** Creates `t` with a row of today, under a rule that has dropped before, and so takes no snapshot of the table. */
+export async function asBefore(db: Story) {
+  await db.sql(DAILY, insert('t', ['2025-12-01', 'a'], ['2026-06-15', 'a']));
+  db.commit({ ...BACKUPS, lifecycle: [rule([DROP])] });
+  expect([(await db.lifecycle()).result, await days(db)]).toEqual(['done', ['2026-06-15 a']]);
+  db.sent.length = 0;
+}
+
+/** Three days under a rule that archives, of which the first two are due. */
+export async function threeDays(db: Story, { isOld = false } = {}) {
+  await (isOld ? asBefore(db) : db.sql(DAILY, insert('t', ['2026-06-15', 'a'])));
+  await db.sql(insert('t', ['2026-01-01', 'a'], ['2026-01-01', 'b'], ['2026-01-02', 'a']));
+  db.commit({ ...BACKUPS, lifecycle: [rule([ARCHIVE])] });
+}
+
+/** A run that dies at the first statement that matches, after `skip` others that do. */
+export async function killedAt(db: Story, statement: RegExp, skip = 0) {
+  let last: string | undefined;
+  await db.lifecycle({ before: (stmt) => statement.test(stmt) && skip-- === 0 && Boolean((last = stmt)) });
+  expect(last).toBeDefined();
+  return last!;
 }
 
 /** The tasks' statements that change anything. */

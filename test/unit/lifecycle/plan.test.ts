@@ -48,6 +48,25 @@ test.each([
   expect(verdicts(before, { ...after, accept: [found!.id] })).toEqual(['accepted drops-more']);
 });
 
+test('it says whether there is a way back', () => {
+  const reason = (rest: object) => findings(spec(undefined, {}, rest), spec([DROP], {}, rest))[0]!.reason;
+  expect(reason({})).toContain('A snapshot of the table is taken before');
+  expect(reason({ backups: undefined })).toContain('no backups, so there is no way back');
+});
+
+test.each([
+  ['ALTER CLUSTER SWAP TABLE iot.readings TO iot.old', 1],
+  ['ALTER CLUSTER SWAP TABLE iot.old TO iot.readings WITH (drop_source = true)', 1],
+  ['ALTER TABLE iot.old RENAME TO readings', 1],
+  ['ALTER TABLE old RENAME TO readings', 0],
+  ['ALTER TABLE iot.old RENAME COLUMN a TO readings', 0],
+])('it tells whether %s puts other rows under a drop', (sql, count) => {
+  const after = spec([DROP], {}, { migrations: { files: { 'V1__swap.sql': sql } } });
+  const reasons = findings(spec([DROP]), after).map(({ reason }) => reason);
+  expect(reasons).toEqual(Array(count).fill(expect.stringMatching(/that V1__swap.sql gives this name. A snapshot/)));
+  expect(findings(after, { ...after, suspended: true })).toEqual([]);
+});
+
 test('an accepted id does not cover a shorter age than the one that was reviewed', () => {
   const accept = findings(spec(), spec([DROP])).map(({ id }) => id);
   expect(verdicts(spec(), spec([{ ...DROP, after: '36d' }], {}, { accept }))).toEqual(['refused drops-more']);

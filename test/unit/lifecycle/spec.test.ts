@@ -18,6 +18,7 @@ test('rules add one CronJob, no right and no change to the pods, and an empty li
   const [plain, ruled] = [render(BASE), render(withSteps(ARCHIVE))];
   const kept = (objects: any[]) => objects.filter(({ kind }) => kind === 'Role' || kind === 'StatefulSet');
   expect(ids(ruled).filter((id) => !ids(plain).includes(id) && !id.startsWith('Job/'))).toEqual([
+    'ConfigMap/crate-runtime-db.lifecycle',
     'CronJob/crate-lifecycle-db',
   ]);
   expect(kept(ruled)).toEqual(kept(plain));

@@ -47,6 +47,13 @@ test.each([
   ],
   [DONE, {}, /but a lifecycle rule has no table[^]*\[lifecycle-idle\]: iot.readings does not exist/],
   [DONE, { partitions: 3, closed: 2 }, /\[lifecycle-idle\]: 2 closed partition/],
+  [
+    DONE,
+    { partitions: 3, misdated: 1 },
+    /but a table has rows from before 1971[^]*1 partition\(s\) of iot.readings begin/,
+  ],
+  [DONE, { partitions: 3, unread: { partitions: 2, schedules: ['sums'] } }, /2 partition.* until the schedule sums/],
+  [DONE, { partitions: 3, snapshot: 'safety-x' }, /nothing due, saved before its first drop in safety-x/],
   [{ ...DONE, revision: 'old' }, { partitions: 1 }, /done at \S+, for an earlier commit/],
 ])('trouble %# is told, and holds up no rollout', async (pass, table, words) => {
   expect(await statusWith(pass, table)).toEqual(

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { archivedPeriod, archiveName, snapshotPrefix, snapshotTime } from '../../../sidecar/naming';
+import { canReadBack } from '../../../sidecar/lifecycle/contract';
+import { archivedPeriod, archiveName, snapshotTime } from '../../../sidecar/naming';
+import { overrides } from '../../../sidecar/tasks/drain-filters';
 import { batchesOf } from '../../../sidecar/tasks/lifecycle/expiry';
 import { periodOf } from '../../../sidecar/tasks/lifecycle/period';
 import { slice } from '../../../sidecar/tasks/lifecycle/slice';
@@ -49,7 +51,7 @@ test("an archive's name is one that CrateDB takes, tells its period, and is no b
     }),
     { seed: SEED },
   );
-  expect([`${snapshotPrefix('id')}20270115t020000-0000`, 'archive-of-mine'].map(archivedPeriod)).toEqual([
+  expect(['auto-0123456789ab-20270115t020000-0000', 'archive-of-mine'].map(archivedPeriod)).toEqual([
     undefined,
     undefined,
   ]);
@@ -82,4 +84,24 @@ test('a backlog is left to the next pass after half a minute', () => {
   };
   expect(work).toThrow('more partitions of doc.t are due');
   expect(done).toEqual([1, 2]);
+});
+
+test('only releases that restore under another name read an archive back', () => {
+  const versions = ['4.8.4', '5.8.7', '5.9.9', '5.9.10', '5.10.0', '5.10.1', '5.10.10', '6.0.0'];
+  expect(versions.filter(canReadBack)).toEqual(['5.9.10', '5.10.1', '5.10.10', '6.0.0']);
+});
+
+test.each([
+  [{}, false],
+  [{ exclude: { cdk8s_archiving: '' } }, false],
+  [{ require: { node_name: 'cold' } }, false],
+  [{ require: { node_name: 'hot', zone: 'b' } }, false],
+  [{ require: { node_name: 'h*' }, exclude: { _name: 'data-hot-1' } }, true],
+  [{ require: { _ip: '10.0.0.1' } }, true],
+  [{ include: { node_name: 'cold', zone: 'b, a' } }, true],
+  [{ include: { rack: 'a' } }, false],
+  [{ exclude: { _name: 'data.hot.1' } }, true],
+  [{ exclude: { _name: 'x,data-hot-1' } }, false],
+])('whether %j lets a shard onto a drained node', (filters, verdict) => {
+  expect(overrides(filters as any, { _id: 'id', _name: 'data-hot-1', node_name: 'hot', zone: 'a' })).toBe(verdict);
 });
