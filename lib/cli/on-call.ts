@@ -65,16 +65,22 @@ const convergeCommand = (): Command =>
     .action((name: string, options: Timed) => onCluster(name, options, (call) => converge(call, options.timeout)));
 
 const restoreCommand = (): Command =>
-  commandOnCluster('restore', 'restore one table from a snapshot; never overwrites')
+  commandOnCluster('restore', 'restore a table, a partition, or all that has lost a shard')
     .addOption(
       new Option('--table <schema.table>', 'the table, as it is named in the snapshot')
-        .makeOptionMandatory()
         .argParser((table, earlier) => {
           if (earlier !== undefined) throw new InvalidArgumentError('Restore one table at a time.');
           return table;
         }),
     )
-    .option('--snapshot <name>', 'the snapshot or archive (default: the newest good backup that holds the table)')
+    .option('--missing', 'replace the partitions and tables that have lost a shard, or with --table only its own')
+    .option(
+      '--partition <column=value>',
+      'one partition of --table; repeat it for each partition column',
+      (given, earlier: string[] | undefined) => [...(earlier ?? []), given],
+    )
+    .option('--accept-data-loss', 'replace a lost shard although a node is away that may still hold it')
+    .option('--snapshot <name>', "the snapshot or archive (default: this cluster's newest that holds what is asked for)")
     .option(
       '--as <schema.table>',
       'the name to give it (default: its own, or TABLE_restored if that is taken; TABLE_archive_DAY for an archive)',

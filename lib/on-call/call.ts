@@ -1,4 +1,5 @@
 /** What the on-call commands are given, and what they give back. They do no I/O but through this. */
+import { Failed } from '../../sidecar/tasks/setback';
 import type { Reader, Target } from '../status/reader';
 
 export interface KubectlOptions {
@@ -55,7 +56,7 @@ export async function poll<T>(call: Call, look: () => Promise<T | undefined>): P
       if (answer !== undefined) return answer;
       misses = 0;
     } catch (cause) {
-      if (cause instanceof Failure || call.signal.aborted || ++misses >= MOST_MISSES) throw cause;
+      if (cause instanceof Failure || cause instanceof Failed || call.signal.aborted || ++misses >= MOST_MISSES) throw cause;
       call.progress(`Trying again: ${(cause as Error).message}`);
     }
   }

@@ -43,7 +43,7 @@ export interface Database {
 /** As long as the tasks allow for listing a large store. */
 const STATEMENT_SECONDS = 900;
 
-export const databaseOn = (call: Call, pod: Pod): Database => ({
-  sql: sqlOver((body) => post(call, pod, body, { signal: call.signal, seconds: STATEMENT_SECONDS })),
-  shielded: sqlOver((body) => post(call, pod, body, { shielded: true, seconds: STATEMENT_SECONDS })),
+export const databaseOn = (call: Call, pod: Pod, seconds: number = STATEMENT_SECONDS): Database => ({
+  sql: sqlOver((body) => post(call, pod, body, { signal: call.signal, seconds })),
+  shielded: sqlOver((body) => post(call, pod, body, { shielded: true, seconds })),
 });

@@ -193,13 +193,13 @@ function* tasks(seen: Observation): Iterable<Diagnosis> {
   };
 }
 
-function* shards({ database }: Observation): Iterable<Diagnosis> {
+function* shards({ database, name, namespace }: Observation): Iterable<Diagnosis> {
   const red = typeof database === 'string' ? [] : database.unhealthy.filter(({ health }) => health === 'RED');
   if (red.length === 0) return;
   yield {
     id: 'missing-shards',
     cause: `Shards of ${red.map(({ table }) => table).join(', ')} are on no running node.`,
-    next: 'Bring back the node that holds them. If its disk is lost, drop those tables and restore them from a snapshot.',
+    next: `Bring back the node that holds them. If its disk is lost, this replaces only what has lost a shard: cdk8s-cratedb restore ${name} -n ${namespace} --missing. See "A table has lost a shard" in docs/troubleshooting.md.`,
   };
 }
 

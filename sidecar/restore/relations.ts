@@ -36,3 +36,13 @@ export const isSame = (a: TableName, b: TableName): boolean => plainName(a) === 
 /** A Java pattern that matches each of the names, and nothing else. */
 export const anyOf = (names: readonly string[]): string =>
   [...new Set(names)].map((name) => name.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')).join('|') || '(?!)';
+
+export const tablesOf = (names: readonly TableName[]): TableName[] => [
+  ...new Map(names.map(({ schema, table }) => [plainName({ schema, table }), { schema, table }])).values(),
+];
+
+export async function existingAmong<Name extends TableName>(sql: Sql, names: readonly Name[]): Promise<Name[]> {
+  const live = new Set((await relations(sql)).map(plainName));
+  return names.filter((name) => live.has(plainName(name)));
+}
+

@@ -10,6 +10,7 @@ import { migrate } from './migrations';
 import { convergePrincipals } from './principals';
 import { automaticRestore, judgeStore, recoveryState, release } from './recovery';
 import { restoreOnce } from './restore';
+import { giveUp } from './restore-failure';
 import { openRestore, spendRequest } from './restore-progress';
 import type { Pass } from './run';
 import { convergeSettings } from './settings';
@@ -42,12 +43,13 @@ async function migrateTables(session: Session, steps: Steps, isRestoring: boolea
   await steps.run('users', () => convergePrincipals(session));
 }
 
-/** Returns whether the restore, if there is one, has succeeded. */
+/** Returns whether the restore, if there is one, has succeeded, or is closed and so holds nothing back. */
 async function restore(session: Session, steps: Steps): Promise<boolean> {
   const before = reportOf(steps, 'restore');
   const result = await steps.run('restore', () => restoreOnce(session));
   if (reportOf(steps, 'restore') !== before) steps.forget(AFTER_RESTORE);
-  return result === 'done';
+  if (result !== 'failed') return result === 'done';
+  return giveUp(session, steps.reports.find(({ step }) => step === 'restore')!.reasons);
 }
 
 /** Takes a blank cluster as far as its store and its file allow, and says where it then stands. */

@@ -1,56 +1,51 @@
-/** What a restore request means for a given snapshot. */
+/** What a restore request means for a given store. */
 import { latestBackup } from '../backups/latest';
-import type { Snapshot } from '../backups/snapshot';
+import { isBackup, type Snapshot } from '../backups/snapshot';
 import type { RestoreRequest } from '../contract';
-import { quoted } from '../sql';
+import { contentsOf, heldAmong, inWords, readingsOf, type Contents, type Piece } from '../restore/pieces';
+import { plainName, tableNamed, type TableName } from '../restore/relations';
+import type { Sql } from '../sql';
 import { Failed } from './setback';
 
-const namedTables = ({ tables, partitions }: RestoreRequest): string[] => [
-  ...new Set([...tables, ...partitions.map(({ table }) => table)].map((table) => table.join('.'))),
-];
-
-/** The tables that must exist, with all their shards, afterwards. */
-export function expectedTables(request: RestoreRequest, snapshot: Snapshot): readonly string[] {
-  return request.type === 'all' || request.sections.includes('tables') ? snapshot.tables : namedTables(request);
+export interface Plan extends Contents {
+  readonly snapshot: Snapshot;
+  /** What must be there afterwards, with all its shards. */
+  readonly pieces: readonly Piece[];
 }
+
+const nameOf = (path: readonly string[]): TableName => tableNamed(path.join('.'));
+
+export const wantsAllTables = ({ type, sections }: RestoreRequest): boolean =>
+  type === 'all' || sections.includes('tables');
 
 /** `self` is the tag of the cluster that restores. */
-export function chooseSnapshot(request: RestoreRequest, all: readonly Snapshot[], self: string): Snapshot {
-  const holds = ({ tables }: Snapshot): boolean => namedTables(request).every((table) => tables.includes(table));
-  const chosen =
+export async function planFor(sql: Sql, request: RestoreRequest, all: readonly Snapshot[], self: string): Promise<Plan> {
+  const tables = request.tables.map(nameOf);
+  const partitions: Piece[][] = [];
+  for (const { table, columns } of request.partitions) partitions.push(await readingsOf(sql, nameOf(table), columns));
+  const named = [...tables, ...partitions.flat()].map(plainName);
+  const holdsTables = (each: Snapshot): boolean =>
+    each.state === 'SUCCESS' && named.every((table) => each.tables.includes(table));
+  const choose = (holds: (each: Snapshot) => boolean): Snapshot | undefined =>
     request.snapshot === 'latest'
       ? latestBackup(all, self, holds)
-      : all.find((each) => each.name === request.snapshot && each.state === 'SUCCESS' && holds(each));
-  if (chosen) return chosen;
-  const listed = all.filter(({ kind }) => kind !== 'entry' && kind !== 'archive');
-  const newest = listed.slice(0, 5).map(({ name, state }) => ({ name, state }));
-  throw new Failed({ code: 'snapshot-not-found', snapshot: request.snapshot, tables: namedTables(request), newest });
-}
+      : all.find((each) => each.name === request.snapshot && holds(each));
 
-/** What follows `RESTORE SNAPSHOT name`, and its arguments. */
-export function restoreClause({ type, tables, sections, partitions }: RestoreRequest): [string, string[]] {
-  switch (type) {
-    case 'tables':
-      return [`TABLE ${tables.map((table) => quoted(...table)).join(', ')}`, []];
-    case 'partitions': {
-      const clauses = partitions.map(
-        ({ table, columns }) =>
-          `${quoted(...table)} PARTITION (${columns.map(({ name }) => `${quoted(name)} = ?`).join(', ')})`,
-      );
-      return [`TABLE ${clauses.join(', ')}`, partitions.flatMap(({ columns }) => columns.map(({ value }) => value))];
-    }
-    case 'sections':
-      return [
-        [
-          ...new Set(
-            sections.map((section) =>
-              section === 'users' || section === 'privileges' ? 'USERMANAGEMENT' : section.toUpperCase(),
-            ),
-          ),
-        ].join(', '),
-        [],
-      ];
-    default:
-      return [type.toUpperCase(), []];
+  const first = choose(holdsTables);
+  const others = partitions.length > 0 ? all.filter((each) => holdsTables(each) && each.kind !== 'archive') : [];
+  const contents = first && (await contentsOf(sql, [first, ...others]));
+  const held = (each: Snapshot): (Piece | undefined)[] =>
+    partitions.map((readings) => heldAmong(readings, contents!(each).partitions));
+  const snapshot = first && choose((each) => holdsTables(each) && held(each).every(Boolean));
+  if (!snapshot) {
+    const listed = all.filter((each) => isBackup(each) || each.kind === 'other' || each.kind === 'safety');
+    throw new Failed({
+      code: 'snapshot-not-found',
+      snapshot: request.snapshot,
+      tables: [...tables, ...partitions.map(([reading]) => reading!)].map(inWords),
+      newest: listed.slice(0, 5).map(({ name, state }) => ({ name, state })),
+    });
   }
+  const pieces = wantsAllTables(request) ? snapshot.tables.map(tableNamed) : [...tables, ...(held(snapshot) as Piece[])];
+  return { ...contents!(snapshot), snapshot, pieces };
 }

@@ -5,20 +5,33 @@
 import { RECORDS, type RestoreRequest } from '../contract';
 import { Markers } from '../markers';
 import { shortHash } from '../naming';
+import type { Reason } from '../reasons';
 import type { Sql } from '../sql';
 import type { Session } from './context';
-import { annotationOf } from './records';
+import { annotate, annotationOf } from './records';
 
 export interface Progress {
   readonly id: string;
-  readonly phase: 'claimed' | 'started' | 'done';
+  readonly phase: 'claimed' | 'started' | 'placing' | 'done' | 'failed';
   readonly snapshot: string;
   readonly at: number;
   /** The markers of earlier restores, to put back. */
   readonly earlier: readonly string[];
   /** Whether the cluster was blank when the restore began. Release 0.1.0 did not record it. */
   readonly blank?: boolean;
+  /** What the names of its copies begin with. Without it, the tables are restored under their own names. */
+  readonly prefix?: string;
+  /** Hashes of the tables that it has made under their own names, for as long as no client can reach them. */
+  readonly made?: readonly string[];
+  /** Hashes of the relations that were there before. */
+  readonly had?: readonly string[];
+  readonly remarks?: readonly Reason[];
+  /** Why it failed. */
+  readonly detail?: string;
 }
+
+/** The kind of marker of a request that has failed on a live cluster. */
+export const CLOSED = 'restore-failed';
 
 /** It includes the cluster's id, because a snapshot brings along the markers of the cluster that took it. */
 export const idOf = (
@@ -34,6 +47,9 @@ export const idOf = (
     partitions.map(({ table, columns }) => [table, columns.map(({ name, value }) => [name, value])]),
   ]);
 
+export const save = (session: Session, progress: Progress | null, version?: string): Promise<void> =>
+  annotate(session, RECORDS.restore, progress, version);
+
 export async function readProgress(session: Session, id: string): Promise<{ progress?: Progress; version: string }> {
   const { value, version } = await annotationOf<Progress>(session, RECORDS.restore);
   return { progress: value?.id === id ? value : undefined, version };
@@ -45,6 +61,13 @@ export async function isRestored(session: Session, request: RestoreRequest): Pro
     (await Markers.read(session.sql, 'restored')).names.includes(id) ||
     (await readProgress(session, id)).progress?.phase === 'done'
   );
+}
+
+/** The file's request, if it has neither succeeded nor been closed. */
+async function openRequest(session: Session): Promise<RestoreRequest | undefined> {
+  const request = session.config.restore?.request;
+  if (!request || (await isRestored(session, request))) return undefined;
+  return (await Markers.read(session.sql, CLOSED)).names.includes(idOf(session, request)) ? undefined : request;
 }
 
 /** The name of the snapshot that CrateDB is restoring now, for whomever. */
@@ -77,14 +100,14 @@ export async function beganBlank(session: Session, id: string): Promise<boolean>
   return !tables && (!users || (last?.blank === true && last.phase !== 'done'));
 }
 
-/** The kind of cluster that the file's restore goes into, if it has not succeeded yet. */
+/** The kind of cluster that the file's restore goes into, if it is still to run. */
 export async function openRestore(session: Session): Promise<'blank' | 'live' | undefined> {
-  const request = session.config.restore?.request;
-  if (!request || (await isRestored(session, request))) return undefined;
+  const request = await openRequest(session);
+  if (!request) return undefined;
   return (await beganBlank(session, idOf(session, request))) ? 'blank' : 'live';
 }
 
-/** The snapshot that the file's restore still needs, which retention spares. */
+/** The snapshot that the file's restore still needs, which retention spares. A closed request may be tried again. */
 export async function neededSnapshot(session: Session): Promise<string | undefined> {
   const request = session.config.restore?.request;
   if (!request || (await isRestored(session, request))) return undefined;

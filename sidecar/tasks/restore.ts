@@ -1,112 +1,162 @@
 /** Restores a snapshot, once for each request. */
-import { ABOUT_TO_RECOVER } from '../cluster-state';
-import { RECORDS, type RestoreRequest, type Store } from '../contract';
+import { RECORDS, type RestoreConfig } from '../contract';
 import { log } from '../log';
-import { CODES, hasCode, quoted, SqlError, type Sql } from '../sql';
-import { clusterTag } from '../naming';
 import { Markers } from '../markers';
-import type { Remarks, Session } from './context';
-import { annotate } from './records';
-import { chooseSnapshot, expectedTables, restoreClause } from './restore-plan';
-import { beganBlank, idOf, isRestored, readProgress, runningRestore, type Progress } from './restore-progress';
-import { Failed, Stuck, Waiting } from './setback';
+import { clusterTag, shortHash } from '../naming';
+import { checkArrived, copyOf, newPrefix } from '../restore/copies';
+import { covers, type Listed } from '../restore/pieces';
+import { existingAmong, plainName, relations, tablesOf, type TableName } from '../restore/relations';
+import { Watch } from '../restore/watch';
+import { SqlError } from '../sql';
+import type { Clock, Remarks, Session } from './context';
+import { annotationOf } from './records';
+import { isBlankFor } from './restore-failure';
+import { planFor, wantsAllTables, type Plan } from './restore-plan';
+import { CLOSED, idOf, isRestored, runningRestore, save, type Progress } from './restore-progress';
+import { begin, finish, supplyFunctions } from './restore-sections';
+import { checkOrigin, checkRoom, clear, origins, place, settleBlocks } from './restore-tables';
+import { Failed, Waiting } from './setback';
+import { storeSql } from './store/listing';
 import { readStore } from './store/read';
 import { unregisterAll } from './store/repository';
 
 /** After this long, a run that claimed the restore and never started it counts as dead. */
 const CLAIM_MS = 60_000;
 
-async function existingAmong(sql: Sql, tables: readonly string[]): Promise<string[]> {
-  const rows = await sql<{ name: string }>(
-    "SELECT table_schema || '.' || table_name AS name FROM information_schema.tables WHERE table_schema || '.' || table_name = ANY(?) ORDER BY 1",
-    [tables],
-  );
-  return rows.map((row) => row.name);
+/** By run, which its clock stands for. Each listing reads the whole store, so a run makes its plan once. */
+const known = new WeakMap<Clock, { readonly key: string; readonly plan: Plan; readonly watch: Watch }>();
+
+const keyOf = ({ id, at }: Progress): string => `${id} ${at}`;
+
+async function makePlan(session: Session, { store, request }: RestoreConfig, snapshot: string): Promise<Plan> {
+  const stored = await readStore(session, store, 'restore');
+  return planFor(storeSql(session, store), { ...request, snapshot }, stored, clusterTag(session.clusterId));
 }
 
-/** CrateDB before 6.3.3 reports success for a restore with failed shards, so they are checked here. */
-async function verify(sql: Sql, snapshot: string, tables: readonly string[]): Promise<void> {
-  const existing = await existingAmong(sql, tables);
-  const lost = await sql<{ name: string; current_state: string; explanation: string | null }>(
-    `SELECT table_schema || '.' || table_name AS name, current_state, explanation FROM sys.allocations
-     WHERE "primary" AND current_state IN ('UNASSIGNED', 'INITIALIZING') AND table_schema || '.' || table_name = ANY(?)`,
-    [tables],
+function checkPlan({ config }: Session, { request }: RestoreConfig, { snapshot, global, pieces }: Plan): void {
+  if (!global && (request.type === 'metadata' || request.sections.some((section) => section !== 'tables')))
+    throw new Failed({ code: 'restore-tables-only', snapshot: snapshot.name });
+  const ruled = (config.lifecycle ?? []).find(
+    ({ table, steps }) => steps.some(({ drop }) => drop) && pieces.some((piece) => plainName(piece) === table.join('.')),
   );
-  if (lost.some((shard) => shard.current_state === 'INITIALIZING' || ABOUT_TO_RECOVER.test(shard.explanation ?? '')))
-    throw new Waiting({ code: 'restore-running', snapshot });
-  const broken = new Set([...tables.filter((table) => !existing.includes(table)), ...lost.map((shard) => shard.name)]);
-  if (broken.size > 0)
-    throw new Stuck({ code: 'restore-incomplete', tables: [...broken], detail: lost[0]?.explanation ?? '' });
+  if (ruled && snapshot.kind === 'archive') throw new Failed({ code: 'restore-archive-ruled', table: ruled.table.join('.') });
 }
 
 /** Only the run that wins the claim starts the restore. */
-async function start(
-  session: Session,
-  repository: string,
-  request: RestoreRequest,
-  claim: Progress,
-  version: string,
-  resumed: boolean,
-): Promise<never> {
-  await annotate(session, RECORDS.restore, claim, version);
-  const [clause, args] = restoreClause(request);
-  await session
-    .sql(`RESTORE SNAPSHOT ${quoted(repository, claim.snapshot)} ${clause} WITH (wait_for_completion = false)`, args)
-    .catch(async (cause: unknown) => {
-      // The run that died had got as far as starting it.
-      if (resumed && hasCode(cause, CODES.relationExists, CODES.partitionExists)) return;
-      if (cause instanceof SqlError) await annotate(session, RECORDS.restore, null);
-      throw cause;
-    });
-  await annotate(session, RECORDS.restore, { ...claim, phase: 'started' });
+async function start(session: Session, config: RestoreConfig, id: string, version: string, last?: Progress): Promise<never> {
+  const { sql, clock } = session;
+  const plan = await makePlan(session, config, config.request.snapshot);
+  checkPlan(session, config, plan);
+  await checkRoom(sql, plan.pieces);
+  const blank = await isBlankFor(session, id);
+  // Where nobody can log in, the tables get their own names at once.
+  const isClosed = blank && (await sql('SELECT name FROM sys.users WHERE NOT superuser LIMIT 1')).length === 0;
+  const isDirect = isClosed && (await existingAmong(sql, plan.pieces)).length === 0;
+  const claim: Progress = {
+    id,
+    phase: 'claimed',
+    snapshot: plan.snapshot.name,
+    at: clock.now(),
+    earlier: [...new Set([...(last?.earlier ?? []), ...(await Markers.read(sql, 'restored')).names])],
+    blank,
+    prefix: isDirect ? undefined : await newPrefix(sql),
+  };
+  const hashes = (names: readonly TableName[]): string[] =>
+    tablesOf(names).map((name) => shortHash(plainName(name)));
+  const own = isDirect ? { made: hashes(plan.pieces), had: hashes(await relations(sql)) } : {};
+  await save(session, claim, version);
+  const remarks = await begin(session.sqlWithin(CLAIM_MS / 1000), config, plan, claim).catch(async (cause: unknown) => {
+    if (cause instanceof SqlError || cause instanceof Failed) await save(session, { ...claim, phase: 'failed' });
+    throw cause;
+  });
+  await save(session, { ...claim, ...own, phase: 'started', remarks });
+  known.set(clock, { key: keyOf(claim), plan, watch: new Watch() });
   log.info(`Restoring the snapshot ${claim.snapshot}.`);
+  // At once, since a table that lacks its function also breaks queries of `sys.shards`.
+  await supplyFunctions(session, config, plan, claim.prefix);
   throw new Waiting({ code: 'restore-running', snapshot: claim.snapshot });
 }
 
-async function advance(session: Session, store: Store, request: RestoreRequest): Promise<Remarks> {
-  const { sql, clock } = session;
-  const id = idOf(session, request);
-  const { progress, version } = await readProgress(session, id);
-  if (progress?.phase === 'done') return undefined;
-  const running = await runningRestore(session);
-  if (running) throw new Waiting({ code: 'restore-running', snapshot: running });
-  if (progress?.phase === 'claimed' && clock.now() - progress.at < CLAIM_MS)
-    throw new Waiting({ code: 'restore-claimed' });
+/** Whether the run that died had got as far as starting the restore, under the tables' own names. */
+async function wasStarted(session: Session, config: RestoreConfig, { prefix, snapshot }: Progress): Promise<boolean> {
+  if (prefix) return false;
+  if ((await runningRestore(session)) === snapshot) return true;
+  const [{ pieces }, originOf] = [await makePlan(session, config, snapshot), await origins(session.sql)];
+  return pieces.some((piece) => originOf(piece).includes('SNAPSHOT'));
+}
 
-  const stored = await readStore(session, store, 'restore');
-  const wanted = { ...request, snapshot: progress?.snapshot ?? request.snapshot };
-  const snapshot = chooseSnapshot(wanted, stored, clusterTag(session.clusterId));
-  const tables = expectedTables(request, snapshot);
-  const existing = await existingAmong(sql, tables);
-  if (!progress && existing.length > 0 && request.type !== 'partitions')
-    throw new Failed({ code: 'restore-tables-exist', tables: existing });
-  const markers = await Markers.read(sql, 'restored');
-  // With every table of an unfinished restore dropped, the user has asked for another try.
-  if (progress?.phase !== 'started' || (tables.length > 0 && existing.length === 0)) {
-    const claim: Progress = {
-      id,
-      phase: 'claimed',
-      snapshot: snapshot.name,
-      at: clock.now(),
-      earlier: progress?.earlier ?? markers.names,
-      blank: await beganBlank(session, id),
-    };
-    return start(session, snapshot.repository, request, claim, version, progress !== undefined);
+async function carryOn(session: Session, config: RestoreConfig, begun: Progress): Promise<Remarks> {
+  const { sql, clock } = session;
+  const { id, prefix, snapshot } = begun;
+  if (known.get(clock)?.key !== keyOf(begun))
+    known.set(clock, { key: keyOf(begun), plan: await makePlan(session, config, snapshot), watch: new Watch() });
+  const { plan, watch } = known.get(clock)!;
+  const whole = async (under?: string): Promise<void> => {
+    const names = new Set(plan.pieces.map((piece) => plainName(copyOf(piece, under))));
+    const parts = plan.pieces.filter(({ partition }) => partition).map((piece) => copyOf(piece, under));
+    const ours = (each: Listed): boolean =>
+      parts.length > 0 ? parts.some((piece) => covers(piece, each)) : names.has(plainName(each));
+    if (!(await watch.look(sql, ours, clock.now())).whole) throw new Waiting({ code: 'restore-running', snapshot });
+  };
+
+  let progress = begun;
+  if (progress.phase === 'started') {
+    await whole(prefix);
+    await supplyFunctions(session, config, plan, prefix);
+    await checkArrived(sql, plan.pieces, plan.partitions, (name) => copyOf(name, prefix));
+    if (!prefix) await checkOrigin(sql, plan.pieces);
+    const blocked = await settleBlocks(sql, plan, prefix);
+    const remarks = [...(progress.remarks ?? []), ...(wantsAllTables(config.request) || config.request.tables.length > 0 ? blocked : [])];
+    // From here on clients may reach the tables, so none is ever cleared away.
+    await save(session, (progress = { ...progress, phase: 'placing', remarks, made: undefined, had: undefined }));
   }
-  await verify(sql, snapshot.name, tables);
+  if (prefix) {
+    await place(session, plan, prefix);
+    // A rename reopens the shards.
+    await whole();
+  }
+  const remarks = [...(progress.remarks ?? []), ...(await finish(session, config, plan, progress))];
+  const markers = await Markers.read(sql, 'restored');
   for (const marker of [...progress.earlier, id]) await markers.add(marker);
-  await annotate(session, RECORDS.restore, { ...progress, phase: 'done' });
-  return [{ code: 'restored', snapshot: snapshot.name }];
+  await save(session, { ...progress, phase: 'done' });
+  return [{ code: 'restored', snapshot }, ...remarks];
+}
+
+async function advance(session: Session, config: RestoreConfig, id: string): Promise<Remarks> {
+  const { value: last, version } = await annotationOf<Progress>(session, RECORDS.restore);
+  if (last?.id === id && last.phase === 'done') return;
+  if (last?.id === id && (last.phase === 'started' || last.phase === 'placing')) return carryOn(session, config, last);
+  if (last?.id === id && last.phase === 'claimed') {
+    if (session.clock.now() - last.at < CLAIM_MS) throw new Waiting({ code: 'restore-claimed' });
+    if (await wasStarted(session, config, last)) {
+      await save(session, { ...last, phase: 'started' }, version);
+      throw new Waiting({ code: 'restore-running', snapshot: last.snapshot });
+    }
+  }
+  const unfinished = last?.phase === 'done' ? undefined : last;
+  if (unfinished) await clear(session, unfinished);
+  return start(session, config, id, version, unfinished);
 }
 
 export async function restoreOnce(session: Session): Promise<Remarks> {
-  const { restore } = session.config;
-  let remarks: Remarks = [];
-  if (restore) {
-    remarks = (await isRestored(session, restore.request))
-      ? [{ code: 'restore-spent', snapshot: restore.request.snapshot }]
-      : await advance(session, restore.store, restore.request);
+  const { sql, config } = session;
+  const { restore } = config;
+  const id = restore && idOf(session, restore.request);
+  const closed = await Markers.read(sql, CLOSED);
+  // A request that has left the file may be made again.
+  for (const other of closed.names.filter((name) => name !== id)) await closed.remove(other);
+  const isSpent = restore && (await isRestored(session, restore.request));
+  const isOpen = restore && id && !isSpent && !closed.names.includes(id);
+  let remarks: Remarks = isSpent ? [{ code: 'restore-spent', snapshot: restore.request.snapshot }] : [];
+  const { value: last } = await annotationOf<Progress>(session, RECORDS.restore);
+  if (isOpen) remarks = await advance(session, restore, id);
+  else if (last && last.phase !== 'done') {
+    // The cluster goes on without that restore, so tables that have their own names are no longer its to drop.
+    if (last.prefix) await clear(session, last);
+    if (last.id !== id) await save(session, null);
   }
-  await unregisterAll(session.sql, 'restore');
+  await unregisterAll(sql, 'restore');
+  if (restore && !isOpen && !isSpent)
+    throw new Failed({ code: 'restore-closed', snapshot: restore.request.snapshot, detail: last?.id === id ? (last?.detail ?? '') : '' });
   return remarks;
 }

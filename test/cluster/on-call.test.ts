@@ -163,7 +163,7 @@ suite('a night on call', { ...CRATEDB, ...HISTORY, script: onPath('script') }, (
     const restored = await json('restore', '--table', 'iot.readings');
     expect(restored).toMatchObject({ code: 0, restoredAs: 'iot.readings_restored', snapshot: good, rows: 10 });
     expect((await json('restore', '--table', 'iot.readings')).error).toMatch(/never overwrites/);
-    expect((await json('sql', '-c', restored.next)).results[0].rowCount).toBe(10);
+    expect((await json('sql', '-c', restored.next)).results[1].rowCount).toBe(10);
     expect(await db.sql("SELECT count(*), sum(value), count(tags['site']) FROM iot.readings")).toEqual([
       [11, 1055, 10],
     ]);
@@ -171,7 +171,7 @@ suite('a night on call', { ...CRATEDB, ...HISTORY, script: onPath('script') }, (
     expect(await rest()).toEqual(before);
   });
 
-  test('a table restores from a read-only repository, without its function and analyzer, under any name', async () => {
+  test('a table restores from a read-only repository, after its function and analyzer have gone, under any name', async () => {
     await sql(
       'DROP TABLE "Notes"',
       'DROP FUNCTION doc.twice(INT)',
@@ -193,7 +193,7 @@ suite('a night on call', { ...CRATEDB, ...HISTORY, script: onPath('script') }, (
     const before = await relations();
     expect(await json('restore', '--table', 'pinned')).toMatchObject({
       code: 1,
-      error: expect.stringMatching(/1 of 1 shards could not be restored. The table is pinned.*cold/),
+      error: expect.stringMatching(/did not come back whole.*cold.*is pinned to nodes/),
     });
     expect(await relations()).toEqual(before);
   });

@@ -1,5 +1,3 @@
-import { chmodSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect } from 'vitest';
 import { run } from '../support/process';
 import { codes, fault, stories, type Story } from './support/story';
@@ -24,14 +22,17 @@ async function backedUp(db: Story) {
   return db.record('goodBackup').message;
 }
 
-const loseAll = (db: Story) => db.sql('DROP TABLE t', 'DROP USER app', 'DROP ROLE "cdk8s:owns:app"');
+async function loseAll(db: Story) {
+  await db.lose();
+  db.kube.putSecret('a', 'k', 'second');
+}
 
 story('blank', "a restore brings back the rows, then the file's users, and never runs again", async (db) => {
   const snapshot = await backedUp(db);
   await loseAll(db);
   db.commit(restoring({ snapshot: 'latest' }));
-  expect(codes(await db.backup({ between: () => true }))).toEqual(['snapshot: restore-first']);
-  expect(await db.converge()).toMatchObject({ result: 'done', message: `restore: restored ${snapshot}` });
+  expect((await db.backup({ between: () => true })).result).not.toBe('done');
+  expect(await db.converge()).toMatchObject({ result: 'done', message: expect.stringContaining(`restored ${snapshot}`) });
   expect([await rows(db), await db.as('app:second', READ), await db.as('app:second', WRITE)]).toEqual([
     [1, 2],
     'ok',
@@ -44,8 +45,8 @@ story('blank', "a restore brings back the rows, then the file's users, and never
   expect(await db.column('SELECT table_name FROM sys.health')).toEqual([]);
 });
 
-story('blank-fails', 'after a failed restore into a blank cluster, only system gets in', async (db) => {
-  const snapshot = await backedUp(db);
+story('blank-fails', 'after a failed restore into a blank cluster, nobody gets in', async (db) => {
+  await backedUp(db);
   await loseAll(db);
   db.commit(restoring({ snapshot: 'nightly' }));
   const record = await db.converge();
@@ -54,27 +55,44 @@ story('blank-fails', 'after a failed restore into a blank cluster, only system g
     'restore: snapshot-not-found',
     'users: restore-first',
   ]);
-  expect([await db.as('system:made-up'), await db.as('app:second')]).toEqual(['ok', 'no login']);
+  expect([await db.as('system:made-up'), await db.as('app:second')]).toEqual(['no login', 'no login']);
   const backup = await db.backup();
-  expect([backup.result, codes(backup), db.record('goodBackup').message]).toEqual([
-    'failed',
-    ['snapshot: restore-first'],
-    snapshot,
-  ]);
+  expect([backup.result, codes(backup)]).toEqual(['failed', ['snapshot: restore-first']]);
 });
 
-story('blank-broken', 'a cluster that was blank stays held once the restore has made a broken table', async (db) => {
+/** Hides files of the store from CrateDB, and gives the function that brings them back. */
+async function hide(db: Story, pattern: string) {
+  const move = (name: string, script: string) =>
+    db.inStores((folder) => run('find', [folder, '-path', name, '-exec', 'sh', '-c', script, '{}', ';']));
+  await move(pattern, 'mv "$0" "$0.hidden"');
+  return () => move('*.hidden', 'mv "$0" "${0%.hidden}"');
+}
+
+story('blank-broken', 'a failed restore leaves the cluster blank, so the next run can succeed', async (db) => {
   await backedUp(db);
+  await db.sql('CREATE VIEW v AS SELECT id FROM t', "CREATE USER by_hand WITH (password = 'p')", 'GRANT DQL TO by_hand');
+  await db.backup();
   await loseAll(db);
-  await db.inStores((folder) => run('find', [folder, '-name', '__*', '-delete']));
+  const repair = await hide(db, '*/__*');
+  db.commit(restoring({ snapshot: 'latest' }));
+  const logins = new Set();
+  const record = await db.converge({ between: async () => void logins.add(await db.as('by_hand:p')) });
+  expect([record.result, ...codes(record).slice(0, 2)]).toEqual(['failed', 'restore: restore-incomplete', 'users: restore-first']);
+  expect([await db.column('SELECT health FROM sys.health'), [...logins]]).toEqual([[], ['no login']]);
+
+  await repair();
+  expect((await db.converge()).result).toBe('done');
+  expect([await rows(db), await db.as('by_hand:p', 'SELECT * FROM v')]).toEqual([[1, 2], 'ok']);
+});
+
+story('stalled', 'a restore that CrateDB never begins fails, and leaves nothing', async (db) => {
+  await backedUp(db);
+  await db.sql('DROP TABLE t');
+  await hide(db, '*/indices/*/snap-*.dat');
   db.commit(restoring({ snapshot: 'latest', tables: ['doc.t'] }));
   const record = await db.converge();
-  expect([record.result, ...codes(record).slice(0, 2)]).toEqual([
-    'failed',
-    'restore: restore-incomplete',
-    'users: restore-first',
-  ]);
-  expect([await db.column('SELECT health FROM sys.health'), await db.as('app:second')]).toEqual([['RED'], 'no login']);
+  expect([record.result, codes(record)]).toEqual(['failed', ['restore: restore-incomplete']]);
+  expect(await db.column('SELECT table_name FROM sys.health')).toEqual([]);
 });
 
 story('restore-on-live-cluster', 'a restore that fails stops no password change, revoke or backup', async (db) => {
@@ -98,13 +116,13 @@ story('live-spares-snapshot', 'retention spares the snapshot that a restore stil
   expect((await db.backup()).result).toBe('done');
   expect([(await db.converge()).result, await rows(db)]).toEqual(['done', [1, 2]]);
   await db.backup();
-  expect(await db.column('SELECT name FROM sys.snapshots')).toEqual([db.record('goodBackup').message]);
+  expect(await db.snapshots()).toEqual([db.record('goodBackup').message]);
 });
 
 story('live-replaces-users', 'old users that a restore brings back are corrected by the same run', async (db) => {
   await backedUp(db);
   await db.sql('DROP TABLE t');
-  db.commit(restoring({ snapshot: 'latest' }));
+  db.commit(restoring({ snapshot: 'latest', type: 'all' }));
   expect((await db.converge()).result).toBe('done');
   expect([await rows(db), await db.as('app:first'), await db.as('app:second', WRITE)]).toEqual([
     [1, 2],
@@ -118,7 +136,7 @@ story('latest-unreadable', 'latest does not settle for an older snapshot than on
   db.commit({ backups: { volume: { ...backups.volume, keep: 2 } } });
   await db.backup();
   const [id] = await db.column('SELECT id FROM sys.snapshots ORDER BY started DESC');
-  await db.inStores((folder) => chmodSync(join(folder, `data/db/snap-${id}.dat`), 0));
+  await db.inStores((folder) => run('find', [folder, '-name', `snap-${id}.dat`, '-exec', 'chmod', '0', '{}', ';']));
   await db.sql('DROP TABLE t');
   db.commit(restoring({ snapshot: 'latest' }));
   const record = await db.converge();

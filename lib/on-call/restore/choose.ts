@@ -1,5 +1,9 @@
 /** Whether a restore is safe on these releases, and which snapshot it reads. */
-import { isArchive, parseSnapshotName } from '../../../sidecar/naming';
+import { historyOf, newestThat } from '../../../sidecar/backups/latest';
+import { isWhole } from '../../../sidecar/backups/snapshot';
+import { contentsOf, covers, heldAmong, inWords, livePartitions, type Contents, type Listed, type Piece } from '../../../sidecar/restore/pieces';
+import { plainName } from '../../../sidecar/restore/relations';
+import type { Sql } from '../../../sidecar/sql';
 import { compareVersions } from '../../spec/version';
 import { isInBackups, labelOf, NO_SNAPSHOTS, type Snapshot } from '../snapshots';
 import { someOf } from '../text';
@@ -26,12 +30,6 @@ export function checkVersions(nodes: readonly { name: string; version: string | 
   }
 }
 
-/** The good snapshots of the backups that hold the table, newest first. */
-export const holding = (all: readonly Snapshot[], table: string): Snapshot[] =>
-  all.filter(
-    (each) => isInBackups(each) && !isArchive(each) && each.state === 'SUCCESS' && each.tables.includes(table),
-  );
-
 function notHeld(where: string, table: string, tables: readonly string[]): Error {
   const similar = tables.find((each) => each.toLowerCase() === table.toLowerCase());
   const advice = similar
@@ -40,32 +38,7 @@ function notHeld(where: string, table: string, tables: readonly string[]): Error
   return new Error(`${where} ${table}. ${advice}`);
 }
 
-function newest(stored: readonly Snapshot[], table: string): Snapshot {
-  const all = stored.filter((each) => !isArchive(each));
-  const [chosen] = holding(all, table);
-  const time = chosen ? chosen.started! : 0;
-  const unread = all.filter(
-    (each) => isInBackups(each) && each.started === null && (parseSnapshotName(each.name)?.time ?? time) >= time,
-  );
-  if (unread.length > 0)
-    throw new Error(
-      `The details of ${someOf(unread.map(labelOf))} cannot be read, so the newest snapshot with ${table} is not known. Try again${chosen ? `, or give --snapshot ${chosen.name}` : ''}.`,
-    );
-  if (chosen) return chosen;
-  const good = all.filter(({ state }) => state === 'SUCCESS');
-  // A repository that was made by SQL may hold another cluster's table of the same name.
-  const other = good.find(({ tables }) => tables.includes(table));
-  if (other) throw new Error(`No backup holds ${table}, but another snapshot does. Give --snapshot ${labelOf(other)}`);
-  if (stored.some((each) => isArchive(each) && each.tables.includes(table)))
-    throw new Error(
-      `No backup holds ${table}, but archives hold parts of it. Give --snapshot one from: snapshots --archives`,
-    );
-  throw notHeld('No good snapshot holds', table, [...new Set(good.flatMap(({ tables }) => tables))].sort());
-}
-
-export function chooseSnapshot(all: readonly Snapshot[], table: string, wanted = 'latest'): Snapshot {
-  if (all.length === 0) throw new Error(NO_SNAPSHOTS);
-  if (wanted === 'latest') return newest(all, table);
+function named(all: readonly Snapshot[], wanted: string): Snapshot {
   const exact = all.filter((each) => labelOf(each) === wanted);
   const [chosen, ...others] = exact.length > 0 ? exact : all.filter(({ name }) => name === wanted);
   if (!chosen) throw new Error(`There is no snapshot ${wanted}. The newest are ${someOf(all.map(labelOf))}.`);
@@ -74,6 +47,83 @@ export function chooseSnapshot(all: readonly Snapshot[], table: string, wanted =
   // CrateDB restores from a PARTIAL snapshot, and its check for missing shards goes by the new name and finds none.
   if (chosen.state !== 'SUCCESS')
     throw new Error(`The snapshot ${wanted} is ${chosen.state}. Name one that is SUCCESS.`);
-  if (!chosen.tables.includes(table)) throw notHeld(`The snapshot ${wanted} does not hold`, table, chosen.tables);
   return chosen;
+}
+
+export interface Choice extends Contents {
+  readonly snapshot: Snapshot;
+  readonly piece: Piece;
+}
+
+/** The snapshots that CrateDB knows, and which of them gives a piece back. */
+export class Shelf {
+  private readonly sql: Sql;
+  private readonly all: readonly Snapshot[];
+  private readonly self: string;
+  private readonly read = new Map<string, (snapshot: Snapshot) => Contents>();
+
+  /** `self` is the tag of the cluster that restores. */
+  constructor(sql: Sql, all: readonly Snapshot[], self: string) {
+    if (all.every(({ kind }) => kind === 'entry')) throw new Error(NO_SNAPSHOTS);
+    [this.sql, this.all, this.self] = [sql, all, self];
+  }
+
+  /** The backups and safety snapshots of our own history, newest first. */
+  history(): Snapshot[] {
+    const stored = this.all.filter(isInBackups);
+    const backups = historyOf(stored, this.self);
+    const clusters = [this.self, backups[0]?.cluster];
+    return stored.filter((each) => backups.includes(each) || (each.kind === 'safety' && clusters.includes(each.cluster)));
+  }
+
+  /** The good snapshots with the table that are older than this one, if that is of our history. */
+  before(snapshot: Snapshot, table: string): Snapshot[] {
+    return this.all.filter(
+      (each) =>
+        isInBackups(each) && each.cluster === snapshot.cluster && each.cluster && each.time < snapshot.time && each.state === 'SUCCESS' && each.tables.includes(table),
+    );
+  }
+
+  /** `readings` are the pieces that the request may mean, which are all of one table. */
+  async choose(readings: readonly Piece[], wanted: string = 'latest'): Promise<Choice> {
+    const [table, words] = [plainName(readings[0]!), inWords(readings[0]!)];
+    const candidates = wanted === 'latest' ? this.history() : [named(this.all, wanted)];
+    const holders = candidates.filter((each) => each.state === 'SUCCESS' && each.tables.includes(table));
+    if (holders.length === 0) throw wanted === 'latest' ? this.inNone(table) : notHeld(`The snapshot ${wanted} does not hold`, table, candidates[0]!.tables);
+    const contents = this.read.get(table) ?? (await contentsOf(this.sql, holders));
+    this.read.set(table, contents);
+
+    const live = wanted === 'latest' && holders.some(({ lacks }) => lacks === 'tables') ? await livePartitions(this.sql) : [];
+    const pieceIn = (snapshot: Snapshot): Piece | undefined => {
+      const { partitions } = contents(snapshot);
+      if (readings[0]!.partition) return heldAmong(readings, partitions);
+      if (snapshot.lacks !== 'tables' || wanted !== 'latest') return readings[0];
+      // An incomplete backup lists a table of which it has left partitions out.
+      const whole = holders.find(isWhole);
+      const known = [...live, ...(whole ? contents(whole).partitions : [])].filter((each) => covers(readings[0]!, each));
+      const has = ({ values }: Listed): boolean =>
+        partitions.some((each) => covers({ ...readings[0]!, partition: { columns: [], values } }, each));
+      return known.every(has) ? readings[0] : undefined;
+    };
+    const snapshot = newestThat(candidates, (each) => holders.includes(each) && pieceIn(each) !== undefined);
+    if (snapshot) return { ...contents(snapshot), snapshot, piece: pieceIn(snapshot)! };
+    throw new Error(
+      wanted === 'latest'
+        ? `No backup holds ${readings[0]!.partition ? words : `all of ${table}`}. Give --snapshot one from: snapshots, or snapshots --archives`
+        : `The snapshot ${wanted} does not hold ${words}.`,
+    );
+  }
+
+  private inNone(table: string): Error {
+    // It throws if a snapshot that cannot be read may hold the table.
+    newestThat(this.history(), () => false);
+    const good = this.all.filter(({ state, kind }) => state === 'SUCCESS' && kind !== 'entry');
+    const holders = good.filter(({ tables }) => tables.includes(table));
+    // It may be another cluster's table of the same name.
+    const other = holders.find(({ kind }) => kind !== 'archive');
+    if (other) return new Error(`No backup of this cluster holds ${table}, but another snapshot does. Give --snapshot ${labelOf(other)}`);
+    if (holders.length > 0)
+      return new Error(`No backup holds ${table}, but archives hold parts of it. Give --snapshot one from: snapshots --archives`);
+    return notHeld('No good snapshot holds', table, [...new Set(good.flatMap(({ tables }) => tables))].sort());
+  }
 }

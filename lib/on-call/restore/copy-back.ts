@@ -1,40 +1,68 @@
-/** The SQL that copies the rows of a restored table into the one that the application uses. */
+/** The SQL that copies rows of a restored table into the one that the application uses. Each can safely run twice. */
+import { columnsOf, sharedColumns } from '../../../sidecar/restore/graft';
+import { partitionColumns } from '../../../sidecar/restore/pieces';
+import { definitionOf, plainName, sqlName, type TableName } from '../../../sidecar/restore/relations';
 import { quoted, type Sql } from '../../../sidecar/sql';
-import { sqlName, type TableName } from './table-name';
-
-interface Column {
-  readonly name: string;
-  readonly expression: string | null;
-}
-
-/** An object's own columns, such as `o['x']`, come with it. */
-async function columnsOf(sql: Sql, { schema, table }: TableName): Promise<Column[]> {
-  return sql(
-    `SELECT column_name AS name, generation_expression AS "expression" FROM information_schema.columns
-     WHERE table_schema = ? AND table_name = ? AND column_name = column_details['name'] ORDER BY ordinal_position`,
-    [schema, table],
-  );
-}
 
 export interface CopyBack {
-  /** Null if the two tables have no column in common. */
-  readonly statements: string | null;
+  /** Adds the rows that the live table lacks. Null if no statement can tell which those are. */
+  readonly missing: string | null;
+  /** Also gives the rows that it has their values of the snapshot. It needs a primary key. */
+  readonly changed: string | null;
   readonly warnings: readonly string[];
+}
+
+export const NO_COPY_BACK: CopyBack = { missing: null, changed: null, warnings: [] };
+
+/** Their text is not the same for equal values. */
+const NO_TEXT = /^(float_vector|geo_shape|bit)/;
+
+async function keyOf(sql: Sql, { schema, table }: TableName): Promise<string[]> {
+  const rows = await sql<{ name: string }>(
+    `SELECT column_name AS name FROM information_schema.key_column_usage
+     WHERE table_schema = ? AND table_name = ? AND column_name <> '_id' ORDER BY ordinal_position`,
+    [schema, table],
+  );
+  return rows.map(({ name }) => name);
 }
 
 /** It names the columns, since a table that was created again may have them in another order. */
 export async function copyBack(sql: Sql, from: TableName, to: TableName): Promise<CopyBack> {
   const [stored, live] = [await columnsOf(sql, from), await columnsOf(sql, to)];
-  // A generated column is copied too, or one such as now() would get new values. With another expression, it is computed anew.
-  const shared = live.filter(({ name, expression }) =>
-    stored.some((each) => each.name === name && (expression === null || each.expression === expression)),
-  );
+  const shared = sharedColumns(stored, live);
   const dropped = stored.map(({ name }) => name).filter((name) => !live.some((each) => each.name === name));
-  if (shared.length === 0) return { statements: null, warnings: [] };
+  const warnings = dropped.length > 0 ? [`The live table has no column ${dropped.join(', ')}, so copying leaves that out.`] : [];
+  const [source, target] = [sqlName(from), sqlName(to)];
   const list = shared.map(({ name }) => quoted(name)).join(', ');
+  const script = (rest: string): string =>
+    `REFRESH TABLE ${target}; INSERT INTO ${target} (${list}) SELECT ${list} FROM ${source} ${rest}; REFRESH TABLE ${target}`;
+
+  const key = await keyOf(sql, to);
+  const roots = key.map((name) => name.replace(/\[.*/, ''));
+  if (key.length > 0 && roots.every((root) => shared.some(({ name }) => name === root))) {
+    const [, routing] = /\nCLUSTERED BY \("(.*?)"/.exec(await definitionOf(sql, to)) ?? [];
+    const fixed = [...roots, routing, ...((await partitionColumns(sql, to)) ?? [])];
+    const sets = shared
+      .filter(({ name, expression }) => expression === null && !fixed.includes(name))
+      .map(({ name }) => `${quoted(name)} = excluded.${quoted(name)}`);
+    const columns = key.map((name, i) => quoted(roots[i]!) + name.slice(roots[i]!.length));
+    return {
+      missing: script('ON CONFLICT DO NOTHING'),
+      changed: sets.length > 0 ? script(`ON CONFLICT (${columns.join(', ')}) DO UPDATE SET ${sets.join(', ')}`) : null,
+      warnings,
+    };
+  }
+
+  // A row that is still there has its `_id`, even after an UPDATE. One that has been copied has a new one, and its values.
+  const compared = shared.filter(({ type }) => !NO_TEXT.test(type)).map(({ name }) => quoted(name));
+  if (compared.length === 0) return NO_COPY_BACK;
+  const values = `md5(format('${compared.map(() => '%s').join('|')}', ${compared.join(', ')}))`;
   return {
-    statements: `INSERT INTO ${sqlName(to)} (${list}) SELECT ${list} FROM ${sqlName(from)} ON CONFLICT DO NOTHING; REFRESH TABLE ${sqlName(to)}`,
-    warnings:
-      dropped.length > 0 ? [`The live table has no column ${dropped.join(', ')}, so copying leaves that out.`] : [],
+    missing: script(`WHERE _id NOT IN (SELECT _id FROM ${target}) AND ${values} NOT IN (SELECT ${values} FROM ${target})`),
+    changed: null,
+    warnings: [
+      ...warnings,
+      `${plainName(to)} has no primary key, so copying undoes no UPDATE, and leaves out a row if the table has an equal one.`,
+    ],
   };
 }

@@ -1,109 +1,87 @@
-/**
- * The copy of a table that a restore makes. It has a random name until it is whole. So no application sees a part of it,
- * it cannot merge into a partitioned table that one creates meanwhile, and dropping it cannot lose anybody's rows.
- */
-import { randomBytes } from 'node:crypto';
-import { ABOUT_TO_RECOVER } from '../../../sidecar/cluster-state';
-import { quoted, type Sql } from '../../../sidecar/sql';
-import { Failure, poll, type Call } from '../call';
+/** The copy of a table or a partition that a restore makes, from its start until it is whole or gone. */
+import { checkArrived, COPY_PREFIX, copyOf, dropCopy, newPrefix, runningSnapshot, unblock } from '../../../sidecar/restore/copies';
+import { covers, type Piece } from '../../../sidecar/restore/pieces';
+import { plainName, relations, sqlName, tablesOf, type TableName } from '../../../sidecar/restore/relations';
+import { bringFunctions, restoreFrom } from '../../../sidecar/restore/send';
+import { primaries, Watch } from '../../../sidecar/restore/watch';
+import { SqlError, type Sql } from '../../../sidecar/sql';
+import { Failed } from '../../../sidecar/tasks/setback';
+import { poll, type Call } from '../call';
 import type { Database } from '../database';
-import type { Snapshot } from '../snapshots';
-import { foreignTables, putBack } from './foreign-tables';
-import { plainName, sqlName, type TableName } from './table-name';
+import type { Choice } from './choose';
 
-export const COPY_PREFIX = 'cdk8s_restoring_';
-
-export const copyIn = (schema: string): TableName => ({ schema, table: COPY_PREFIX + randomBytes(4).toString('hex') });
+/** A look takes at least the pause between two. */
+const LOOK_MS = 1000;
 
 /** A replacement is one of Java's, where `$` and `\` have a meaning. */
 const literally = (name: string): string => name.replace(/[$\\]/g, '\\$&');
 
-/** Only ever TABLE: with ALL, CrateDB would replace the users and settings, whatever it renames. */
-export async function startRestore(
-  call: Call,
-  { sql, shielded }: Database,
-  snapshot: Snapshot,
-  source: TableName,
-  copy: TableName,
-): Promise<void> {
-  const before = await foreignTables(sql);
-  // The default patterns match every name. A narrower one would make the snapshot's foreign tables clash with the live ones.
-  await shielded(
-    `RESTORE SNAPSHOT ${quoted(snapshot.repository, snapshot.name)} TABLE ${sqlName(source)}
-     WITH (schema_rename_replacement = ?, table_rename_replacement = ?, wait_for_completion = false)`,
-    [literally(copy.schema), literally(copy.table)],
-  );
-  await putBack(call, shielded, before);
-}
-
-interface Primary {
-  readonly state: string;
-  readonly explanation: string | null;
-}
-
-const isStarted = ({ state }: Primary): boolean => state === 'STARTED' || state === 'RELOCATING';
-
-async function lostShards(sql: Sql, copy: TableName, lost: readonly Primary[], total: number): Promise<Failure> {
-  // In a statement of its own: beside `explanation`, CrateDB leaves `decisions` empty.
-  const rows = await sql<{ decisions: { explanations: string[] | null }[] | null }>(
-    `SELECT decisions FROM sys.allocations WHERE table_schema = ? AND table_name = ? AND "primary" AND current_state = 'UNASSIGNED'`,
-    [copy.schema, copy.table],
-  );
-  const reasons = [
-    ...lost.map(({ explanation }) => explanation ?? ''),
-    ...rows.flatMap(({ decisions }) => decisions ?? []).flatMap(({ explanations }) => explanations ?? []),
-  ];
-  // CrateDB's advice is about the copy, which is dropped. Only the details after it are of use.
-  const told = reasons.map((reason) => reason.replace(/^shard has failed to be restored.*Details: \[(.*)\]$/s, '$1'));
-  const detail = [...new Set(told.filter((reason) => reason && reason !== 'null'))].slice(0, 5).join('; ');
-  const advice = /routing\.allocation\.(require|include|exclude)/.test(detail)
-    ? 'The table is pinned to nodes that this cluster does not have. Add a group of that name, and restore again. '
-    : /watermark|disk/i.test(detail)
-      ? 'The disks need room for a second copy of the table. Grow them with growTo, and restore again. '
-      : '';
-  return new Failure(`${lost.length} of ${total} shards could not be restored. ${advice}CrateDB says: ${detail}`);
-}
-
-/** Waits until every primary shard has started. Before 6.3.3, CrateDB itself calls a restore with failed shards a success. */
-export function whole(call: Call, sql: Sql, { schema, table }: TableName, verb: string): Promise<true> {
-  let stuck = 0;
+/** Waits until every primary shard has started. */
+export function whole(call: Call, sql: Sql, piece: Piece, verb: string): Promise<true> {
+  const watch = new Watch();
+  let looks = 0;
   return poll(call, async () => {
-    const running = await sql("SELECT id FROM sys.snapshot_restore WHERE ? = ANY(shards['table_name'])", [table]);
-    const primaries = await sql<Primary>(
-      'SELECT current_state AS state, explanation FROM sys.allocations WHERE table_schema = ? AND table_name = ? AND "primary"',
-      [schema, table],
-    );
-    const missing = primaries.filter((shard) => !isStarted(shard));
-    if (running.length === 0 && missing.length === 0) return true;
-    call.progress(`${verb} ${primaries.length - missing.length} of ${primaries.length} shards.`);
-    const moving = missing.some(
-      (each) => each.state === 'INITIALIZING' || ABOUT_TO_RECOVER.test(each.explanation ?? ''),
-    );
-    // One look can fall between two states of a shard.
-    stuck = running.length > 0 || moving ? 0 : stuck + 1;
-    if (stuck > 2) throw await lostShards(sql, { schema, table }, missing, primaries.length);
+    const shards = await watch.look(sql, (each) => covers(piece, each), looks++ * LOOK_MS);
+    if (shards.whole) return true;
+    call.progress(`${verb} ${shards.started} of ${shards.total} shards.`);
     return undefined;
   });
 }
 
-/** Dropping or renaming a table while a snapshot is being taken leaves that snapshot PARTIAL. */
-export async function runningSnapshot(sql: Sql): Promise<string | undefined> {
-  return (await sql<{ name: string }>("SELECT name FROM sys.snapshots WHERE state = 'IN_PROGRESS'"))[0]?.name;
-}
+export const awaitSnapshots = (call: Call, sql: Sql): Promise<true> =>
+  poll(call, async () => {
+    const snapshot = await runningSnapshot(sql);
+    if (!snapshot) return true;
+    call.progress(`Waiting for the snapshot ${snapshot} to end, which changing a table would spoil.`);
+    return undefined;
+  });
 
-export const dropCommand = (call: Call, table: TableName): string =>
-  call.commandLine('sql', '-c', `DROP TABLE ${sqlName(table)}`);
+/** Only for a copy, all of whose rows are in its snapshot. */
+const dropCommand = (call: Call, copy: TableName): string => call.commandLine('sql', '-c', `DROP TABLE ${sqlName(copy)}`);
 
-/** A table that lacks a shard would fail every backup from now on. Dropping it also ends its restore. */
+/** A table that lacks a shard would leave every backup incomplete from now on. */
 export async function discard(call: Call, { shielded: sql }: Database, copy: TableName): Promise<void> {
   try {
-    const snapshot = await runningSnapshot(sql);
+    // From `sys.allocations` too, since CrateDB hides a table whose function it lacks.
+    const all = tablesOf([...(await relations(sql)), ...(await primaries(sql))]);
+    const made = all.filter((each) => plainName(each).startsWith(plainName(copy)));
+    const snapshot = made.length > 0 && (await runningSnapshot(sql));
     if (snapshot) throw new Error(`dropping it now would spoil the snapshot ${snapshot}`);
-    await sql(`DROP TABLE IF EXISTS ${sqlName(copy)}`);
-    call.progress('Nothing of this restore is left.');
+    for (const each of made) await dropCopy(sql, each);
   } catch (cause) {
     call.progress(
-      `warning: The unfinished copy ${plainName(copy)} is left (${(cause as Error).message}). Drop it later: ${dropCommand(call, copy)}`,
+      `warning: The copy ${plainName(copy)} is left (${(cause as Error).message}). None of its rows is only there. To remove it: ${dropCommand(call, copy)}`,
     );
+  }
+}
+
+export async function warnOfLeftovers(call: Call, sql: Sql): Promise<void> {
+  for (const copy of (await relations(sql)).filter(({ table }) => table.startsWith(COPY_PREFIX)))
+    call.progress(
+      `warning: ${plainName(copy)} is from another restore, and holds nothing but rows of its snapshot. If that is not running any more: ${dropCommand(call, copy)}`,
+    );
+}
+
+/** Restores the piece as a copy in `schema`, and gives its name once it is whole. */
+export async function fill(call: Call, db: Database, choice: Choice, schema: string): Promise<TableName> {
+  const { snapshot, piece, partitions, global } = choice;
+  const prefix = await newPrefix(db.sql);
+  const copy = copyOf({ schema, table: piece.table }, prefix);
+  let started = false;
+  try {
+    await restoreFrom(db.shielded, snapshot, [piece], { schema: literally(schema), table: `${prefix}$1` });
+    started = true;
+    await bringFunctions(db.shielded, snapshot, global, [copy]);
+    await whole(call, db.sql, copy, 'Restored');
+    await checkArrived(db.sql, [piece], partitions, () => copy);
+    // The block that kept the partitions still for their archive comes back with them.
+    if (snapshot.kind === 'archive') await unblock(db.shielded, copy);
+    return copy;
+  } catch (cause) {
+    const isFinal = cause instanceof Failed || (cause instanceof SqlError && !started);
+    if (isFinal || call.signal.aborted) await discard(call, db, copy);
+    // Hours of work are not thrown away because the cluster, or the way to it, has failed for a while.
+    else call.progress(`warning: CrateDB may still be restoring into ${plainName(copy)}. Rename that table once it is whole.`);
+    throw cause;
   }
 }

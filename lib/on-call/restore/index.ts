@@ -1,152 +1,119 @@
-/** `restore`: one table from a snapshot, under a name that is free. */
-import { isArchive } from '../../../sidecar/naming';
-import { quoted, SqlError, type Sql } from '../../../sidecar/sql';
-import { Failure, poll, type Call, type Outcome } from '../call';
-import { findRunning, podToAsk } from '../cluster';
+/** `restore`: a table under a name that is free, or the partitions and tables that are lost, in their own place. */
+import type { LifecycleRule } from '../../../sidecar/lifecycle/contract';
+import { countRows } from '../../../sidecar/restore/graft';
+import { inWords, readingsOf, type Given, type Piece } from '../../../sidecar/restore/pieces';
+import { existingAmong, isSame, plainName, type TableName } from '../../../sidecar/restore/relations';
+import { Failure, type Call, type Outcome } from '../call';
+import { findRunning, podToAsk, type LiveCluster } from '../cluster';
 import { databaseOn, type Database } from '../database';
-import { labelOf, listSnapshots, type Snapshot } from '../snapshots';
+import { listSnapshots, ownTag } from '../snapshots';
 import { counted } from '../text';
-import { checkVersions, chooseSnapshot, holding } from './choose';
-import { COPY_PREFIX, copyIn, discard, dropCommand, runningSnapshot, startRestore, whole } from './copy';
-import { copyBack } from './copy-back';
+import { firstFree, restoreBeside } from './beside';
+import { checkVersions, Shelf } from './choose';
+import { warnOfLeftovers } from './copy';
+import { checkLost, lostPieces } from './lost';
 import { dropWarnings, namesFor } from './names';
-import { checkNewName, parseTableName, plainName, sqlName, type TableName } from './table-name';
+import { replace, type Replaced } from './replace';
+import { checkNewName, parseTableName } from './table-name';
 
 export interface RestoreRequest {
-  readonly table: string;
+  readonly table?: string;
   readonly snapshot?: string;
   readonly as?: string;
+  readonly missing?: boolean;
+  /** Each is `column=value`. */
+  readonly partition?: readonly string[];
+  readonly acceptDataLoss?: boolean;
 }
 
-/** Views and foreign tables take a name too. */
-async function existing(sql: Sql, names: readonly TableName[]): Promise<string[]> {
-  const rows = await sql<{ name: string }>(
-    "SELECT table_schema || '.' || table_name AS name FROM information_schema.tables WHERE table_schema || '.' || table_name = ANY(?)",
-    [names.map(plainName)],
-  );
-  return rows.map(({ name }) => name);
+interface Parsed {
+  readonly source?: TableName;
+  readonly given?: TableName;
+  readonly values?: Given;
 }
 
-async function firstFree(sql: Sql, names: readonly TableName[]): Promise<TableName> {
-  const taken = await existing(sql, names);
-  const free = names.find((name) => !taken.includes(plainName(name)));
-  if (free) return free;
-  throw new Error(
-    `${names.map(plainName).join(' and ')} ${names.length > 1 ? 'exist' : 'exists'}, and a restore never overwrites. Give another name with --as.`,
-  );
-}
-
-async function warnOfLeftovers(call: Call, sql: Sql): Promise<void> {
-  const copies = await sql<TableName>(
-    'SELECT table_schema AS "schema", table_name AS "table" FROM information_schema.tables WHERE table_name LIKE ?',
-    [`${COPY_PREFIX}%`],
-  );
-  for (const copy of copies)
-    call.progress(
-      `warning: ${plainName(copy)} is from another restore. If that is not running any more: ${dropCommand(call, copy)}`,
-    );
-}
-
-/** Gives the number of rows. A snapshot does not say how many it holds. */
-async function fill(call: Call, db: Database, snapshot: Snapshot, source: TableName, copy: TableName): Promise<number> {
-  let started = false;
-  try {
-    await startRestore(call, db, snapshot, source, copy);
-    started = true;
-    await whole(call, db.sql, copy, 'Restored');
-    // The block that kept the partitions still for their archive comes back with them.
-    if (isArchive(snapshot)) await db.shielded(`ALTER TABLE ${sqlName(copy)} SET ("blocks.write" = false)`);
-    const [count] = await db.sql<{ total: number | null }>(
-      "SELECT sum(num_docs) AS total FROM sys.shards WHERE schema_name = ? AND table_name = ? AND \"primary\" AND routing_state IN ('STARTED', 'RELOCATING')",
-      [copy.schema, copy.table],
-    );
-    return count?.total ?? 0;
-  } catch (cause) {
-    const isFinal = cause instanceof Failure || (cause instanceof SqlError && !started);
-    if (isFinal || call.signal.aborted) await discard(call, db, copy);
-    // Hours of work are not thrown away because the cluster, or the way to it, has failed for a while.
-    else call.progress(`warning: CrateDB may still be restoring into ${plainName(copy)}. Rename or drop that table.`);
-    throw cause;
+function parse({ table, as, missing, partition }: RestoreRequest): Parsed {
+  if (missing && (as !== undefined || partition)) throw new Error('--missing finds the partitions itself, and puts them in their own place. Leave out --as and --partition.');
+  if (table === undefined) {
+    if (missing) return {};
+    throw new Error('Give --table, or --missing for all that has lost a shard.');
   }
+  const source = parseTableName('--table', table, 'doc');
+  if (source.schema === 'blob') throw new Error(`${plainName(source)} is a blob table, and CrateDB leaves those out of every snapshot.`);
+  const given = as === undefined ? undefined : parseTableName('--as', as, source.schema);
+  if (given) checkNewName(given);
+  const values = partition?.map((text) => {
+    const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+    if (!name) throw new Error(`--partition ${JSON.stringify(text)} is not column=value, as in day=2027-01-15.`);
+    return { name, value: value! };
+  });
+  return { source, given, values };
 }
 
-/** The name is chosen again, since an application may have created its table during the restore. */
-async function putInPlace(call: Call, db: Database, copy: TableName, names: readonly TableName[]): Promise<TableName> {
-  try {
-    await poll(call, async () => {
-      const snapshot = await runningSnapshot(db.sql);
-      if (!snapshot) return true;
-      call.progress(`Waiting for the snapshot ${snapshot} to end, which renaming a table would spoil.`);
-      return undefined;
-    });
-    const target = await firstFree(db.sql, names);
-    await db.shielded(`ALTER TABLE ${sqlName(copy)} RENAME TO ${quoted(target.table)}`);
-    return target;
-  } catch (cause) {
-    call.progress(`warning: The table is restored whole as ${plainName(copy)}, but has not been renamed.`);
-    throw new Failure((cause as Error).message, { restoredAs: plainName(copy) });
-  }
+function inLines({ piece, snapshot, rows, kept, damaged }: Replaced): string[] {
+  return [
+    `Restored ${counted(rows, 'row')} of ${piece} from ${snapshot}${kept > 0 ? `, and kept ${counted(kept, 'row')} of the shards that were left` : ''}.`,
+    ...(damaged
+      ? [`Warning: Its other shards had changed since the snapshot, so the old table is kept as ${damaged}. The cluster is red while that exists: see "A table has lost a shard" in docs/troubleshooting.md.`]
+      : []),
+  ];
 }
 
-/** An application creates a dropped table again at its start, and the next backup then holds it empty. */
-function emptyWarning(all: readonly Snapshot[], snapshot: Snapshot, table: string): string {
-  const older = holding(all, table).find(({ started }) => started! < snapshot.started!);
-  const advice = older ? ` If it had been dropped by then, drop this copy and try --snapshot ${older.name}` : '';
-  return `The table is empty in this snapshot.${advice}`;
+const shelfOf = async (call: Call, cluster: LiveCluster, { sql }: Database): Promise<Shelf> =>
+  new Shelf(sql, await listSnapshots(call, cluster, sql), await ownTag(sql));
+
+/** One piece that cannot be restored does not keep the others from it. */
+async function inPlace(call: Call, cluster: LiveCluster, db: Database, request: RestoreRequest, pieces: readonly Piece[], areLost: boolean): Promise<Outcome> {
+  const rules: readonly LifecycleRule[] = cluster.config?.lifecycle ?? [];
+  const shelf = await shelfOf(call, cluster, db);
+  // Copying the rows of a large partition takes hours.
+  const patient = databaseOn(call, podToAsk(call, cluster), Infinity);
+  const [replaced, errors]: [Replaced[], string[]] = [[], []];
+  for (const piece of pieces)
+    try {
+      const check = areLost ? () => checkLost(call, db.sql, cluster, piece, request.acceptDataLoss) : undefined;
+      await check?.();
+      // It refuses an archive for a table that a rule drops from.
+      namesFor(piece, piece, request.snapshot, rules);
+      replaced.push(await replace(call, patient, await shelf.choose([piece], request.snapshot), check));
+    } catch (cause) {
+      errors.push((cause as Error).message);
+      if (call.signal.aborted) break;
+    }
+  const warnings = [...new Set(pieces.flatMap((piece) => dropWarnings(rules, piece)))];
+  const lines = [...replaced.flatMap(inLines), ...(replaced.length > 0 ? warnings.map((each) => `Warning: ${each}`) : [])];
+  if (errors.length > 0) throw new Failure([...lines, ...errors].join('\n'), { replaced });
+  return { text: lines.join('\n'), data: { replaced, warnings } };
 }
 
 export async function restore(call: Call, request: RestoreRequest): Promise<Outcome> {
-  const source = parseTableName('--table', request.table, 'doc');
-  const table = plainName(source);
-  if (source.schema === 'blob')
-    throw new Error(`${table} is a blob table, and CrateDB leaves those out of every snapshot.`);
-  const given = request.as === undefined ? undefined : parseTableName('--as', request.as, source.schema);
-  if (given) checkNewName(given);
-
+  const { source, given, values } = parse(request);
   const cluster = await findRunning(call);
-  const rules = cluster.config?.lifecycle ?? [];
-  const names = namesFor(source, given, request.snapshot, rules);
   const db = databaseOn(call, podToAsk(call, cluster));
   const { sql } = db;
   checkVersions(await sql("SELECT name, version['number'] AS version FROM sys.nodes ORDER BY name"));
-  const planned = await firstFree(sql, names);
-  const all = await listSnapshots(call, cluster, sql);
-  const snapshot = chooseSnapshot(all, table, request.snapshot);
   await warnOfLeftovers(call, sql);
+  const isLive = source !== undefined && (await existingAmong(sql, [source])).length > 0;
 
-  call.progress(`Restoring ${table} from ${labelOf(snapshot)}, of ${snapshot.started}, as ${plainName(planned)}.`);
-  const copy = copyIn(planned.schema);
-  const rows = await fill(call, db, snapshot, source, copy);
-  const target = await putInPlace(call, db, copy, names);
-  const restoredAs = plainName(target);
-  call.progress(`Named it ${restoredAs}.`);
-  // A rename reopens the shards.
-  await whole(call, sql, target, 'Opened');
+  if (!source || request.missing) {
+    if (source && !isLive) throw new Error(`There is no table ${plainName(source)}. To restore one that was dropped, leave out --missing.`);
+    const lost = (await lostPieces(sql)).filter((piece) => !source || isSame(piece, source));
+    if (lost.length > 0) return inPlace(call, cluster, db, request, lost, true);
+    return { text: `No shard${source ? ` of ${plainName(source)}` : ''} is lost.`, data: { replaced: [], warnings: [] } };
+  }
 
-  const archive = isArchive(snapshot);
-  const beside = !archive && restoredAs !== table && rows > 0 && (await existing(sql, [source])).length > 0;
-  const back = beside ? await copyBack(sql, target, source) : { statements: null, warnings: [] };
-  const warnings = [
-    ...(rows === 0 && !archive ? [emptyWarning(all, snapshot, table)] : []),
-    ...back.warnings,
-    ...dropWarnings(rules, back.statements ? source : target),
-  ];
-  const steps = back.statements
-    ? [
-        `To copy its rows into ${table}:\n  ${call.commandLine('sql', '-c', back.statements)}`,
-        `Then drop it, or it takes up room here and in every backup:\n  ${dropCommand(call, target)}`,
-      ]
-    : restoredAs === table
-      ? [`Grants on the table itself return with the next converge. To run it now:\n  ${call.commandLine('converge')}`]
-      : archive
-        ? [`No lifecycle rule drops it. When you are done with it:\n  ${dropCommand(call, target)}`]
-        : [];
-  return {
-    text: [
-      `Restored ${counted(rows, 'row')} of ${table} from ${labelOf(snapshot)} as ${restoredAs}.`,
-      ...warnings.map((warning) => `Warning: ${warning}`),
-      ...steps,
-    ].join('\n'),
-    data: { table, restoredAs, snapshot: labelOf(snapshot), rows, next: back.statements, warnings },
-  };
+  const readings = values ? await readingsOf(sql, source, values) : [source];
+  if (values && isLive && !given) {
+    const piece = readings[0]!;
+    const isLost = (await lostPieces(sql)).some((each) => inWords(each) === inWords(piece));
+    if (!isLost && (await countRows(sql, piece)) > 0)
+      throw new Error(`${inWords(piece)} is healthy and has rows, and a restore never overwrites those. To restore it into a table of its own, add --as.`);
+    return inPlace(call, cluster, db, request, [piece], isLost);
+  }
+
+  const rules = cluster.config?.lifecycle ?? [];
+  const names = namesFor(source, given, request.snapshot, rules);
+  await firstFree(sql, names);
+  const shelf = await shelfOf(call, cluster, db);
+  return restoreBeside(call, db, shelf, await shelf.choose(readings, request.snapshot), names, rules);
 }

@@ -1,8 +1,8 @@
 /** The names that a restored table may get, and what the lifecycle rules mean for them. */
 import { activeDrop, tableOf, type LifecycleRule } from '../../../sidecar/lifecycle/contract';
 import { archivedPeriod } from '../../../sidecar/naming';
+import { plainName, type TableName } from '../../../sidecar/restore/relations';
 import { ageInWords } from '../../spec/schema/lifecycle';
-import { plainName, type TableName } from './table-name';
 
 const ruleOf = (rules: readonly LifecycleRule[], name: TableName): LifecycleRule | undefined =>
   rules.find((rule) => tableOf(rule) === plainName(name));

@@ -1,10 +1,5 @@
 /** The name of a table, as people write it in SQL. */
-import { quoted } from '../../../sidecar/sql';
-
-export interface TableName {
-  readonly schema: string;
-  readonly table: string;
-}
+import { plainName, type TableName } from '../../../sidecar/restore/relations';
 
 const PART = '"[^".]+"|[^\\s".,;]+';
 const NAME = new RegExp(`^(?:(${PART})\\.)?(${PART})$`);
@@ -16,11 +11,6 @@ export function parseTableName(flag: string, text: string, defaultSchema: string
   const read = (part: string): string => (part.startsWith('"') ? part.slice(1, -1) : part.toLowerCase());
   return { schema: match[1] ? read(match[1]) : defaultSchema, table: read(match[2]!) };
 }
-
-/** As CrateDB lists it in a snapshot. Neither part can hold a dot. */
-export const plainName = ({ schema, table }: TableName): string => `${schema}.${table}`;
-
-export const sqlName = ({ schema, table }: TableName): string => quoted(schema, table);
 
 /** CrateDB would refuse these too, but only at the end of a restore that may take hours. */
 export function checkNewName(name: TableName): void {

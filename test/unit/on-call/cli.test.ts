@@ -99,7 +99,7 @@ test.each([
   [['sql', 'data/db'], 'Write NAME --namespace NAMESPACE'],
   [['sql', 'db'], 'There is no statement to run'],
   [['backup', 'db', '--timeout', '0'], 'a whole number of seconds'],
-  [['restore', 'db'], "required option '--table"],
+  [['restore', 'db'], 'Give --table, or --missing'],
   [['restore', 'db', '--table', 'a', '--table', 'b'], 'one table at a time'],
   [['snapshots', 'db', '--format', 'yaml'], 'text, json'],
 ])('%j is refused before kubectl runs', async (args, message) => {

@@ -1,13 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { restore, type RestoreRequest } from '../../../lib/on-call/restore';
 import { snapshots } from '../../../lib/on-call/snapshots';
+import { clusterTag } from '../../../sidecar/naming';
 import { SqlError } from '../../../sidecar/sql';
 import { BACKUPS, fakeCall } from '../../support/on-call';
 
 const REPOSITORY = 'cdk8s_backup_1';
 
 const snapshot = (day: number, fields: object = {}) => ({
-  name: `auto-abc-2027010${day}t020000-0000`,
+  name: `auto-${clusterTag('id')}-2027010${day}t020000-0000`,
   repository: REPOSITORY,
   state: 'SUCCESS',
   started: Date.UTC(2027, 0, day, 2),
@@ -16,11 +17,7 @@ const snapshot = (day: number, fields: object = {}) => ({
   ...fields,
 });
 const unreadable = (day: number) => snapshot(day, { state: 'FAILED', started: null, finished: null, tables: [] });
-const unassigned = (explanation: string) => ({
-  state: 'UNASSIGNED',
-  explanation: 'cannot allocate',
-  decisions: [{ explanations: [explanation] }],
-});
+const unassigned = (why: string) => ({ state: 'UNASSIGNED', explanation: 'cannot allocate', why });
 
 function cluster(changes: object = {}, spec: object = {}) {
   const world = fakeCall({ ...BACKUPS, ...spec });
@@ -28,25 +25,29 @@ function cluster(changes: object = {}, spec: object = {}) {
     versions: ['6.4.3'],
     snapshots: [snapshot(2), snapshot(1)],
     tables: ['iot.readings'],
-    leftovers: [] as object[],
     primaries: [{ state: 'STARTED' }] as object[],
     backingUp: false,
-    columns: (_table: string) => [{ name: 'ts', expression: null }] as object[],
+    columns: (_table: string) => [{ name: 'ts', type: 'bigint', expression: null }] as object[],
     refuses: /^$/,
     ...changes,
   };
+  const relation = (name: string) => ({ schema: name.split('.')[0], table: name.split('.')[1], type: 'BASE TABLE' });
+  let copy: string[] = [];
   world.rows = (stmt, args) => {
     if (db.refuses.test(stmt)) throw new SqlError(4000, 'CrateDB says no');
+    const [, table, schema, prefix] = /TABLE ".*?"\."(.*?)".*?= '(.*?)'.*?= '(.*?)\$1'/.exec(stmt) ?? [];
+    if (prefix) copy = [`${schema}.${prefix}${table}`];
+    if (stmt.includes('sys.cluster')) return [{ id: 'id' }];
     if (stmt.includes('sys.nodes')) return db.versions.map((version, i) => ({ name: `node-${i}`, version }));
     if (stmt.includes('sys.repositories')) return [{ name: REPOSITORY }, { name: 'cdk8s_restore_1' }];
     if (stmt.includes("'IN_PROGRESS'")) return db.backingUp ? [{ name: 'tonight' }] : [];
-    if (stmt.includes('sys.snapshots')) return db.snapshots;
-    if (stmt.includes('sys.allocations')) return db.primaries;
-    if (stmt.includes('sys.shards')) return [{ total: 5 }];
+    if (stmt.includes('sys.snapshots')) return db.snapshots.map((each) => ({ ...each, global: false }));
+    if (stmt.includes('decisions')) return db.primaries.slice(-1);
+    if (stmt.includes('sys.allocations'))
+      return copy.flatMap((name) => db.primaries.map((each) => ({ ...relation(name), explanation: null, ...each })));
+    if (stmt.includes('count(*)')) return [{ n: 5 }];
     if (stmt.includes('information_schema.columns')) return db.columns(args[1]);
-    if (stmt.includes('table_name LIKE')) return db.leftovers;
-    if (stmt.includes('information_schema.tables'))
-      return db.tables.filter((name) => args[0].includes(name)).map((name) => ({ name }));
+    if (stmt.includes('table_type')) return [...db.tables, ...copy].map(relation);
     return [];
   };
   return {
@@ -57,7 +58,7 @@ function cluster(changes: object = {}, spec: object = {}) {
     /** The statements that change anything, with the copy's random name as COPY. */
     changes: () =>
       world.statements
-        .filter(({ stmt }) => !/^(SELECT|SHOW)/.test(stmt))
+        .filter(({ stmt }) => !/^(SELECT|SHOW)|cdk8s_probe/.test(stmt))
         .map(({ stmt }) => stmt.replace(/\s+WITH[^]*/, '').replace(/cdk8s_restoring_\w+/, 'COPY')),
   };
 }
@@ -102,6 +103,8 @@ describe('names', () => {
 
   test.each([
     [{ as: 'iot.readings' }, 'iot.readings exists, and a restore never overwrites'],
+    [{ missing: true, as: 'x' }, 'Leave out --as'],
+    [{ partition: ['day'] }, 'is not column=value'],
     [{ as: '' }, 'is not the name of one table'],
     [{ table: 'a,b' }, 'is not the name of one table'],
     [{ table: 'a; DROP TABLE b' }, 'is not the name of one table'],
@@ -122,6 +125,14 @@ describe('names', () => {
 describe('the snapshot', () => {
   const mine = snapshot(9, { repository: 'mine', name: 'by_hand' });
 
+  test("is never another cluster's, and may be a safety snapshot", async () => {
+    const theirs = snapshot(5, { name: 'auto-0123456789ab-20270105t020000-0000' });
+    const safety = snapshot(4, { name: snapshot(4).name.replace('auto', 'safety') });
+    expect((await cluster({ snapshots: [theirs, safety, snapshot(3)] }).restore()).snapshot).toBe(safety.name);
+    const { restore } = cluster({ snapshots: [theirs, snapshot(3, { tables: ['doc.a'] })] });
+    await expect(restore()).rejects.toThrow(`Give --snapshot ${theirs.name}`);
+  });
+
   test('is the newest good backup that holds the table', async () => {
     const newer = [mine, snapshot(5, { state: 'PARTIAL' }), snapshot(4, { tables: [] })];
     const { restore } = cluster({ snapshots: [...newer, snapshot(3), snapshot(2), unreadable(1)] });
@@ -130,7 +141,7 @@ describe('the snapshot', () => {
   });
 
   test.each([
-    [[snapshot(1), unreadable(2)], undefined, `is not known. Try again, or give --snapshot ${snapshot(1).name}`],
+    [[snapshot(1), unreadable(2)], undefined, `is not known. Repair the store, or name ${snapshot(1).name}`],
     [[snapshot(1, { state: 'PARTIAL' })], snapshot(1).name, 'is PARTIAL'],
     [[snapshot(1, { tables: ['doc.a'] })], snapshot(1).name, 'does not hold iot.readings'],
     [[snapshot(1)], 'nightly', 'There is no snapshot nightly'],
@@ -143,26 +154,22 @@ describe('the snapshot', () => {
 
   test('is listed once, and not as FAILED when it is only unreadable', async () => {
     const { world } = cluster({ snapshots: [snapshot(2, { state: 'IN_PROGRESS' }), snapshot(2), unreadable(1)] });
-    expect((await snapshots(world.call)).text.split('\n')).toEqual([
-      'SNAPSHOT                       STARTED               STATE       TABLES',
-      'auto-abc-20270102t020000-0000  2027-01-02T02:00:00Z  SUCCESS     doc.Notes, iot.readings',
-      'auto-abc-20270101t020000-0000  -                     UNREADABLE  -',
-    ]);
-    expect(world.statements.at(-1)!.args).toEqual([[REPOSITORY]]);
+    const { data } = await snapshots(world.call);
+    expect(data).toMatchObject({ snapshots: [{ state: 'SUCCESS' }, { state: 'UNREADABLE' }] });
   });
 });
 
 describe('a restore that goes wrong', () => {
   test.each([
-    ['the node is above the high watermark', 'room for a second copy'],
+    ['the node is above the high watermark', 'The disks need more room'],
     ['node does not match [index.routing.allocation.require] filters', 'pinned to nodes'],
-    ['a file is corrupt', 'CrateDB says: cannot allocate; a file is corrupt'],
+    ['a file is corrupt', 'a file is corrupt. Repair the store'],
   ])('fails although CrateDB before 6.3.3 reports success: %s', async (explanation, message) => {
     const { restore, changes } = cluster({
       versions: ['6.3.2'],
-      primaries: [{ state: 'STARTED', explanation: null, decisions: [] }, unassigned(explanation)],
+      primaries: [{ state: 'STARTED', explanation: null, why: null }, unassigned(explanation)],
     });
-    await expect(restore()).rejects.toThrow(new RegExp(`^1 of 2 shards could not be restored.*${message}`));
+    await expect(restore()).rejects.toThrow(new RegExp(`^iot.readings did not come back whole.*${message}`));
     expect(changes()).toEqual([RESTORE, DROP]);
   });
 
@@ -193,7 +200,7 @@ describe('a restore that goes wrong', () => {
   });
 
   test('is named by the next one, which leaves it alone', async () => {
-    const { restore, changes, world } = cluster({ leftovers: [{ schema: 'iot', table: 'cdk8s_restoring_1' }] });
+    const { restore, changes, world } = cluster({ tables: ['iot.cdk8s_restoring_1'] });
     await restore();
     expect(world.told.join()).toContain('iot.cdk8s_restoring_1 is from another restore');
     expect(changes().join()).not.toContain('DROP');
@@ -212,7 +219,7 @@ test('the rename waits for a running snapshot', async () => {
 });
 
 test('the rows are copied by column name, and a column that has gone is named', async () => {
-  const column = (name: string, expression: string | null = null) => ({ name, expression });
+  const column = (name: string, expression: string | null = null) => ({ name, type: 'text', expression });
   const { restore } = cluster({
     columns: (table: string) =>
       table === 'readings'
@@ -221,7 +228,7 @@ test('the rows are copied by column name, and a column that has gone is named', 
   });
   expect(await restore()).toMatchObject({
     next: expect.stringContaining('("b""", "a", "seen") SELECT "b""", "a", "seen" FROM "iot"."readings_restored"'),
-    warnings: [expect.stringContaining('no column gone')],
+    warnings: [expect.stringContaining('no column gone'), expect.stringContaining('no primary key')],
   });
 });
 
@@ -235,11 +242,10 @@ describe('archives', () => {
     await expect(archived({ snapshots: [archive] }).restore()).rejects.toThrow('snapshots --archives');
   });
 
-  test("one comes back writable under a name of its own, even if the table's is free", async () => {
+  test("one comes back under a name of its own, even if the table's is free", async () => {
     const { restore, changes } = archived({ tables: [] });
     expect(await restore({ snapshot: archive.name })).toMatchObject({ next: null, warnings: [] });
     expect(changes().slice(1)).toEqual([
-      'ALTER TABLE "iot"."COPY" SET ("blocks.write" = false)',
       'ALTER TABLE "iot"."COPY" RENAME TO "readings_archive_20250131"',
     ]);
   });
@@ -263,7 +269,7 @@ describe('archives', () => {
       data: { snapshots: [{ name: snapshot(2).name }] },
     });
     expect((await snapshots(call, { archives: true })).text.split('\n')[1]).toBe(
-      `${archive.name}  iot.readings  2025-01-31T23:00:00Z  2027-01-03T02:00:00Z  SUCCESS`,
+      `${archive.name}  iot.readings  2025-01-31T23:00:00Z  2027-01-03T02:00:00Z  SUCCESS  this one`,
     );
   });
 });

@@ -5,21 +5,11 @@ import { expired } from '../../../sidecar/tasks/retention';
 import { bytesOf } from '../../../sidecar/quantity';
 import { recordOf } from '../../../sidecar/tasks/records';
 import { routes } from '../../../sidecar/tasks/routes';
-import { chooseSnapshot, restoreClause } from '../../../sidecar/tasks/restore-plan';
 import { Failed, Waiting } from '../../../sidecar/tasks/setback';
 import { Steps } from '../../../sidecar/tasks/steps';
 import { MemoryKube } from '../../recorded/support/kube';
 
 vi.mock('node:dns/promises');
-
-const request = (fields: any = {}) => ({
-  snapshot: 'latest',
-  type: 'all',
-  tables: [],
-  sections: [],
-  partitions: [],
-  ...fields,
-});
 
 const snapshot = (name: string, fields: any = {}) => ({
   name,
@@ -34,28 +24,6 @@ test('retention counts good snapshots only, and spares one in progress and the l
   const states = ['IN_PROGRESS', 'SUCCESS', 'SUCCESS', 'PARTIAL', 'SUCCESS', 'FAILED'];
   const snapshots = states.map((state, started) => snapshot(`s${started}`, { state, started })).reverse();
   expect(expired(snapshots, 2).map(({ name }) => name)).toEqual(['s3', 's1']);
-});
-
-test('latest is the newest good snapshot that has what is asked for', () => {
-  const snapshots = [
-    { name: 'empty', state: 'SUCCESS', tables: [] },
-    { name: 'partial', state: 'PARTIAL', tables: ['doc.a', 'doc.b'] },
-    { name: 'newer', state: 'SUCCESS', tables: ['doc.a'] },
-    { name: 'older', state: 'SUCCESS', tables: ['doc.a', 'doc.b'] },
-  ].map((fields) => snapshot(fields.name, fields));
-  expect(chooseSnapshot(request(), snapshots).name).toBe('newer');
-  expect(chooseSnapshot(request({ type: 'tables', tables: [['doc', 'b']] }), snapshots).name).toBe('older');
-  expect(() => chooseSnapshot(request({ snapshot: 'partial' }), snapshots)).toThrow(
-    /no good snapshot.*partial \(PARTIAL\)/,
-  );
-});
-
-test('a restore quotes names and binds values', () => {
-  const partitions = [{ table: ['doc', 'a"; --'], columns: [{ name: 'day', value: "'; --" }] }];
-  expect(restoreClause(request({ type: 'partitions', partitions }))).toEqual([
-    'TABLE "doc"."a""; --" PARTITION ("day" = ?)',
-    ["'; --"],
-  ]);
 });
 
 test("the API server's quantities compare as bytes", () => {

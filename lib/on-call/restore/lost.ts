@@ -1,0 +1,40 @@
+/** Which partitions and tables have lost a shard, and whether it may still come back. */
+import { COPY_PREFIX } from '../../../sidecar/restore/copies';
+import { covers, inWords, keyOf, partitionColumns, type Piece } from '../../../sidecar/restore/pieces';
+import { isComing, isStarted, primaries } from '../../../sidecar/restore/watch';
+import type { Sql } from '../../../sidecar/sql';
+import type { Call } from '../call';
+import type { LiveCluster } from '../cluster';
+import { counted } from '../text';
+
+/** A table that was replaced, and kept for the newer rows on its other shards. */
+export const DAMAGED_PREFIX = 'cdk8s_damaged_';
+
+export async function lostPieces(sql: Sql): Promise<Piece[]> {
+  const shards = (await primaries(sql)).filter(
+    (each) => !isStarted(each) && each.schema !== 'blob' && ![COPY_PREFIX, DAMAGED_PREFIX].some((prefix) => each.table.startsWith(prefix)),
+  );
+  const pieces: Piece[] = [];
+  for (const { schema, table, values } of new Map(shards.map((each) => [keyOf(each), each])).values()) {
+    const columns = values.length > 0 ? await partitionColumns(sql, { schema, table }) : undefined;
+    pieces.push({ schema, table, partition: columns && { columns, values } });
+  }
+  return pieces;
+}
+
+/** Throws unless the shards are gone for good. Once the piece is replaced, a node that returns deletes its old shards. */
+export async function checkLost(call: Call, sql: Sql, cluster: LiveCluster, piece: Piece, accepted?: boolean): Promise<void> {
+  const missing = (await primaries(sql)).filter((each) => covers(piece, each) && !isStarted(each));
+  if (missing.length === 0) throw new Error(`${inWords(piece)} has all its shards again, so it was not replaced.`);
+  const found = missing.find((each) => isComing(each) || /in-sync/.test(each.explanation ?? ''));
+  if (found)
+    throw new Error(
+      `${inWords(piece)} is not lost, so it was not replaced. CrateDB says of a shard: ${found.explanation ?? 'it is recovering'}. To learn more: ${call.commandLine('status')}`,
+    );
+  const wanted = cluster.statefulSets.reduce((sum, { spec }) => sum + (spec.replicas ?? 1), 0);
+  const away = wanted - (await sql('SELECT id FROM sys.nodes')).length;
+  if (away > 0 && !accepted)
+    throw new Error(
+      `The cluster lacks ${counted(away, 'node')}, which may still hold the shards of ${inWords(piece)}, with rows that no backup has. Bring every node back first, with a blank disk if its own is lost. If one cannot return, add --accept-data-loss.`,
+    );
+}

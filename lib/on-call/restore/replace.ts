@@ -1,0 +1,153 @@
+/** Puts a restored partition or table in the place of one that is lost, and keeps all else as it is. */
+import { COPY_PREFIX, dropCopy, rename } from '../../../sidecar/restore/copies';
+import { conform, countRows, insertion, transfer } from '../../../sidecar/restore/graft';
+import { clauseOf, inWords, rowsOf, valuesOf, covers, type Piece } from '../../../sidecar/restore/pieces';
+import { plainName, sqlName, type TableName } from '../../../sidecar/restore/relations';
+import { quoted, SqlError, type Sql } from '../../../sidecar/sql';
+import { Failure, type Call } from '../call';
+import type { Database } from '../database';
+import { labelOf } from '../snapshots';
+import type { Choice } from './choose';
+import { awaitSnapshots, discard, fill, whole } from './copy';
+import { DAMAGED_PREFIX } from './lost';
+
+export interface Replaced {
+  readonly piece: string;
+  readonly snapshot: string;
+  /** The rows that the snapshot gave back. */
+  readonly rows: number;
+  /** The rows that were on the shards which were not lost, and are in the table still. */
+  readonly kept: number;
+  /** The old table, if its other shards have changed since the snapshot. */
+  readonly damaged?: string;
+}
+
+/** The ids of one statement have to fit into a node's memory. */
+const IDS_AT_ONCE = 400_000;
+
+interface Shard {
+  readonly id: number;
+  readonly rows: number;
+  /** It grows with each write, and a restore brings it along. */
+  readonly writes: number;
+}
+
+async function startedShards(sql: Sql, piece: Piece): Promise<Shard[]> {
+  const rows = await sql<Shard & { ident: string | null }>(
+    `SELECT id, partition_ident AS ident, num_docs AS "rows", seq_no_stats['max_seq_no'] AS writes FROM sys.shards
+     WHERE schema_name = ? AND table_name = ? AND "primary" AND routing_state IN ('STARTED', 'RELOCATING') ORDER BY 2, 1`,
+    [piece.schema, piece.table],
+  );
+  return rows.filter(({ ident }) => covers(piece, { ...piece, values: valuesOf(ident ?? '') }));
+}
+
+/** Takes the rows that the live partition still has out of the copy. A restored row has the `_id` that it had. */
+async function subtract(sql: Sql, copy: Piece, live: Piece, survivors: readonly Shard[], rows: number): Promise<void> {
+  const [where, args] = rowsOf(live);
+  const expected = (await startedShards(sql, copy)).some((each) => each.rows > 0 && survivors.some(({ id, rows: n }) => n > 0 && id === each.id));
+  const before = await countRows(sql, copy);
+  const digits = Math.max(0, Math.ceil(Math.log(rows / IDS_AT_ONCE) / Math.log(16)));
+  for (let slice = 0; slice < 16 ** digits; slice++)
+    await sql(
+      `DELETE FROM ${sqlName(copy)} WHERE _id IN (SELECT _id FROM ${sqlName(live)} WHERE ${where} AND md5(_id) LIKE ?)`,
+      [...args, `${digits > 0 ? slice.toString(16).padStart(digits, '0') : ''}%`],
+    );
+  if (expected && (await countRows(sql, copy)) === before)
+    throw new Error(
+      `${inWords(live)} has been filled anew since this snapshot, so joining the two would double rows. Name a newer snapshot, or restore the partition with --as and compare.`,
+    );
+}
+
+/** `check` throws if the piece is not lost after all. Without it, the partition is absent or empty. */
+async function replacePartition(call: Call, db: Database, piece: Piece, made: TableName, check?: () => Promise<void>): Promise<Pick<Replaced, 'rows' | 'kept'>> {
+  const { sql, shielded } = db;
+  const [[clause, values], [where, args]] = [clauseOf(piece), rowsOf(piece)];
+  let copy: Piece = { ...made, partition: piece.partition };
+  const block = (value: boolean): Promise<unknown> => shielded(`ALTER TABLE ${clause} SET ("blocks.write" = ${value})`, values);
+  const survivors = check ? await startedShards(sql, piece) : [];
+  let [rows, kept, blocked] = [0, 0, false];
+  try {
+    if (survivors.length > 0) {
+      // A row that came between the reading and the deleting would be lost.
+      blocked = true;
+      await block(true);
+      call.progress('Reading the shards that are left. CrateDB first waits a minute for the lost one.');
+      await sql(`REFRESH TABLE ${clause}`, values).catch((cause: unknown) => {
+        if (!(cause instanceof SqlError)) throw cause;
+      });
+      kept = await countRows(sql, piece, false);
+      if (kept > 0) await subtract(sql, copy, piece, survivors, kept);
+    }
+    await conform(sql, made, piece, false);
+    rows = await countRows(sql, copy);
+    if (!check) return { rows: await transfer(shielded, copy, piece, false, piece), kept };
+    if (kept > 0) {
+      await sql(...(await insertion(sql, piece, made)));
+      if ((await countRows(sql, copy)) !== rows + kept) throw new Error(`The rows that ${inWords(piece)} still has could not all be read.`);
+    }
+    await awaitSnapshots(call, sql);
+    await check();
+    if (kept > 0) {
+      // It is about to hold rows that are nowhere else, so it must not look like a copy that may be dropped.
+      const table = made.table.replace(COPY_PREFIX, 'cdk8s_rescued_');
+      await rename(shielded, made, table);
+      copy = { ...copy, table };
+      await whole(call, shielded, copy, 'Opened');
+    }
+  } catch (cause) {
+    if (blocked) await block(false);
+    if (copy.table !== made.table) await discard(call, db, copy);
+    throw cause;
+  }
+  try {
+    await shielded(`DELETE FROM ${sqlName(piece)} WHERE ${where}`, args);
+    await transfer(shielded, copy, piece, true, piece);
+  } catch (cause) {
+    const rescued = kept > 0 ? ` All its rows are in ${plainName(copy)}, and some of them nowhere else.` : ' Restore it with --partition and --as, which prints how to add the rest.';
+    throw new Failure(`${inWords(piece)} may be only partly filled: ${(cause as Error).message}${rescued}`);
+  }
+  if (kept > 0) await discard(call, db, copy);
+  return { rows, kept };
+}
+
+async function replaceTable(call: Call, db: Database, live: Piece, copy: TableName, check: () => Promise<void>): Promise<Pick<Replaced, 'rows' | 'damaged'>> {
+  const { sql, shielded } = db;
+  const restored = await startedShards(sql, copy);
+  await conform(sql, copy, live, true);
+  await whole(call, sql, copy, 'Opened');
+  const rows = await countRows(sql, copy);
+  // Grants follow a table through a swap, so the copy gets them first.
+  const grants = await sql<{ state: string; type: string; grantee: string }>(
+    "SELECT state, type, grantee FROM sys.privileges WHERE class = 'TABLE' AND ident = ? ORDER BY 3, 2",
+    [plainName(live)],
+  );
+  await awaitSnapshots(call, sql);
+  await check();
+  // The old table takes the copy's name, which must then not be that of a copy that may be dropped.
+  const old = { ...copy, table: copy.table.replace(COPY_PREFIX, DAMAGED_PREFIX) };
+  await rename(shielded, copy, old.table);
+  for (const { state, type, grantee } of grants) await shielded(`${state} ${type} ON TABLE ${sqlName(old)} TO ${quoted(grantee)}`);
+  call.progress('Putting it in place. CrateDB first waits half a minute for the lost shard.');
+  await shielded(`ALTER CLUSTER SWAP TABLE ${sqlName(old)} TO ${sqlName(live)}`);
+  await whole(call, shielded, live, 'Opened');
+  // CrateDB cannot read a table without partitions that lacks a shard, so its newer rows cannot be moved over.
+  const hasNewer = (await startedShards(shielded, old)).some(
+    ({ id, writes }) => writes >= 0 && writes !== restored.find((each) => each.id === id)?.writes,
+  );
+  if (hasNewer) return { rows, damaged: plainName(old) };
+  await dropCopy(shielded, old);
+  return { rows };
+}
+
+/** Nothing of the live table changes until the snapshot has given the piece back whole, and its rows are known to fit. */
+export async function replace(call: Call, db: Database, choice: Choice, check?: () => Promise<void>): Promise<Replaced> {
+  const { piece, snapshot } = choice;
+  call.progress(`Restoring ${inWords(piece)} from ${labelOf(snapshot)}.`);
+  const copy = await fill(call, db, choice, piece.schema);
+  try {
+    const outcome = piece.partition ? await replacePartition(call, db, piece, copy, check) : await replaceTable(call, db, piece, copy, check!);
+    return { piece: inWords(piece), snapshot: labelOf(snapshot), kept: 0, ...outcome };
+  } finally {
+    await discard(call, db, copy);
+  }
+}
