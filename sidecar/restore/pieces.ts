@@ -1,9 +1,11 @@
 /** What a restore brings back: whole tables and single partitions, and which of them a snapshot or a cluster has. */
 import type { Snapshot } from '../backups/snapshot';
-import type { Sql } from '../sql';
+import { unless, type Sql } from '../sql';
 import { condition, partitionClause, type Partition, type Values } from '../tasks/lifecycle/partition';
 import { Failed } from '../tasks/setback';
 import { isSame, plainName, sqlName, type TableName } from './relations';
+
+const CANNOT_CAST = 4000;
 
 export interface Piece extends TableName {
   /** Without it, the piece is the whole table. The values are as CrateDB stores them. */
@@ -46,7 +48,9 @@ export const clauseOf = ({ schema, table, partition }: Piece): [string, Values] 
 
 /** The condition that its rows meet, with the arguments. */
 export const rowsOf = ({ partition }: Piece): [string, string[]] =>
-  partition ? condition({ path: [], columns: partition.columns }, [{ values: partition.values } as Partition]) : ['true', []];
+  partition
+    ? condition({ path: [], columns: partition.columns }, [{ values: partition.values } as Partition])
+    : ['true', []];
 
 export async function livePartitions(sql: Sql): Promise<Listed[]> {
   const rows = await sql<TableName & { ident: string }>(
@@ -119,13 +123,15 @@ export async function readingsOf(sql: Sql, name: TableName, given: Given): Promi
       [name.schema, name.table, column],
     );
     const types = known ? [known.type.replace(/^char.*/, 'text')] : ['text', 'timestamptz', 'boolean', 'double'];
-    // Outside a subquery, CrateDB skips a cast that another one undoes.
-    const [cast = {}] = await sql<Record<string, string | null>>(
-      `SELECT ${types.map((type, i) => `(SELECT try_cast($1::TEXT AS ${type}))::TEXT AS c${i}`).join(', ')}`,
-      [value],
-    );
-    const texts = [...new Set(Object.values(cast).map((text) => text ?? value))];
-    readings = readings.flatMap((values) => texts.map((text) => [...values, text]));
+    const texts = new Set<string>();
+    for (const type of types) {
+      // Outside a subquery, CrateDB skips a cast that another one undoes.
+      const [cast] = await sql<{ text: string }>(`SELECT (SELECT ?::TEXT::${type})::TEXT AS text`, [value]).catch(
+        unless(CANNOT_CAST),
+      );
+      texts.add(cast?.text ?? value);
+    }
+    readings = readings.flatMap((values) => [...texts].map((text) => [...values, text]));
   }
   return readings.map((values) => ({ schema: name.schema, table: name.table, partition: { columns, values } }));
 }

@@ -18,8 +18,14 @@ const nameOf = (path: readonly string[]): TableName => tableNamed(path.join('.')
 export const wantsAllTables = ({ type, sections }: RestoreRequest): boolean =>
   type === 'all' || sections.includes('tables');
 
-/** `self` is the tag of the cluster that restores. */
-export async function planFor(sql: Sql, request: RestoreRequest, all: readonly Snapshot[], self: string): Promise<Plan> {
+/** `self` is the tag of the cluster that restores, and `listing` is for queries that read the store. */
+export async function planFor(
+  sql: Sql,
+  listing: Sql,
+  request: RestoreRequest,
+  all: readonly Snapshot[],
+  self: string,
+): Promise<Plan> {
   const tables = request.tables.map(nameOf);
   const partitions: Piece[][] = [];
   for (const { table, columns } of request.partitions) partitions.push(await readingsOf(sql, nameOf(table), columns));
@@ -33,7 +39,7 @@ export async function planFor(sql: Sql, request: RestoreRequest, all: readonly S
 
   const first = choose(holdsTables);
   const others = partitions.length > 0 ? all.filter((each) => holdsTables(each) && each.kind !== 'archive') : [];
-  const contents = first && (await contentsOf(sql, [first, ...others]));
+  const contents = first && (await contentsOf(listing, [first, ...others]));
   const held = (each: Snapshot): (Piece | undefined)[] =>
     partitions.map((readings) => heldAmong(readings, contents!(each).partitions));
   const snapshot = first && choose((each) => holdsTables(each) && held(each).every(Boolean));
@@ -46,6 +52,8 @@ export async function planFor(sql: Sql, request: RestoreRequest, all: readonly S
       newest: listed.slice(0, 5).map(({ name, state }) => ({ name, state })),
     });
   }
-  const pieces = wantsAllTables(request) ? snapshot.tables.map(tableNamed) : [...tables, ...(held(snapshot) as Piece[])];
+  const pieces = wantsAllTables(request)
+    ? snapshot.tables.map(tableNamed)
+    : [...tables, ...(held(snapshot) as Piece[])];
   return { ...contents!(snapshot), snapshot, pieces };
 }

@@ -30,20 +30,34 @@ const keyOf = ({ id, at }: Progress): string => `${id} ${at}`;
 
 async function makePlan(session: Session, { store, request }: RestoreConfig, snapshot: string): Promise<Plan> {
   const stored = await readStore(session, store, 'restore');
-  return planFor(storeSql(session, store), { ...request, snapshot }, stored, clusterTag(session.clusterId));
+  return planFor(
+    session.sql,
+    storeSql(session, store),
+    { ...request, snapshot },
+    stored,
+    clusterTag(session.clusterId),
+  );
 }
 
 function checkPlan({ config }: Session, { request }: RestoreConfig, { snapshot, global, pieces }: Plan): void {
   if (!global && (request.type === 'metadata' || request.sections.some((section) => section !== 'tables')))
     throw new Failed({ code: 'restore-tables-only', snapshot: snapshot.name });
   const ruled = (config.lifecycle ?? []).find(
-    ({ table, steps }) => steps.some(({ drop }) => drop) && pieces.some((piece) => plainName(piece) === table.join('.')),
+    ({ table, steps }) =>
+      steps.some(({ drop }) => drop) && pieces.some((piece) => plainName(piece) === table.join('.')),
   );
-  if (ruled && snapshot.kind === 'archive') throw new Failed({ code: 'restore-archive-ruled', table: ruled.table.join('.') });
+  if (ruled && snapshot.kind === 'archive')
+    throw new Failed({ code: 'restore-archive-ruled', table: ruled.table.join('.') });
 }
 
 /** Only the run that wins the claim starts the restore. */
-async function start(session: Session, config: RestoreConfig, id: string, version: string, last?: Progress): Promise<never> {
+async function start(
+  session: Session,
+  config: RestoreConfig,
+  id: string,
+  version: string,
+  last?: Progress,
+): Promise<never> {
   const { sql, clock } = session;
   const plan = await makePlan(session, config, config.request.snapshot);
   checkPlan(session, config, plan);
@@ -61,8 +75,7 @@ async function start(session: Session, config: RestoreConfig, id: string, versio
     blank,
     prefix: isDirect ? undefined : await newPrefix(sql),
   };
-  const hashes = (names: readonly TableName[]): string[] =>
-    tablesOf(names).map((name) => shortHash(plainName(name)));
+  const hashes = (names: readonly TableName[]): string[] => tablesOf(names).map((name) => shortHash(plainName(name)));
   const own = isDirect ? { made: hashes(plan.pieces), had: hashes(await relations(sql)) } : {};
   await save(session, claim, version);
   const remarks = await begin(session.sqlWithin(CLAIM_MS / 1000), config, plan, claim).catch(async (cause: unknown) => {
@@ -106,7 +119,10 @@ async function carryOn(session: Session, config: RestoreConfig, begun: Progress)
     await checkArrived(sql, plan.pieces, plan.partitions, (name) => copyOf(name, prefix));
     if (!prefix) await checkOrigin(sql, plan.pieces);
     const blocked = await settleBlocks(sql, plan, prefix);
-    const remarks = [...(progress.remarks ?? []), ...(wantsAllTables(config.request) || config.request.tables.length > 0 ? blocked : [])];
+    const remarks = [
+      ...(progress.remarks ?? []),
+      ...(wantsAllTables(config.request) || config.request.tables.length > 0 ? blocked : []),
+    ];
     // From here on clients may reach the tables, so none is ever cleared away.
     await save(session, (progress = { ...progress, phase: 'placing', remarks, made: undefined, had: undefined }));
   }
@@ -157,6 +173,10 @@ export async function restoreOnce(session: Session): Promise<Remarks> {
   }
   await unregisterAll(sql, 'restore');
   if (restore && !isOpen && !isSpent)
-    throw new Failed({ code: 'restore-closed', snapshot: restore.request.snapshot, detail: last?.id === id ? (last?.detail ?? '') : '' });
+    throw new Failed({
+      code: 'restore-closed',
+      snapshot: restore.request.snapshot,
+      detail: last?.id === id ? (last?.detail ?? '') : '',
+    });
   return remarks;
 }
