@@ -15,7 +15,7 @@ import { openRestore, spendRequest } from './restore-progress';
 import type { Pass } from './run';
 import { convergeSettings } from './settings';
 import type { Steps } from './steps';
-import { showStore } from './store/read';
+import { tendStore } from './store/upkeep';
 
 /** A restore replaces the users, the settings and the markers that these steps look after. */
 const AFTER_RESTORE = ['system', 'users', 'settings', 'drain', 'migrations'] as const;
@@ -94,5 +94,5 @@ export const converge: Pass = async (context, steps) => {
   if (pending === 'blank' && !restored) return holdBack(session, steps, 'restore-first');
   await maintain(session, steps);
   await migrateTables(session, steps, pending !== undefined && !restored);
-  await steps.run('store', () => showStore(session));
+  await steps.run('store', () => tendStore(session));
 };

@@ -37,7 +37,7 @@ story('good', 'the newest backup comes back with its views and functions, and ca
   ];
   await backedUp(
     db,
-    spec({ queries }),
+    { backups: { ...spec({ queries }).backups, skipBlobTables: true } },
     ...TABLE,
     "CREATE FUNCTION twice(INT) RETURNS INT LANGUAGE JAVASCRIPT AS 'function twice(n) { return 2 * n; }'",
     'CREATE ANALYZER lowered (TOKENIZER whitespace, TOKEN_FILTERS (lowercase))',

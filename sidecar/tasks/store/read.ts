@@ -3,14 +3,13 @@
  * CrateDB cannot list folders either, so each cluster also puts an entry, a snapshot with no data, into LIST_FOLDER.
  * `basePath` itself is where releases before 0.3.0 and the official operator write.
  */
-import { isOwnStore, snapshotOf, type Snapshot } from '../../backups/snapshot';
+import { snapshotOf, type Snapshot } from '../../backups/snapshot';
 import type { Store } from '../../contract';
-import { log, messageOf } from '../../log';
 import { quoted, SqlError } from '../../sql';
 import type { Session } from '../context';
 import { Setback, Stuck } from '../setback';
 import { listSnapshots } from './listing';
-import { Folders, registered, storeName, storeTrouble, unregisterAll, type Purpose } from './repository';
+import { Folders, storeName, storeTrouble, unregisterAll, type Purpose } from './repository';
 
 export const LIST_FOLDER = '_clusters';
 
@@ -96,12 +95,3 @@ export async function readFolders(session: Session, folders: Folders, purpose: P
 
 export const readStore = async (session: Session, store: Store, purpose: Purpose): Promise<Snapshot[]> =>
   readFolders(session, await Folders.of(session, store), purpose);
-
-/** Lets `snapshots` work before the first backup. A store that fails is the backup's to report, and not converge's. */
-export async function showStore(session: Session): Promise<void> {
-  const { backup } = session.config;
-  if (!backup || (await registered(session.sql)).some(isOwnStore)) return;
-  await readStore(session, backup.store, 'history').catch((cause: unknown) =>
-    log.info(`The store is not open yet: ${session.kube.redacted(messageOf(cause))}`),
-  );
-}

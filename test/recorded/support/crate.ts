@@ -118,12 +118,12 @@ export class LocalCluster {
       (...name) => `DROP VIEW ${quoted(...name)}`,
     );
     await each(
-      "SELECT routine_schema, specific_name FROM information_schema.routines WHERE routine_type = 'FUNCTION'",
-      (schema, signature) => `DROP FUNCTION ${quoted(schema)}.${signature}`,
-    );
-    await each(
       "SELECT table_schema, table_name FROM information_schema.tables WHERE table_schema NOT IN ('sys', 'information_schema', 'pg_catalog')",
       (schema, name) => (schema === 'blob' ? `DROP BLOB TABLE ${quoted(name)}` : `DROP TABLE ${quoted(schema, name)}`),
+    );
+    await each(
+      "SELECT routine_schema, specific_name FROM information_schema.routines WHERE routine_type = 'FUNCTION'",
+      (schema, signature) => `DROP FUNCTION ${quoted(schema)}.${signature}`,
     );
     await each('SELECT name FROM sys.repositories', (name) => `DROP REPOSITORY ${quoted(name)}`);
     for (const table of ['sys.users', 'sys.roles'])
