@@ -181,7 +181,7 @@ async function backedUpAtTwo(db: Story) {
 story('disaster', 'after a restore into a blank cluster, only the files newer than the snapshot run', async (db) => {
   const all = await backedUpAtTwo(db);
   db.commit({ migrations: all, backups, cluster: { restoreSnapshot: { snapshot: 'nightly' } } });
-  expect(codes(await db.converge())).toContain('migrations: sql-after-restore');
+  expect(codes(await db.converge())).toContain('migrations: restore-first');
   db.commit({ migrations: all, backups, cluster: { restoreSnapshot: { snapshot: 'latest' } } });
   expect((await db.converge()).message).toMatch(/migrations: at version 3/);
   expect(db.sent.flatMap((stmt) => /^\/\*.*?\*\/ (.*)/.exec(stmt)?.[1] ?? [])).toEqual(['INSERT INTO t VALUES (3)']);

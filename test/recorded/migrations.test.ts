@@ -45,13 +45,13 @@ story('failed', 'a failed statement is not sent again, and holds up neither revo
   db.commit({ migrations, backups, users: app() });
   expect(reasonOf(await db.converge())).toMatchObject({ code, id });
   expect([await db.as('app:pw', 'SELECT * FROM t'), (await db.backup()).result]).toEqual(['refused', 'done']);
-  expect([timesSent(db, 'ADD COLUMN'), timesSent(db, 'TABLE u')]).toEqual([1, 0]);
+  expect([timesSent(db, 'ADD COLUMN id'), timesSent(db, 'TABLE u')]).toEqual([1, 0]);
 
   // A decision is for one attempt, so leaving it in Git does not send the statement in every run.
   db.commit({ migrations: { ...migrations, resolve: [{ id, as: 'retry' }] } });
   expect(reasonOf(await db.converge()).id).not.toBe(id);
   await db.converge();
-  expect(timesSent(db, 'ADD COLUMN')).toBe(2);
+  expect(timesSent(db, 'ADD COLUMN id')).toBe(2);
 
   db.commit({ migrations: files(table('t'), 'INSERT INTO t VALUES (1);\nALTER TABLE t ADD COLUMN n INT', table('u')) });
   expect([(await db.converge()).message, await rows(db, 't')]).toEqual(['migrations: at version 3', [1]]);

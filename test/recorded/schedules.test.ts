@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { jobOf } from '../../sidecar/tasks/migrations/schedule';
 import { files, killAfter, reasonOf, rows, table, timesSent } from './support/migrations';
 import { codes, stories } from './support/story';
 
@@ -37,6 +38,14 @@ story('second-pod', 'a second pod of the same Job repeats nothing, and the next 
   await db.sql("UPDATE cdk8s.ledger SET started = now() - '8 days'::INTERVAL", 'REFRESH TABLE cdk8s.ledger');
   await db.schedule('hourly', 'job-4');
   expect(await rows(db, 'cdk8s.ledger', 'step')).toEqual([1, 2]);
+});
+
+story('same-name', 'a Job that has the name of an earlier one runs the statements itself', async (db) => {
+  await db.sql(table('t'));
+  db.commit({ schedules: schedules('INSERT INTO t VALUES (1)') });
+  for (const JOB_UID of ['first', 'second', 'second'])
+    await db.schedule('hourly', jobOf({ JOB_NAME: 'by-hand', JOB_UID }));
+  expect(await rows(db, 't')).toEqual([1, 1]);
 });
 
 story('fails', 'a schedule stops at a failed statement, and does not run on a failed migration', async (db) => {

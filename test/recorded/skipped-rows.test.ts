@@ -98,6 +98,8 @@ story('meanwhile', "an application's writes neither fail a right statement nor h
     expect(await outcome(db, sql, meanwhile(db, [take], [put]))).toMatch(/2 row\(s\) written\n.*nothing confirms/);
   const rollUp = 'INSERT INTO t SELECT id, count(*) FROM src GROUP BY 1 ON CONFLICT (id) DO UPDATE SET n = excluded.n';
   expect(await outcome(db, rollUp, meanwhile(db, [put], [put]))).toBe('failed: it wrote 2 of its 3 rows');
+  const stamped = 'CREATE TABLE stamped AS SELECT gen_random_text_uuid() AS id, now() AS ts, word::INT AS n FROM src';
+  expect(await outcome(db, stamped, meanwhile(db, [put], [put]))).toMatch(/^failed: it wrote 2 of/);
   const other = "INSERT INTO src VALUES (9, 9, '9')";
   expect(await outcome(db, 'UPDATE src SET n = word::INT WHERE n < 9', meanwhile(db, [other], [other]))).toMatch(
     /^failed/,

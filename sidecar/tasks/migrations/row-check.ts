@@ -16,7 +16,7 @@ import { isTable, refresh } from './tables';
 /** A count from longer ago is made again. */
 const FRESH_MS = 600_000;
 /** In a plan, what can change a count without a write to any table of this cluster. */
-const ERRATIC = /\[(sys|information_schema|pg_catalog)\.|Foreign|\b(gen_)?random/;
+const ERRATIC = /\[(sys|information_schema|pg_catalog)\.|ForeignCollect\[|\brandom\(/;
 const CLOCK = /\b(now|curdate|age)\(|\bcurrent_(time|date)/i;
 
 /** What `expects` holds for a counted statement. It has no `rows` if they could not be counted. */

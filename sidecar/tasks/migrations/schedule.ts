@@ -87,11 +87,16 @@ export function scheduleTask(configMap: string, name: string, job: string): Task
   };
 }
 
+/** A Job that is started by hand can have the name of an earlier one. Jobs of release 0.2.0 are told only their name. */
+export function jobOf(env: NodeJS.ProcessEnv): string {
+  const job = env.JOB_UID || env[JOB_VARIABLE];
+  if (!job) throw new Error(`${JOB_VARIABLE} is not set. Start a schedule from its CronJob.`);
+  return job;
+}
+
 /** Runs the task to its end, and returns its exit code. */
 export async function runSchedule(configMap: string, name: string): Promise<number> {
-  // A Job that is started by hand can have the name of an earlier one. Jobs of release 0.2.0 are told only their name.
-  const job = process.env.JOB_UID || process.env[JOB_VARIABLE];
-  if (!job) throw new Error(`${JOB_VARIABLE} is not set. Start a schedule from its CronJob.`);
+  const job = jobOf(process.env);
   const world = { kube: new Kube(), clock: { now: Date.now, sleep }, routes };
   return (await run(world, scheduleTask(configMap, name, job))).result === 'done' ? 0 : EXIT_FAILED;
 }
