@@ -67,11 +67,10 @@ const convergeCommand = (): Command =>
 const restoreCommand = (): Command =>
   commandOnCluster('restore', 'restore a table, a partition, or all that has lost a shard')
     .addOption(
-      new Option('--table <schema.table>', 'the table, as it is named in the snapshot')
-        .argParser((table, earlier) => {
-          if (earlier !== undefined) throw new InvalidArgumentError('Restore one table at a time.');
-          return table;
-        }),
+      new Option('--table <schema.table>', 'the table, as it is named in the snapshot').argParser((table, earlier) => {
+        if (earlier !== undefined) throw new InvalidArgumentError('Restore one table at a time.');
+        return table;
+      }),
     )
     .option('--missing', 'replace the partitions and tables that have lost a shard, or with --table only its own')
     .option(
@@ -80,7 +79,10 @@ const restoreCommand = (): Command =>
       (given, earlier: string[] | undefined) => [...(earlier ?? []), given],
     )
     .option('--accept-data-loss', 'replace a lost shard although a node is away that may still hold it')
-    .option('--snapshot <name>', "the snapshot or archive (default: this cluster's newest that holds what is asked for)")
+    .option(
+      '--snapshot <name>',
+      "the snapshot or archive (default: this cluster's newest that holds what is asked for)",
+    )
     .option(
       '--as <schema.table>',
       'the name to give it (default: its own, or TABLE_restored if that is taken; TABLE_archive_DAY for an archive)',

@@ -56,7 +56,8 @@ export async function poll<T>(call: Call, look: () => Promise<T | undefined>): P
       if (answer !== undefined) return answer;
       misses = 0;
     } catch (cause) {
-      if (cause instanceof Failure || cause instanceof Failed || call.signal.aborted || ++misses >= MOST_MISSES) throw cause;
+      if (cause instanceof Failure || cause instanceof Failed || call.signal.aborted || ++misses >= MOST_MISSES)
+        throw cause;
       call.progress(`Trying again: ${(cause as Error).message}`);
     }
   }

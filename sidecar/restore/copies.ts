@@ -15,7 +15,10 @@ export async function newPrefix(sql: Sql): Promise<string> {
   return `${COPY_PREFIX}${shortHash(await sql('SELECT gen_random_text_uuid() AS id')).slice(0, 8)}_`;
 }
 
-export const copyOf = <Name extends TableName>(name: Name, prefix = ''): Name => ({ ...name, table: prefix + name.table });
+export const copyOf = <Name extends TableName>(name: Name, prefix = ''): Name => ({
+  ...name,
+  table: prefix + name.table,
+});
 
 /** Throws unless each table and partition of the snapshot that `pieces` cover is there, under the name that `as` gives. */
 export async function checkArrived(

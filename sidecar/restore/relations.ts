@@ -45,4 +45,3 @@ export async function existingAmong<Name extends TableName>(sql: Sql, names: rea
   const live = new Set((await relations(sql)).map(plainName));
   return names.filter((name) => live.has(plainName(name)));
 }
-

@@ -57,7 +57,12 @@ const callsIn = (definition: string): string[] =>
  * Restores the functions that the tables call and that the cluster lacks, if the snapshot is `global` and so has any.
  * Without them, CrateDB refuses a table's inserts, or hides the table.
  */
-export async function bringFunctions(sql: Sql, source: Source, global: boolean, tables: readonly TableName[]): Promise<void> {
+export async function bringFunctions(
+  sql: Sql,
+  source: Source,
+  global: boolean,
+  tables: readonly TableName[],
+): Promise<void> {
   const nameOf = ({ schema, name }: Routine): string => `${schema}.${name}`;
   const look = async (): Promise<{ has: Routine[]; calls: string[]; lacking: string[]; hidden: boolean }> => {
     const [has, calls] = [await functionsOf(sql), [] as string[]];

@@ -50,7 +50,11 @@ export class Watch {
   private idleLooks = 0;
 
   /** Gives how many of the shards that are `ours` have started. It throws once the others cannot. */
-  async look(sql: Sql, ours: (each: Listed) => boolean, now: number): Promise<{ started: number; total: number; whole: boolean }> {
+  async look(
+    sql: Sql,
+    ours: (each: Listed) => boolean,
+    now: number,
+  ): Promise<{ started: number; total: number; whole: boolean }> {
     const restores = await sql<{ schemas: string[]; tables: string[] }>(
       "SELECT shards['table_schema'] AS schemas, shards['table_name'] AS \"tables\" FROM sys.snapshot_restore",
     );

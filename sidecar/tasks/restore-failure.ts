@@ -25,12 +25,22 @@ export async function giveUp(session: Session, reasons: readonly Reason[]): Prom
   const blank = await isBlankFor(session, id);
   const { progress } = await readProgress(session, id);
   // Unless its shards are lost, a restore into a blank cluster goes on where it stopped.
-  if (blank && !(progress?.phase === 'started' && reasons.some(({ code }) => code === 'restore-incomplete'))) return false;
+  if (blank && !(progress?.phase === 'started' && reasons.some(({ code }) => code === 'restore-incomplete')))
+    return false;
   if (!blank) await closed.add(id);
   const markers = await Markers.read(session.sql, 'restored');
   for (const marker of progress?.earlier ?? []) await markers.add(marker);
   const detail = session.kube.redacted(reasons.map(explain).join(' ')).slice(0, 600);
-  const failed: Progress = { id, snapshot: request.snapshot, at: 0, earlier: [], ...progress, blank, phase: 'failed', detail };
+  const failed: Progress = {
+    id,
+    snapshot: request.snapshot,
+    at: 0,
+    earlier: [],
+    ...progress,
+    blank,
+    phase: 'failed',
+    detail,
+  };
   await save(session, failed);
   await tidy(session, failed);
   return !blank;
@@ -38,5 +48,6 @@ export async function giveUp(session: Session, reasons: readonly Reason[]): Prom
 
 /** A later run tries again, as when a snapshot is being taken now. */
 const tidy = (session: Session, progress: Progress): Promise<void> =>
-  clear(session, progress).catch((cause: unknown) => log.warn(`The restore's tables are not cleared away yet: ${String(cause)}`));
-
+  clear(session, progress).catch((cause: unknown) =>
+    log.warn(`The restore's tables are not cleared away yet: ${String(cause)}`),
+  );

@@ -27,7 +27,8 @@ async function lockOut(sql: Sql): Promise<void> {
 }
 
 const OWN = {
-  analyzers: "SELECT 1 FROM information_schema.routines WHERE routine_type <> 'FUNCTION' AND routine_definition IS NOT NULL LIMIT 1",
+  analyzers:
+    "SELECT 1 FROM information_schema.routines WHERE routine_type <> 'FUNCTION' AND routine_definition IS NOT NULL LIMIT 1",
   views: 'SELECT 1 FROM information_schema.views LIMIT 1',
 };
 
@@ -63,10 +64,20 @@ export async function begin(sql: Sql, config: RestoreConfig, plan: Plan, progres
   return remarks;
 }
 
-export async function supplyFunctions({ sql }: Session, { request }: RestoreConfig, plan: Plan, prefix?: string): Promise<void> {
+export async function supplyFunctions(
+  { sql }: Session,
+  { request }: RestoreConfig,
+  plan: Plan,
+  prefix?: string,
+): Promise<void> {
   // Such a request has restored them all.
   if (request.type === 'all' && plan.global) return;
-  await bringFunctions(sql, plan.snapshot, plan.global, tablesOf(plan.pieces).map((name) => copyOf(name, prefix)));
+  await bringFunctions(
+    sql,
+    plan.snapshot,
+    plan.global,
+    tablesOf(plan.pieces).map((name) => copyOf(name, prefix)),
+  );
 }
 
 /** A view works only while its owner exists. A role serves, and nobody can log in as one. */
@@ -87,7 +98,12 @@ async function supplyOwners(session: Session): Promise<void> {
 }
 
 /** Restores what comes after the tables. */
-export async function finish(session: Session, config: RestoreConfig, plan: Plan, progress: Progress): Promise<Reason[]> {
+export async function finish(
+  session: Session,
+  config: RestoreConfig,
+  plan: Plan,
+  progress: Progress,
+): Promise<Reason[]> {
   const { sql } = session;
   const { type, sections } = config.request;
   const isAll = takesAll(config, plan, progress);

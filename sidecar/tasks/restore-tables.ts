@@ -56,7 +56,12 @@ export async function place(session: Session, { pieces }: Plan, prefix: string):
   const long = session.sqlWithin(LONG_SECONDS);
   const isPartitions = pieces.some(({ partition }) => partition);
   const names = isPartitions
-    ? tablesOf(await existingAmong(sql, pieces.map((piece) => copyOf(piece, prefix))))
+    ? tablesOf(
+        await existingAmong(
+          sql,
+          pieces.map((piece) => copyOf(piece, prefix)),
+        ),
+      )
     : await copiesOf(sql, prefix);
   const targets = names.map(({ schema, table }) => ({ schema, table: table.slice(prefix.length) }));
   if (targets.length === 0) return;
@@ -78,12 +83,17 @@ export async function place(session: Session, { pieces }: Plan, prefix: string):
 }
 
 /** An archive's blocks are ours. Those of a backup may be the user's, so they are only named. */
-export async function settleBlocks(sql: Sql, { snapshot, pieces, partitions }: Plan, prefix?: string): Promise<Reason[]> {
+export async function settleBlocks(
+  sql: Sql,
+  { snapshot, pieces, partitions }: Plan,
+  prefix?: string,
+): Promise<Reason[]> {
   const partitioned = new Set(partitions.map(plainName));
   const blocked: TableName[] = [];
   for (const table of tablesOf(pieces).filter((each) => partitioned.has(plainName(each))))
     if ((await blockedPartitions(sql, copyOf(table, prefix))).length > 0) blocked.push(table);
-  if (snapshot.kind !== 'archive') return blocked.length > 0 ? [{ code: 'restore-blocked', tables: blocked.map(plainName) }] : [];
+  if (snapshot.kind !== 'archive')
+    return blocked.length > 0 ? [{ code: 'restore-blocked', tables: blocked.map(plainName) }] : [];
   for (const table of blocked) await unblock(sql, copyOf(table, prefix));
   return [];
 }
@@ -94,7 +104,9 @@ export async function clear(session: Session, { prefix, made, had = [] }: Progre
   const isIn = (hashes: readonly string[], name: TableName): boolean => hashes.includes(shortHash(plainName(name)));
   if (prefix) {
     // From `sys.allocations` too, since CrateDB hides a table whose function it lacks.
-    const copies = tablesOf([...(await relations(sql)), ...(await primaries(sql))]).filter(({ table }) => table.startsWith(prefix));
+    const copies = tablesOf([...(await relations(sql)), ...(await primaries(sql))]).filter(({ table }) =>
+      table.startsWith(prefix),
+    );
     if (copies.length > 0) await awaitSnapshot(session);
     for (const copy of copies) await dropCopy(sql, copy);
   } else if (made) {
@@ -104,7 +116,8 @@ export async function clear(session: Session, { prefix, made, had = [] }: Progre
       if (isIn(made, hidden)) await dropCopy(sql, hidden);
     const originOf = await origins(sql);
     for (const each of all.filter((name) => !isIn(had, name))) {
-      if (each.type !== 'BASE TABLE') await sql(`DROP ${each.type === 'VIEW' ? 'VIEW' : 'FOREIGN TABLE'} ${sqlName(each)}`);
+      if (each.type !== 'BASE TABLE')
+        await sql(`DROP ${each.type === 'VIEW' ? 'VIEW' : 'FOREIGN TABLE'} ${sqlName(each)}`);
       else if (isIn(made, each) && !originOf(each).includes('EMPTY_STORE')) await dropCopy(sql, each);
     }
   }

@@ -7,7 +7,8 @@ import { stories, type Story } from './support/story';
 const story = stories('restore-command');
 const spec = { backups: { volume: { claimName: 'b' } } };
 const OLD = { clause: "day = '2027-01-10'", where: "values['day']::BIGINT = '2027-01-10'::TIMESTAMPTZ::BIGINT" };
-const DAYS = 'CREATE TABLE p (day TIMESTAMPTZ, v INT CONSTRAINT small CHECK (v < 1000)) CLUSTERED INTO 1 SHARDS PARTITIONED BY (day)';
+const DAYS =
+  'CREATE TABLE p (day TIMESTAMPTZ, v INT CONSTRAINT small CHECK (v < 1000)) CLUSTERED INTO 1 SHARDS PARTITIONED BY (day)';
 const fill = (day: number, from: number, to: number) =>
   `INSERT INTO p (day, v) SELECT '2027-01-${day}', x FROM generate_series(${from}, ${to}) AS s (x)`;
 
@@ -19,14 +20,30 @@ async function start(db: Story, ...statements: string[]) {
   return restoreCommand(db, spec);
 }
 
-const read = async (db: Story, table: string, what = 'v') => (await db.sql(`REFRESH TABLE ${table}`), db.column(`SELECT ${what} FROM ${table} ORDER BY 1`));
-const tables = (db: Story) => db.column("SELECT table_name FROM information_schema.tables WHERE table_schema = 'doc' ORDER BY 1");
+const read = async (db: Story, table: string, what = 'v') => (
+  await db.sql(`REFRESH TABLE ${table}`),
+  db.column(`SELECT ${what} FROM ${table} ORDER BY 1`)
+);
+const tables = (db: Story) =>
+  db.column("SELECT table_name FROM information_schema.tables WHERE table_schema = 'doc' ORDER BY 1");
 const health = (db: Story) => db.column('SELECT DISTINCT health FROM sys.health');
 const upTo = (last: number) => Array.from({ length: last }, (_, i) => i + 1);
 
 story('missing-partition', "--missing keeps the table's other rows, its definition and its grants", async (db) => {
-  const restore = await start(db, DAYS, fill(10, 1, 3), fill(15, 4, 5), "CREATE USER app WITH (password = 'p')", 'GRANT DQL ON TABLE p TO app');
-  await db.sql(fill(15, 6, 8), 'ALTER TABLE p DROP CONSTRAINT small', 'ALTER TABLE p ADD COLUMN note TEXT', 'ALTER TABLE ONLY p SET (number_of_shards = 2)');
+  const restore = await start(
+    db,
+    DAYS,
+    fill(10, 1, 3),
+    fill(15, 4, 5),
+    "CREATE USER app WITH (password = 'p')",
+    'GRANT DQL ON TABLE p TO app',
+  );
+  await db.sql(
+    fill(15, 6, 8),
+    'ALTER TABLE p DROP CONSTRAINT small',
+    'ALTER TABLE p ADD COLUMN note TEXT',
+    'ALTER TABLE ONLY p SET (number_of_shards = 2)',
+  );
   const definition = await db.column('SHOW CREATE TABLE p');
   await loseShard(db, 'p', OLD);
   // This backup is the newest, and lacks the partition.
@@ -57,16 +74,27 @@ story('missing-tables', 'a lost table is replaced, and kept aside only if it has
     `CREATE TABLE ${name} (v INT PRIMARY KEY) CLUSTERED INTO 2 SHARDS`,
     `INSERT INTO ${name} SELECT * FROM generate_series(1, 10)`,
   ];
-  const restore = await start(db, ...create('quiet'), ...create('busy'), "CREATE USER app WITH (password = 'p')", 'GRANT DQL ON TABLE quiet TO app');
+  const restore = await start(
+    db,
+    ...create('quiet'),
+    ...create('busy'),
+    "CREATE USER app WITH (password = 'p')",
+    'GRANT DQL ON TABLE quiet TO app',
+  );
   await db.sql('ALTER TABLE quiet ADD COLUMN note TEXT', 'INSERT INTO busy SELECT * FROM generate_series(11, 20)');
   await loseShard(db, 'quiet');
   await loseShard(db, 'busy');
   const { data } = await restore({ missing: true });
   const { damaged } = data.replaced[0];
   expect(await tables(db)).toEqual(['busy', damaged.replace('doc.', ''), 'quiet']);
-  expect([await read(db, 'busy'), await read(db, 'quiet'), await db.as('app:p', 'SELECT note FROM quiet')]).toEqual([upTo(10), upTo(10), 'ok']);
+  expect([await read(db, 'busy'), await read(db, 'quiet'), await db.as('app:p', 'SELECT note FROM quiet')]).toEqual([
+    upTo(10),
+    upTo(10),
+    'ok',
+  ]);
   const reachable = [];
-  for (let v = 11; v <= 20; v++) reachable.push(...(await db.column(`SELECT v FROM ${damaged} WHERE v = ${v}`).catch(() => [])));
+  for (let v = 11; v <= 20; v++)
+    reachable.push(...(await db.column(`SELECT v FROM ${damaged} WHERE v = ${v}`).catch(() => [])));
   expect(reachable.length).toBeGreaterThan(0);
   expect((await restore({ missing: true })).text).toBe('No shard is lost.');
 });
@@ -105,12 +133,20 @@ story('copy-back', 'the printed statements double no row, even when they run twi
     'INSERT INTO keyed (id, v) VALUES (1, 1), (2, 2)',
     'REFRESH TABLE plain, keyed',
   );
-  await db.sql('DELETE FROM plain WHERE v = 1', 'UPDATE plain SET v = 30 WHERE v = 3', 'UPDATE keyed SET v = 0', 'DELETE FROM keyed WHERE id = 2');
+  await db.sql(
+    'DELETE FROM plain WHERE v = 1',
+    'UPDATE plain SET v = 30 WHERE v = 3',
+    'UPDATE keyed SET v = 0',
+    'DELETE FROM keyed WHERE id = 2',
+  );
   const twice = (script: string) => db.sql(...`${script}; ${script}`.split('; '));
   const [plain, keyed] = [await restore({ table: 'plain' }), await restore({ table: 'keyed' })];
   await twice(plain.data.next);
   await twice(keyed.data.next);
-  expect([await read(db, 'plain'), await read(db, 'keyed')]).toEqual([[1, 2, 30], [0, 2]]);
+  expect([await read(db, 'plain'), await read(db, 'keyed')]).toEqual([
+    [1, 2, 30],
+    [0, 2],
+  ]);
   await twice(keyed.data.overwrite);
   expect(await read(db, 'keyed', 'twice')).toEqual([2, 4]);
   expect(plain.text + keyed.text).not.toMatch(/drop/i);
@@ -132,10 +168,16 @@ story('function', 'a table comes back with the function that it calls, and chang
   await db.sql(define('changed', '7'), define('newer', '8'));
   await restore({ table: 't' });
   await restore({ table: 'c' });
-  await db.sql('ALTER TABLE t SET ("blocks.write" = false)', 'INSERT INTO t (v) VALUES (2)', 'INSERT INTO c VALUES (1)');
+  await db.sql(
+    'ALTER TABLE t SET ("blocks.write" = false)',
+    'INSERT INTO t (v) VALUES (2)',
+    'INSERT INTO c VALUES (1)',
+  );
   expect([await read(db, 't', 'w'), await read(db, 'c')]).toEqual([[2, 3], [1]]);
   expect(await db.column("SELECT [changed(1, ['x']), newer(1, ['x'])]")).toEqual([[7, 8]]);
-  expect(await db.column("SELECT routine_name FROM information_schema.routines WHERE routine_type = 'FUNCTION' ORDER BY 1")).toEqual(['changed', 'checking', 'needed', 'newer']);
+  expect(
+    await db.column("SELECT routine_name FROM information_schema.routines WHERE routine_type = 'FUNCTION' ORDER BY 1"),
+  ).toEqual(['changed', 'checking', 'needed', 'newer']);
   await db.sql('DROP TABLE t', 'DROP TABLE c');
 });
 

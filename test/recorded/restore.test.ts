@@ -32,7 +32,10 @@ story('blank', "a restore brings back the rows, then the file's users, and never
   await loseAll(db);
   db.commit(restoring({ snapshot: 'latest' }));
   expect((await db.backup({ between: () => true })).result).not.toBe('done');
-  expect(await db.converge()).toMatchObject({ result: 'done', message: expect.stringContaining(`restored ${snapshot}`) });
+  expect(await db.converge()).toMatchObject({
+    result: 'done',
+    message: expect.stringContaining(`restored ${snapshot}`),
+  });
   expect([await rows(db), await db.as('app:second', READ), await db.as('app:second', WRITE)]).toEqual([
     [1, 2],
     'ok',
@@ -70,14 +73,22 @@ async function hide(db: Story, pattern: string) {
 
 story('blank-broken', 'a failed restore leaves the cluster blank, so the next run can succeed', async (db) => {
   await backedUp(db);
-  await db.sql('CREATE VIEW v AS SELECT id FROM t', "CREATE USER by_hand WITH (password = 'p')", 'GRANT DQL TO by_hand');
+  await db.sql(
+    'CREATE VIEW v AS SELECT id FROM t',
+    "CREATE USER by_hand WITH (password = 'p')",
+    'GRANT DQL TO by_hand',
+  );
   await db.backup();
   await loseAll(db);
   const repair = await hide(db, '*/__*');
   db.commit(restoring({ snapshot: 'latest' }));
   const logins = new Set();
   const record = await db.converge({ between: async () => void logins.add(await db.as('by_hand:p')) });
-  expect([record.result, ...codes(record).slice(0, 2)]).toEqual(['failed', 'restore: restore-incomplete', 'users: restore-first']);
+  expect([record.result, ...codes(record).slice(0, 2)]).toEqual([
+    'failed',
+    'restore: restore-incomplete',
+    'users: restore-first',
+  ]);
   expect([await db.column('SELECT health FROM sys.health'), [...logins]]).toEqual([[], ['no login']]);
 
   await repair();

@@ -45,7 +45,9 @@ function olderWarnings(older: readonly Snapshot[], isEmpty: boolean): string[] {
   return [
     ...(isEmpty ? [`The table is empty in this snapshot.${advice}`] : []),
     ...(safety.length > 0
-      ? [`A migration or a rule has removed data from the table before this snapshot. To get it as it was until then, give --snapshot ${someOf(safety, 3)}`]
+      ? [
+          `A migration or a rule has removed data from the table before this snapshot. To get it as it was until then, give --snapshot ${someOf(safety, 3)}`,
+        ]
       : []),
   ];
 }
@@ -77,13 +79,18 @@ export async function restoreBeside(
   const isBlocked = (await blockedPartitions(sql, target)).length > 0;
   const warnings = [
     ...(archive ? [] : olderWarnings(shelf.before(snapshot, table), rows === 0)),
-    ...(snapshot.lacks === 'tables' && !piece.partition ? ['The backup is incomplete. It lacks any partition that was closed or had lost a shard.'] : []),
+    ...(snapshot.lacks === 'tables' && !piece.partition
+      ? ['The backup is incomplete. It lacks any partition that was closed or had lost a shard.']
+      : []),
     ...(isBlocked ? [explain({ code: 'restore-blocked', tables: [restoredAs] }).replace(/^w/, 'W')] : []),
-    ...(isLost ? [`${table} has lost a shard. To replace only what is lost: ${call.commandLine('restore', '--missing')}`] : []),
+    ...(isLost
+      ? [`${table} has lost a shard. To replace only what is lost: ${call.commandLine('restore', '--missing')}`]
+      : []),
     ...back.warnings,
     ...dropWarnings(rules, back.missing ? source : target),
   ];
-  const step = (words: string, script: string | null): string[] => (script ? [`${words}:\n  ${call.commandLine('sql', '-c', script)}`] : []);
+  const step = (words: string, script: string | null): string[] =>
+    script ? [`${words}:\n  ${call.commandLine('sql', '-c', script)}`] : [];
   return {
     text: [
       `Restored ${counted(rows, 'row')} of ${inWords(piece)} from ${labelOf(snapshot)} as ${restoredAs}.`,
@@ -94,6 +101,14 @@ export async function restoreBeside(
         ? `Grants on the table itself return with the next converge. To run it now:\n  ${call.commandLine('converge')}`
         : `Nothing removes ${restoredAs} by itself. It takes up room here and in every backup.`,
     ].join('\n'),
-    data: { table, restoredAs, snapshot: labelOf(snapshot), rows, next: back.missing, overwrite: back.changed, warnings },
+    data: {
+      table,
+      restoredAs,
+      snapshot: labelOf(snapshot),
+      rows,
+      next: back.missing,
+      overwrite: back.changed,
+      warnings,
+    },
   };
 }

@@ -1,7 +1,16 @@
 /** Whether a restore is safe on these releases, and which snapshot it reads. */
 import { historyOf, newestThat } from '../../../sidecar/backups/latest';
 import { isWhole } from '../../../sidecar/backups/snapshot';
-import { contentsOf, covers, heldAmong, inWords, livePartitions, type Contents, type Listed, type Piece } from '../../../sidecar/restore/pieces';
+import {
+  contentsOf,
+  covers,
+  heldAmong,
+  inWords,
+  livePartitions,
+  type Contents,
+  type Listed,
+  type Piece,
+} from '../../../sidecar/restore/pieces';
 import { plainName } from '../../../sidecar/restore/relations';
 import type { Sql } from '../../../sidecar/sql';
 import { compareVersions } from '../../spec/version';
@@ -73,14 +82,21 @@ export class Shelf {
     const stored = this.all.filter(isInBackups);
     const backups = historyOf(stored, this.self);
     const clusters = [this.self, backups[0]?.cluster];
-    return stored.filter((each) => backups.includes(each) || (each.kind === 'safety' && clusters.includes(each.cluster)));
+    return stored.filter(
+      (each) => backups.includes(each) || (each.kind === 'safety' && clusters.includes(each.cluster)),
+    );
   }
 
   /** The good snapshots with the table that are older than this one, if that is of our history. */
   before(snapshot: Snapshot, table: string): Snapshot[] {
     return this.all.filter(
       (each) =>
-        isInBackups(each) && each.cluster === snapshot.cluster && each.cluster && each.time < snapshot.time && each.state === 'SUCCESS' && each.tables.includes(table),
+        isInBackups(each) &&
+        each.cluster === snapshot.cluster &&
+        each.cluster &&
+        each.time < snapshot.time &&
+        each.state === 'SUCCESS' &&
+        each.tables.includes(table),
     );
   }
 
@@ -89,18 +105,24 @@ export class Shelf {
     const [table, words] = [plainName(readings[0]!), inWords(readings[0]!)];
     const candidates = wanted === 'latest' ? this.history() : [named(this.all, wanted)];
     const holders = candidates.filter((each) => each.state === 'SUCCESS' && each.tables.includes(table));
-    if (holders.length === 0) throw wanted === 'latest' ? this.inNone(table) : notHeld(`The snapshot ${wanted} does not hold`, table, candidates[0]!.tables);
+    if (holders.length === 0)
+      throw wanted === 'latest'
+        ? this.inNone(table)
+        : notHeld(`The snapshot ${wanted} does not hold`, table, candidates[0]!.tables);
     const contents = this.read.get(table) ?? (await contentsOf(this.sql, holders));
     this.read.set(table, contents);
 
-    const live = wanted === 'latest' && holders.some(({ lacks }) => lacks === 'tables') ? await livePartitions(this.sql) : [];
+    const live =
+      wanted === 'latest' && holders.some(({ lacks }) => lacks === 'tables') ? await livePartitions(this.sql) : [];
     const pieceIn = (snapshot: Snapshot): Piece | undefined => {
       const { partitions } = contents(snapshot);
       if (readings[0]!.partition) return heldAmong(readings, partitions);
       if (snapshot.lacks !== 'tables' || wanted !== 'latest') return readings[0];
       // An incomplete backup lists a table of which it has left partitions out.
       const whole = holders.find(isWhole);
-      const known = [...live, ...(whole ? contents(whole).partitions : [])].filter((each) => covers(readings[0]!, each));
+      const known = [...live, ...(whole ? contents(whole).partitions : [])].filter((each) =>
+        covers(readings[0]!, each),
+      );
       const has = ({ values }: Listed): boolean =>
         partitions.some((each) => covers({ ...readings[0]!, partition: { columns: [], values } }, each));
       return known.every(has) ? readings[0] : undefined;
@@ -121,9 +143,14 @@ export class Shelf {
     const holders = good.filter(({ tables }) => tables.includes(table));
     // It may be another cluster's table of the same name.
     const other = holders.find(({ kind }) => kind !== 'archive');
-    if (other) return new Error(`No backup of this cluster holds ${table}, but another snapshot does. Give --snapshot ${labelOf(other)}`);
+    if (other)
+      return new Error(
+        `No backup of this cluster holds ${table}, but another snapshot does. Give --snapshot ${labelOf(other)}`,
+      );
     if (holders.length > 0)
-      return new Error(`No backup holds ${table}, but archives hold parts of it. Give --snapshot one from: snapshots --archives`);
+      return new Error(
+        `No backup holds ${table}, but archives hold parts of it. Give --snapshot one from: snapshots --archives`,
+      );
     return notHeld('No good snapshot holds', table, [...new Set(good.flatMap(({ tables }) => tables))].sort());
   }
 }

@@ -31,7 +31,8 @@ export async function copyBack(sql: Sql, from: TableName, to: TableName): Promis
   const [stored, live] = [await columnsOf(sql, from), await columnsOf(sql, to)];
   const shared = sharedColumns(stored, live);
   const dropped = stored.map(({ name }) => name).filter((name) => !live.some((each) => each.name === name));
-  const warnings = dropped.length > 0 ? [`The live table has no column ${dropped.join(', ')}, so copying leaves that out.`] : [];
+  const warnings =
+    dropped.length > 0 ? [`The live table has no column ${dropped.join(', ')}, so copying leaves that out.`] : [];
   const [source, target] = [sqlName(from), sqlName(to)];
   const list = shared.map(({ name }) => quoted(name)).join(', ');
   const script = (rest: string): string =>
@@ -58,7 +59,9 @@ export async function copyBack(sql: Sql, from: TableName, to: TableName): Promis
   if (compared.length === 0) return NO_COPY_BACK;
   const values = `md5(format('${compared.map(() => '%s').join('|')}', ${compared.join(', ')}))`;
   return {
-    missing: script(`WHERE _id NOT IN (SELECT _id FROM ${target}) AND ${values} NOT IN (SELECT ${values} FROM ${target})`),
+    missing: script(
+      `WHERE _id NOT IN (SELECT _id FROM ${target}) AND ${values} NOT IN (SELECT ${values} FROM ${target})`,
+    ),
     changed: null,
     warnings: [
       ...warnings,

@@ -1,5 +1,13 @@
 /** The copy of a table or a partition that a restore makes, from its start until it is whole or gone. */
-import { checkArrived, COPY_PREFIX, copyOf, dropCopy, newPrefix, runningSnapshot, unblock } from '../../../sidecar/restore/copies';
+import {
+  checkArrived,
+  COPY_PREFIX,
+  copyOf,
+  dropCopy,
+  newPrefix,
+  runningSnapshot,
+  unblock,
+} from '../../../sidecar/restore/copies';
 import { covers, type Piece } from '../../../sidecar/restore/pieces';
 import { plainName, relations, sqlName, tablesOf, type TableName } from '../../../sidecar/restore/relations';
 import { bringFunctions, restoreFrom } from '../../../sidecar/restore/send';
@@ -37,7 +45,8 @@ export const awaitSnapshots = (call: Call, sql: Sql): Promise<true> =>
   });
 
 /** Only for a copy, all of whose rows are in its snapshot. */
-const dropCommand = (call: Call, copy: TableName): string => call.commandLine('sql', '-c', `DROP TABLE ${sqlName(copy)}`);
+const dropCommand = (call: Call, copy: TableName): string =>
+  call.commandLine('sql', '-c', `DROP TABLE ${sqlName(copy)}`);
 
 /** A table that lacks a shard would leave every backup incomplete from now on. */
 export async function discard(call: Call, { shielded: sql }: Database, copy: TableName): Promise<void> {
@@ -81,7 +90,10 @@ export async function fill(call: Call, db: Database, choice: Choice, schema: str
     const isFinal = cause instanceof Failed || (cause instanceof SqlError && !started);
     if (isFinal || call.signal.aborted) await discard(call, db, copy);
     // Hours of work are not thrown away because the cluster, or the way to it, has failed for a while.
-    else call.progress(`warning: CrateDB may still be restoring into ${plainName(copy)}. Rename that table once it is whole.`);
+    else
+      call.progress(
+        `warning: CrateDB may still be restoring into ${plainName(copy)}. Rename that table once it is whole.`,
+      );
     throw cause;
   }
 }

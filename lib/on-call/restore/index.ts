@@ -33,13 +33,17 @@ interface Parsed {
 }
 
 function parse({ table, as, missing, partition }: RestoreRequest): Parsed {
-  if (missing && (as !== undefined || partition)) throw new Error('--missing finds the partitions itself, and puts them in their own place. Leave out --as and --partition.');
+  if (missing && (as !== undefined || partition))
+    throw new Error(
+      '--missing finds the partitions itself, and puts them in their own place. Leave out --as and --partition.',
+    );
   if (table === undefined) {
     if (missing) return {};
     throw new Error('Give --table, or --missing for all that has lost a shard.');
   }
   const source = parseTableName('--table', table, 'doc');
-  if (source.schema === 'blob') throw new Error(`${plainName(source)} is a blob table, and CrateDB leaves those out of every snapshot.`);
+  if (source.schema === 'blob')
+    throw new Error(`${plainName(source)} is a blob table, and CrateDB leaves those out of every snapshot.`);
   const given = as === undefined ? undefined : parseTableName('--as', as, source.schema);
   if (given) checkNewName(given);
   const values = partition?.map((text) => {
@@ -54,7 +58,9 @@ function inLines({ piece, snapshot, rows, kept, damaged }: Replaced): string[] {
   return [
     `Restored ${counted(rows, 'row')} of ${piece} from ${snapshot}${kept > 0 ? `, and kept ${counted(kept, 'row')} of the shards that were left` : ''}.`,
     ...(damaged
-      ? [`Warning: Its other shards had changed since the snapshot, so the old table is kept as ${damaged}. The cluster is red while that exists: see "A table has lost a shard" in docs/troubleshooting.md.`]
+      ? [
+          `Warning: Its other shards had changed since the snapshot, so the old table is kept as ${damaged}. The cluster is red while that exists: see "A table has lost a shard" in docs/troubleshooting.md.`,
+        ]
       : []),
   ];
 }
@@ -63,7 +69,14 @@ const shelfOf = async (call: Call, cluster: LiveCluster, { sql }: Database): Pro
   new Shelf(sql, await listSnapshots(call, cluster, sql), await ownTag(sql));
 
 /** One piece that cannot be restored does not keep the others from it. */
-async function inPlace(call: Call, cluster: LiveCluster, db: Database, request: RestoreRequest, pieces: readonly Piece[], areLost: boolean): Promise<Outcome> {
+async function inPlace(
+  call: Call,
+  cluster: LiveCluster,
+  db: Database,
+  request: RestoreRequest,
+  pieces: readonly Piece[],
+  areLost: boolean,
+): Promise<Outcome> {
   const rules: readonly LifecycleRule[] = cluster.config?.lifecycle ?? [];
   const shelf = await shelfOf(call, cluster, db);
   // Copying the rows of a large partition takes hours.
@@ -81,7 +94,10 @@ async function inPlace(call: Call, cluster: LiveCluster, db: Database, request: 
       if (call.signal.aborted) break;
     }
   const warnings = [...new Set(pieces.flatMap((piece) => dropWarnings(rules, piece)))];
-  const lines = [...replaced.flatMap(inLines), ...(replaced.length > 0 ? warnings.map((each) => `Warning: ${each}`) : [])];
+  const lines = [
+    ...replaced.flatMap(inLines),
+    ...(replaced.length > 0 ? warnings.map((each) => `Warning: ${each}`) : []),
+  ];
   if (errors.length > 0) throw new Failure([...lines, ...errors].join('\n'), { replaced });
   return { text: lines.join('\n'), data: { replaced, warnings } };
 }
@@ -96,10 +112,14 @@ export async function restore(call: Call, request: RestoreRequest): Promise<Outc
   const isLive = source !== undefined && (await existingAmong(sql, [source])).length > 0;
 
   if (!source || request.missing) {
-    if (source && !isLive) throw new Error(`There is no table ${plainName(source)}. To restore one that was dropped, leave out --missing.`);
+    if (source && !isLive)
+      throw new Error(`There is no table ${plainName(source)}. To restore one that was dropped, leave out --missing.`);
     const lost = (await lostPieces(sql)).filter((piece) => !source || isSame(piece, source));
     if (lost.length > 0) return inPlace(call, cluster, db, request, lost, true);
-    return { text: `No shard${source ? ` of ${plainName(source)}` : ''} is lost.`, data: { replaced: [], warnings: [] } };
+    return {
+      text: `No shard${source ? ` of ${plainName(source)}` : ''} is lost.`,
+      data: { replaced: [], warnings: [] },
+    };
   }
 
   const readings = values ? await readingsOf(sql, source, values) : [source];
@@ -107,7 +127,9 @@ export async function restore(call: Call, request: RestoreRequest): Promise<Outc
     const piece = readings[0]!;
     const isLost = (await lostPieces(sql)).some((each) => inWords(each) === inWords(piece));
     if (!isLost && (await countRows(sql, piece)) > 0)
-      throw new Error(`${inWords(piece)} is healthy and has rows, and a restore never overwrites those. To restore it into a table of its own, add --as.`);
+      throw new Error(
+        `${inWords(piece)} is healthy and has rows, and a restore never overwrites those. To restore it into a table of its own, add --as.`,
+      );
     return inPlace(call, cluster, db, request, [piece], isLost);
   }
 

@@ -12,7 +12,10 @@ export const DAMAGED_PREFIX = 'cdk8s_damaged_';
 
 export async function lostPieces(sql: Sql): Promise<Piece[]> {
   const shards = (await primaries(sql)).filter(
-    (each) => !isStarted(each) && each.schema !== 'blob' && ![COPY_PREFIX, DAMAGED_PREFIX].some((prefix) => each.table.startsWith(prefix)),
+    (each) =>
+      !isStarted(each) &&
+      each.schema !== 'blob' &&
+      ![COPY_PREFIX, DAMAGED_PREFIX].some((prefix) => each.table.startsWith(prefix)),
   );
   const pieces: Piece[] = [];
   for (const { schema, table, values } of new Map(shards.map((each) => [keyOf(each), each])).values()) {
@@ -23,7 +26,13 @@ export async function lostPieces(sql: Sql): Promise<Piece[]> {
 }
 
 /** Throws unless the shards are gone for good. Once the piece is replaced, a node that returns deletes its old shards. */
-export async function checkLost(call: Call, sql: Sql, cluster: LiveCluster, piece: Piece, accepted?: boolean): Promise<void> {
+export async function checkLost(
+  call: Call,
+  sql: Sql,
+  cluster: LiveCluster,
+  piece: Piece,
+  accepted?: boolean,
+): Promise<void> {
   const missing = (await primaries(sql)).filter((each) => covers(piece, each) && !isStarted(each));
   if (missing.length === 0) throw new Error(`${inWords(piece)} has all its shards again, so it was not replaced.`);
   const found = missing.find((each) => isComing(each) || /in-sync/.test(each.explanation ?? ''));

@@ -44,7 +44,9 @@ async function startedShards(sql: Sql, piece: Piece): Promise<Shard[]> {
 /** Takes the rows that the live partition still has out of the copy. A restored row has the `_id` that it had. */
 async function subtract(sql: Sql, copy: Piece, live: Piece, survivors: readonly Shard[], rows: number): Promise<void> {
   const [where, args] = rowsOf(live);
-  const expected = (await startedShards(sql, copy)).some((each) => each.rows > 0 && survivors.some(({ id, rows: n }) => n > 0 && id === each.id));
+  const expected = (await startedShards(sql, copy)).some(
+    (each) => each.rows > 0 && survivors.some(({ id, rows: n }) => n > 0 && id === each.id),
+  );
   const before = await countRows(sql, copy);
   const digits = Math.max(0, Math.ceil(Math.log(rows / IDS_AT_ONCE) / Math.log(16)));
   for (let slice = 0; slice < 16 ** digits; slice++)
@@ -59,11 +61,18 @@ async function subtract(sql: Sql, copy: Piece, live: Piece, survivors: readonly 
 }
 
 /** `check` throws if the piece is not lost after all. Without it, the partition is absent or empty. */
-async function replacePartition(call: Call, db: Database, piece: Piece, made: TableName, check?: () => Promise<void>): Promise<Pick<Replaced, 'rows' | 'kept'>> {
+async function replacePartition(
+  call: Call,
+  db: Database,
+  piece: Piece,
+  made: TableName,
+  check?: () => Promise<void>,
+): Promise<Pick<Replaced, 'rows' | 'kept'>> {
   const { sql, shielded } = db;
   const [[clause, values], [where, args]] = [clauseOf(piece), rowsOf(piece)];
   let copy: Piece = { ...made, partition: piece.partition };
-  const block = (value: boolean): Promise<unknown> => shielded(`ALTER TABLE ${clause} SET ("blocks.write" = ${value})`, values);
+  const block = (value: boolean): Promise<unknown> =>
+    shielded(`ALTER TABLE ${clause} SET ("blocks.write" = ${value})`, values);
   const survivors = check ? await startedShards(sql, piece) : [];
   let [rows, kept, blocked] = [0, 0, false];
   try {
@@ -83,7 +92,8 @@ async function replacePartition(call: Call, db: Database, piece: Piece, made: Ta
     if (!check) return { rows: await transfer(shielded, copy, piece, false, piece), kept };
     if (kept > 0) {
       await sql(...(await insertion(sql, piece, made)));
-      if ((await countRows(sql, copy)) !== rows + kept) throw new Error(`The rows that ${inWords(piece)} still has could not all be read.`);
+      if ((await countRows(sql, copy)) !== rows + kept)
+        throw new Error(`The rows that ${inWords(piece)} still has could not all be read.`);
     }
     await awaitSnapshots(call, sql);
     await check();
@@ -103,14 +113,23 @@ async function replacePartition(call: Call, db: Database, piece: Piece, made: Ta
     await shielded(`DELETE FROM ${sqlName(piece)} WHERE ${where}`, args);
     await transfer(shielded, copy, piece, true, piece);
   } catch (cause) {
-    const rescued = kept > 0 ? ` All its rows are in ${plainName(copy)}, and some of them nowhere else.` : ' Restore it with --partition and --as, which prints how to add the rest.';
+    const rescued =
+      kept > 0
+        ? ` All its rows are in ${plainName(copy)}, and some of them nowhere else.`
+        : ' Restore it with --partition and --as, which prints how to add the rest.';
     throw new Failure(`${inWords(piece)} may be only partly filled: ${(cause as Error).message}${rescued}`);
   }
   if (kept > 0) await discard(call, db, copy);
   return { rows, kept };
 }
 
-async function replaceTable(call: Call, db: Database, live: Piece, copy: TableName, check: () => Promise<void>): Promise<Pick<Replaced, 'rows' | 'damaged'>> {
+async function replaceTable(
+  call: Call,
+  db: Database,
+  live: Piece,
+  copy: TableName,
+  check: () => Promise<void>,
+): Promise<Pick<Replaced, 'rows' | 'damaged'>> {
   const { sql, shielded } = db;
   const restored = await startedShards(sql, copy);
   await conform(sql, copy, live, true);
@@ -126,7 +145,8 @@ async function replaceTable(call: Call, db: Database, live: Piece, copy: TableNa
   // The old table takes the copy's name, which must then not be that of a copy that may be dropped.
   const old = { ...copy, table: copy.table.replace(COPY_PREFIX, DAMAGED_PREFIX) };
   await rename(shielded, copy, old.table);
-  for (const { state, type, grantee } of grants) await shielded(`${state} ${type} ON TABLE ${sqlName(old)} TO ${quoted(grantee)}`);
+  for (const { state, type, grantee } of grants)
+    await shielded(`${state} ${type} ON TABLE ${sqlName(old)} TO ${quoted(grantee)}`);
   call.progress('Putting it in place. CrateDB first waits half a minute for the lost shard.');
   await shielded(`ALTER CLUSTER SWAP TABLE ${sqlName(old)} TO ${sqlName(live)}`);
   await whole(call, shielded, live, 'Opened');
@@ -140,12 +160,19 @@ async function replaceTable(call: Call, db: Database, live: Piece, copy: TableNa
 }
 
 /** Nothing of the live table changes until the snapshot has given the piece back whole, and its rows are known to fit. */
-export async function replace(call: Call, db: Database, choice: Choice, check?: () => Promise<void>): Promise<Replaced> {
+export async function replace(
+  call: Call,
+  db: Database,
+  choice: Choice,
+  check?: () => Promise<void>,
+): Promise<Replaced> {
   const { piece, snapshot } = choice;
   call.progress(`Restoring ${inWords(piece)} from ${labelOf(snapshot)}.`);
   const copy = await fill(call, db, choice, piece.schema);
   try {
-    const outcome = piece.partition ? await replacePartition(call, db, piece, copy, check) : await replaceTable(call, db, piece, copy, check!);
+    const outcome = piece.partition
+      ? await replacePartition(call, db, piece, copy, check)
+      : await replaceTable(call, db, piece, copy, check!);
     return { piece: inWords(piece), snapshot: labelOf(snapshot), kept: 0, ...outcome };
   } finally {
     await discard(call, db, copy);

@@ -21,7 +21,8 @@ test('a restore quotes names and binds values', () => {
 });
 
 test('a pattern of names matches those names only', () => {
-  const matching = (names: string[]) => ['a$(', 'b+', 'bb', ''].filter((name) => new RegExp(`^(?:${anyOf(names)})$`).test(name));
+  const matching = (names: string[]) =>
+    ['a$(', 'b+', 'bb', ''].filter((name) => new RegExp(`^(?:${anyOf(names)})$`).test(name));
   expect([matching(['a$(', 'b+']), matching([])]).toEqual([['a$(', 'b+'], []]);
 });
 

@@ -245,9 +245,7 @@ describe('archives', () => {
   test("one comes back under a name of its own, even if the table's is free", async () => {
     const { restore, changes } = archived({ tables: [] });
     expect(await restore({ snapshot: archive.name })).toMatchObject({ next: null, warnings: [] });
-    expect(changes().slice(1)).toEqual([
-      'ALTER TABLE "iot"."COPY" RENAME TO "readings_archive_20250131"',
-    ]);
+    expect(changes().slice(1)).toEqual(['ALTER TABLE "iot"."COPY" RENAME TO "readings_archive_20250131"']);
   });
 
   test('a second one of the same period gets a longer name', async () => {
