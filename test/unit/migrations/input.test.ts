@@ -127,7 +127,7 @@ describe('the fields', () => {
       expect.stringMatching(/^Job\/crate-converge/),
       'CronJob/crate-sql-hourly-db',
     ]);
-    expect(changed[2].spec.jobTemplate.spec.template.spec.containers[0].args).toEqual([
+    expect(changed.at(-1).spec.jobTemplate.spec.template.spec.containers[0].args).toEqual([
       'schedule',
       'crate-tasks-db',
       'hourly',
