@@ -69,7 +69,9 @@ story('good', 'the newest backup comes back with its views and functions, and ca
       expect(await column('SELECT foreign_server_name FROM information_schema.foreign_servers')).toEqual([]);
       expect(await column('SELECT foreign_table_name FROM information_schema.foreign_tables')).toEqual([]);
       await expect(
-        column(`DROP SNAPSHOT "${(await column('SELECT name FROM sys.repositories'))[0]}".by_hand`),
+        column(
+          `DROP SNAPSHOT "${(await column("SELECT repository FROM sys.snapshots WHERE name = 'by_hand'"))[0]}".by_hand`,
+        ),
       ).rejects.toThrow(/readonly/);
     },
   });

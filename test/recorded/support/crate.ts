@@ -114,6 +114,10 @@ export class LocalCluster {
     };
     await this.sql('RESET GLOBAL "cluster.routing.allocation.enable", "cluster.routing.allocation.exclude._name"');
     await each(
+      'SELECT foreign_server_name FROM information_schema.foreign_servers',
+      (name) => `DROP SERVER ${quoted(name)} CASCADE`,
+    );
+    await each(
       'SELECT table_schema, table_name FROM information_schema.views',
       (...name) => `DROP VIEW ${quoted(...name)}`,
     );
