@@ -7,14 +7,21 @@ import { applyObjects, BOTH_LINES, CRATEDB, HOST, onPath, PREVIOUS, suite } from
 import { S3, S3_KEYS, s3Store } from './support/s3';
 
 const oneNode = () => ({ data: [labGroup({ replicas: 1 })] });
-const snapshots = (db: Database) =>
-  db.column("SELECT name FROM sys.snapshots WHERE state = 'SUCCESS' ORDER BY started");
+const snapshots = async (db: Database) =>
+  (await db.snapshots()).flatMap(([name, state]) => (state === 'SUCCESS' ? String(name) : []));
 const count = async (db: Database, table: string) =>
   (await db.sql(`REFRESH TABLE ${table}`)) && (await db.column(`SELECT count(*) FROM ${table}`))[0];
 
 async function fill(db: Database, table: string, partitioned = '') {
   await db.sql(`CREATE TABLE ${table} (id INT, part TEXT) CLUSTERED INTO 1 SHARDS ${partitioned}`);
   await db.sql(`INSERT INTO ${table} SELECT g, 'it''s ' || (g % 2) FROM generate_series(1, 10) AS g`);
+}
+
+/** Keeping less, or elsewhere, is refused until its id is in the file. */
+async function deployAccepted(db: Database) {
+  const refusal = await db.render().then(() => '', String);
+  db.spec.accept = [/backups-(?:shortened|moved)-\w+/.exec(refusal)![0]];
+  await db.deploy();
 }
 
 async function restore(db: Database, restoreSnapshot: object) {
@@ -24,7 +31,8 @@ async function restore(db: Database, restoreSnapshot: object) {
 }
 
 suite('backups to S3', { ...BOTH_LINES, ...S3 }, () => {
-  const aws = { ...s3Store().fields, keep: 2, basePath: 'shared/path' };
+  const store = s3Store();
+  const aws = { ...store.fields, keep: 2, basePath: 'shared/path' };
   const db = database('backup', { cluster: { version: PREVIOUS }, nodes: oneNode(), backups: { aws: { ...aws } } });
   const successor = database('backup', { nodes: oneNode(), backups: { aws: { ...aws, keep: 1 } } });
 
@@ -52,7 +60,7 @@ suite('backups to S3', { ...BOTH_LINES, ...S3 }, () => {
   test('a wrong key or an unreachable store fails the Job and deletes nothing, and rotated keys take effect', async () => {
     const before = await snapshots(db);
     db.spec.backups.aws.keep = 1;
-    await db.deploy();
+    await deployAccepted(db);
     await db.putSecret('s3', { id: S3_KEYS[0].id, key: 'not-the-key' });
     const wrongKey = await db.runTask('backup');
     expect(wrongKey).toEqual({
@@ -63,7 +71,7 @@ suite('backups to S3', { ...BOTH_LINES, ...S3 }, () => {
 
     await db.putSecret('s3', S3_KEYS[1]);
     db.spec.backups.aws.endpointUrl = `http://${HOST}:9`;
-    await db.deploy();
+    await deployAccepted(db);
     expect(await db.runTask('backup')).toEqual({
       result: 'Failed',
       log: expect.stringMatching(/ERROR failed.*the s3 store backups cannot be used/),
@@ -71,23 +79,37 @@ suite('backups to S3', { ...BOTH_LINES, ...S3 }, () => {
     expect(before).toContain((await db.record('last-good-backup')).message);
 
     db.spec.backups.aws = { ...aws, keep: 3 };
-    await db.deploy();
+    await deployAccepted(db);
     expect((await db.runTask('backup')).result).toBe('Complete');
     expect(await snapshots(db)).toEqual([...before, expect.any(String)]);
-    expect(await db.column('SELECT count(*) FROM sys.repositories')).toEqual([1]);
+    expect(await db.column("SELECT count(*) FROM sys.repositories WHERE name LIKE 'cdk8s_backup_%'")).toEqual([1]);
   });
 
-  test('a table with a missing shard fails the Job, and nothing is deleted', async () => {
+  test('a table with a missing shard fails the Job, and the others are backed up', async () => {
     const before = await snapshots(db);
     await db.sql(
       `CREATE TABLE nowhere (id INT) CLUSTERED INTO 1 SHARDS WITH ("routing.allocation.require._name" = 'none', "write.wait_for_active_shards" = 0)`,
     );
     expect(await db.runTask('backup')).toEqual({
       result: 'Failed',
-      log: expect.stringMatching(/ERROR failed.*doc\.nowhere lacks a primary shard/),
+      log: expect.stringMatching(/ERROR failed.*is incomplete.*doc\.nowhere/),
     });
-    expect(await snapshots(db)).toEqual(before);
+    expect(await snapshots(db)).toEqual([...before, expect.stringMatching(/^incomplete-auto-/)]);
     await db.sql('DROP TABLE nowhere');
+  });
+
+  test("CrateDB's clean-up of a repository at basePath leaves the folders inside it alone", async () => {
+    const inner = async () => (await store.objects()).filter(({ key }) => /^shared\/path\/_?cluster/.test(key));
+    const before = await inner();
+    await db.sql(
+      "CREATE REPOSITORY root TYPE s3 WITH (bucket = 'backups', base_path = 'shared/path', region = 'us-east-1', endpoint = ?, access_key = ?, secret_key = ?)",
+      [aws.endpointUrl, S3_KEYS[0].id, S3_KEYS[0].key],
+    );
+    for (const name of ['one', 'two'])
+      await db.sql(`CREATE SNAPSHOT root.${name} ALL WITH (wait_for_completion = true)`);
+    for (const name of ['one', 'two']) await db.sql(`DROP SNAPSHOT root.${name}`);
+    await db.sql('DROP REPOSITORY root');
+    expect([before.length > 10, await inner()]).toEqual([true, before]);
   });
 
   test('a restore never overwrites a table, and names a snapshot that is not there', async () => {
@@ -130,17 +152,19 @@ suite('backups to S3', { ...BOTH_LINES, ...S3 }, () => {
     expect(await db.column("SELECT count(*) FROM sys.roles WHERE name LIKE 'cdk8s:restored:%'")).toEqual([4]);
   });
 
-  test('a new, empty cluster on the same store ages out none of them, and latest passes over its snapshots', async () => {
+  test('a blank cluster of a newer release waits, restores the latest whole backup, and ages none out', async () => {
     const old = await snapshots(db);
     db.spec.suspended = true;
     await db.commit();
     await successor.putSecret('s3', S3_KEYS[0]);
-    await successor.deploy();
+    await successor.commit();
+    expect([await successor.jobResult(), (await successor.runTask('backup')).result]).toEqual(['Failed', 'Failed']);
+
+    expect(await restore(successor, {})).toMatch(`Complete restore: restored ${old.at(-2)}`);
+    await successor.settled();
+    expect(await count(successor, 'a')).toBe(10);
     for (let run = 0; run < 2; run++) expect((await successor.runTask('backup')).result).toBe('Complete');
     expect(await snapshots(successor)).toEqual([...old, expect.any(String)]);
-
-    expect(await restore(successor, {})).toBe(`Complete restore: restored ${old.at(-1)}`);
-    expect(await count(successor, 'a')).toBe(10);
   });
 });
 

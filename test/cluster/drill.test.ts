@@ -132,7 +132,7 @@ suite('restore drills of a tiered cluster on S3', { ...CRATEDB, ...S3 }, () => {
       async () => (await db.get('jobs,pods,pvc', ...OURS)).items.length === 0,
       240,
     );
-    expect(await db.column('SELECT count(*) FROM sys.repositories')).toEqual([1]);
+    expect(await db.column("SELECT count(*) FROM sys.repositories WHERE name LIKE 'cdk8s_restore_%'")).toEqual([0]);
     expect(await noteOf(db)).toContain('cannot be restored');
   });
 });

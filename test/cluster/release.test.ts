@@ -33,7 +33,7 @@ suite('a cluster on the manifests of 0.1.0 takes the new ones', { ...CRATEDB, ..
   });
 
   test('new tasks work through the old sidecars, and age out the old backup', async () => {
-    const [pods, old] = [await db.incarnations(), await db.column('SELECT name FROM sys.snapshots')];
+    const [pods, old] = [await db.incarnations(), (await db.snapshots()).map(([name]) => name)];
     const failures = await underTraffic(
       db,
       async () => {
@@ -47,7 +47,7 @@ suite('a cluster on the manifests of 0.1.0 takes the new ones', { ...CRATEDB, ..
     );
     expect(failures).toEqual([]);
     await query(db.url, asApp.headers, 'CREATE VIEW mine AS SELECT 1 AS one');
-    const snapshots = await db.column('SELECT name FROM sys.snapshots');
+    const snapshots = (await db.snapshots()).map(([name]) => name);
     expect([old.length, snapshots.length, snapshots.includes(old[0])]).toEqual([1, 1, false]);
     expect(await db.incarnations()).toEqual(pods);
   });

@@ -31,8 +31,12 @@ suite('one failure does not stop the other tasks', CRATEDB, () => {
     await db.sql('GRANT readers TO by_hand');
   });
 
-  test('a backup names the blob table that it leaves out', async () => {
-    expect(await db.runTask('backup')).toEqual({ result: 'Complete', log: expect.stringContaining('blob.pictures') });
+  test('a backup names the blob table that it leaves out, and fails until the file says that this is meant', async () => {
+    expect(await db.runTask('backup')).toEqual({ result: 'Failed', log: expect.stringContaining('blob.pictures') });
+    expect(await status(db)).toContain('the last backup is incomplete');
+    db.spec.backups.skipBlobTables = true;
+    await db.deploy();
+    expect((await db.runTask('backup')).result).toBe('Complete');
   });
 
   test('a failed restore and a refused grant stop no revoke, password change or backup', async () => {
@@ -66,14 +70,14 @@ suite('one failure does not stop the other tasks', CRATEDB, () => {
   });
 
   test('a store that cannot be written fails the Job, and is named', async () => {
-    const before = await db.column('SELECT name FROM sys.snapshots ORDER BY 1');
-    const [location] = await db.column("SELECT settings['location'] FROM sys.repositories");
-    await db.kubectl('exec', 'crate-data-hot-db-0', '-c', 'crate', '--', 'chmod', '-R', 'a-w', String(location));
+    const before = await db.snapshots();
+    const { location } = await db.repository();
+    await db.kubectl('exec', 'crate-data-hot-db-0', '-c', 'crate', '--', 'chmod', '-R', 'a-w', location);
     expect(await db.runTask('backup')).toEqual({
       result: 'Failed',
       log: expect.stringMatching(/ERROR failed.*the fs store \S+ cannot be used/),
     });
     expect(await status(db)).toContain('the last backup failed');
-    expect(await db.column('SELECT name FROM sys.snapshots ORDER BY 1')).toEqual(before);
+    expect(await db.snapshots()).toEqual(before);
   });
 });

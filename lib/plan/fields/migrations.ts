@@ -9,7 +9,7 @@ export const sqlOf = (statements: readonly SqlStatement[] = []): string[] => sta
 
 /** The checksum also changes when only a comment has moved the statements to other lines. */
 const outline = (statements: readonly SqlStatement[]): string =>
-  `${statements.length} statement(s), ${shortHash(statements).slice(0, 6)}`;
+  `${statements.length} statement(s), ${shortHash(statements.map(({ line, sql }) => ({ line, sql }))).slice(0, 6)}`;
 
 function read({ config }: ClusterView): Fields {
   const { migrations, schedules = [] } = config ?? {};

@@ -99,10 +99,23 @@ function* volumeRules({ backups }: Spec): Iterable<Problem> {
     yield error([...path, 'storageClass'], 'is for a claim that is rendered. Add size, or remove it.');
 }
 
+function* keepRules(spec: Spec, { backup }: Cluster): Iterable<Problem> {
+  const [provider] = backupProviders(spec);
+  if (provider && typeof backup?.keep === 'object' && Object.keys(backup.keep).length === 0)
+    yield error(
+      ['spec', 'backups', provider, 'keep'],
+      'is empty, which would keep only the newest backup. Give hourly, daily, weekly or monthly, or remove it.',
+    );
+  for (const field of provider ? [] : (['ifLost', 'skipBlobTables'] as const))
+    if (spec.backups?.[field] !== undefined)
+      yield error(['spec', 'backups', field], 'needs a store. Add aws, azure_blob, gcs or volume beside it.');
+}
+
 export function* backupRules(spec: Spec, cluster: Cluster): Iterable<Problem> {
   const { backup, restore } = cluster;
   yield* authorityRules(spec, cluster);
   yield* volumeRules(spec);
+  yield* keepRules(spec, cluster);
   yield* drillRules(spec, cluster);
   const providers = backupProviders(spec);
   if (providers.length > 1) yield error(['spec', 'backups'], `has ${providers.join(' and ')}. Keep one store.`);

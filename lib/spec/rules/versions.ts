@@ -49,9 +49,9 @@ function* s3Rules(path: Path, { options }: Store, version: string): Iterable<Pro
 }
 
 function* storeRules({ version, backup, restore }: Cluster): Iterable<Problem> {
-  if (restore && compareVersions(version, '5.9.0') < 0)
+  if ((restore ?? backup?.ifLost) && compareVersions(version, '5.9.0') < 0)
     yield error(
-      RESTORE,
+      restore ? RESTORE : ['spec', 'backups', 'ifLost'],
       `needs CrateDB 5.9, not ${version}, which cannot list the tables of a snapshot with their schemas. Restore into ${newestOf('5.9')} or later, which reads older snapshots.`,
     );
   if (backup?.store.type === 's3') yield* s3Rules(['spec', 'backups', 'aws'], backup.store, version);

@@ -66,14 +66,14 @@ underEachApplier('mishaps of a supervised rollout', 'mishaps', (applier) => {
   test('a pod that is deleted before the snapshot waits for it, through the death of the task', async () => {
     // A slow store, so that there is time to kill the task during the snapshot.
     await db.runTask('backup');
-    const [repository, location] = (await db.sql("SELECT name, settings['location'] FROM sys.repositories"))[0]!;
+    const { name: repository, location } = await db.repository();
     await db.sql(`DROP REPOSITORY "${repository}"`);
     await db.sql(`CREATE REPOSITORY "${repository}" TYPE fs WITH (location = ?, max_snapshot_bytes_per_sec = '10kb')`, [
       location,
     ]);
     await db.sql('CREATE TABLE bulk (body TEXT) CLUSTERED INTO 1 SHARDS WITH (number_of_replicas = 1)');
     await db.sql('INSERT INTO bulk SELECT md5(g::TEXT) FROM generate_series(1, 3000) AS g');
-    const snapshots = () => db.sql('SELECT state, version FROM sys.snapshots ORDER BY started OFFSET 1');
+    const snapshots = async () => (await db.snapshots()).slice(1).map(([, ...rest]) => rest);
     const before = await db.incarnations();
 
     await unnoticed(db, async () => {

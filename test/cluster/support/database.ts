@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomBytes, randomInt } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach } from 'vitest';
@@ -155,7 +155,8 @@ export class Database {
 
   /** Runs a task now, from its CronJob. */
   async runTask(task: 'converge' | 'lifecycle' | 'rollout' | 'backup') {
-    const name = `${task}-${randomBytes(3).toString('hex')}`;
+    // A CronJob's own name for it, which makes a backup count as scheduled.
+    const name = `crate-${task}-${this.name}-${randomInt(1e7, 2e7)}`;
     // Not with `create job --from`: the CronJob would own it, and delete it as soon as a newer one ends.
     const { metadata, spec } = (await this.get('cronjob', `crate-${task}-${this.name}`)).spec.jobTemplate;
     await applyObjects([
@@ -229,6 +230,19 @@ export class Database {
 
   async column(stmt: string, args?: unknown[]) {
     return (await this.sql(stmt, args)).map(([value]) => value);
+  }
+
+  /** The snapshots that hold data, oldest first, each as its name, state and version. */
+  snapshots() {
+    return this.sql("SELECT name, state, version FROM sys.snapshots WHERE name NOT LIKE 'entry-%' ORDER BY started");
+  }
+
+  /** The repository that the cluster writes to, and its folder if that is on a volume. */
+  async repository() {
+    const [row] = await this.sql(
+      "SELECT name, settings['location'] FROM sys.repositories WHERE name LIKE 'cdk8s_backup_%'",
+    );
+    return { name: String(row![0]), location: String(row![1]) };
   }
 
   /** What a failed test needs to be understood. */
