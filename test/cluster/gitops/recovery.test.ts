@@ -28,7 +28,9 @@ suite('a lost namespace under Argo CD', { ...CRATEDB, ...ARGO_CD, ...S3 }, () =>
   async function write() {
     for (let id = 0; !stop.signal.aborted; id++, await sleep(1000)) {
       const insert = async () =>
-        query(db.url, basic('app', await client.secret('crate', 'password')), 'INSERT INTO events VALUES (?)', [id]);
+        query(db.url, basic('app', await client.secret('crate-app', 'password')), 'INSERT INTO events VALUES (?)', [
+          id,
+        ]);
       await insert().then(
         () => acknowledged.push(id),
         () => undefined,
@@ -101,7 +103,7 @@ suite('a lost namespace under Argo CD', { ...CRATEDB, ...ARGO_CD, ...S3 }, () =>
           name: 'app',
           password: { generate: true },
           grants: [{ privileges: ['DML'], table: 'doc.events' }],
-          connectionSecret: { name: 'crate', namespace: client.namespace },
+          connectionSecret: { name: 'crate-app', namespace: client.namespace },
         },
       ];
     });
@@ -115,7 +117,7 @@ suite('a lost namespace under Argo CD', { ...CRATEDB, ...ARGO_CD, ...S3 }, () =>
   });
 
   test('by default nothing is written, and nothing is lost from the store', async () => {
-    const [objects, secret] = [await store.objects(), await client.get('secret', 'crate')];
+    const [objects, secret] = [await store.objects(), await client.get('secret', 'crate-app')];
     await lose();
     const count = acknowledged.length;
     expect(await db.jobResult(undefined, 600)).toBe('Failed');
@@ -127,7 +129,7 @@ suite('a lost namespace under Argo CD', { ...CRATEDB, ...ARGO_CD, ...S3 }, () =>
     expect((await json('snapshots')).snapshots).toMatchObject([{ name: first.snapshot, own: false, kind: 'by hand' }]);
     expect((await cli('backup')).code).toBe(1);
     expect(await column('SELECT table_name FROM sys.health UNION SELECT name FROM sys.users')).toEqual(['crate']);
-    expect([acknowledged.length, await client.get('secret', 'crate')]).toEqual([count, secret]);
+    expect([acknowledged.length, await client.get('secret', 'crate-app')]).toEqual([count, secret]);
     expect(await store.objects()).toEqual(objects);
   });
 
