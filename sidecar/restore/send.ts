@@ -47,11 +47,17 @@ export function restoreSection(sql: Sql, source: Source, section: string, asked:
   return /UDFS|METADATA/.test(section) ? keepingFunctions(sql, !asked, withSettings) : withSettings();
 }
 
-/** The user-defined functions in a table's definition, which are those with a schema, each as `schema.name`. */
+/** The functions that a table's definition calls. A user-defined one has its schema, except maybe in a CHECK. */
 const callsIn = (definition: string): string[] =>
-  (definition.replace(/'[^']*'/g, '').match(/("[^"]+"|\w+)\.("[^"]+"|\w+)(?=\()/g) ?? [])
-    .map((call) => call.replaceAll('"', ''))
-    .filter((call) => !/^(pg_catalog|information_schema)\./.test(call));
+  definition
+    .replace(/'[^']*'| AS \w+\(\d[\d, ]*\)/g, '')
+    .split('\n')
+    .flatMap((line) =>
+      (line.match(/(?<!\w)(("[^"]+"|\w+)\.)?("[^"]+"|[a-z_]\w*)(?=\()/g) ?? []).filter(
+        (call) => call.includes('.') || line.includes(' CHECK'),
+      ),
+    )
+    .map((call) => call.replaceAll('"', '').replace(/^(pg_catalog|information_schema)\./, ''));
 
 /**
  * Restores the functions that the tables call and that the cluster lacks, if the snapshot is `global` and so has any.
@@ -63,7 +69,7 @@ export async function bringFunctions(
   global: boolean,
   tables: readonly TableName[],
 ): Promise<void> {
-  const nameOf = ({ schema, name }: Routine): string => `${schema}.${name}`;
+  const namesOf = ({ schema, name }: Routine): string[] => [`${schema}.${name}`, name];
   const look = async (): Promise<{ has: Routine[]; calls: string[]; lacking: string[]; hidden: boolean }> => {
     const [has, calls] = [await functionsOf(sql), [] as string[]];
     let hidden = false;
@@ -74,7 +80,15 @@ export async function bringFunctions(
         if (!(cause instanceof SqlError)) throw cause;
         hidden = true;
       }
-    return { has, calls, hidden, lacking: [...new Set(calls)].filter((call) => !has.map(nameOf).includes(call)) };
+    const others = [...new Set(calls)].filter((call) => !has.flatMap(namesOf).includes(call));
+    const builtIn =
+      others.length > 0
+        ? await sql<{ name: string }>(
+            'SELECT DISTINCT proname AS name FROM pg_catalog.pg_proc WHERE proname = ANY(?) ORDER BY 1',
+            [others],
+          )
+        : [];
+    return { has, calls, hidden, lacking: others.filter((call) => !builtIn.some(({ name }) => name === call)) };
   };
   const before = await look();
   let after = before;
@@ -83,8 +97,10 @@ export async function bringFunctions(
     after = await look();
     const had = before.has.map(functionInSql);
     for (const each of after.has)
-      if (!had.includes(functionInSql(each)) && !after.calls.includes(nameOf(each)))
+      if (!had.includes(functionInSql(each)) && !namesOf(each).some((name) => after.calls.includes(name)))
         await sql(`DROP FUNCTION IF EXISTS ${functionInSql(each)}`);
   }
-  if (after.lacking.length > 0) throw new Failed({ code: 'restore-functions-missing', functions: after.lacking });
+  // A name without a schema may be a word of SQL.
+  const functions = after.lacking.filter((call) => call.includes('.'));
+  if (functions.length > 0) throw new Failed({ code: 'restore-functions-missing', functions });
 }

@@ -29,7 +29,7 @@ async function lockOut(sql: Sql): Promise<void> {
 const OWN = {
   analyzers:
     "SELECT 1 FROM information_schema.routines WHERE routine_type <> 'FUNCTION' AND routine_definition IS NOT NULL LIMIT 1",
-  views: 'SELECT 1 FROM information_schema.views LIMIT 1',
+  views: "SELECT 1 FROM information_schema.views WHERE table_schema NOT LIKE 'cdk8s_probe%' LIMIT 1",
 };
 
 /** CrateDB restores these only all at once, over the live ones. So unless they are asked for, there must be none. */

@@ -50,7 +50,7 @@ async function awaitSnapshot({ sqlWithin }: Session): Promise<void> {
 const copiesOf = async (sql: Sql, prefix: string): Promise<TableName[]> =>
   (await relations(sql)).filter(({ table }) => table.startsWith(prefix));
 
-/** Renames each copy, or moves its partitions into the live table. A copy that is gone has had its turn. */
+/** Renames each copy, or moves its partitions into the live table. Call it with the turn. A copy that is gone is in place. */
 export async function place(session: Session, { pieces }: Plan, prefix: string): Promise<void> {
   const { sql } = session;
   const long = session.sqlWithin(LONG_SECONDS);
@@ -64,8 +64,6 @@ export async function place(session: Session, { pieces }: Plan, prefix: string):
       )
     : await copiesOf(sql, prefix);
   const targets = names.map(({ schema, table }) => ({ schema, table: table.slice(prefix.length) }));
-  if (targets.length === 0) return;
-  await awaitSnapshot(session);
   if (!isPartitions) await checkRoom(sql, targets);
   const taken = await existingAmong(sql, targets);
   for (const target of targets) {
@@ -77,7 +75,6 @@ export async function place(session: Session, { pieces }: Plan, prefix: string):
     await conform(long, copy, target, false);
     for (const piece of pieces.filter((each) => plainName(each) === plainName(target)))
       await transfer(long, copyOf(piece, prefix), target, false, piece);
-    await awaitSnapshot(session);
     await dropCopy(sql, copy);
   }
 }

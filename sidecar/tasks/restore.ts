@@ -11,7 +11,7 @@ import { SqlError } from '../sql';
 import type { Clock, Remarks, Session } from './context';
 import { annotationOf } from './records';
 import { isBlankFor } from './restore-failure';
-import { planFor, wantsAllTables, type Plan } from './restore-plan';
+import { planFor, type Plan } from './restore-plan';
 import { CLOSED, idOf, isRestored, runningRestore, save, type Progress } from './restore-progress';
 import { begin, finish, supplyFunctions } from './restore-sections';
 import { checkOrigin, checkRoom, clear, origins, place, settleBlocks } from './restore-tables';
@@ -19,9 +19,13 @@ import { Failed, Waiting } from './setback';
 import { storeSql } from './store/listing';
 import { readStore } from './store/read';
 import { unregisterAll } from './store/repository';
+import { withTurn } from './turn';
 
 /** After this long, a run that claimed the restore and never started it counts as dead. */
 const CLAIM_MS = 60_000;
+
+/** CrateDB reads the store before it answers a RESTORE. */
+const START_SECONDS = 300;
 
 /** By run, which its clock stands for. Each listing reads the whole store, so a run makes its plan once. */
 const known = new WeakMap<Clock, { readonly key: string; readonly plan: Plan; readonly watch: Watch }>();
@@ -50,17 +54,21 @@ function checkPlan({ config }: Session, { request }: RestoreConfig, { snapshot, 
     throw new Failed({ code: 'restore-archive-ruled', table: ruled.table.join('.') });
 }
 
-/** Only the run that wins the claim starts the restore. */
-async function start(
+/** Two runs at once would copy rows twice, or take each other's work for a failure. `last` is what this one has read. */
+const inTurn = <Outcome>(
   session: Session,
-  config: RestoreConfig,
-  id: string,
-  version: string,
-  last?: Progress,
-): Promise<never> {
+  last: Progress | undefined,
+  action: () => Promise<Outcome>,
+): Promise<Outcome> =>
+  withTurn(session, 'restore', async () => {
+    const { value } = await annotationOf<Progress>(session, RECORDS.restore);
+    if (JSON.stringify(value) !== JSON.stringify(last)) throw new Waiting({ code: 'restore-claimed' });
+    return action();
+  });
+
+async function start(session: Session, config: RestoreConfig, id: string, plan: Plan, last?: Progress): Promise<never> {
   const { sql, clock } = session;
-  const plan = await makePlan(session, config, config.request.snapshot);
-  checkPlan(session, config, plan);
+  if (last) await clear(session, last);
   await checkRoom(sql, plan.pieces);
   const blank = await isBlankFor(session, id);
   // Where nobody can log in, the tables get their own names at once.
@@ -77,8 +85,8 @@ async function start(
   };
   const hashes = (names: readonly TableName[]): string[] => tablesOf(names).map((name) => shortHash(plainName(name)));
   const own = isDirect ? { made: hashes(plan.pieces), had: hashes(await relations(sql)) } : {};
-  await save(session, claim, version);
-  const remarks = await begin(session.sqlWithin(CLAIM_MS / 1000), config, plan, claim).catch(async (cause: unknown) => {
+  await save(session, claim);
+  const remarks = await begin(session.sqlWithin(START_SECONDS), config, plan, claim).catch(async (cause: unknown) => {
     if (cause instanceof SqlError || cause instanceof Failed) await save(session, { ...claim, phase: 'failed' });
     throw cause;
   });
@@ -112,30 +120,32 @@ async function carryOn(session: Session, config: RestoreConfig, begun: Progress)
     if (!(await watch.look(sql, ours, clock.now())).whole) throw new Waiting({ code: 'restore-running', snapshot });
   };
 
-  let progress = begun;
-  if (progress.phase === 'started') {
-    await whole(prefix);
+  const check = async (): Promise<Progress> => {
     await supplyFunctions(session, config, plan, prefix);
     await checkArrived(sql, plan.pieces, plan.partitions, (name) => copyOf(name, prefix));
     if (!prefix) await checkOrigin(sql, plan.pieces);
     const blocked = await settleBlocks(sql, plan, prefix);
-    const remarks = [
-      ...(progress.remarks ?? []),
-      ...(wantsAllTables(config.request) || config.request.tables.length > 0 ? blocked : []),
-    ];
+    const remarks = [...(begun.remarks ?? []), ...(config.request.type === 'partitions' ? [] : blocked)];
     // From here on clients may reach the tables, so none is ever cleared away.
-    await save(session, (progress = { ...progress, phase: 'placing', remarks, made: undefined, had: undefined }));
-  }
-  if (prefix) {
-    await place(session, plan, prefix);
-    // A rename reopens the shards.
-    await whole();
-  }
-  const remarks = [...(progress.remarks ?? []), ...(await finish(session, config, plan, progress))];
-  const markers = await Markers.read(sql, 'restored');
-  for (const marker of [...progress.earlier, id]) await markers.add(marker);
-  await save(session, { ...progress, phase: 'done' });
-  return [{ code: 'restored', snapshot }, ...remarks];
+    const placing: Progress = { ...begun, phase: 'placing', remarks, made: undefined, had: undefined };
+    await save(session, placing);
+    return placing;
+  };
+
+  if (begun.phase === 'started') await whole(prefix);
+  return inTurn(session, begun, async () => {
+    const progress = begun.phase === 'started' ? await check() : begun;
+    if (prefix) {
+      await place(session, plan, prefix);
+      // A rename reopens the shards.
+      await whole();
+    }
+    const remarks = [...(progress.remarks ?? []), ...(await finish(session, config, plan, progress))];
+    const markers = await Markers.read(sql, 'restored');
+    for (const marker of [...progress.earlier, id]) await markers.add(marker);
+    await save(session, { ...progress, phase: 'done' });
+    return [{ code: 'restored', snapshot }, ...remarks];
+  });
 }
 
 async function advance(session: Session, config: RestoreConfig, id: string): Promise<Remarks> {
@@ -149,9 +159,9 @@ async function advance(session: Session, config: RestoreConfig, id: string): Pro
       throw new Waiting({ code: 'restore-running', snapshot: last.snapshot });
     }
   }
-  const unfinished = last?.phase === 'done' ? undefined : last;
-  if (unfinished) await clear(session, unfinished);
-  return start(session, config, id, version, unfinished);
+  const plan = await makePlan(session, config, config.request.snapshot);
+  checkPlan(session, config, plan);
+  return inTurn(session, last, () => start(session, config, id, plan, last?.phase === 'done' ? undefined : last));
 }
 
 export async function restoreOnce(session: Session): Promise<Remarks> {

@@ -179,6 +179,7 @@ story('function', 'a table comes back with the function that it calls, and chang
     await db.column("SELECT routine_name FROM information_schema.routines WHERE routine_type = 'FUNCTION' ORDER BY 1"),
   ).toEqual(['changed', 'checking', 'needed', 'newer']);
   await db.sql('DROP TABLE t', 'DROP TABLE c');
+  await db.sql(...['changed', 'checking', 'needed', 'newer'].map((name) => `DROP FUNCTION ${name}(INT, ARRAY(TEXT))`));
 });
 
 story('safety', 'it finds the snapshot from before a migration, or names it', async (db) => {

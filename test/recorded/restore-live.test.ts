@@ -192,3 +192,25 @@ story(
     await db.sql('RESET GLOBAL stats.jobs_log_size');
   },
 );
+
+story.live('a run may die before any statement that changes something, and the next one finishes', async (blank) => {
+  const db = await blank();
+  await backedUp(db, DAYS, ROWS);
+  await db.sql('ALTER TABLE p DROP CONSTRAINT small');
+  const [snapshot] = await db.snapshots();
+  const changes = [
+    /^RESTORE.*PARTITION/,
+    /^CREATE TABLE/,
+    /^ALTER CLUSTER SWAP/,
+    /INSERT INTO "doc"."p"/,
+    /^DROP TABLE IF EXISTS "doc"/,
+  ];
+  await db.sql(DROP_DAY);
+  for (const change of changes) {
+    let died = false;
+    await outcome(db, day('2027-01-10', snapshot), { before: (stmt) => (died = change.test(stmt)) });
+    expect(died).toBe(true);
+  }
+  expect(await outcome(db, day('2027-01-10', snapshot))).toEqual(['restored']);
+  expect([await rows(db, 'p'), await tables(db)]).toEqual([[1, 2, 3], ['p']]);
+});

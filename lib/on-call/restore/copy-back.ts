@@ -43,8 +43,9 @@ export async function copyBack(sql: Sql, from: TableName, to: TableName): Promis
   if (key.length > 0 && roots.every((root) => shared.some(({ name }) => name === root))) {
     const [, routing] = /\nCLUSTERED BY \("(.*?)"/.exec(await definitionOf(sql, to)) ?? [];
     const fixed = [...roots, routing, ...((await partitionColumns(sql, to)) ?? [])];
+    // Generated columns too, or CrateDB finds them at odds with the others and skips the row.
     const sets = shared
-      .filter(({ name, expression }) => expression === null && !fixed.includes(name))
+      .filter(({ name }) => !fixed.includes(name))
       .map(({ name }) => `${quoted(name)} = excluded.${quoted(name)}`);
     const columns = key.map((name, i) => quoted(roots[i]!) + name.slice(roots[i]!.length));
     return {
