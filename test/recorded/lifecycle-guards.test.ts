@@ -5,7 +5,7 @@ import { parse } from 'yaml';
 import { ROOT } from '../support/process';
 import { ARCHIVE, archives, asBefore, BACKUPS, DAILY, days, DROP, insert } from './support/lifecycle';
 import { lifecycleStories, progress, restored, rows, rule } from './support/lifecycle';
-import { OWN_REPOSITORY } from './support/store';
+import { backUp, OWN_REPOSITORY } from './support/store';
 import { codes, type Story } from './support/story';
 
 const story = lifecycleStories('lifecycle-guards');
@@ -87,6 +87,8 @@ story('same-table', 'a table stays the same one while its partitions come and go
 story('unreadable-partitions', 'a red or closed partition holds up no other, and never goes unsaved', async (db) => {
   const pin = (group: string) => `SET ("routing.allocation.require.node_name" = '${group}')`;
   await db.sql(DAILY, insert('t', ['2026-01-01', 'a'], ['2026-01-01', 'closed'], ['2026-06-15', 'a']));
+  db.commit(BACKUPS);
+  await backUp(db);
   await db.sql(`ALTER TABLE t PARTITION (day = '2026-01-01', region = 'closed') CLOSE`);
   // A partition that is restored where no node takes it has no primary shard.
   await db.sql(

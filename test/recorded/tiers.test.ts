@@ -80,7 +80,11 @@ story('absent-group', 'a group with no node gets no partition, and the run says 
   await db.until("SELECT count(*) = 2 FROM sys.shards WHERE routing_state = 'STARTED'");
   db.commit(tiered([{ after: '7d', moveTo: 'frozen' }], groups('hot', 'cold', 'frozen')));
   const record = await db.lifecycle();
-  expect([record.result, codes(record), writes(db)]).toEqual(['failed', ['partitions: tier-absent'], []]);
+  expect([record.result, codes(record), writes(db)]).toEqual([
+    'failed',
+    ['partitions: tier-absent'],
+    ['CREATE ROLE "cdk8s:rule:doc.t"'],
+  ]);
   expect([(await copies(db)).length, progress(db)[0]!.due]).toEqual([2, { move: 1 }]);
 });
 
