@@ -108,7 +108,10 @@ export function judgeConverge(model: Model, cluster: Cluster, run: Run) {
 
   const left = file.migrations.filter((_, i) => !cluster.ran.includes(i) && !cluster.waived.includes(i));
   if (run.result === 'done' && left.length > 0) model.fail('migration-untrue', `${statementOf(left[0]!)} never ran`);
-  const needsPerson = run.codes.includes('statement-unknown') || (left[0] && !migrated(expected, left[0]));
+  // An operator who has renamed the ledger has to give a baseline, or restore it.
+  const lacksLedger = !wasBlank && cluster.ran.length === 0;
+  const needsPerson =
+    lacksLedger || run.codes.includes('statement-unknown') || (left[0] && !migrated(expected, left[0]));
   if (!cluster.blank && (!file.request || claimed) && isHealthy(model, cluster) && !needsPerson && !cluster.stopped)
     expectDone(model, run, 'converge');
   cluster.stopped = run.result !== 'done' && (cluster.stopped || Boolean(needsPerson));

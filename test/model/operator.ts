@@ -50,10 +50,14 @@ async function renameTables(situation: Situation) {
 }
 
 /** "Apply the file once without restoreSnapshot and then with it." */
-async function askAgain({ site, commit }: Situation) {
-  const { request } = site.cluster.file;
+async function askAgain({ site, model, commit }: Situation) {
+  const { file, live, ran } = site.cluster;
+  const { request } = file;
   ask(site);
   await commit();
+  const made = minus(site.cluster.live, live);
+  if (ran.length === 0 && made.length > 0)
+    model.fail('remedy-backfires', `the migrations ran afresh, and made ${made.join(' ')} in the way of the restore`);
   ask(site, request);
 }
 
