@@ -3,13 +3,13 @@ import { createHash } from 'node:crypto';
 import { TABLES, type Age, type History, type Step, type Target } from './steps';
 
 /** A history ends with the episode that takes it to this many steps. */
-const LENGTH = 14;
+const LENGTH = 16;
 
 const KILL_POINTS = {
   backup: ['CREATE SNAPSHOT', 'CREATE SNAPSHOT', 'DROP SNAPSHOT', 'REPOSITORY'],
   migrate: ['CREATE SNAPSHOT', 'INSERT INTO', 'UPDATE', 'doc.'],
   lifecycle: ['ALTER TABLE', 'CREATE SNAPSHOT', 'RESTORE SNAPSHOT', 'DELETE FROM', 'DROP TABLE'],
-  restore: ['wait_for_completion', 'wait_for_completion', 'REPOSITORY', 'ROLE', 'ALTER '],
+  restore: ['wait_for_completion', 'wait_for_completion', 'REPOSITORY', 'ROLE', 'RENAME', 'INSERT INTO'],
 };
 
 export function generate(seed: number): History {

@@ -98,7 +98,12 @@ export function judgeConverge(model: Model, cluster: Cluster, run: Run) {
     );
   cluster.users = run.users.length;
 
+  // Only a remedy takes the ledger away from a cluster whose migrations have run.
+  const lacksLedger = cluster.hasMigrated && cluster.ran.length === 0;
   expected = applyMigrations(model, cluster, run, expected);
+  if (lacksLedger && cluster.ran.length > 0)
+    model.fail('remedy-backfires', 'the ledger was put aside as told, and the migrations ran afresh');
+  cluster.hasMigrated ||= cluster.ran.length > 0;
   const [code, who] =
     claimed && restore?.source
       ? [`restore-untrue:${restore.kind}`, `"${run.message}", where ${restore.source.name} was due`]
@@ -108,8 +113,6 @@ export function judgeConverge(model: Model, cluster: Cluster, run: Run) {
 
   const left = file.migrations.filter((_, i) => !cluster.ran.includes(i) && !cluster.waived.includes(i));
   if (run.result === 'done' && left.length > 0) model.fail('migration-untrue', `${statementOf(left[0]!)} never ran`);
-  // An operator who has renamed the ledger has to give a baseline, or restore it.
-  const lacksLedger = !wasBlank && cluster.ran.length === 0;
   const needsPerson =
     lacksLedger || run.codes.includes('statement-unknown') || (left[0] && !migrated(expected, left[0]));
   if (!cluster.blank && (!file.request || claimed) && isHealthy(model, cluster) && !needsPerson && !cluster.stopped)

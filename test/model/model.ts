@@ -11,6 +11,7 @@ export interface Cluster {
   live: Content;
   /** The migrations that have run, by their index. A backup carries them along. */
   ran: readonly number[];
+  hasMigrated?: boolean;
   /** Those that an operator has told it to go on after. */
   waived: readonly number[];
   /** Until it has found its store empty, or has restored from it. */

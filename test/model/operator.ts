@@ -1,4 +1,4 @@
-/** An operator who does what a failed converge tells them to, and nothing that it does not say. */
+/** An operator who does what a failed task tells them to, and nothing that it does not say. */
 import { quoted } from '../../sidecar/sql';
 import { minus, rowsOf, union } from './content';
 import type { Request } from './file';
@@ -50,14 +50,10 @@ async function renameTables(situation: Situation) {
 }
 
 /** "Apply the file once without restoreSnapshot and then with it." */
-async function askAgain({ site, model, commit }: Situation) {
-  const { file, live, ran } = site.cluster;
-  const { request } = file;
+async function askAgain({ site, commit }: Situation) {
+  const { request } = site.cluster.file;
   ask(site);
   await commit();
-  const made = minus(site.cluster.live, live);
-  if (ran.length === 0 && made.length > 0)
-    model.fail('remedy-backfires', `the migrations ran afresh, and made ${made.join(' ')} in the way of the restore`);
   ask(site, request);
 }
 
@@ -76,6 +72,11 @@ function nameAnother({ site, model }: Situation) {
   ask(site, { ...request, snapshot: other?.name ?? 'latest' });
 }
 
+function moveStore({ site: { cluster }, model }: Situation) {
+  cluster.file.basePath = `since-${model.now}`;
+  cluster.tainted = false;
+}
+
 const HELD = ['backups-found', 'request-unfit'];
 
 const REMEDIES: readonly Remedy[] = [
@@ -85,12 +86,8 @@ const REMEDIES: readonly Remedy[] = [
     says: /restoreSnapshot: \{snapshot: latest\}/,
     act: ({ site }) => ask(site, { snapshot: 'latest' }),
   },
-  {
-    name: 'start afresh',
-    codes: ['backups-found'],
-    says: /another basePath/,
-    act: ({ site: { cluster } }) => (cluster.file.basePath = cluster.name),
-  },
+  { name: 'start afresh', codes: ['backups-found'], says: /another basePath/, act: moveStore },
+  { name: 'leave the damaged folder', codes: ['archive-damaged'], says: /another basePath/, act: moveStore },
   {
     name: 'name one of two',
     codes: ['histories-overlap'],

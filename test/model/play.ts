@@ -8,7 +8,7 @@ import { isWhole, Model } from './model';
 import type { Node, Nodes } from './nodes';
 import { ask, offered } from './operator';
 import { Site, type Task } from './site';
-import type { History, Step } from './steps';
+import type { Follow, History, Step } from './steps';
 import { Store } from './store';
 
 const MOST_REMEDIES = 3;
@@ -67,7 +67,7 @@ class Play {
       case 'backup':
         return this.backup(site, step);
       case 'lifecycle':
-        return file.rule && judgeLifecycle(model, site.cluster, await this.run(site, 'lifecycle', step));
+        return file.rule && this.lifecycle(site, step);
       case 'lose':
         return this.found(site.node, file, step);
       case 'second':
@@ -98,6 +98,14 @@ class Play {
     judgeBackup(this.model, cluster, run, run.taken, closed);
   }
 
+  private async lifecycle(site: Site, step: Step) {
+    const run = await this.run(site, 'lifecycle', step);
+    judgeLifecycle(this.model, site.cluster, run);
+    if (!(await this.remedy(site, run.message, 'first'))) return;
+    await this.commit(site);
+    judgeLifecycle(this.model, site.cluster, await this.run(site, 'lifecycle'));
+  }
+
   private async damage(how: 'files' | 'offline' | 'details') {
     const { model, store } = this;
     this.events.push(`damage: ${how}`);
@@ -121,14 +129,20 @@ class Play {
     for (let remedies = 0; ; remedies++) {
       const run = await this.run(site, 'converge', remedies === 0 ? step : undefined);
       judgeConverge(this.model, site.cluster, run);
-      if (run.result === 'done' || (step?.follow ?? 'none') === 'none' || remedies === MOST_REMEDIES) return;
-      const remedy = offered(site, this.model, run.message).at(step!.follow === 'first' ? 0 : -1);
-      if (!remedy) return;
-      this.trace.push(`  remedy: ${remedy.name}`);
-      this.events.push(`remedy: ${remedy.name}`);
-      await remedy.take(() => this.commit(site));
+      if (run.result === 'done' || remedies === MOST_REMEDIES) return;
+      if (!(await this.remedy(site, run.message, step?.follow))) return;
       site.commit();
     }
+  }
+
+  /** Gives whether the operator has done something. */
+  private async remedy(site: Site, message: string, follow: Follow = 'none') {
+    const remedy = follow !== 'none' && offered(site, this.model, message).at(follow === 'first' ? 0 : -1);
+    if (!remedy) return false;
+    this.trace.push(`  remedy: ${remedy.name}`);
+    this.events.push(`remedy: ${remedy.name}`);
+    await remedy.take(() => this.commit(site));
+    return true;
   }
 
   /** Runs a task, and tells the model what has become of the store. */

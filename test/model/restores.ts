@@ -27,9 +27,9 @@ function isStale(model: Model, request: Request) {
 
 function requestOf(model: Model, cluster: Cluster): Request | undefined {
   const { request, ifLost } = cluster.file;
-  if (!model.mustHold(cluster)) return cluster.request === 'closed' ? undefined : request;
-  const serves = request && !request.part && (cluster.request === 'open' || !isStale(model, request));
-  return serves ? request : ifLost && { snapshot: 'latest' };
+  const isWanted = request && (cluster.request === 'open' || (!cluster.request && !isStale(model, request)));
+  if (!model.mustHold(cluster)) return isWanted ? request : undefined;
+  return isWanted && !request.part ? request : ifLost && { snapshot: 'latest' };
 }
 
 /** The backups that `latest` chooses from: the cluster's own, or else those of the cluster that backed up last. */
