@@ -189,7 +189,10 @@ function* tasks(seen: Observation): Iterable<Diagnosis> {
   yield {
     id: 'task-failed',
     cause: `The Job ${job.metadata.name} failed. ${reasons.join('; ')}`.trimEnd(),
-    next: `Remove the cause, then retry: kubectl -n ${namespace} delete job ${job.metadata.name}, and apply the manifests again.`,
+    next:
+      reasonsOf(current, 'restore-closed').length > 0
+        ? 'Remove restoreSnapshot from the file, and apply that. To try the restore again, remove its cause and then add the field anew.'
+        : `Remove the cause, then retry: kubectl -n ${namespace} delete job ${job.metadata.name}, and apply the manifests again.`,
   };
 }
 

@@ -96,7 +96,7 @@ story('missing-tables', 'a lost table is replaced, and kept aside only if it has
   for (let v = 11; v <= 20; v++)
     reachable.push(...(await db.column(`SELECT v FROM ${damaged} WHERE v = ${v}`).catch(() => [])));
   expect(reachable.length).toBeGreaterThan(0);
-  expect((await restore({ missing: true })).text).toBe('No shard is lost.');
+  expect((await restore({ missing: true })).text).toContain(`${damaged} lacks a shard and is left alone`);
 });
 
 story('missing-bad-store', 'nothing is deleted when the snapshot does not give the piece back', async (db) => {

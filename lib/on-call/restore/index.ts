@@ -11,7 +11,7 @@ import { counted } from '../text';
 import { firstFree, restoreBeside } from './beside';
 import { checkVersions, Shelf } from './choose';
 import { warnOfLeftovers } from './copy';
-import { checkLost, lostPieces } from './lost';
+import { checkLost, lostPieces, whyLeft } from './lost';
 import { dropWarnings, namesFor } from './names';
 import { replace, type Replaced } from './replace';
 import { checkNewName, parseTableName } from './table-name';
@@ -76,6 +76,7 @@ async function inPlace(
   request: RestoreRequest,
   pieces: readonly Piece[],
   areLost: boolean,
+  notes: readonly string[] = [],
 ): Promise<Outcome> {
   const rules: readonly LifecycleRule[] = cluster.config?.lifecycle ?? [];
   const shelf = await shelfOf(call, cluster, db);
@@ -93,7 +94,7 @@ async function inPlace(
       errors.push((cause as Error).message);
       if (call.signal.aborted) break;
     }
-  const warnings = [...new Set(pieces.flatMap((piece) => dropWarnings(rules, piece)))];
+  const warnings = [...notes, ...new Set(pieces.flatMap((piece) => dropWarnings(rules, piece)))];
   const lines = [
     ...replaced.flatMap(inLines),
     ...(replaced.length > 0 ? warnings.map((each) => `Warning: ${each}`) : []),
@@ -115,10 +116,15 @@ export async function restore(call: Call, request: RestoreRequest): Promise<Outc
     if (source && !isLive)
       throw new Error(`There is no table ${plainName(source)}. To restore one that was dropped, leave out --missing.`);
     const lost = (await lostPieces(sql)).filter((piece) => !source || isSame(piece, source));
-    if (lost.length > 0) return inPlace(call, cluster, db, request, lost, true);
+    const whyNot = (piece: Piece): string | undefined => whyLeft(piece, source !== undefined);
+    const notes = lost.flatMap((piece) =>
+      whyNot(piece) ? `${inWords(piece)} lacks a shard and is left alone: ${whyNot(piece)}.` : [],
+    );
+    const pieces = lost.filter((piece) => !whyNot(piece));
+    if (pieces.length > 0) return inPlace(call, cluster, db, request, pieces, true, notes);
     return {
-      text: `No shard${source ? ` of ${plainName(source)}` : ''} is lost.`,
-      data: { replaced: [], warnings: [] },
+      text: notes.join('\n') || `No shard${source ? ` of ${plainName(source)}` : ''} is lost.`,
+      data: { replaced: [], warnings: notes },
     };
   }
 

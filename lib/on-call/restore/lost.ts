@@ -1,4 +1,5 @@
 /** Which partitions and tables have lost a shard, and whether it may still come back. */
+import { LEDGER_SCHEMA } from '../../../sidecar/migrations';
 import { COPY_PREFIX } from '../../../sidecar/restore/copies';
 import { covers, inWords, keyOf, partitionColumns, type Piece } from '../../../sidecar/restore/pieces';
 import { isComing, isStarted, primaries } from '../../../sidecar/restore/watch';
@@ -10,13 +11,17 @@ import { counted } from '../text';
 /** A table that was replaced, and kept for the newer rows on its other shards. */
 export const DAMAGED_PREFIX = 'cdk8s_damaged_';
 
+/** Why `--missing` leaves a table alone although it lacks a shard. The ledger is replaced only if it is `named`. */
+export function whyLeft({ schema, table }: Piece, named: boolean): string | undefined {
+  if (schema === 'blob') return 'no snapshot holds blob tables';
+  if (table.startsWith(COPY_PREFIX)) return 'it is the unfinished copy of a restore';
+  if (table.startsWith(DAMAGED_PREFIX)) return 'it has been replaced already, and is kept for its newer rows';
+  if (schema !== LEDGER_SCHEMA || named) return undefined;
+  return 'an older ledger would make the migrations since its snapshot run again. If there were none, name it with --table';
+}
+
 export async function lostPieces(sql: Sql): Promise<Piece[]> {
-  const shards = (await primaries(sql)).filter(
-    (each) =>
-      !isStarted(each) &&
-      each.schema !== 'blob' &&
-      ![COPY_PREFIX, DAMAGED_PREFIX].some((prefix) => each.table.startsWith(prefix)),
-  );
+  const shards = (await primaries(sql)).filter((each) => !isStarted(each));
   const pieces: Piece[] = [];
   for (const { schema, table, values } of new Map(shards.map((each) => [keyOf(each), each])).values()) {
     const columns = values.length > 0 ? await partitionColumns(sql, { schema, table }) : undefined;
