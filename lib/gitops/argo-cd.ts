@@ -101,7 +101,10 @@ function applicationSpec(subject: string, props: ArgoCdApplicationProps): Wire<S
     ],
     syncPolicy: {
       automated: { prune: true, selfHeal: true },
-      syncOptions: when(props.serverSideApply, 'ServerSideApply=true'),
+      // Self-heal begins while a deleted namespace is still terminating, and never starts again once its tries are used
+      // up. So it tries for about ten minutes, and creates the namespace, which that partial sync would leave out.
+      retry: { limit: 22, backoff: { maxDuration: '30s' } },
+      syncOptions: ['CreateNamespace=true', ...when(props.serverSideApply, 'ServerSideApply=true')],
     },
   };
 }

@@ -58,8 +58,9 @@ export const clusterMetadata = ({ name, namespace, environment }: Target): Crate
 });
 
 /** Private, and explicit about what cannot change later. */
-export const clusterSpec = ({ namespace }: Project): CrateDbSpec => ({
-  ...(namespace !== 'default' && { createNamespace: true }),
+export const clusterSpec = ({ namespace, tool }: Project): CrateDbSpec => ({
+  // Argo CD creates it, and could not bring back a deleted one that is among the manifests.
+  ...(namespace !== 'default' && tool === 'flux' && { createNamespace: true }),
   cluster: { version: RECOMMENDED_VERSION, exposure: 'clusterip' },
   rollout: 'supervised',
   nodes: {

@@ -46,7 +46,8 @@ function anotherCluster(project: Project): string {
   const handOver = project.fleet
     ? 'The ApplicationSet finds its folder.'
     : `Then copy ${deploy}, with a new name and path, and apply it.`;
-  return `Copy ${copy} under a new name. Only one cluster of a namespace may have \`createNamespace\`.\n${handOver}`;
+  const once = project.tool === 'flux' ? ' Only one cluster of a namespace may have `createNamespace`.' : '';
+  return `Copy ${copy} under a new name.${once}\n${handOver}`;
 }
 
 export const readme = (project: Project): string => `# CrateDB clusters

@@ -35,7 +35,11 @@ describe('ArgoCdApplication', () => {
             jqPathExpressions: [expect.stringContaining('nullBytePolicy')],
           },
         ],
-        syncPolicy: { automated: { prune: true, selfHeal: true } },
+        syncPolicy: {
+          automated: { prune: true, selfHeal: true },
+          retry: { limit: 22, backoff: { maxDuration: '30s' } },
+          syncOptions: ['CreateNamespace=true'],
+        },
       },
     });
   });
@@ -55,7 +59,7 @@ describe('ArgoCdApplication', () => {
         project: 'data',
         source: { targetRevision: 'env/prod', plugin: { name: 'cdk8s-cratedb' } },
         destination: { server },
-        syncPolicy: { syncOptions: ['ServerSideApply=true'] },
+        syncPolicy: { syncOptions: ['CreateNamespace=true', 'ServerSideApply=true'] },
       },
     });
   });

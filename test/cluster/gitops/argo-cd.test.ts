@@ -7,7 +7,7 @@ for (const [side, syncOptions] of Object.entries({ client: [], server: ['ServerS
     story({
       tool: 'argocd',
       application: argoApplication('cratedb-db'),
-      configure: ({ spec }) => (spec.syncPolicy.syncOptions = syncOptions),
+      configure: ({ spec }) => spec.syncPolicy.syncOptions.push(...syncOptions),
       cascade: ({ metadata }) => (metadata.finalizers = ['resources-finalizer.argocd.argoproj.io']),
     });
     argoCd();

@@ -10,7 +10,7 @@ import { serveGit } from './git-server';
 
 export const CLUSTER_FILE = 'clusters/db.yaml';
 
-/** A repository from `init` with one cluster of one node, in a namespace that its manifests create. */
+/** A repository from `init` with one cluster of one node, in a namespace that its controller creates. */
 export function project(story: string) {
   const db = new Database(`${story}-${randomBytes(2).toString('hex')}`);
   const repo = new Repository(db.folder);

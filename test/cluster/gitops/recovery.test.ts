@@ -1,7 +1,7 @@
 /** The namespace is deleted while an application writes, and Argo CD's self-heal applies the same manifests again. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, expect, test } from 'vitest';
-import { until } from '../../support/process';
+import { attempt, until } from '../../support/process';
 import { database } from '../support/database';
 import { CRATEDB, kubectl, suite } from '../support/lab';
 import { S3, S3_KEYS, s3Store } from '../support/s3';
@@ -66,6 +66,9 @@ suite('a lost namespace under Argo CD', { ...CRATEDB, ...ARGO_CD, ...S3 }, () =>
     const uid = async () => (await db.get('namespace', db.namespace)).metadata.uid;
     const old = await uid();
     await kubectl(['delete', 'namespace', db.namespace, '--wait=false']);
+    // An edit makes Kubernetes look at the namespace again, as docs/removal.md says.
+    await until('the pods to stop', async () => (await db.pods()).length === 0);
+    await attempt('kubectl', ['annotate', 'namespace', db.namespace, 'cloud.crate.io/stopped=true']);
     await until('self-heal to bring the namespace back', async () => (await uid()) !== old, 600);
     await db.putSecret('s3', S3_KEYS[0]);
   }

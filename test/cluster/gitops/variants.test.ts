@@ -29,7 +29,7 @@ suite('an ApplicationSet', { ...CRATEDB, ...ARGO_CD }, () => {
     repo.write('clusters/second.yaml', repo.read(CLUSTER_FILE));
     repo.edit('clusters/second.yaml', ({ metadata, spec }) => {
       metadata.name = 'second';
-      Object.assign(spec, { createNamespace: false, suspended: true });
+      spec.suspended = true;
     });
     await repo.render();
     await repo.commit('Add two clusters');
