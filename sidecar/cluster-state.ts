@@ -1,4 +1,5 @@
 /** Read-only questions about the cluster, which the sidecar's checks and the tasks share. */
+import { isEarlier } from './rollout/lines';
 import { CODES, unless, type Sql } from './sql';
 
 /** The cluster's id, if this node has a master. */
@@ -16,6 +17,12 @@ export async function isStateHidden(sql: Sql): Promise<boolean> {
 }
 
 export const liveNodes = (sql: Sql): Promise<{ id: string; name: string }[]> => sql('SELECT id, name FROM sys.nodes');
+
+/** Whether any node is of an earlier release line. During an upgrade, the file's version does not tell. */
+export async function runsBefore(sql: Sql, line: string): Promise<boolean> {
+  const nodes = await sql<{ version: string | null }>("SELECT version['number'] AS version FROM sys.nodes");
+  return nodes.some(({ version }) => version && isEarlier(version, line));
+}
 
 /** The names that no shard may stay on: those of a drain, and any of the user's. */
 export async function excludedNodes(sql: Sql): Promise<string[]> {

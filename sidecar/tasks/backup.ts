@@ -7,6 +7,7 @@ import { RECORDS, type GoodBackup, type Store, type TaskRecord } from '../contra
 import { JOB_VARIABLE } from '../migrations';
 import { connect } from './connect';
 import type { Remarks, Session } from './context';
+import { clearCopies } from './lifecycle/copies';
 import { annotate, annotationOf, MOST_RECORDED_TABLES, recordOf } from './records';
 import { pendingRestore } from './recovery';
 import { prune } from './retention';
@@ -66,6 +67,7 @@ export class Backup {
   }
 
   private async contents({ sql, clock, config }: Session): ReturnType<Order['contents']> {
+    await clearCopies(sql);
     const found = await inventory(sql);
     const isComing = found.red.size > 0 && ((await isRebuildPaused(sql)) || (await shardActivity(sql)).recovering);
     if (isComing && clock.now() - (this.redSince ??= clock.now()) < RED_WAIT_MS)

@@ -31,7 +31,7 @@ async function maintain(session: Session, steps: Steps): Promise<void> {
   await steps.run('blocks', () => unblockAbandoned(session));
 }
 
-/** They come after the users, so that no revoke waits for them. The users then run again, for the grants on new tables. */
+/** They come after the users, so that no revoke waits for them. The users and the drain then run again, for the new tables. */
 async function migrateTables(session: Session, steps: Steps, isRestoring: boolean): Promise<void> {
   const { migrations } = session.config;
   if (!migrations) return;
@@ -39,8 +39,9 @@ async function migrateTables(session: Session, steps: Steps, isRestoring: boolea
   const before = reportOf(steps, 'migrations');
   await steps.run('migrations', () => migrate(session, migrations));
   if (reportOf(steps, 'migrations') === before) return;
-  steps.forget(['users']);
+  steps.forget(['users', 'drain']);
   await steps.run('users', () => convergePrincipals(session));
+  await steps.run('drain', () => convergeDrain(session));
 }
 
 /** Returns whether the restore, if there is one, has succeeded, or is closed and so holds nothing back. */

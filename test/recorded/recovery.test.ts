@@ -51,6 +51,7 @@ story('waits', 'a blank cluster makes nothing until one commit brings everything
   const snapshot = await write(db, 1);
   const [repository] = await db.column(OWN_REPOSITORY);
   await db.sql(`CREATE SNAPSHOT ${repository}.newer TABLE notes WITH (wait_for_completion = true)`);
+  expect(await db.column("SELECT tables FROM sys.snapshots WHERE name LIKE 'entry-%'")).toEqual([['cdk8s.entry']]);
   await db.lose();
   const store = await fingerprint(db);
 

@@ -1,5 +1,6 @@
 /** The user that runs migrations and scheduled SQL. It is never dropped, since a view stops working without its owner. */
 import { randomBytes } from 'node:crypto';
+import { runsBefore } from '../../cluster-state';
 import { messageOf } from '../../log';
 import { LEDGER_SCHEMA, SQL_USER } from '../../migrations';
 import { CODES, unless, type Login } from '../../sql';
@@ -16,8 +17,7 @@ export async function prepareUser({ sql }: Session): Promise<Login> {
   await sql(`GRANT DQL, DML, DDL TO ${SQL_USER}`);
   // A limit that is meant for the cluster's clients would break a statement off halfway.
   await sql(`ALTER USER ${SQL_USER} SET (statement_timeout = '0')`);
-  const older = await sql("SELECT name FROM sys.nodes WHERE version['number'] LIKE '5.%'");
-  if (older.length === 0) await sql(`ALTER USER ${SQL_USER} SET (insert_select_fail_fast = true)`);
+  if (!(await runsBefore(sql, '6.0'))) await sql(`ALTER USER ${SQL_USER} SET (insert_select_fail_fast = true)`);
   await sql(`ALTER USER ${SQL_USER} SET (password = ?)`, [login.password]);
 
   const [probe] = await sql<{ answer: string }>('SELECT ?::TEXT AS answer', [], {

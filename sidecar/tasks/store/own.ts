@@ -1,6 +1,7 @@
 /** The one folder of the store that this cluster writes to. */
 import { isBackup, type Snapshot } from '../../backups/snapshot';
 import type { RestoreRequest, Store } from '../../contract';
+import { runsBefore } from '../../cluster-state';
 import { log } from '../../log';
 import { LEDGER_SCHEMA } from '../../migrations';
 import { clusterTag, shortHash, snapshotName } from '../../naming';
@@ -20,7 +21,7 @@ export interface OwnFolder {
 /** The label of an entry. It tells a later cluster from the same file that this one has had the request. */
 export const requestLabel = (request: RestoreRequest | undefined): string => (request ? shortHash(request) : 'none');
 
-/** A snapshot has to name a table. This one has no partition, and so no shard. */
+/** A snapshot has to name a table. */
 const ENTRY_TABLE = `${LEDGER_SCHEMA}.entry`;
 
 const isListed = ({ config, clusterId }: Session, all: readonly Snapshot[]): boolean =>
@@ -37,9 +38,13 @@ async function addEntry(session: Session, folders: Folders): Promise<void> {
   const { sql, config, clock, clusterId } = session;
   const label = requestLabel(config.restore?.request);
   const name = snapshotName({ kind: 'entry', cluster: clusterTag(clusterId), time: clock.now(), label });
+  // With no partition it needs no room. Before 6.0, though, a snapshot of no shard is one of all shards.
+  const layout = (await runsBefore(sql, '6.0'))
+    ? 'CLUSTERED INTO 1 SHARDS WITH (number_of_replicas = 0)'
+    : 'PARTITIONED BY (part)';
   const repository = (await folders.open('history', LIST_FOLDER, true))!;
   try {
-    await sql(`CREATE TABLE IF NOT EXISTS ${ENTRY_TABLE} (id INT, part INT) PARTITIONED BY (part)`);
+    await sql(`CREATE TABLE IF NOT EXISTS ${ENTRY_TABLE} (id INT, part INT) ${layout}`);
     await sql(`CREATE SNAPSHOT ${quoted(repository, name)} TABLE ${ENTRY_TABLE} WITH (wait_for_completion = true)`);
   } catch (cause) {
     throw cause instanceof SqlError ? storeTrouble(folders.store, cause.message) : cause;

@@ -1,9 +1,9 @@
 /** Snapshot repositories. A repository's name carries a hash of its options, so rotated credentials make a new one. */
 import type { StoreName } from '../../backups/reasons';
+import { runsBefore } from '../../cluster-state';
 import { REPOSITORY_PREFIX, type Store } from '../../contract';
 import { messageOf } from '../../log';
 import { shortHash } from '../../naming';
-import { isEarlier } from '../../rollout/lines';
 import { CODES, hasCode, isTimeout, quoted, SqlError, unless, type Sql } from '../../sql';
 import type { Session } from '../context';
 import { Stuck, Waiting } from '../setback';
@@ -26,9 +26,8 @@ async function optionsOf({ kube, sql }: Session, store: Store): Promise<Options>
     options[name] = typeof value === 'string' ? value : (await kube.secret(value)).trim();
   if (store.type === 's3' && options.region) {
     options.endpoint ??= `s3.${options.region}.amazonaws.com`;
-    // Before 6.3 there is no such option, and the endpoint decides. During an upgrade, the oldest node counts.
-    const nodes = await sql<{ version: string | null }>("SELECT version['number'] AS version FROM sys.nodes");
-    if (nodes.some(({ version }) => version && isEarlier(version, '6.3'))) delete options.region;
+    // Before 6.3 there is no such option, and the endpoint decides.
+    if (await runsBefore(sql, '6.3')) delete options.region;
   }
   return options;
 }
