@@ -51,7 +51,9 @@ for (const [enabled, replicas] of [
     test("the manual's command takes a backup, and status shows it", async () => {
       const job = (await db.follow('backup.md', 'now')).match(/job\.batch\/(\S+)/)![1];
       expect(await db.jobResult(job)).toBe('Complete');
-      const [[name, state]] = (await db.sql('SELECT name, state FROM sys.snapshots')) as any;
+      const [[name, state]] = (await db.sql(
+        "SELECT name, state FROM sys.snapshots WHERE name NOT LIKE 'entry-%'",
+      )) as any;
       expect(state).toBe('SUCCESS');
       expect(await status(db)).toContain(`Last good backup: ${name}`);
     });
@@ -76,7 +78,11 @@ for (const [enabled, replicas] of [
         ),
       ).toEqual([[10_000, 888]]);
       expect((await early).result).toBe('Complete');
-      expect(await db.column('SELECT array_length(tables, 1) FROM sys.snapshots')).toEqual([2, 2]);
+      expect(
+        (
+          await db.sql("SELECT DISTINCT name, array_length(tables, 1) FROM sys.snapshots WHERE name NOT LIKE 'entry-%'")
+        ).map(([, count]) => count),
+      ).toEqual([2, 2]);
     });
 
     test('it never runs again: not for a new Job, a lost ConfigMap or dropped tables', async () => {

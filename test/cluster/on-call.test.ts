@@ -46,9 +46,7 @@ suite('a night on call', { ...CRATEDB, ...HISTORY, script: onPath('script') }, (
   });
 
   test('on the manifests of 0.1.0, a table is backed up, dropped and restored', async () => {
-    expect((await json('snapshots')).error).toMatch(
-      /until a backup has reached it.*cdk8s-cratedb backup db -n on-call/,
-    );
+    expect((await json('snapshots')).snapshots).toEqual([]);
     await command('sql', '-c', 'CREATE TABLE old (id INT) CLUSTERED INTO 1 SHARDS; INSERT INTO old VALUES (1), (2)');
     const { snapshot } = await json('backup');
     expect((await json('snapshots')).snapshots).toMatchObject([{ name: snapshot, tables: ['doc.old'] }]);
@@ -109,7 +107,7 @@ suite('a night on call', { ...CRATEDB, ...HISTORY, script: onPath('script') }, (
     await db.putSecret('app', { p: 'a password' });
   });
 
-  test('backup names its snapshot, and the blob table that is not in it', async () => {
+  test('backup fails for the blob table that is not in its snapshot', async () => {
     await sql(
       readings('ts TIMESTAMPTZ, value INT, tags OBJECT'),
       "INSERT INTO iot.readings (ts, value, tags) SELECT g * 10000000::BIGINT, g, {site = 'a'} FROM generate_series(1, 10) AS g",
@@ -130,11 +128,12 @@ suite('a night on call', { ...CRATEDB, ...HISTORY, script: onPath('script') }, (
       ...['changed', 'same'].map((name) => `CREATE FOREIGN TABLE far.${name} (a INT) SERVER here`),
       'SET GLOBAL PERSISTENT stats.jobs_log_size = 111',
     );
-    const result = await json('backup');
-    expect(result).toMatchObject({ code: 0, messages: [expect.stringContaining('blob.pictures is not in')] });
-    good = result.snapshot;
+    expect(await json('backup')).toMatchObject({ code: 1, error: expect.stringContaining('blob.pictures') });
+    good = (await json('snapshots')).snapshots[0].name;
     const [, newest] = (await command('snapshots')).stdout.split('\n');
-    expect(newest).toMatch(new RegExp(`^${good} +20\\S+Z +SUCCESS +doc.Notes, doc.pinned, iot.parted, iot.readings$`));
+    expect(newest).toMatch(
+      new RegExp(`^${good} +20\\S+Z +INCOMPLETE +by hand +this one +doc.Notes, doc.pinned, iot.parted, iot.readings$`),
+    );
     expect((await json('restore', '--table', 'blob.pictures')).error).toMatch(/leaves those out/);
     expect((await json('restore', '--table', 'iot.latest', '--as', 'v')).error).toMatch(/No good snapshot.*A view/);
   });
@@ -176,7 +175,7 @@ suite('a night on call', { ...CRATEDB, ...HISTORY, script: onPath('script') }, (
       'DROP TABLE "Notes"',
       'DROP FUNCTION doc.twice(INT)',
       'DROP ANALYZER words',
-      `CREATE REPOSITORY ro TYPE fs WITH (readonly = true, location = '${(await db.column("SELECT settings['location'] FROM sys.repositories"))[0]}')`,
+      `CREATE REPOSITORY ro TYPE fs WITH (readonly = true, location = '${(await db.column("SELECT settings['location'] FROM sys.repositories WHERE name LIKE 'cdk8s_backup%' AND settings['location'] NOT LIKE '%_clusters'"))[0]}')`,
     );
     expect(
       await json('restore', '--table', '"Notes"', '--snapshot', `ro.${good}`, '--as', '"a$1"."It\'s"'),
@@ -218,6 +217,7 @@ suite('a night on call', { ...CRATEDB, ...HISTORY, script: onPath('script') }, (
   });
 
   test('when the newest backup has the table empty, the commands of the manual bring the rows back', async () => {
+    await sql('DROP BLOB TABLE pictures');
     await db.follow('on-call.md', 'backup');
     expect(await json('restore', '--table', 'iot.readings', '--as', 'empty')).toMatchObject({
       rows: 0,
@@ -230,7 +230,8 @@ suite('a night on call', { ...CRATEDB, ...HISTORY, script: onPath('script') }, (
   test('with TLS, and with no sidecar, backups or CronJob, each command works or says what is missing', async () => {
     const key = (name: string) => ({ secretKeyRef: { name: 'keystore', key: name } });
     await db.putSecret('keystore', await (await authority()).issue('db.example.com'));
-    await sql(`DROP REPOSITORY ${(await db.column('SELECT name FROM sys.repositories'))[0]}`, 'DROP USER app');
+    const repositories = await db.column('SELECT name FROM sys.repositories');
+    await sql(...repositories.map((name) => `DROP REPOSITORY ${name}`), 'DROP USER app');
     db.spec.cluster.ssl = {
       keystore: key('keystore.p12'),
       keystorePassword: key('password'),
