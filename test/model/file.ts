@@ -9,7 +9,7 @@ export const START = Date.UTC(2024, 0, 10);
 export const RULE_DAYS = 30;
 
 export interface Migration extends Pick<Extract<Step, { do: 'migrate' }>, 'change' | 'table'> {
-  /** The row that an insert writes. A delete takes the even rows below it. */
+  /** The row that an insert writes, and which no other migration has. A delete takes the even rows below it. */
   readonly row: string;
 }
 

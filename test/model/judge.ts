@@ -53,6 +53,7 @@ function applyMigrations(model: Model, cluster: Cluster, run: Run, before: Conte
     const [index, migration] = sent.find(([i]) => !cluster.ran.includes(i)) ?? [];
     if (sent.length > 0 && !migration) model.fail('ran-twice', stmt);
     const after = migration && migrated(live, migration);
+    model.hasFailedStatement ||= migration !== undefined && !after;
     if (!after) continue;
     const rows = rowsOf(minus(live, after));
     if (!cluster.tainted) model.debts.push({ rows, until: run.started + FORTNIGHT, why: `"${stmt}" destroyed them` });
@@ -111,13 +112,15 @@ export function judgeConverge(model: Model, cluster: Cluster, run: Run) {
   if (claimed && run.broken && !cluster.broken) model.fail(code, `after ${who}, a shard does not start`);
   expectLive(model, cluster, run, expected, code, who);
 
-  const left = file.migrations.filter((_, i) => !cluster.ran.includes(i) && !cluster.waived.includes(i));
+  const left = file.migrations.filter(({ row }, i) => !cluster.ran.includes(i) && !model.waived.has(row));
   if (run.result === 'done' && left.length > 0) model.fail('migration-untrue', `${statementOf(left[0]!)} never ran`);
   const needsPerson =
-    lacksLedger || run.codes.includes('statement-unknown') || (left[0] && !migrated(expected, left[0]));
-  if (!cluster.blank && (!file.request || claimed) && isHealthy(model, cluster) && !needsPerson && !cluster.stopped)
+    lacksLedger ||
+    run.codes.includes('statement-unknown') ||
+    (left[0] && !migrated(expected, left[0])) ||
+    (model.hasFailedStatement && run.codes.includes('statement-failed'));
+  if (!cluster.blank && (!file.request || claimed) && isHealthy(model, cluster) && !needsPerson)
     expectDone(model, run, 'converge');
-  cluster.stopped = run.result !== 'done' && (cluster.stopped || Boolean(needsPerson));
   cluster.settled = run.result === 'done';
 
   const seen = [file.request, claimed && restore?.request];

@@ -15,7 +15,7 @@ function world(setup: Setup = {}) {
   const model = new Model();
   const cluster = (name: string, live: string[] = []): Cluster => {
     const [blank, ran] = live.length === 0 ? [true, []] : [false, [0, 1]];
-    return { name, born: model.now, file: firstFile(setup), live, ran, blank, waived: [], asked: [], users: 0 };
+    return { name, born: model.now, file: firstFile(setup), live, ran, blank, asked: [], users: 0 };
   };
   const run = (live: string[], fields: Partial<Run> = {}): Run => {
     const quiet = { message: '', codes: [], statements: [], users: [], broken: false };

@@ -1,6 +1,6 @@
 /** What the model knows, and which rows have to be restorable. It imports nothing of the product. */
 import { minus, rowsOf, union, type Content } from './content';
-import { DAY, HOUR, START, type File } from './file';
+import { DAY, HOUR, START, type File, type Migration } from './file';
 
 export const FORTNIGHT = 14 * DAY;
 
@@ -12,8 +12,6 @@ export interface Cluster {
   /** The migrations that have run, by their index. A backup carries them along. */
   ran: readonly number[];
   hasMigrated?: boolean;
-  /** Those that an operator has told it to go on after. */
-  waived: readonly number[];
   /** Until it has found its store empty, or has restored from it. */
   blank: boolean;
   /** The file's request is `open` from when an operator asks for it until a run has answered. Unset if it is inherited. */
@@ -22,8 +20,6 @@ export interface Cluster {
   asked: readonly string[];
   /** How many users it has, apart from `crate` and `system`. */
   users: number;
-  /** A migration waits for an operator's decision. */
-  stopped?: boolean;
   /** Its last converge was done. */
   settled?: boolean;
   /** A failed restore has left a shard behind that does not start. */
@@ -77,6 +73,10 @@ export class Model {
   readonly copies: Copy[] = [];
   /** Rows that a task has destroyed, and has to be able to give back. */
   debts: Debt[] = [];
+  /** The migrations that an operator has said to go on after. A ledger carries that to other clusters. */
+  readonly waived = new Set<Migration['row']>();
+  /** Whether a statement has had to fail, which a ledger remembers too. */
+  hasFailedStatement = false;
   /** Harm to the store that can be mended. */
   outage?: 'offline' | 'details';
   /** The requests that have had their answer, so that a cluster which inherits one must not act on it. */

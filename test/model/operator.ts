@@ -58,12 +58,11 @@ async function askAgain({ site, commit }: Situation) {
 }
 
 /** "Look at the database": the model knows whether the statement has run. One that has failed is passed over. */
-function decide({ site: { cluster }, reason: { code, id, place } }: Situation) {
+function decide({ site: { cluster }, model, reason: { code, id, place } }: Situation) {
   const index = Number(/V(\d+)__/.exec(place)![1]) - 1;
   const isDone = code === 'statement-failed' || cluster.ran.includes(index);
   cluster.file.resolve.push({ id, as: isDone ? 'done' : 'retry' });
-  if (isDone) cluster.waived = [...cluster.waived, index];
-  cluster.stopped = false;
+  if (code === 'statement-failed') model.waived.add(cluster.file.migrations[index]!.row);
 }
 
 function nameAnother({ site, model }: Situation) {

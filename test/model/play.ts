@@ -33,7 +33,7 @@ class Play {
   async found(node: Node, file: File, step?: Step) {
     if (this.sites.has(node)) await node.cluster.wipe();
     const name = `cluster${++this.nodes.clusters}`;
-    const blank = { live: [], ran: [], waived: [], asked: [], users: 0, blank: true, firstPass: true };
+    const blank = { live: [], ran: [], asked: [], users: 0, blank: true, firstPass: true };
     const cluster = { ...blank, name, born: this.model.now, file: structuredClone(file) };
     const site = new Site(this.model, node, cluster, name, this.release);
     this.sites.set(node, site);
