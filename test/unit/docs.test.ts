@@ -14,7 +14,7 @@ const read = (path: string) => readFileSync(join(ROOT, path), 'utf8');
 const filesIn = (folder: string, ending: string) =>
   readdirSync(join(ROOT, folder)).flatMap((name) => (name.endsWith(ending) ? `${folder}/${name}` : []));
 
-const PAGES = ['README.md', 'test/lab/README.md', ...filesIn('docs', '.md')];
+const PAGES = ['README.md', 'CHANGELOG.md', 'test/lab/README.md', ...filesIn('docs', '.md')];
 
 test.each(Object.entries(generatedFiles()))('%s is up to date', (path, content) => {
   expect(read(path)).toBe(content);

@@ -12,12 +12,35 @@ import { PACKAGE_VERSION } from '../../lib/spec/package.generated';
 import { documentsIn, objectsUnder, RELEASED, renderAll } from '../support/released';
 import { workspace } from '../support/workspace';
 
+type Difference = [where: RegExp, reason: string];
+
+/** How today's objects differ from those of 0.2.0, and so from those of 0.1.0 too. */
+const SINCE_0_2_0: Difference[] = [
+  [/^ConfigMap\/crate-runtime-\S+ data\./, "The sidecar's code is part of the release."],
+  [/^Job\/\S+ metadata\.name$/, 'A Job cannot change, so another pod template gives it another name.'],
+  [/^ConfigMap\/crate-tasks-\S+ .*\/warnings$/, "It carries render's warnings to plan."],
+  [
+    /^ConfigMap\/crate-runtime-\w+\.\w+ is new$|Job\/.*\.volumes\[runtime\]\./,
+    "The tasks' code is in parts, so that no ConfigMap grows too large.",
+  ],
+  [/ data\.config\.json\.backup\.keep$/, 'The default keeps by age too.'],
+  [/ data\.config\.json\.restore\.(implied|own)$/, 'A clone or a live cluster gets users only if the file asks.'],
+  [/ data\.config\.json\.revision$|^Job\/.*\[task\]\.args$/, "They follow the tasks' configuration."],
+  [/^CronJob\/crate-backup-.*\.env\[JOB_NAME\]$/, "A Job's name tells a scheduled backup from one by hand."],
+];
+
 /** For each release, how today's objects differ from its objects. A pattern matches `Kind/name path`. */
-const DIFFERENCES: Record<string, [where: RegExp, reason: string][]> = {
+const DIFFERENCES: Record<string, Difference[]> = {
+  '0.2.0': [
+    ...SINCE_0_2_0,
+    [/\.schedules\[\w+\]\.reads$/, 'A lifecycle pass drops nothing that a roll-up has yet to read.'],
+    [/\.statements\[\d+\]\.source\./, 'A statement that skips rows fails.'],
+    [/^CronJob\/crate-sql-.*\.env\[JOB_UID\]$/, "A Job with an earlier one's name is another run."],
+    [/^CronJob\/\S+ spec\.startingDeadlineSeconds$/, 'A moved schedule must not run twice in a day.'],
+  ],
   '0.1.0': [
-    [/^ConfigMap\/crate-runtime-\S+ data\./, "The sidecar's code is part of the release."],
+    ...SINCE_0_2_0,
     [/^ConfigMap\/crate-runtime-large is new$/, "A held group's pods may be from before sidecar.image, and mount it."],
-    [/^Job\/\S+ metadata\.name$/, 'A Job cannot change, so another pod template gives it another name.'],
     [/^StatefulSet\/.*\/template-hash$/, 'It follows the pod template.'],
     [/^StatefulSet\/.*\/inputs-hash$/, 'It lets plan tell an edit of the file from a newer renderer.'],
     [/\[(crate|crate-control|task)\]\.image$/, "CRI-O refuses short names, and Alpine's resolver gives up early."],
@@ -29,7 +52,6 @@ const DIFFERENCES: Record<string, [where: RegExp, reason: string][]> = {
       'A node takes only named keys from the state ConfigMap, so that no task can choose what it runs.',
     ],
     [/-large .*\.ssl\.resource_poll_interval$/, 'With nodeToNode, all nodes must load a renewed keystore soon.'],
-    [/^ConfigMap\/crate-tasks-\S+ .*\/warnings$/, "It carries render's warnings to plan."],
     [/\[crate\]\.lifecycle\.preStop\./, 'A stopping node waits for load balancers to drop it.'],
     [
       /(\[\/etc\/crate\/topology\]|volumes\[crate-topology\]|volumes \(order\))$/,

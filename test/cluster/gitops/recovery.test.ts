@@ -48,16 +48,18 @@ suite('a lost namespace under Argo CD', { ...CRATEDB, ...ARGO_CD, ...S3 }, () =>
   }
   const column = async (stmt: string) => (await json('sql', '-c', stmt)).results.at(-1).rows.flat();
 
+  const events = () => column('REFRESH TABLE events; SELECT id FROM events');
+
   async function commit(change: (spec: any) => unknown) {
     repo.edit(CLUSTER_FILE, ({ spec }) => void change(spec));
     await repo.render();
     await repo.commit('Change the cluster');
   }
 
-  /** Gives the writes that had been acknowledged before it began. */
+  /** Gives the rows that were there when it began. */
   async function backUp() {
     await writesAgain();
-    const ids = [...acknowledged];
+    const ids = await events();
     return { ids, snapshot: (await json('backup')).snapshot as string };
   }
 
@@ -79,7 +81,7 @@ suite('a lost namespace under Argo CD', { ...CRATEDB, ...ARGO_CD, ...S3 }, () =>
     const restored = Date.now() - since;
     await writesAgain();
     const writing = Date.now() - since;
-    expect(await column('REFRESH TABLE events; SELECT id FROM events')).toEqual(expect.arrayContaining(ids));
+    expect(await events()).toEqual(expect.arrayContaining(ids));
     expect(await column('SELECT count(*) FROM bulk')).toEqual([ROWS]);
     await synced(application);
 
@@ -116,7 +118,7 @@ suite('a lost namespace under Argo CD', { ...CRATEDB, ...ARGO_CD, ...S3 }, () =>
     await column(`INSERT INTO bulk SELECT g, md5(g::TEXT) FROM generate_series(1, ${ROWS}) AS g`);
     void write();
     first = await backUp();
-    expect(first.ids.length).toBeGreaterThan(0);
+    expect(first.ids).toEqual(expect.arrayContaining(acknowledged.slice(0, 3)));
   });
 
   test('by default nothing is written, and nothing is lost from the store', async () => {
