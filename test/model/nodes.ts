@@ -6,8 +6,8 @@ import { until } from '../support/process';
 import type { Content } from './content';
 import { TABLES } from './steps';
 
-/** A restore from a damaged store may never end. */
-const PATIENCE_MS = 15_000;
+/** A restore from a damaged store may never end. Once it has outlasted the first wait, it gets the second. */
+const [PATIENCE_MS, STALLED_MS] = [15_000, 200];
 
 export class Node {
   readonly sql: Sql = sqlOver((body) =>
@@ -15,6 +15,8 @@ export class Node {
       throw new Error(`No answer to ${body}`, { cause });
     }),
   );
+
+  private patience = PATIENCE_MS;
 
   constructor(readonly cluster: LocalCluster) {
     cluster.heap = '512m';
@@ -25,8 +27,9 @@ export class Node {
   async settle() {
     const query = `SELECT (SELECT count(*) FROM sys.snapshot_restore)
       + (SELECT count(*) FROM sys.allocations WHERE current_state = 'INITIALIZING') AS busy`;
-    for (const end = Date.now() + PATIENCE_MS; Date.now() < end; await sleep(20))
-      if ((await this.sql<{ busy: number }>(query))[0]!.busy === 0) return;
+    for (const end = Date.now() + this.patience; Date.now() < end; await sleep(20))
+      if ((await this.sql<{ busy: number }>(query))[0]!.busy === 0) return void (this.patience = PATIENCE_MS);
+    this.patience = STALLED_MS;
   }
 
   /** The statement returns before the shards have a node. */
