@@ -44,8 +44,7 @@ async function dropTables({ site, reason: { tables }, model }: Situation) {
 }
 
 async function renameTables(situation: Situation) {
-  const { blank, broken } = situation.site.cluster;
-  if (blank && broken)
+  if ((await situation.site.node.read('doc')).broken)
     return situation.model.fail('remedy-backfires', "a failed restore's own tables are to be renamed, which hangs");
   let count = 0;
   const name = () => `aside_${situation.model.now}_${++count}`;
