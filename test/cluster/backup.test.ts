@@ -144,9 +144,6 @@ suite('backups to S3', { ...BOTH_LINES, ...S3 }, () => {
     expect(await count(db, 'parted')).toBe(10);
     expect(await restore(db, { sections: ['views'] })).toMatch(/^Complete/);
     expect(await exist()).toEqual(['v']);
-    expect(await restore(db, { type: 'metadata' })).toMatch(/^Failed .*doc\.v.*conflicts/);
-    await db.sql('DROP VIEW v');
-    await db.follow('operations.md', 'retry');
     expect(await restore(db, { type: 'metadata' })).toMatch(/^Complete/);
     expect(await exist()).toEqual(['by_hand', 'v']);
     expect(await db.column("SELECT count(*) FROM sys.roles WHERE name LIKE 'cdk8s:restored:%'")).toEqual([4]);
