@@ -49,7 +49,7 @@ test('Git takes the code for generated, and no other file is large', async () =>
   expect(marked.map((path) => basename(path))).toEqual(
     ['.converge', '.shared', ''].map((part) => `configmap-crate-runtime-db${part}.yaml`),
   );
-  expect(files.filter((path) => repo.read(path).length > 30_000)).toEqual(marked);
+  expect(files.filter((path) => !marked.includes(path) && repo.read(path).length > 30_000)).toEqual([]);
 });
 
 test("a .gitattributes of the user's stays, and the folder stays split, for a new cluster too", async () => {

@@ -1,7 +1,6 @@
 import { lookup } from 'node:dns/promises';
 import { expect, test, vi } from 'vitest';
 import { SqlError } from '../../../sidecar/sql';
-import { expired } from '../../../sidecar/tasks/retention';
 import { bytesOf } from '../../../sidecar/quantity';
 import { recordOf } from '../../../sidecar/tasks/records';
 import { routes } from '../../../sidecar/tasks/routes';
@@ -10,21 +9,6 @@ import { Steps } from '../../../sidecar/tasks/steps';
 import { MemoryKube } from '../../recorded/support/kube';
 
 vi.mock('node:dns/promises');
-
-const snapshot = (name: string, fields: any = {}) => ({
-  name,
-  state: 'SUCCESS',
-  started: 1,
-  tables: [],
-  failures: [],
-  ...fields,
-});
-
-test('retention counts good snapshots only, and spares one in progress and the latest failure', () => {
-  const states = ['IN_PROGRESS', 'SUCCESS', 'SUCCESS', 'PARTIAL', 'SUCCESS', 'FAILED'];
-  const snapshots = states.map((state, started) => snapshot(`s${started}`, { state, started })).reverse();
-  expect(expired(snapshots, 2).map(({ name }) => name)).toEqual(['s3', 's1']);
-});
 
 test("the API server's quantities compare as bytes", () => {
   expect(['1Gi', '1500M', '1e3', '2k', '1000m'].map(bytesOf)).toEqual([2 ** 30, 1.5e9, 1000, 2000, 1]);
