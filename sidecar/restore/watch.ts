@@ -25,24 +25,26 @@ export const isComing = ({ state, explanation }: Primary): boolean =>
   state === 'INITIALIZING' || ABOUT_TO_RECOVER.test(explanation ?? '');
 
 /** CrateDB waits for ever, and reports nothing, if it cannot read the file that lists a shard's files. */
-const STALL_MS = 120_000;
+export const STALL_MS = 120_000;
 
 /** Copies have another name, which means nothing to the reader. */
 const ownName = (each: Listed): string => plainName(each).replace(/\.cdk8s_restoring_[0-9a-f]+_(?=.)/, '.');
 
+/** Why a shard has no node. Never beside the column `explanation`, which makes CrateDB leave this one empty. */
+export const WHY = "array_to_string(decisions[1]['explanations'], ' ')";
+
+/** CrateDB's own advice is to delete the table. Only the innermost error, or else the rule, is of use. */
+export const essence = (why: string): string =>
+  why.match(/(?<=^Caused by: ).*/gm)?.at(-1) ??
+  why.replace(/shard has failed to be restored.*?Details: \S+/s, '').trim();
+
 async function whyLost(sql: Sql, { schema, table, explanation }: Primary): Promise<string> {
-  // In a statement of its own: beside `explanation`, CrateDB leaves `decisions` empty.
   const [row] = await sql<{ why: string | null }>(
-    `SELECT array_to_string(decisions[1]['explanations'], ' ') AS why FROM sys.allocations
+    `SELECT ${WHY} AS why FROM sys.allocations
      WHERE table_schema = ? AND table_name = ? AND "primary" AND current_state = 'UNASSIGNED' ORDER BY shard_id LIMIT 1`,
     [schema, table],
   );
-  // CrateDB's own advice is to delete the table. Only the innermost error, or else the rule, is of use.
-  const why = row?.why ?? '';
-  return (
-    why.match(/(?<=^Caused by: ).*/gm)?.at(-1) ??
-    (why.replace(/shard has failed to be restored.*?Details: /s, '').trim() || (explanation ?? ''))
-  );
+  return essence(row?.why ?? '') || (explanation ?? '');
 }
 
 export class Watch {

@@ -1,5 +1,6 @@
 /** Whether the shards of a restore have come back, and why not. */
 import { shardActivity } from '../../cluster-state';
+import { essence, STALL_MS, WHY } from '../../restore/watch';
 import type { Sql } from '../../sql';
 import { runningRestore } from '../restore-progress';
 import { Failed } from '../setback';
@@ -13,8 +14,6 @@ export interface Lost extends Pick<Part, 'schema' | 'name' | 'ident'> {
   readonly full: boolean | null;
 }
 
-/** Never beside the column `explanation`, which makes CrateDB leave this one empty. */
-const WHY = "array_to_string(decisions[1]['explanations'], ' ')";
 const NOT_STARTED = `FROM sys.allocations WHERE "primary" AND current_state <> 'STARTED'`;
 
 /**
@@ -29,11 +28,6 @@ export const lostParts = (sql: Sql): Promise<Lost[]> =>
   );
 
 const tablesOf = (lost: readonly Lost[]): string[] => [...new Set(lost.map(({ schema, name }) => `${schema}.${name}`))];
-
-/** The innermost error, or else the rule, without CrateDB's advice on a live cluster. */
-const essence = (why: string): string =>
-  why.match(/(?<=^Caused by: ).*/gm)?.at(-1) ??
-  why.replace(/shard has failed to be restored.*?Details: \S+/, '').trim();
 
 export async function shardFailure(sql: Sql, snapshot: string, lost: readonly Lost[]): Promise<Failed> {
   if (lost.some(({ full }) => full)) return new Failed({ code: 'drill-out-of', resource: 'disk' });
@@ -51,8 +45,6 @@ export async function shardFailure(sql: Sql, snapshot: string, lost: readonly Lo
   });
 }
 
-/** CrateDB waits for ever, and reports nothing, if it cannot read the file that lists a shard's files. */
-const STALL_MS = 120_000;
 const LONGEST_PAUSE_MS = 15_000;
 
 /** Waits until every primary shard has started or failed. */
