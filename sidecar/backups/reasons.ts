@@ -52,7 +52,9 @@ type Recovery =
   | { code: 'store-first' }
   /** Remarks on a recovery. */
   | { code: 'passwords-renewed'; users: readonly string[] }
-  | { code: 'newer-incomplete'; snapshot: string };
+  | { code: 'newer-incomplete'; snapshot: string }
+  /** `whole` is the newest whole backup of the same cluster. */
+  | { code: 'restored-incomplete'; snapshot: string; whole?: string };
 
 export type BackupReason = Stores | Backup | Choice | Recovery;
 
@@ -111,6 +113,8 @@ export const BACKUP_WORDS: Words<BackupReason> = {
     'this blank cluster is held back until converge has found its store empty, or has restored from it',
   'passwords-renewed': ({ users }) =>
     `the generated passwords of ${list(users)} are new if their Secrets were lost with the cluster. Restart the clients that have read the old ones.`,
+  'restored-incomplete': ({ snapshot, whole }) =>
+    `${snapshot} is incomplete, so the tables and partitions that were closed or had lost a shard have not come back.${whole ? ` To get them from the last whole backup, run: cdk8s-cratedb restore --snapshot ${whole} --table TABLE` : ''}`,
   'newer-incomplete': ({ snapshot }) =>
     `the newer backup ${snapshot} was passed over, because it is incomplete. To get a table's newer rows from it, run: cdk8s-cratedb restore --snapshot ${snapshot} --table TABLE`,
 };

@@ -2,6 +2,7 @@
 import { REPOSITORY_PREFIX } from '../contract';
 import { LEDGER_SCHEMA } from '../migrations';
 import { isArchive, parseSnapshotName, type SnapshotName } from '../naming';
+import { COPY_PREFIX } from '../restore/relations';
 import type { Sql } from '../sql';
 
 interface Row {
@@ -56,9 +57,9 @@ export const isBackup = ({ kind }: Snapshot): boolean => kind === 'auto' || kind
 
 export const isUnreadable = ({ started }: Snapshot): boolean => started === null;
 
-/** The tables in it, without our own. */
+/** The tables in it, without our own and the copies of a restore that was under way. */
 export const userTables = ({ tables }: Pick<Snapshot, 'tables'>): string[] =>
-  tables.filter((table) => !table.startsWith(`${LEDGER_SCHEMA}.`));
+  tables.filter((table) => !table.startsWith(`${LEDGER_SCHEMA}.`) && !table.includes(`.${COPY_PREFIX}`));
 
 export const holdsTables = (snapshot: Snapshot): boolean =>
   snapshot.state === 'SUCCESS' && userTables(snapshot).length > 0;

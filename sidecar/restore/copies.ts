@@ -6,9 +6,7 @@ import { shortHash } from '../naming';
 import { quoted, type Sql } from '../sql';
 import { Failed } from '../tasks/setback';
 import { clauseOf, covers, keyOf, livePartitions, partitionColumns, valuesOf, type Listed, type Piece } from './pieces';
-import { definitionOf, plainName, relations, sqlName, tablesOf, type TableName } from './relations';
-
-export const COPY_PREFIX = 'cdk8s_restoring_';
+import { COPY_PREFIX, definitionOf, plainName, relations, sqlName, tablesOf, type TableName } from './relations';
 
 /** What the names of one restore's copies begin with. */
 export async function newPrefix(sql: Sql): Promise<string> {

@@ -34,7 +34,7 @@ export const RESTORE_WORDS: Words<RestoreReason> = {
   'restore-copying': ({ table }) => `copying the restored rows into ${table}`,
   restored: ({ snapshot }) => `restored ${snapshot}`,
   'restore-spent': ({ snapshot }) =>
-    `the request to restore "${snapshot}" has already run on this cluster, and does not run again. To restore again, name another snapshot.`,
+    `the request to restore "${snapshot}" has already run on this cluster or on one before it, and does not run again. To restore again, name another snapshot.`,
   'restore-closed': ({ snapshot, detail }) =>
     `the request to restore "${snapshot}" has failed, and does not run again by itself. To try again, change it, or apply the file once without restoreSnapshot and then with it.${detail && ` It failed because: ${detail}`}`,
   'restore-would-overwrite': ({ table }) =>

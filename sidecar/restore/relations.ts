@@ -1,6 +1,9 @@
 /** The tables, views and foreign tables of a cluster, and their names. */
 import { quoted, type Sql } from '../sql';
 
+/** How the name of a table begins while it is being restored into a live cluster. */
+export const COPY_PREFIX = 'cdk8s_restoring_';
+
 export interface TableName {
   readonly schema: string;
   readonly table: string;

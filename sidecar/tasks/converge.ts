@@ -11,7 +11,7 @@ import { convergePrincipals } from './principals';
 import { automaticRestore, judgeStore, recoveryState, release } from './recovery';
 import { restoreOnce } from './restore';
 import { giveUp } from './restore-failure';
-import { openRestore, spendRequest } from './restore-progress';
+import { carryOver, openRestore, spendRequest } from './restore-progress';
 import type { Pass } from './run';
 import { convergeSettings } from './settings';
 import type { Steps } from './steps';
@@ -88,6 +88,7 @@ export const converge: Pass = async (context, steps) => {
   const state = await recover(session, steps);
   if (state !== 'free') return holdBack(session, steps, state === 'held' ? 'store-first' : 'restore-first');
 
+  await carryOver(session);
   const pending = await openRestore(session);
   // A store can be silent for minutes, and the revokes of a live cluster must not wait for that.
   if (pending === 'live') await maintain(session, steps);

@@ -3,29 +3,37 @@
  * store is known to have no other cluster's backups, or until one of those has been restored.
  */
 import { historyOf } from '../backups/latest';
-import { holdsTables, isBackup, isUnreadable, type Snapshot } from '../backups/snapshot';
-import { RECORDS, type BackupConfig, type Recovery, type RestoreConfig } from '../contract';
+import { holdsTables, isBackup, isUnreadable, isWhole, type Snapshot } from '../backups/snapshot';
+import { RECORDS, REPOSITORY_PREFIX, type BackupConfig, type Recovery, type RestoreConfig } from '../contract';
 import { clusterTag, parseSnapshotName } from '../naming';
 import type { Reason } from '../reasons';
 import { HELD_KEY } from '../task-flags';
 import type { Remarks, Session } from './context';
 import { annotationOf } from './records';
-import { isBlank, openRestore } from './restore-progress';
+import { wantsAllTables } from './restore-plan';
+import { isBlank, openRestore, spendRequest } from './restore-progress';
+import { noteForgotten } from './restore-tables';
 import { Failed, Setback, Waiting } from './setback';
 import { requestLabel } from './store/own';
 import { readStore } from './store/read';
-import { storeName } from './store/repository';
+import { registered, storeName } from './store/repository';
 
 async function recorded(session: Session): Promise<Recovery | undefined> {
   const { value } = await annotationOf<Recovery>(session, RECORDS.recovery);
   return value?.cluster === session.clusterId ? value : undefined;
 }
 
+/** A recovery has begun if its store is open, and has not ended while there is no `system`, which every other cluster has. */
+async function isHalfRestored({ sql }: Session): Promise<boolean> {
+  if (!(await registered(sql)).some((name) => name.startsWith(REPOSITORY_PREFIX.restore))) return false;
+  return (await sql("SELECT name FROM sys.users WHERE name = 'system'")).length === 0;
+}
+
 /** A cluster that was once seen blank stays held, even if somebody creates a table in it. */
 export async function recoveryState(session: Session): Promise<Recovery['state']> {
   const known = await recorded(session);
   if (known || !session.config.backup) return known?.state ?? 'free';
-  const blank = await isBlank(session.sql);
+  const blank = (await isBlank(session.sql)) || (await isHalfRestored(session));
   // Read again: if another run's restore made the tables that were just seen, it had written its record before.
   return (await recorded(session))?.state ?? (blank ? 'held' : 'free');
 }
@@ -47,13 +55,20 @@ async function record(session: Session, state: Recovery['state'], remarks?: read
   });
 }
 
+/** Whether it asks for some tables or partitions only, or names a snapshot that holds no more than that. */
+const isPartial = ({ request, own }: RestoreConfig, all: readonly Snapshot[]): boolean =>
+  !wantsAllTables(request) ||
+  (own === true &&
+    all.some(({ name, kind }) => name === request.snapshot && (kind === 'safety' || kind === 'archive')));
+
 /** Why the file's request would bring back less than the store has. `found` are the other clusters' backups. */
 function unfitness(
-  { request, own }: RestoreConfig,
+  restore: RestoreConfig,
   all: readonly Snapshot[],
   found: readonly Snapshot[],
 ): 'spent' | 'partial' | undefined {
-  if (request.type !== 'all' && !request.sections.includes('tables')) return 'partial';
+  const { request, own } = restore;
+  if (isPartial(restore, all)) return 'partial';
   if (own && request.snapshot === 'latest') return undefined;
   const named = parseSnapshotName(request.snapshot);
   const hasHadIt = (backup: Snapshot): boolean => {
@@ -66,13 +81,18 @@ function unfitness(
 }
 
 /** What the person who recovers a cluster has to know. It throws if `latest` could mean either of two clusters. */
-function remarksOn({ config, clusterId }: Session, all: readonly Snapshot[], isLatest: boolean): Reason[] {
+function remarksOn({ config, clusterId }: Session, all: readonly Snapshot[], snapshot: string): Reason[] {
   const users = [
     ...(config.systemPassword.generated ? ['system'] : []),
     ...config.principals.flatMap(({ name, generate }) => (generate ? name : [])),
   ];
   const remarks: Reason[] = users.length > 0 ? [{ code: 'passwords-renewed', users }] : [];
-  const [newest] = isLatest ? historyOf(all, clusterTag(clusterId)) : [];
+  const named = all.find(({ name }) => name === snapshot);
+  if (named?.lacks === 'tables') {
+    const whole = all.find((each) => each.cluster === named.cluster && isWhole(each));
+    remarks.unshift({ code: 'restored-incomplete', snapshot, whole: whole?.name });
+  }
+  const [newest] = snapshot === 'latest' ? historyOf(all, clusterTag(clusterId)) : [];
   return newest?.lacks === 'tables' ? [{ code: 'newer-incomplete', snapshot: newest.name }, ...remarks] : remarks;
 }
 
@@ -90,6 +110,7 @@ export async function judgeStore(session: Session): Promise<Remarks> {
   const before = await recoveryState(session);
   if (before === 'free') return;
   if (!backup) return record(session, 'free');
+  if (!(await recorded(session)) && (await isHalfRestored(session))) await noteForgotten(session);
   if (before === 'held') await record(session, 'held');
   const all = await readOwnStore(session, backup);
   const backups = all.filter(
@@ -97,15 +118,20 @@ export async function judgeStore(session: Session): Promise<Remarks> {
   );
   const [newest] = backups;
   // With backups of its own, the cluster has only lost its record.
-  if (!newest || backups.some(({ cluster }) => cluster === clusterTag(session.clusterId)))
+  if (backups.some(({ cluster }) => cluster === clusterTag(session.clusterId))) return record(session, 'free');
+  if (!newest) {
+    // There is nothing to recover, and a few tables that an earlier cluster once wanted back are no start for this one.
+    const hadIt = ({ kind, label }: Snapshot): boolean => kind === 'entry' && label === requestLabel(restore?.request);
+    if (restore && isPartial(restore, all) && all.some(hadIt)) await spendRequest(session);
     return record(session, 'free');
+  }
 
   const why = restore && unfitness(restore, all, backups);
   if (restore && !why) {
-    const remarks = restore.own && remarksOn(session, all, restore.request.snapshot === 'latest');
+    const remarks = restore.own && remarksOn(session, all, restore.request.snapshot);
     return record(session, 'requested', remarks);
   }
-  if (backup.ifLost) return record(session, 'automatic', remarksOn(session, all, true));
+  if (backup.ifLost) return record(session, 'automatic', remarksOn(session, all, 'latest'));
   await record(session, 'held');
   throw new Failed(
     restore && why

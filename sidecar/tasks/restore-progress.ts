@@ -12,6 +12,8 @@ import { annotate, annotationOf } from './records';
 
 export interface Progress {
   readonly id: string;
+  /** The id of the cluster. Releases before 0.3.0 did not record it. */
+  readonly cluster?: string;
   readonly phase: 'claimed' | 'started' | 'placing' | 'done' | 'failed';
   readonly snapshot: string;
   readonly at: number;
@@ -48,7 +50,7 @@ export const idOf = (
   ]);
 
 export const save = (session: Session, progress: Progress | null, version?: string): Promise<void> =>
-  annotate(session, RECORDS.restore, progress, version);
+  annotate(session, RECORDS.restore, progress && { ...progress, cluster: session.clusterId }, version);
 
 export async function readProgress(session: Session, id: string): Promise<{ progress?: Progress; version: string }> {
   const { value, version } = await annotationOf<Progress>(session, RECORDS.restore);
@@ -61,6 +63,23 @@ export async function isRestored(session: Session, request: RestoreRequest): Pro
     (await Markers.read(session.sql, 'restored')).names.includes(id) ||
     (await readProgress(session, id)).progress?.phase === 'done'
   );
+}
+
+/**
+ * `repair-quorum` gives a cluster a new id, under which its request would be open again. The records still have the old
+ * id then, whereas a successor has replaced them before a snapshot brings it any markers.
+ */
+export async function carryOver(session: Session): Promise<void> {
+  const request = session.config.restore?.request;
+  if (!request) return;
+  for (const name of [RECORDS.restore, RECORDS.recovery]) {
+    const clusterId = (await annotationOf<{ cluster?: string }>(session, name)).value?.cluster;
+    if (!clusterId || clusterId === session.clusterId) continue;
+    for (const kind of ['restored', CLOSED]) {
+      const markers = await Markers.read(session.sql, kind);
+      if (markers.names.includes(idOf({ ...session, clusterId }, request))) await markers.add(idOf(session, request));
+    }
+  }
 }
 
 /** The file's request, if it has neither succeeded nor been closed. */

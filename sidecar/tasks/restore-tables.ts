@@ -1,24 +1,52 @@
 /** The tables of a request: what stands in their way, whether they came back, and how they get their place. */
+import { RECORDS } from '../contract';
+import { LEDGER_SCHEMA } from '../migrations';
 import { shortHash } from '../naming';
 import type { Reason } from '../reasons';
 import { blockedPartitions, copyOf, dropCopy, rename, runningSnapshot, unblock } from '../restore/copies';
 import { conform, countRows, transfer } from '../restore/graft';
 import { covers, inWords, type Piece } from '../restore/pieces';
-import { existingAmong, plainName, relations, sqlName, tablesOf, type TableName } from '../restore/relations';
+import {
+  anyOf,
+  existingAmong,
+  isSame,
+  plainName,
+  relations,
+  sqlName,
+  tablesOf,
+  type TableName,
+} from '../restore/relations';
 import { isStarted, primaries } from '../restore/watch';
 import type { Sql } from '../sql';
 import type { Session } from './context';
+import { annotationOf } from './records';
 import type { Plan } from './restore-plan';
-import type { Progress } from './restore-progress';
+import { save, type Progress } from './restore-progress';
 import { Failed, Waiting } from './setback';
 
 /** Copying goes on in CrateDB after this, and a later pass finds it. */
 const LONG_SECONDS = 900;
 
+/** The snapshot's ledger takes the place of the live one. If that were renamed, every migration would run afresh. */
+const isOurs = ({ schema }: TableName): boolean => schema === LEDGER_SCHEMA;
+
+/** Under an older ledger, statements would run a second time on these, and could double their rows. */
+async function migratedTables({ sql, config }: Session): Promise<TableName[]> {
+  const texts = (config.migrations?.files ?? []).flatMap(({ statements }) => statements.map((each) => each.sql));
+  const isNamed = ({ table }: TableName): boolean =>
+    new RegExp(`(?<!\\w)(?:${anyOf([table.replaceAll('"', '""')])})(?!\\w)`, 'i').test(texts.join('\n'));
+  return (await relations(sql)).filter((each) => each.type === 'BASE TABLE' && !isOurs(each) && isNamed(each));
+}
+
 /** Throws unless each table is absent, and each partition absent or empty. */
-export async function checkRoom(sql: Sql, pieces: readonly Piece[]): Promise<void> {
-  const existing = await existingAmong(sql, pieces);
-  const tables = existing.filter(({ partition }) => !partition).map(plainName);
+export async function checkRoom(session: Session, pieces: readonly Piece[]): Promise<void> {
+  const { sql } = session;
+  const found = await existingAmong(sql, pieces);
+  const existing = found.filter((each) => !isOurs(each));
+  const tables = tablesOf([
+    ...existing.filter(({ partition }) => !partition),
+    ...(found.some(isOurs) ? await migratedTables(session) : []),
+  ]).map(plainName);
   if (tables.length > 0) throw new Failed({ code: 'restore-tables-exist', tables });
   const red = existing.length > 0 ? (await primaries(sql)).filter((each) => !isStarted(each)) : [];
   for (const piece of existing)
@@ -64,12 +92,18 @@ export async function place(session: Session, { pieces }: Plan, prefix: string):
       )
     : await copiesOf(sql, prefix);
   const targets = names.map(({ schema, table }) => ({ schema, table: table.slice(prefix.length) }));
-  if (!isPartitions) await checkRoom(sql, targets);
+  // First, since the tables that are in place would count as in its way after a kill.
+  targets.sort((a, b) => Number(isOurs(b)) - Number(isOurs(a)));
+  if (!isPartitions) await checkRoom(session, targets);
   const taken = await existingAmong(sql, targets);
   for (const target of targets) {
     const copy = copyOf(target, prefix);
     if (!taken.includes(target)) {
       await rename(long, copy, target.table);
+      continue;
+    }
+    if (isOurs(target)) {
+      await long(`ALTER CLUSTER SWAP TABLE ${sqlName(copy)} TO ${sqlName(target)} WITH (drop_source = true)`);
       continue;
     }
     await conform(long, copy, target, false);
@@ -95,10 +129,29 @@ export async function settleBlocks(
   return [];
 }
 
+export const hashes = (names: readonly TableName[]): string[] =>
+  tablesOf(names).map((name) => shortHash(plainName(name)));
+
+/** Nothing tells which snapshot a restore read whose record is lost. So it counts as failed, and the next clears it away. */
+export async function noteForgotten(session: Session): Promise<void> {
+  const { value, version } = await annotationOf<Progress>(session, RECORDS.restore);
+  if (value) return;
+  const others = await session.sql<TableName>(
+    `SELECT DISTINCT schema_name AS "schema", table_name AS "table" FROM sys.shards
+     WHERE "primary" AND recovery['type'] <> 'SNAPSHOT' ORDER BY 1, 2`,
+  );
+  const made = (await relations(session.sql)).filter((name) => !others.some((each) => isSame(each, name)));
+  await save(
+    session,
+    { id: '', phase: 'failed', snapshot: '', at: 0, earlier: [], blank: true, made: hashes(made) },
+    version,
+  );
+}
+
 /** Drops what an unfinished restore has made, none of which a client could reach. */
 export async function clear(session: Session, { prefix, made, had = [] }: Progress): Promise<void> {
   const { sql } = session;
-  const isIn = (hashes: readonly string[], name: TableName): boolean => hashes.includes(shortHash(plainName(name)));
+  const isIn = (list: readonly string[], name: TableName): boolean => list.includes(shortHash(plainName(name)));
   if (prefix) {
     // From `sys.allocations` too, since CrateDB hides a table whose function it lacks.
     const copies = tablesOf([...(await relations(sql)), ...(await primaries(sql))]).filter(({ table }) =>

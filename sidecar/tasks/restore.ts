@@ -2,10 +2,10 @@
 import { RECORDS, type RestoreConfig } from '../contract';
 import { log } from '../log';
 import { Markers } from '../markers';
-import { clusterTag, shortHash } from '../naming';
+import { clusterTag } from '../naming';
 import { checkArrived, copyOf, newPrefix } from '../restore/copies';
 import { covers, type Listed } from '../restore/pieces';
-import { existingAmong, plainName, relations, tablesOf, type TableName } from '../restore/relations';
+import { existingAmong, plainName, relations } from '../restore/relations';
 import { Watch } from '../restore/watch';
 import { SqlError } from '../sql';
 import type { Clock, Remarks, Session } from './context';
@@ -14,7 +14,7 @@ import { isBlankFor } from './restore-failure';
 import { planFor, type Plan } from './restore-plan';
 import { CLOSED, idOf, isRestored, runningRestore, save, type Progress } from './restore-progress';
 import { begin, finish, supplyFunctions } from './restore-sections';
-import { checkOrigin, checkRoom, clear, origins, place, settleBlocks } from './restore-tables';
+import { checkOrigin, checkRoom, clear, hashes, origins, place, settleBlocks } from './restore-tables';
 import { Failed, Waiting } from './setback';
 import { storeSql } from './store/listing';
 import { readStore } from './store/read';
@@ -69,7 +69,7 @@ const inTurn = <Outcome>(
 async function start(session: Session, config: RestoreConfig, id: string, plan: Plan, last?: Progress): Promise<never> {
   const { sql, clock } = session;
   if (last) await clear(session, last);
-  await checkRoom(sql, plan.pieces);
+  await checkRoom(session, plan.pieces);
   const blank = await isBlankFor(session, id);
   // Where nobody can log in, the tables get their own names at once.
   const isClosed = blank && (await sql('SELECT name FROM sys.users WHERE NOT superuser LIMIT 1')).length === 0;
@@ -83,7 +83,6 @@ async function start(session: Session, config: RestoreConfig, id: string, plan: 
     blank,
     prefix: isDirect ? undefined : await newPrefix(sql),
   };
-  const hashes = (names: readonly TableName[]): string[] => tablesOf(names).map((name) => shortHash(plainName(name)));
   const own = isDirect ? { made: hashes(plan.pieces), had: hashes(await relations(sql)) } : {};
   await save(session, claim);
   const remarks = await begin(session.sqlWithin(START_SECONDS), config, plan, claim).catch(async (cause: unknown) => {

@@ -4,6 +4,7 @@ import { expect } from 'vitest';
 import { HELD_KEY } from '../../sidecar/task-flags';
 import { run } from '../support/process';
 import { files, rows, table } from './support/migrations';
+import { restoreCommand } from './support/restore';
 import { backUp, filesIn, fingerprint, folderOf, OWN_REPOSITORY } from './support/store';
 import { codes, stories, type Story } from './support/story';
 
@@ -201,4 +202,108 @@ story('list-lost', "the next backup writes a store's list of clusters again", as
   await write(db, 2);
   await db.lose();
   expect([(await converge(db, { ifLost: 'restore' })).result, await rows(db, 't')]).toEqual(['done', [1, 2]]);
+});
+
+async function lostWithUser(db: Story) {
+  await converge(db);
+  await db.sql("CREATE USER by_sql WITH (password = 'x')", 'CREATE VIEW v AS SELECT id FROM t');
+  await write(db, 1);
+  await db.lose();
+  db.kube.putSecret('a', 'k', 'pw');
+  db.commit(file({ ifLost: 'restore' }));
+}
+
+story('state-lost', 'a recovery whose record is lost half-way stays held, and begins again', async (db) => {
+  await lostWithUser(db);
+  await db.converge({ between: (record) => codes(record).includes('restore: restore-running') });
+  await db.until('SELECT count(*) = 0 FROM sys.snapshot_restore');
+  db.kube.objects.delete('ConfigMap/crate-state-db');
+  db.commit(file({ ifLost: 'restore' }));
+  expect(codes(await db.backup({ between: () => true }))).toEqual(['snapshot: store-first']);
+
+  const record = await converge(db, { ifLost: 'restore' });
+  expect([record.result, codes(record)[0]]).toEqual(['done', 'restore: restored']);
+  expect([await rows(db, 't'), await db.column('SELECT id FROM v'), await db.as('by_sql:x')]).toEqual([[1], [1], 'ok']);
+});
+
+story('new-id', 'a spent request stays spent when repair-quorum gives the cluster a new id', async (db) => {
+  await converge(db);
+  const snapshot = await write(db, 1);
+  await db.sql('DROP TABLE t');
+  expect(codes(await converge(db, { restoreSnapshot: { snapshot, tables: ['doc.t'] } }))).toContain(
+    'restore: restored',
+  );
+  await db.sql('DROP TABLE t');
+  const record = await db.converge({
+    alter: (question) => ({
+      ...question,
+      stmt: question.stmt.replace(/^SELECT id(?=.* sys\.cluster)/, "SELECT 'new' AS id"),
+    }),
+  });
+  expect(codes(record)).toContain('restore: restore-spent');
+  expect(await db.column("SELECT count(*) FROM sys.roles WHERE name LIKE 'cdk8s:restored:%'")).toEqual([2]);
+  expect(await tables(db)).toEqual(['ledger', 'notes']);
+});
+
+story('by-name', 'a safety snapshot recovers no cluster, and an incomplete backup says what it lacks', async (db) => {
+  await converge(db);
+  await db.sql('INSERT INTO notes VALUES (5)');
+  const whole = await write(db, 1);
+  db.commit({ ...file(), migrations: files(table('t') + table('notes'), 'DELETE FROM t;') });
+  await db.converge();
+  await db.sql('INSERT INTO t VALUES (2)', 'ALTER TABLE notes CLOSE');
+  await db.backup();
+  const [, incomplete, safety] = await db.snapshots();
+  await db.lose();
+  expect(codes(await converge(db, { restoreSnapshot: { snapshot: safety } }))[0]).toBe('store: request-unfit');
+
+  const { message } = await converge(db, { restoreSnapshot: { snapshot: incomplete } });
+  expect(message).toContain(`restore --snapshot ${whole} --table`);
+  await restoreCommand(db, file())({ snapshot: whole, table: 'notes' });
+  expect([await rows(db, 't'), await rows(db, 'notes')]).toEqual([[2], [5]]);
+});
+
+story('reopened', 'converge opens a store whose keys or address have changed, before the next backup', async (db) => {
+  await converge(db);
+  const first = await write(db, 1);
+  await converge(db, { basePath: 'second' });
+  await write(db, 2);
+  await converge(db);
+  expect(await db.snapshots()).toContain(first);
+});
+
+const recovered = async (db: Story) => [
+  await rows(db, 't'),
+  await db.as('app:pw'),
+  await db.as('by_sql:x'),
+  isHeld(db),
+];
+
+story.live('an automatic recovery ends well though each run is killed after its first change', async (blank) => {
+  const db = await blank();
+  await lostWithUser(db);
+  const seen = new Set<string>();
+  for (let isKilled = true; isKilled;) {
+    let isNew = (isKilled = false);
+    await db.converge({
+      before(stmt) {
+        if (isNew) return (isKilled = true);
+        const kind = stmt.replace(/cdk8s_probe_\w+|cdk8s_restoring_\w+/g, '');
+        isNew = /^(RESTORE|CREATE|DROP|ALTER)/.test(stmt) && !seen.has(kind);
+        seen.add(kind);
+        return false;
+      },
+    });
+  }
+  expect(db.record('converge')).toMatchObject({ result: 'done' });
+  expect(await recovered(db)).toEqual([[1], 'ok', 'ok', false]);
+});
+
+story.live('two runs at once recover a cluster, while a backup waits for them', async (blank) => {
+  const db = await blank();
+  await lostWithUser(db);
+  const records = await Promise.all([db.converge(), db.converge(), db.backup()]);
+  expect(records.map(({ result, message }) => result === 'done' || message)).toEqual([true, true, true]);
+  expect(await recovered(db)).toEqual([[1], 'ok', 'ok', false]);
+  expect(db.record('goodBackup')).toMatchObject({ tables: ['doc.notes', 'doc.t'] });
 });

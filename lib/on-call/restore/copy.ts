@@ -1,15 +1,14 @@
 /** The copy of a table or a partition that a restore makes, from its start until it is whole or gone. */
-import {
-  checkArrived,
-  COPY_PREFIX,
-  copyOf,
-  dropCopy,
-  newPrefix,
-  runningSnapshot,
-  unblock,
-} from '../../../sidecar/restore/copies';
+import { checkArrived, copyOf, dropCopy, newPrefix, runningSnapshot, unblock } from '../../../sidecar/restore/copies';
 import { covers, type Piece } from '../../../sidecar/restore/pieces';
-import { plainName, relations, sqlName, tablesOf, type TableName } from '../../../sidecar/restore/relations';
+import {
+  COPY_PREFIX,
+  plainName,
+  relations,
+  sqlName,
+  tablesOf,
+  type TableName,
+} from '../../../sidecar/restore/relations';
 import { bringFunctions, restoreFrom } from '../../../sidecar/restore/send';
 import { primaries, Watch } from '../../../sidecar/restore/watch';
 import { SqlError, type Sql } from '../../../sidecar/sql';

@@ -1,7 +1,7 @@
 /** Which partitions and tables have lost a shard, and whether it may still come back. */
 import { LEDGER_SCHEMA } from '../../../sidecar/migrations';
-import { COPY_PREFIX } from '../../../sidecar/restore/copies';
 import { covers, inWords, keyOf, partitionColumns, type Piece } from '../../../sidecar/restore/pieces';
+import { COPY_PREFIX } from '../../../sidecar/restore/relations';
 import { isComing, isStarted, primaries } from '../../../sidecar/restore/watch';
 import type { Sql } from '../../../sidecar/sql';
 import type { Call } from '../call';

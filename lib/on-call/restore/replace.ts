@@ -1,8 +1,8 @@
 /** Puts a restored partition or table in the place of one that is lost, and keeps all else as it is. */
-import { COPY_PREFIX, dropCopy, rename } from '../../../sidecar/restore/copies';
+import { dropCopy, rename } from '../../../sidecar/restore/copies';
 import { conform, countRows, insertion, transfer } from '../../../sidecar/restore/graft';
 import { clauseOf, inWords, rowsOf, valuesOf, covers, type Piece } from '../../../sidecar/restore/pieces';
-import { plainName, sqlName, type TableName } from '../../../sidecar/restore/relations';
+import { COPY_PREFIX, plainName, sqlName, type TableName } from '../../../sidecar/restore/relations';
 import { quoted, SqlError, type Sql } from '../../../sidecar/sql';
 import { Failure, type Call } from '../call';
 import type { Database } from '../database';

@@ -1,14 +1,13 @@
 /** What converge does for the store of a cluster that is in use. A store that fails is the backup's to report. */
-import { isOwnStore } from '../../backups/snapshot';
 import { REPOSITORY_PREFIX, type RestoreRequest, type Store } from '../../contract';
 import { log, messageOf } from '../../log';
 import { Markers } from '../../markers';
-import { shortHash } from '../../naming';
+import { clusterTag, shortHash } from '../../naming';
 import type { Session } from '../context';
 import { withTurn } from '../turn';
 import { ownFolder } from './own';
-import { readStore } from './read';
-import { registered } from './repository';
+import { folderOf, LIST_FOLDER, readFolders } from './read';
+import { Folders } from './repository';
 
 /** If the cluster is lost before its next backup, its successor must still know that this request is not for it. */
 async function noteRequest(session: Session, store: Store, request: RestoreRequest): Promise<void> {
@@ -23,11 +22,14 @@ async function noteRequest(session: Session, store: Store, request: RestoreReque
 export async function tendStore(session: Session): Promise<void> {
   const { backup, restore } = session.config;
   if (!backup) return;
-  const repositories = await registered(session.sql);
   try {
-    // This lets `snapshots` work before the first backup.
-    if (!repositories.some(isOwnStore)) await readStore(session, backup.store, 'history');
-    else if (restore && repositories.some((name) => name.startsWith(REPOSITORY_PREFIX.backup)))
+    const folders = await Folders.of(session, backup.store);
+    const isOpen = (folder: string): boolean =>
+      (['backup', 'history'] as const).some((purpose) => folders.known.has(folders.nameOf(purpose, folder)));
+    // This lets `snapshots` and `restore` work before the first backup, and before the first with new keys.
+    if (!['', LIST_FOLDER, folderOf(clusterTag(session.clusterId))].some(isOpen))
+      await readFolders(session, folders, 'history');
+    if (restore && [...folders.known].some((name) => name.startsWith(REPOSITORY_PREFIX.backup)))
       await noteRequest(session, backup.store, restore.request);
   } catch (cause) {
     log.info(`The store is left to a later run: ${session.kube.redacted(messageOf(cause))}`);
