@@ -30,7 +30,7 @@ export function* takenNames(change: Change): Iterable<Found> {
           'sql-forbidden',
           [statement.sql, takes],
           `The statement on line ${statement.line} of ${script.name} takes the name of the table ${takes.join('.')}, which an earlier statement has made. It is not sent while that table exists.`,
-          'Choose another name, or rename or drop the table first.',
+          'Choose another name, or rename the table first.',
         );
       tables = tablesAfter(tables, verdict);
     }

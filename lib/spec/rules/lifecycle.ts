@@ -3,20 +3,16 @@ import { Words } from '../../migrations/words';
 import type { Cluster } from '../cluster';
 import { nearest } from '../nearest';
 import { error, warning, type Path, type Problem } from '../problem';
-import { newestOf } from '../releases';
+import { canHangSnapshots, newestOf } from '../releases';
 import { copiedBy } from '../resolve/lifecycle';
 import type { Spec } from '../schema';
 import { ageInWords, leastCopies } from '../schema/lifecycle';
-import { compareVersions, lineOf, RECOMMENDED_VERSION } from '../version';
+import { lineOf, RECOMMENDED_VERSION } from '../version';
 
 /** The record of the last pass has an entry for each, and shares 256 KiB with the others. */
 const MOST_RULES = 200;
 
-/** For each line whose snapshots can hang, the release that ended that. */
-const HANG_FIXED: Readonly<Record<string, string>> = { '6.0': '6.0.7', '6.1': '6.1.6', '6.2': '6.2.9', '6.3': '6.3.3' };
-
 function* archiveRules(path: Path, { drop }: LifecycleStep, { backup, version }: Cluster): Iterable<Problem> {
-  const isBefore = (other: string): boolean => compareVersions(version, other) < 0;
   if (!drop) yield error(path, 'keeps a partition that is dropped. Add drop: true, or remove it.');
   if (!backup) yield error(path, 'needs a store for the archives. Add spec.backups.');
   if (!canReadBack(version))
@@ -24,10 +20,10 @@ function* archiveRules(path: Path, { drop }: LifecycleStep, { backup, version }:
       path,
       `needs CrateDB 5.9.10 or 5.10.1, because ${version} cannot restore an archive under another name. Upgrade towards ${RECOMMENDED_VERSION}.`,
     );
-  else if (isBefore(HANG_FIXED[lineOf(version)] ?? version))
+  else if (canHangSnapshots(version))
     yield warning(
       path,
-      `takes snapshots, which can hang on CrateDB ${version} and then keep their partitions blocked for writes. Upgrade to ${newestOf(lineOf(version))}.`,
+      `takes snapshots, which can hang on CrateDB ${version} and then keep their partitions blocked for writes. Upgrade to ${newestOf(lineOf(version), backup?.store.type)}.`,
     );
 }
 
@@ -82,7 +78,7 @@ function* rollUpRules({ lifecycle, schedules }: Cluster): Iterable<Problem> {
       if (!table) continue;
       const words = new Words(statement.sql).tokens.map(({ kind, text }) => (kind === 'word' ? text : '-'));
       const [, query = '', update] = /^(.*) DO UPDATE (.*)$/is.exec(words.join(' ')) ?? [];
-      if (update && !/\bWHERE\b/i.test(query) && !/\b(CASE|IF|GREATEST|LEAST)\b/i.test(update))
+      if (update && !/\b(WHERE|HAVING)\b/i.test(query) && !/\b(CASE|IF|GREATEST|LEAST)\b/i.test(update))
         yield error(
           ['spec', 'schedules', i, 'sql'],
           `line ${statement.line} overwrites its results from all of ${table}, whose old partitions are dropped. One late row would then replace the result of a whole period. Make old results final with CASE, or read only recent periods with WHERE: see docs/lifecycle.md#roll-ups.`,

@@ -15,6 +15,10 @@ test.each([
   [rollUp('iot.t', 'ON CONFLICT DO NOTHING'), ['iot.t']],
   [rollUp("iot.t WHERE day > now() - INTERVAL '2 days'"), ['iot.t']],
   [rollUp('iot.t', 'ON CONFLICT (day) DO UPDATE SET n = greatest(n, excluded.n)'), ['iot.t']],
+  [
+    'INSERT INTO sums SELECT day, count(*) FROM iot.t GROUP BY 1 HAVING day > now() - 9 ON CONFLICT (day) DO UPDATE SET n = excluded.n',
+    ['iot.t'],
+  ],
   [rollUp('v JOIN "T" USING (day)'), ['doc.T', 'doc.v']],
   ['SELECT count(*) > 0 FROM iot.t', undefined],
   ['INSERT INTO iot.t SELECT * FROM iot.t', undefined],
