@@ -39,6 +39,10 @@ export interface SqlStatement {
   readonly takes?: readonly string[];
   /** The tables whose data it can destroy. A schema alone stands for all of its tables. */
   readonly risks?: readonly (readonly string[])[];
+  /** Set if it only puts their rows at risk and removes none, so that it can do without a snapshot of closed partitions. */
+  readonly spares?: true;
+  /** The schema and the name of the function that it creates. With OR REPLACE, also the span of its name and arguments. */
+  readonly defines?: { readonly path: readonly string[]; readonly replaces?: readonly number[] };
 }
 
 export interface Migration {

@@ -56,9 +56,10 @@ function alterTable(words: Words, table: string[]): Verdict {
   if (/ REROUTE (MOVE|ALLOCATE|PROMOTE|CANCEL)\b/.test(outer)) return { refusal: `moves shards. ${BY_HAND}` };
   if (/ DROP /.test(outer.replace(/ DROP (CONSTRAINT \w+|CONSTRAINT "|DEFAULT)$/, '')))
     return harm('drops a column', table);
-  if (outer.endsWith(' CLOSE')) return harm('closes a table, whose writes may then be lost without an error', table);
+  if (outer.endsWith(' CLOSE'))
+    return { ...harm('closes a table, whose writes may then be lost without an error', table), spares: true };
   if (words.hasSetting('number_of_replicas', /^0+(-0+)?$|^false$|^$/i) || words.hasSetting('durability', /async|^$/i))
-    return harm('lets the loss of one node lose rows', table);
+    return { ...harm('lets the loss of one node lose rows', table), spares: true };
   // Before 6.3, CrateDB lets a table or a view take the name of a foreign table.
   const isRename = / RENAME TO \S+$/.test(outer);
   return isRename ? { takes: [table[0]!, nameOf(words.tokens.at(-1)) ?? ''], frees: [table] } : {};
@@ -77,6 +78,11 @@ function dropSchema(words: Words): Verdict {
   const names = words.tokens.slice(words.outer.startsWith('DROP SCHEMA IF EXISTS ') ? 4 : 2, -1);
   const schemas = names.flatMap((token) => nameOf(token) ?? []).map((schema) => [schema]);
   return { ...harm('drops the tables of a schema', ...schemas), frees: schemas };
+}
+
+function replaceFunction(words: Words, path: string[]): Verdict {
+  const replaces = words.span(words.find(/(?<=^CREATE OR REPLACE FUNCTION )/), words.find(/(?<=\) )RETURNS /));
+  return { defines: { path, replaces } };
 }
 
 const harmless = (): Verdict => ({});
@@ -105,7 +111,9 @@ const ALLOWED: readonly (readonly [RegExp, (words: Words, name: string[]) => Ver
   [/^CREATE VIEW\b/, (words, view) => exposure(words, view)],
   // From 6.3 on, CrateDB puts the view in the place of a table of that name. Before, it lets both have the name.
   [/^CREATE OR REPLACE VIEW\b/, (words, takes) => ({ takes, ...exposure(words, takes) })],
-  [/^CREATE (BLOB TABLE|SCHEMA|ANALYZER|(OR REPLACE )?FUNCTION)\b/, harmless],
+  [/^CREATE FUNCTION\b/, (_, path) => ({ defines: { path } })],
+  [/^CREATE OR REPLACE FUNCTION\b/, replaceFunction],
+  [/^CREATE (BLOB TABLE|SCHEMA|ANALYZER)\b/, harmless],
   [/^ALTER (BLOB )?TABLE( ONLY)?\b/, alterTable],
   [/^ALTER CLUSTER SWAP TABLE\b/, swap],
   [/^DROP (BLOB )?TABLE( IF EXISTS)?\b/, (_, table) => ({ ...harm('drops a table', table), frees: [table] })],

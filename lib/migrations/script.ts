@@ -45,9 +45,9 @@ export function readScript(script: string): ReadScript {
   }));
   if (unclosed) faults.push({ line: unclosed.line, message: `the ${unclosed.text} here is never closed. Close it.` });
   const statements = [...ended, ...(rest && !unclosed ? [rest] : [])].map(({ text: sql, line }) => {
-    const { refusal, expects, writes, source, takes, risks } = classify(sql);
+    const { refusal, expects, writes, source, takes, risks, spares, defines } = classify(sql);
     if (refusal) faults.push({ line, message: `this statement ${refusal}` });
-    return { line, sql, expects, writes, source, takes, risks };
+    return { line, sql, expects, writes, source, takes, risks, spares, defines };
   });
   return { statements, faults };
 }

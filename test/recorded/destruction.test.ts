@@ -108,6 +108,19 @@ story('unsaved', 'a destructive statement does not run until its snapshot can be
   expect(await restored(db, savedBy(db)[0].snapshot, 'doc.t')).toEqual([1, 2]);
 });
 
+story('closing', 'a closed partition keeps a file from deleting rows, but not from closing the next', async (db) => {
+  const close = (day: number) => `ALTER TABLE parts PARTITION (day = ${day}) CLOSE;`;
+  const texts = [
+    `${table('parts', 'id INT, day INT').replace(';', ' PARTITIONED BY (day);')} INSERT INTO parts VALUES (1, 1), (2, 2)`,
+    `${close(1)} ${close(2)} ALTER TABLE parts SET (number_of_replicas = 0)`,
+  ];
+  db.commit({ migrations: files(...texts), backups });
+  expect((await db.converge()).result).toBe('done');
+  expect(await restored(db, savedBy(db)[1].snapshot, 'doc.parts PARTITION (day = 2)')).toEqual([2]);
+  db.commit({ migrations: files(...texts, 'DROP TABLE parts'), backups });
+  expect(codes(await db.converge())).toContain('migrations: tables-unreadable');
+});
+
 if (HAS_0_2_0)
   story('earlier-ledger', 'a ledger that release 0.2.0 wrote carries on, and no statement runs again', async (db) => {
     const texts = [FIRST, 'INSERT INTO t SELECT id + 2 FROM t; UPDATE t SET id = id * 10'];

@@ -222,3 +222,22 @@ story(
     expect(db.sent.filter((stmt) => /^RESTORE SNAPSHOT.*PARTITION/.test(stmt))).toHaveLength(1);
   },
 );
+
+story(
+  'migration-meanwhile',
+  "an archive's block fails no migration, and the archive has what that wrote",
+  async (db) => {
+    await threeDays(db, { isOld: true });
+    await killedAt(db, /^RESTORE/);
+    expect(await blocked(db)).toEqual(['a', 'b']);
+    const migrations = { files: { 'V1__later.sql': "UPDATE t SET body = 'new'" }, baseline: 0 };
+    db.commit({ ...BACKUPS, lifecycle: [rule([ARCHIVE])], migrations });
+    await db.sql('REFRESH TABLE t');
+    await expect(db.sql("UPDATE t SET body = 'x' WHERE region = 'b'")).rejects.toThrow(/ClusterBlock/);
+    expect((await db.converge()).result).toBe('done');
+    expect(await db.column("SELECT count(*) FROM t WHERE body = 'new'")).toEqual([4]);
+    expect([(await db.lifecycle()).result, await days(db), await blocked(db)]).toEqual(['done', TODAY, []]);
+    // The first of the three is from before the migration.
+    expect(await archives(db)).toHaveLength(3);
+  },
+);

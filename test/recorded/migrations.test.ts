@@ -157,3 +157,11 @@ story('kinds', 'every kind of statement that render allows can run as that user'
   db.commit({ migrations: files(all) });
   expect((await db.converge()).message).toBe('migrations: at version 1');
 });
+
+story('no-settings', 'before 5.9, which refuses them, the user gets no settings of its own', async (db) => {
+  const version = "SELECT version['number'] AS version FROM sys.nodes";
+  const intercept = (stmt: string) => (stmt === version ? '{"cols":["version"],"rows":[["5.8.7"]]}' : undefined);
+  db.commit({ migrations: files(table('t')) });
+  expect((await db.converge({ intercept })).message).toBe('migrations: at version 1');
+  expect(db.sent.filter((stmt) => /^ALTER USER cdk8s_sql SET \((?!password)/.test(stmt))).toEqual([]);
+});

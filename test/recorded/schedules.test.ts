@@ -35,6 +35,7 @@ story('second-pod', 'a second pod of the same Job repeats nothing, and the next 
   expect(reasonOf(await db.schedule('hourly', 'job-2'))).toEqual({ code: 'statement-unknown', place: 'hourly:1' });
   expect([(await db.schedule('hourly', 'job-3')).result, await rows(db, 't')]).toEqual(['done', [1, 1, 2, 3]]);
 
+  await db.sql('REFRESH TABLE cdk8s.ledger');
   await db.sql("UPDATE cdk8s.ledger SET started = now() - '8 days'::INTERVAL", 'REFRESH TABLE cdk8s.ledger');
   await db.schedule('hourly', 'job-4');
   expect(await rows(db, 'cdk8s.ledger', 'step')).toEqual([1, 2]);
@@ -71,4 +72,14 @@ story('fails', 'a schedule stops at a failed statement, and does not run on a fa
     message: expect.stringMatching(/migrations have/),
   });
   expect(await rows(db, 't')).toEqual([]);
+});
+
+story('replaced', 'a run goes on from the count of the run that it has replaced', async (db) => {
+  await db.sql(table('t'));
+  db.commit({ schedules: schedules('INSERT INTO t SELECT n FROM generate_series(1, 2) AS n') });
+  const counts = () => db.sent.filter((stmt) => stmt.startsWith('/* cdk8s:turn count-')).length;
+  await db.schedule('hourly', 'job-1', { before: killAfter('/* cdk8s:turn count-') });
+  expect([(await db.schedule('hourly', 'job-2')).message, counts()]).toEqual(['sql: 2 row(s) written', 1]);
+  await db.schedule('hourly', 'job-3', { before: killAfter('*/ INSERT INTO t') });
+  expect([(await db.schedule('hourly', 'job-4')).message, counts()]).toEqual(['sql: 2 row(s) written', 3]);
 });

@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { files, isCount, ledger, reasonOf, rows, table, timesSent } from './support/migrations';
+import { loseShard } from './support/restore';
 import { codes, stories, type Story } from './support/story';
 
 const story = stories('skipped-rows');
@@ -77,6 +78,43 @@ story('right', 'a statement that skips nothing but what it says is done', async 
     ['UPDATE src SET id = 3 WHERE id IS NULL', 1],
   ] as const)
     expect.soft(await outcome(db, sql), sql).toBe(`sql: ${written} row(s) written`);
+});
+
+story('uncountable', 'a right statement runs although CrateDB fails at counting its rows', async (db) => {
+  await db.sql(table('src', 'word TEXT, n DOUBLE'), table('sums', 'word TEXT, n DOUBLE'));
+  await db.sql("INSERT INTO src VALUES ('a', 1), ('a', 2), ('b', 4)");
+  const sql = "INSERT INTO sums SELECT word, sum(n) FROM src GROUP BY 1 UNION ALL SELECT 'all', sum(n) FROM src";
+  expect(await outcome(db, sql)).toMatch(/^sql: 3 row\(s\) written/);
+  expect(await rows(db, 'sums', 'n')).toEqual([3, 4, 7]);
+});
+
+story('lost-shard', 'no statement reads a table of which a partition is missing', async (db) => {
+  await db.sql(table('parts', 'id INT, day INT').replace(';', ' PARTITIONED BY (day)'), table('t'));
+  await db.sql(
+    'INSERT INTO parts VALUES (1, 1), (2, 2)',
+    'REFRESH TABLE parts',
+    'CREATE VIEW v AS SELECT id FROM parts',
+  );
+  await loseShard(db, 'parts', { clause: 'day = 1', where: "values['day'] = 1" });
+  // CrateDB itself answers from the other partition.
+  expect(await db.column('SELECT id FROM v')).toEqual([2]);
+  for (const sql of [
+    'INSERT INTO t SELECT id FROM v',
+    'SELECT count(*) = 0 FROM v WHERE id = 1',
+    'DELETE FROM parts WHERE id = 1',
+  ]) {
+    db.commit({ schedules: [{ name: 's', cron: '0 * * * *', sql }] });
+    expect(codes(await db.schedule('s', sql, { between: () => true })), sql).toEqual(['sql: rows-unreachable']);
+  }
+  expect(await outcome(db, 'INSERT INTO t SELECT 1')).toBe('sql: 1 row(s) written');
+
+  db.commit({ migrations: { ...files('CREATE TABLE copy AS SELECT id FROM v'), baseline: 0 } });
+  expect(reasonOf(await db.converge({ between: () => true }))).toMatchObject({
+    code: 'rows-unreachable',
+    tables: ['doc.parts'],
+  });
+  await db.sql('DELETE FROM parts WHERE day = 1', 'INSERT INTO parts VALUES (1, 1)');
+  expect([(await db.converge()).result, await rows(db, 'copy')]).toEqual(['done', [1, 2]]);
 });
 
 /** For `before`: an application's writes, between the count and the statement, and just after the statement. */

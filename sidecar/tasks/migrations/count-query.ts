@@ -46,8 +46,11 @@ export async function countQuery(sql: Sql, statement: SqlStatement): Promise<Cou
       : kind === 'update'
         ? `${text} ${where}`
         : `(${text}) AS q`;
-  if (!from) return undefined;
-  const query = `SELECT count(*) FROM ${from}`;
+  return from ? planOf(sql, `SELECT count(*) FROM ${from}`) : undefined;
+}
+
+/** Undefined if CrateDB refuses the query. */
+export async function planOf(sql: Sql, query: string): Promise<CountQuery | undefined> {
   const [explained] = await sql(`EXPLAIN (COSTS FALSE) ${query}`).catch((cause: unknown) => {
     if (cause instanceof SqlError) return [];
     throw cause;

@@ -15,6 +15,8 @@ export type MigrationReason =
   | ({ code: 'statement-unknown' } & AtStatement)
   | ({ code: 'assertion-failed'; detail: string } & AtStatement)
   | ({ code: 'name-of-table'; table: string } & AtStatement)
+  | ({ code: 'function-kept'; detail: string } & AtStatement)
+  | ({ code: 'rows-unreachable'; tables: readonly string[] } & AtStatement)
   | ({ code: 'count-failed'; detail: string } & AtStatement)
   | ({ code: 'rows-unconfirmed'; detail: string } & AtStatement)
   /** `tables` are the first few of the snapshot, as SQL names them. */
@@ -58,8 +60,12 @@ export const MIGRATION_WORDS: {
     `the assertion at ${place} does not hold (${detail}). Each later run checks it again.`,
   'name-of-table': ({ place, table }) =>
     `the statement at ${place} is not sent, because it would take the name of the table ${table}. Correct the statement, or rename that table.`,
+  'function-kept': ({ place, detail }) =>
+    `the function at ${place} keeps its old body. This CrateDB replaces a function only if it can be dropped first (${detail}). Give the new function another name.`,
+  'rows-unreachable': ({ place, tables }) =>
+    `the statement at ${place} is not sent, because ${tables.join(', ')} lacks a shard, whose rows it could miss. Bring that shard's node back, or run: cdk8s-cratedb restore --missing`,
   'count-failed': ({ place, detail }) =>
-    `the rows of the statement at ${place} cannot be counted (${detail}). Each later run tries again.`,
+    `the rows of the statement at ${place} cannot be counted (${detail}), so it is not sent. Correct the statement or those rows. Each later run tries again.`,
   'rows-unconfirmed': ({ place, detail }) =>
     `nothing confirms that the statement at ${place} skipped no row (${detail}). An assertion after it can.`,
   'statement-saved': ({ place, snapshot, tables }) =>

@@ -18,6 +18,12 @@ const FRESH_MS = 600_000;
 /** In a plan, what can change a count without a write to any table of this cluster. */
 const ERRATIC = /\[(sys|information_schema|pg_catalog)\.|ForeignCollect\[|\brandom\(/;
 const CLOCK = /\b(now|curdate|age)\(|\bcurrent_(time|date)/i;
+/**
+ * Errors of a count whose statement may still be right. A count can need more memory, and CrateDB has faults of its own
+ * where it leaves out the columns that a count does not need, as under a UNION with GROUP BY.
+ */
+const COUNTS_OWN_FAULT =
+  /CircuitBreaking|EOFException|executionContexts|ClassCast|NullPointer|OutOfBounds|IllegalState|AssertionError|Unsupported/;
 
 /** What `expects` holds for a counted statement. It has no `rows` if they could not be counted. */
 interface Count {
@@ -46,16 +52,15 @@ async function activityIn(sql: Sql, { tables }: CountQuery): Promise<Activity> {
   return { least, most, rows };
 }
 
-/** A count can take as long as its statement. So it too runs under an entry, which a later pass finds. */
-const countEntry = ({ series, step, attempt, checksum, place }: Entry, when: 'count' | 'recount'): Entry => ({
-  series: `${when}.${series}`,
-  step,
-  attempt,
-  checksum,
-  place,
-  state: 'started',
-  ticket: `${when}-${series}-${step}`.toLowerCase(),
-});
+/**
+ * A count can take as long as its statement. So it too runs under an entry, which a later pass finds. The runs of a
+ * schedule share the first count, or each would be replaced while it counts, and none would ever send the statement.
+ */
+function countEntry({ series: own, step, attempt, checksum, place }: Entry, when: 'count' | 'recount'): Entry {
+  const series = when === 'count' ? own.replace(/^(schedule\..+)\.\w+$/, '$1') : own;
+  const ticket = `${when}-${series}-${step}`.toLowerCase();
+  return { series: `${when}.${series}`, step, attempt, checksum, place, state: 'started', ticket };
+}
 
 async function count(session: Session, logIn: LogIn, blank: Entry, counting: CountQuery): Promise<Count> {
   const { sql } = session;
@@ -71,8 +76,7 @@ async function count(session: Session, logIn: LogIn, blank: Entry, counting: Cou
   }
   const text = answerOf(entry);
   const { rows, error } = replyOf(text) ?? {};
-  // A count can need more memory than its statement, which may still be right.
-  if (rows || text.includes('CircuitBreaking'))
+  if (rows || COUNTS_OWN_FAULT.test(text))
     return { ...(JSON.parse(entry.expects!) as Count), rows: rows?.[0]?.[0] as number | undefined };
   await forget(sql, blank);
   throw new Stuck({ code: 'count-failed', place: blank.place, detail: (error?.message ?? text) || 'no answer' });
@@ -92,9 +96,8 @@ export async function countRows(
 
 export const isCounted = ({ expects }: Entry): boolean => expects?.startsWith('{') === true;
 
-export async function forgetCounts(sql: Sql, entry: Entry): Promise<void> {
-  for (const when of ['count', 'recount'] as const) await forget(sql, countEntry(entry, when));
-}
+export const forgetCount = (sql: Sql, entry: Entry, when: 'count' | 'recount'): Promise<unknown> =>
+  forget(sql, countEntry(entry, when));
 
 /** The outcome of a counted statement that CrateDB calls done. Without `statement`, its file has changed since. */
 export async function checkRows(

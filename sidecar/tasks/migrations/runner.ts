@@ -7,9 +7,11 @@ import { quoted, type Login } from '../../sql';
 import type { Session } from '../context';
 import { Failed, Stuck, Waiting } from '../setback';
 import { withTurn } from '../turn';
+import { checkFunction, clearFunction } from './functions';
 import { claim, createLedger, finish, forget, readLedger, type Entry } from './ledger';
 import { awaitEnd, isAssertion, outcomeOf, send } from './outcome';
-import { checkRows, countRows, forgetCounts, isCounted, type LogIn } from './row-check';
+import { checkShards, liftBlocks } from './reach';
+import { checkRows, countRows, forgetCount, isCounted, type LogIn } from './row-check';
 import { checkName, refresh, saveTables } from './tables';
 import { prepareUser } from './user';
 
@@ -62,10 +64,11 @@ async function conclude(session: Session, script: Script, logIn: LogIn, entry: E
   let outcome = known ?? { state: 'failed', error: 'its outcome is unknown' };
   // A statement does not see the rows of the one before until their table is refreshed.
   if (entry.writes) await refresh(sql, entry.writes);
+  const statement = script.statements.find((each) => checksumOf(each) === entry.checksum);
+  if (statement && outcome.state === 'done') outcome = (await checkFunction(sql, entry, statement)) ?? outcome;
   if (isCounted(entry)) {
-    const statement = script.statements.find((each) => checksumOf(each) === entry.checksum);
     if (outcome.state === 'done') outcome = await checkRows(session, logIn, entry, outcome.row_count ?? 0, statement);
-    await forgetCounts(sql, entry);
+    await forgetCount(sql, entry, 'recount');
   }
   await finish(sql, entry, outcome);
   log.info(`The statement at ${entry.place} is ${outcome.state}, with a row count of ${outcome.row_count ?? 'none'}.`);
@@ -79,7 +82,10 @@ async function conclude(session: Session, script: Script, logIn: LogIn, entry: E
 /** All that has to hold before a statement is sent. The snapshot comes last, so that it lacks as few rows as can be. */
 async function prepare(session: Session, script: Script, logIn: LogIn, { entry, statement }: Move): Promise<Entry> {
   if (!statement) return entry;
+  if (statement.defines) return { ...entry, expects: await clearFunction(session.sql, entry, statement) };
   await checkName(session.sql, entry, statement);
+  await checkShards(session.sql, entry, statement);
+  await liftBlocks(session, statement);
   const expects = statement.source ? await countRows(session, logIn, entry, statement) : entry.expects;
   return { ...entry, expects, ...(script.work === 'migration' && (await saveTables(session, entry, statement))) };
 }
@@ -98,6 +104,8 @@ async function takeTurn(session: Session, script: Script, renew: () => Promise<v
     const { series, step } = move.entry;
     const ticket = `${series}-${step}-${shortHash([clusterId, move.entry, clock.now()])}`.toLowerCase();
     const entry = { ...(await prepare(session, script, logIn, move)), ticket };
+    // The statement outdates its count, which the next run of a schedule must not take for its own.
+    if (isCounted(entry)) await forgetCount(sql, entry, 'count');
     await renew();
     if (!(await claim(sql, entry))) throw new Waiting({ code: 'turn-taken', by: script.work });
     if (move.statement) await send(session, login, entry, move.statement.sql);

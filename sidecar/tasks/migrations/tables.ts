@@ -2,7 +2,7 @@
 import { LEDGER_SCHEMA, type SqlStatement } from '../../migrations';
 import { quoted, SqlError, type Sql } from '../../sql';
 import type { Session } from '../context';
-import { Failed } from '../setback';
+import { Failed, Setback } from '../setback';
 import { safetySnapshot } from '../store/safety';
 import type { Entry } from './ledger';
 import { MOST_NAMED } from './reasons';
@@ -43,7 +43,7 @@ export async function checkName(sql: Sql, { place }: Entry, { takes }: SqlStatem
 export async function saveTables(
   session: Session,
   { series, step, checksum }: Entry,
-  { risks }: SqlStatement,
+  { risks, spares }: SqlStatement,
 ): Promise<Pick<Entry, 'snapshot' | 'saved'>> {
   const { sql, config } = session;
   if (!risks || !config.backup) return {};
@@ -53,7 +53,12 @@ export async function saveTables(
   );
   // With the checksum, a statement that is corrected meanwhile does not take the snapshot of other tables for its own.
   const label = `${series}-${step}-${checksum.slice(0, 4)}`.toLowerCase().replaceAll('.', '_');
-  const snapshot = tables.length > 0 ? await safetySnapshot(session, label, tables) : undefined;
+  if (tables.length === 0) return {};
+  // Otherwise one closed partition would keep a file from closing the next.
+  const snapshot = await safetySnapshot(session, label, tables, { partly: spares }).catch((cause: unknown) => {
+    if (spares && cause instanceof Setback && cause.reason.code === 'tables-unreadable') return undefined;
+    throw cause;
+  });
   const named = (part: string): string => (/^[a-z_][a-z\d_]*$/.test(part) ? part : quoted(part));
   return snapshot ? { snapshot, saved: tables.slice(0, MOST_NAMED).map((path) => path.map(named).join('.')) } : {};
 }

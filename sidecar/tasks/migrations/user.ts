@@ -15,8 +15,8 @@ export async function prepareUser({ sql }: Session): Promise<Login> {
   await sql(`DENY DQL, DML, DDL ON SCHEMA ${LEDGER_SCHEMA} TO ${SQL_USER}`);
   await sql(`DENY DML ON SCHEMA sys TO ${SQL_USER}`);
   await sql(`GRANT DQL, DML, DDL TO ${SQL_USER}`);
-  // A limit that is meant for the cluster's clients would break a statement off halfway.
-  await sql(`ALTER USER ${SQL_USER} SET (statement_timeout = '0')`);
+  // A limit that is meant for the cluster's clients would break a statement off halfway. Before 5.9, a user has no settings.
+  if (!(await runsBefore(sql, '5.9'))) await sql(`ALTER USER ${SQL_USER} SET (statement_timeout = '0')`);
   if (!(await runsBefore(sql, '6.0'))) await sql(`ALTER USER ${SQL_USER} SET (insert_select_fail_fast = true)`);
   await sql(`ALTER USER ${SQL_USER} SET (password = ?)`, [login.password]);
 
