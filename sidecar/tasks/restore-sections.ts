@@ -13,11 +13,11 @@ import { wantsAllTables, type Plan } from './restore-plan';
 import type { Progress } from './restore-progress';
 
 /** Without a type, only the successor of a lost cluster gets users and settings. */
-const takesAll = ({ request, implied, own }: RestoreConfig, { global }: Plan, { blank }: Progress): boolean =>
+export const takesAll = ({ request, implied, own }: RestoreConfig, { global }: Plan, { blank }: Progress): boolean =>
   global && request.type === 'all' && (!implied || (own === true && blank === true));
 
 /** The users come back once more at the end. Until then no application can write, so a failed restore can be undone. */
-async function lockOut(sql: Sql): Promise<void> {
+export async function lockOut(sql: Sql): Promise<void> {
   for (const { name } of await sql<{ name: string }>('SELECT name FROM sys.users WHERE NOT superuser ORDER BY 1'))
     await sql(`DROP USER IF EXISTS ${quoted(name)}`).catch((cause: unknown) => {
       if (!(cause instanceof SqlError)) throw cause;

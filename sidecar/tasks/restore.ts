@@ -10,11 +10,12 @@ import { Watch } from '../restore/watch';
 import { SqlError } from '../sql';
 import type { Clock, Remarks, Session } from './context';
 import { annotationOf } from './records';
+import { adopt } from './restore-adopt';
 import { isBlankFor } from './restore-failure';
 import { planFor, type Plan } from './restore-plan';
-import { CLOSED, idOf, isRestored, runningRestore, save, type Progress } from './restore-progress';
+import { CLOSED, idOf, isRestored, save, type Progress } from './restore-progress';
 import { begin, finish, supplyFunctions } from './restore-sections';
-import { checkOrigin, checkRoom, clear, hashes, origins, place, settleBlocks } from './restore-tables';
+import { checkOrigin, checkRoom, clear, hashes, place, settleBlocks } from './restore-tables';
 import { Failed, Waiting } from './setback';
 import { storeSql } from './store/listing';
 import { readStore } from './store/read';
@@ -68,7 +69,8 @@ const inTurn = <Outcome>(
 
 async function start(session: Session, config: RestoreConfig, id: string, plan: Plan, last?: Progress): Promise<never> {
   const { sql, clock } = session;
-  if (last) await clear(session, last);
+  // A claim that has not been adopted has made nothing.
+  if (last && !(last.id === id && last.phase === 'claimed' && !last.prefix)) await clear(session, last);
   await checkRoom(session, plan.pieces);
   const blank = await isBlankFor(session, id);
   // Where nobody can log in, the tables get their own names at once.
@@ -84,7 +86,7 @@ async function start(session: Session, config: RestoreConfig, id: string, plan: 
     prefix: isDirect ? undefined : await newPrefix(sql),
   };
   const own = isDirect ? { made: hashes(plan.pieces), had: hashes(await relations(sql)) } : {};
-  await save(session, claim);
+  await save(session, { ...claim, ...own });
   const remarks = await begin(session.sqlWithin(START_SECONDS), config, plan, claim).catch(async (cause: unknown) => {
     if (cause instanceof SqlError || cause instanceof Failed) await save(session, { ...claim, phase: 'failed' });
     throw cause;
@@ -95,14 +97,6 @@ async function start(session: Session, config: RestoreConfig, id: string, plan: 
   // At once, since a table that lacks its function also breaks queries of `sys.shards`.
   await supplyFunctions(session, config, plan, claim.prefix);
   throw new Waiting({ code: 'restore-running', snapshot: claim.snapshot });
-}
-
-/** Whether the run that died had got as far as starting the restore, under the tables' own names. */
-async function wasStarted(session: Session, config: RestoreConfig, { prefix, snapshot }: Progress): Promise<boolean> {
-  if (prefix) return false;
-  if ((await runningRestore(session)) === snapshot) return true;
-  const [{ pieces }, originOf] = [await makePlan(session, config, snapshot), await origins(session.sql)];
-  return pieces.some((piece) => originOf(piece).includes('SNAPSHOT'));
 }
 
 async function carryOn(session: Session, config: RestoreConfig, begun: Progress): Promise<Remarks> {
@@ -148,14 +142,14 @@ async function carryOn(session: Session, config: RestoreConfig, begun: Progress)
 }
 
 async function advance(session: Session, config: RestoreConfig, id: string): Promise<Remarks> {
-  const { value: last, version } = await annotationOf<Progress>(session, RECORDS.restore);
+  const { value: last } = await annotationOf<Progress>(session, RECORDS.restore);
   if (last?.id === id && last.phase === 'done') return;
   if (last?.id === id && (last.phase === 'started' || last.phase === 'placing')) return carryOn(session, config, last);
   if (last?.id === id && last.phase === 'claimed') {
     if (session.clock.now() - last.at < CLAIM_MS) throw new Waiting({ code: 'restore-claimed' });
-    if (await wasStarted(session, config, last)) {
-      await save(session, { ...last, phase: 'started' }, version);
-      throw new Waiting({ code: 'restore-running', snapshot: last.snapshot });
+    if (!last.prefix) {
+      const claimed = await makePlan(session, config, last.snapshot);
+      await inTurn(session, last, () => adopt(session, config, claimed, last));
     }
   }
   const plan = await makePlan(session, config, config.request.snapshot);

@@ -1,9 +1,9 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { HELD_KEY } from '../../sidecar/task-flags';
 import { run } from '../support/process';
-import { files, rows, table } from './support/migrations';
+import { files, killAfter, rows, table } from './support/migrations';
 import { restoreCommand } from './support/restore';
 import { backUp, filesIn, fingerprint, folderOf, OWN_REPOSITORY } from './support/store';
 import { codes, stories, type Story } from './support/story';
@@ -224,6 +224,27 @@ story('state-lost', 'a recovery whose record is lost half-way stays held, and be
   const record = await converge(db, { ifLost: 'restore' });
   expect([record.result, codes(record)[0]]).toEqual(['done', 'restore: restored']);
   expect([await rows(db, 't'), await db.column('SELECT id FROM v'), await db.as('by_sql:x')]).toEqual([[1], [1], 'ok']);
+});
+
+story('killed-damaged', 'a killed recovery from a damaged store lets nobody in, and can be tried again', async (db) => {
+  await lostWithUser(db);
+  const move = (from: string, to: string) =>
+    db.inStores((stores) =>
+      filesIn(stores).forEach((each) => each.includes(from) && renameSync(each, each.replace(from, to))),
+    );
+  await move('/__', '/gone__');
+  await db.converge({ before: killAfter(' ALL WITH ') });
+  await db.until('SELECT count(*) = 0 FROM sys.snapshot_restore');
+  expect(codes(await db.converge())[0]).toBe('restore: restore-incomplete');
+  expect(await db.as('by_sql:x')).toBe('no login');
+  expect(await tables(db)).not.toContain('t');
+
+  await move('/gone__', '/__');
+  // It came back whole, and could take rows until the second run had shut the users out.
+  expect((await db.converge()).message).toContain('restore: doc.notes already exist');
+  await db.sql('ALTER TABLE notes RENAME TO notes_before');
+  expect((await db.converge()).message).toContain('restored auto-');
+  expect(await recovered(db)).toEqual([[1], 'ok', 'ok', false]);
 });
 
 story('new-id', 'a spent request stays spent when repair-quorum gives the cluster a new id', async (db) => {
