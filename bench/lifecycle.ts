@@ -1,11 +1,11 @@
 // How a lifecycle pass grows with the number of partitions. It runs the real task against one local CrateDB process.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { renderCluster } from '../lib/manifests';
+import { renderCluster } from '../lib/render';
 import { RECOMMENDED_VERSION } from '../lib/spec/version';
-import { TASK_CONFIG_KEY, type TaskConfig } from '../sidecar/contract';
-import { sqlOver } from '../sidecar/sql';
+import { TASK_CONFIG_KEY, type TaskConfig } from '../sidecar/shared/contract';
+import { sqlOver } from '../sidecar/shared/sql';
 import { lifecycleTask } from '../sidecar/tasks/lifecycle';
-import { run } from '../sidecar/tasks/run';
+import { run } from '../sidecar/tasks/runtime/run';
 import { LocalCluster } from '../test/recorded/support/crate';
 import { MemoryKube } from '../test/recorded/support/kube';
 import { machine, median, printTable } from './table';

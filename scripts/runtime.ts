@@ -14,13 +14,13 @@ const NOTICE = '// crate-control, of cdk8s-cratedb (Apache-2.0). It bundles loss
 
 /** What is loaded on demand. A chunk that several of them use goes with the first. */
 const LOADED = {
-  converge: 'sidecar/tasks/converge.ts',
-  backup: 'sidecar/tasks/backup.ts',
+  converge: 'sidecar/tasks/converge/index.ts',
+  backup: 'sidecar/tasks/backup/index.ts',
   lifecycle: 'sidecar/tasks/lifecycle/index.ts',
   rollout: 'sidecar/tasks/rollout/index.ts',
   schedule: 'sidecar/tasks/migrations/schedule.ts',
   drill: 'sidecar/tasks/drill/index.ts',
-  exec: 'sidecar/tasks/pod-exec.ts',
+  exec: 'sidecar/tasks/runtime/pod-exec.ts',
 };
 
 function partsOf({ outputs }: Metafile): Parts {

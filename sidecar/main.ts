@@ -1,5 +1,5 @@
 /** crate-control: serves with no arguments, and runs a task with `TASK CONFIGMAP [ARGUMENT]`. */
-import { log, messageOf } from './log';
+import { log, messageOf } from './shared/log';
 import { serve } from './server';
 
 async function main([task, ...args]: string[]): Promise<void> {

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { stringify } from 'lossless-json';
 import { Failure, type Call, type Outcome } from '../on-call/call';
-import { shellWord } from '../on-call/text';
+import { shellWord } from '../base/text';
 import { getWith, kubectlIn } from './kubectl';
 
 const POLL_MS = 1000;

@@ -2,7 +2,7 @@
 import { spawnSync, type SpawnSyncOptions } from 'node:child_process';
 import { existsSync, mkdirSync, readlinkSync } from 'node:fs';
 import { dirname, join, posix, relative, resolve, sep } from 'node:path';
-import { filesUnder, isManifestName, isWithin, mayHoldClusters, realPath } from '../output/files';
+import { filesUnder, isManifestName, isWithin, mayHoldClusters, realPath } from '../base/files';
 import { ACCEPT_FILE } from '../plan';
 
 const DEFAULT_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];

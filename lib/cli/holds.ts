@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { objectsIn } from '../output/rendered';
 import { MANIFESTS, statefulSetFile } from '../output/split';
 import type { PlanOptions } from '../plan/types';
-import { groupView, named, objectsOf } from '../reader';
+import { groupView, named, objectsOf } from '../kube/reader';
 import type { GitFolder } from './git';
 
 /** It is the version in the last commit before `commit` in which the group was not held. */

@@ -4,7 +4,7 @@ import { Command } from 'commander';
 import { importCluster } from '../import';
 import { readDocuments } from '../import/documents';
 import type { Overrides } from '../import/source';
-import { toYaml } from '../yaml/write';
+import { toYaml } from '../base/yaml/write';
 import { kubectlReader } from './kubectl';
 
 interface Options extends Overrides {

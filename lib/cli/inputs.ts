@@ -3,14 +3,14 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Entry, Located } from '../input';
 import { ClusterFiles, linesOf, STDIN, textOf } from '../input/files';
-import { renderCluster } from '../manifests';
-import { Fleet } from '../manifests/fleet';
-import type { KubeObject } from '../manifests/object';
-import { explained, filesUnder, realPath } from '../output/files';
+import { renderCluster } from '../render';
+import { Fleet } from '../render/fleet';
+import type { KubeObject } from '../kube/object';
+import { explained, filesUnder, realPath } from '../base/files';
 import type { Cluster } from '../spec/cluster';
 import { fullName } from '../spec/environment';
-import { formatPath, isError } from '../spec/problem';
-import { isMap } from '../spec/schema/fields';
+import { formatPath, isError } from '../base/problem';
+import { isMap } from '../base/json';
 
 export interface Defaults {
   readonly platform?: string;

@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import type { Call } from '../on-call/call';
 import { findRunning, podToAsk, titleOf } from '../on-call/cluster';
 import { Session, type Result } from '../on-call/sql/session';
-import { split } from '../on-call/sql/split';
+import { split } from '../sql/split';
 
 /** One line, from the terminal or from a pipe. It is empty if the input ends first. */
 export async function ask(question: string, signal: AbortSignal): Promise<string> {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command, InvalidArgumentError } from 'commander';
-import { clustersIn, type ClusterObjects } from '../reader';
+import { clustersIn, type ClusterObjects } from '../kube/reader';
 import { status, type Status } from '../status';
 import { objectsOfOneEnvironment } from '../output/environments';
 import { kubectlReader } from './kubectl';

@@ -1,7 +1,7 @@
 /** How an application reaches a cluster. It needs few fields, so it can be known while a Lazy elsewhere is not. */
 import type { Construct } from 'constructs';
 import * as z from 'zod/mini';
-import { names, serviceHost } from '../manifests/names';
+import { names, serviceHost } from '../kube/names';
 import { credential } from '../manifests/secrets/credentials';
 import type { Exposed, Secured } from '../spec/cluster';
 import { DEFAULT_DOMAIN } from '../spec/resolve';

@@ -2,7 +2,7 @@
 import { SizeRoundingBehavior, type Size } from 'cdk8s';
 import type * as kplus from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
-import type { Path } from '../spec/problem';
+import type { Path } from '../base/problem';
 import type {
   NetworkPolicyOptions,
   SecretKeyRef,

@@ -7,8 +7,8 @@ import {
   type JsonPatch,
 } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { placedName } from '../manifests/names';
-import type { KubeObject } from '../manifests/object';
+import { placedName } from '../kube/names';
+import type { KubeObject } from '../kube/object';
 import { judgeAtSynthesis } from './patches';
 
 export const idOf = (object: KubeObject): string => `${object.kind}-${placedName(object).replace('/', ':')}`;

@@ -1,8 +1,8 @@
 /** Judges objects as they are after `addJsonPatch`. The render has judged the others, and they cost nothing here. */
 import type { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { clusterOf } from '../manifests/names';
-import type { KubeObject } from '../manifests/object';
+import { clusterOf } from '../kube/names';
+import type { KubeObject } from '../kube/object';
 import type { Cluster } from '../spec/cluster';
 import { patchProblems } from '../verify';
 import { report } from './scope';

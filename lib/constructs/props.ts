@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Construct } from 'constructs';
-import { error, SpecError, type Path } from '../spec/problem';
+import { error, SpecError, type Path } from '../base/problem';
 import { plain, type OnLate, type Selection } from './input';
 
 const produce: OnLate = (late, path, selection) =>

@@ -3,7 +3,7 @@ import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import type { Identity } from '../spec/cluster';
 import { parse } from '../spec/parse';
-import { formatProblem, isError, SpecError, type Problem } from '../spec/problem';
+import { formatProblem, isError, SpecError, type Problem } from '../base/problem';
 import type { CrateDbMetadata } from '../spec/props.generated';
 import type { Field } from '../spec/schema/fields';
 import { unwritable } from './writable';

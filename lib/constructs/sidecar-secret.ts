@@ -3,7 +3,7 @@ import { Construct } from 'constructs';
 import { credential, secretObjects } from '../manifests/secrets/credentials';
 import type { Secured } from '../spec/cluster';
 import { parse } from '../spec/parse';
-import { formatProblem } from '../spec/problem';
+import { formatProblem } from '../base/problem';
 import type { SecretSource } from '../spec/props.generated';
 import { resolveIdentity } from '../spec/resolve/identity';
 import { secretRules } from '../spec/rules/access';

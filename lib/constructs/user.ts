@@ -1,7 +1,7 @@
 /** What an application's container needs in order to log in as one user. */
 import type * as kplus from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
-import { error, shown, SpecError, type Path } from '../spec/problem';
+import { error, shown, SpecError, type Path } from '../base/problem';
 import type { User } from '../spec/props.generated';
 import { secretReference } from './secret-reference';
 

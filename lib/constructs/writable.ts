@@ -1,5 +1,5 @@
 import { Construct } from 'constructs';
-import { error, shown, type Path, type Problem } from '../spec/problem';
+import { error, shown, type Path, type Problem } from '../base/problem';
 
 /** Text that cdk8s writes in a way that Kubernetes reads as something else: a number, or other white space. */
 const GARBLED = /^[-+]?0[oOXB][\da-fA-F_]+$|^[\n ]*\t[^]*\n|^[ \t\n]*\n[ \t\n]*$/;

@@ -4,7 +4,7 @@ import { Construct } from 'constructs';
 import { addObjects } from '../constructs/objects';
 import { Props } from '../constructs/props';
 import { nameFromId } from '../constructs/scope';
-import type { KubeObject } from '../manifests/object';
+import type { KubeObject } from '../kube/object';
 import { application, applicationSet, type ArgoCdApplicationProps, type ArgoCdApplicationSetProps } from './argo-cd';
 import type { GitOpsMetadata, Named } from './fields';
 import { kustomization, type FluxKustomizationProps } from './flux';

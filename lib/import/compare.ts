@@ -4,9 +4,9 @@
  */
 import { isDeepStrictEqual } from 'node:util';
 import { diskMount } from '../manifests/nodes/crate-yml';
-import type { Container, KubeObject } from '../manifests/object';
-import { asStored, crateContainerOf, imageOf, isOfficialImage, named, ofKind } from '../reader';
-import type { ClaimTemplate, Service, StatefulSet } from '../reader';
+import type { Container, KubeObject } from '../kube/object';
+import { asStored, crateContainerOf, imageOf, isOfficialImage, named, ofKind } from '../kube/reader';
+import type { ClaimTemplate, Service, StatefulSet } from '../kube/reader';
 import { isPlainLaunch } from './launch';
 import { lossWarnings } from './losses';
 import { heapOf } from './resources';

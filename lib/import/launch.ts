@@ -1,5 +1,5 @@
 /** How a container starts CrateDB, as far as its manifest tells. */
-import type { Container } from '../manifests/object';
+import type { Container } from '../kube/object';
 
 /** A word of a shell script, with its quotes and command substitutions. */
 const WORD = /(?:"[^"]*"|'[^']*'|`[^`]*`|\$\([^)]*\)|[^\s;&|"'`])+/g;

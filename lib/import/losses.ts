@@ -4,7 +4,7 @@
  * Only the names of fields are given, since any value might be a secret.
  */
 import { isDeepStrictEqual } from 'node:util';
-import { isMap } from '../spec/schema/fields';
+import { isMap } from '../base/json';
 
 export interface Losses {
   /** Fields that the new object does not have. */

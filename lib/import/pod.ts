@@ -1,7 +1,7 @@
 /** The pod around CrateDB: its labels, placement and name resolution. */
-import { LABELS } from '../manifests/names';
-import type { Container } from '../manifests/object';
-import { asStored, imageOf, type StatefulSet } from '../reader';
+import { LABELS } from '../kube/names';
+import type { Container } from '../kube/object';
+import { asStored, imageOf, type StatefulSet } from '../kube/reader';
 import type { DataGroup } from '../spec/props.generated';
 import { launchSettings } from './launch';
 import { unlessEmpty, type Overrides, type Remarks } from './source';

@@ -1,5 +1,5 @@
 /** CPU, memory and heap. */
-import type { Container } from '../manifests/object';
+import type { Container } from '../kube/object';
 import type { NodeResources } from '../spec/props.generated';
 import { formatSize, GiB, parseSize } from '../spec/quantity';
 import { literalVariable } from './launch';

@@ -1,7 +1,7 @@
 /** The Services in front of the pods, whose names are the clients' addresses. */
-import { PORTS } from '../../sidecar/contract';
-import type { Container } from '../manifests/object';
-import type { Service, StatefulSet } from '../reader';
+import { PORTS } from '../../sidecar/shared/contract';
+import type { Container } from '../kube/object';
+import type { Service, StatefulSet } from '../kube/reader';
 import type { ClusterOptions, Ports } from '../spec/props.generated';
 import { LOOKS_SECRET } from './settings';
 import { namesOf, unlessEmpty, type Overrides, type Remarks } from './source';

@@ -1,5 +1,5 @@
 /** Settings and variables. Only what is known to be harmless is copied; the rest is named, never quoted. */
-import type { Container } from '../manifests/object';
+import type { Container } from '../kube/object';
 import type { DataGroup } from '../spec/props.generated';
 import { doubtAbout, ownedSetting } from '../spec/settings';
 import { launchSettings } from './launch';

@@ -1,5 +1,5 @@
 /** What import reads, and what it has to say about it. */
-import type { KubeObject } from '../manifests/object';
+import type { KubeObject } from '../kube/object';
 
 /** The command's options. Each one wins over what the objects say. */
 export interface Overrides {

@@ -1,7 +1,7 @@
 /** Which claims hold the data, and where in them. */
 import { posix } from 'node:path';
-import type { Container } from '../manifests/object';
-import { mountOf, type StatefulSet } from '../reader';
+import type { Container } from '../kube/object';
+import { mountOf, type StatefulSet } from '../kube/reader';
 import type { Adopt, Disk } from '../spec/props.generated';
 import { launchSettings } from './launch';
 import { quantity } from './resources';

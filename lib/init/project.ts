@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { application, applicationSet } from '../gitops/argo-cd';
 import { isSsh, kustomization } from '../gitops/flux';
-import type { KubeObject } from '../manifests/object';
+import type { KubeObject } from '../kube/object';
 import { ENVIRONMENT_LABEL } from '../spec/environment';
 import type { CrateDbMetadata, CrateDbSpec } from '../spec/props.generated';
 import { RECOMMENDED_VERSION } from '../spec/version';

@@ -1,9 +1,10 @@
 /** The files of a repository whose clusters are constructs. */
 import { inspect } from 'node:util';
-import type { KubeObject } from '../manifests/object';
-import { APP_HEADER } from '../output/rendered';
-import { ATTRIBUTES, PART_HEADER, partsOf } from '../output/split';
-import { toYamlStream } from '../yaml/write';
+import type { KubeObject } from '../kube/object';
+import { APP_HEADER } from '../kube/marks';
+import { ATTRIBUTES, partsOf } from '../output/split';
+import { PART_HEADER } from '../kube/marks';
+import { toYamlStream } from '../base/yaml/write';
 import { json, packageJson } from './package';
 import {
   clusterFolder,

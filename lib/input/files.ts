@@ -2,10 +2,10 @@
 import { statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { readEntries, type Entry, type Located } from '.';
-import { explained, readUpTo, realPath } from '../output/files';
-import { isOutput } from '../output/rendered';
-import { error, formatPath, isError, shown } from '../spec/problem';
-import { LIMITS } from '../yaml/read';
+import { explained, readUpTo, realPath } from '../base/files';
+import { isOutput } from '../kube/marks';
+import { error, formatPath, isError, shown } from '../base/problem';
+import { LIMITS } from '../base/yaml/read';
 import { inherit, type ClusterEntry } from './inherit';
 import { withMigrations } from './migrations';
 

@@ -1,7 +1,7 @@
 /** Finds the clusters in the text of a file. */
-import { error, warning, type Path, type Problem } from '../spec/problem';
-import { isMap } from '../spec/schema/fields';
-import { COLLECTION_AS_KEY, NO_BREAK_SPACE, readYaml, Unreadable, type YamlDocument } from '../yaml/read';
+import { error, warning, type Path, type Problem } from '../base/problem';
+import { isMap } from '../base/json';
+import { COLLECTION_AS_KEY, NO_BREAK_SPACE, readYaml, Unreadable, type YamlDocument } from '../base/yaml/read';
 import { asWritten } from './saved';
 
 export interface Located extends Problem {

@@ -2,10 +2,10 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Entry, Located } from '.';
-import { MAX_SQL_BYTES, TOO_MUCH_SQL } from '../migrations/script';
-import { explained, readUpTo } from '../output/files';
-import { error, formatPath, type Problem } from '../spec/problem';
-import { isMap } from '../spec/schema/fields';
+import { MAX_SQL_BYTES, TOO_MUCH_SQL } from '../sql/script';
+import { explained, readUpTo } from '../base/files';
+import { error, formatPath, type Problem } from '../base/problem';
+import { isMap } from '../base/json';
 
 const PATH = ['spec', 'migrations', 'path'];
 

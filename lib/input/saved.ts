@@ -1,5 +1,5 @@
 /** A resource saved with `kubectl get -o yaml` carries what the API server and controllers added to it. */
-import { isMap } from '../spec/schema/fields';
+import { isMap } from '../base/json';
 
 const SERVER_FIELDS =
   /^(uid|resourceVersion|generation|creationTimestamp|deletion\w+|managedFields|finalizers|ownerReferences|selfLink)$/;

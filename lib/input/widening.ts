@@ -3,8 +3,8 @@
  * remove such a field, or a map around it, while the field has an effect. A wider value that is written out is allowed.
  */
 import { annotatedRanges, isPrivate, type Balancer } from '../spec/balancer';
-import { error, formatPath, type Path, type Problem } from '../spec/problem';
-import { isMap } from '../spec/schema/fields';
+import { error, formatPath, type Path, type Problem } from '../base/problem';
+import { isMap } from '../base/json';
 import type { Removal } from './merge';
 
 export const valueAt = (input: unknown, path: Path): unknown =>

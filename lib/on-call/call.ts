@@ -1,5 +1,5 @@
 /** What the on-call commands are given, and what they give back. They do no I/O but through this. */
-import { Failed } from '../../sidecar/tasks/setback';
+import { Failed } from '../../sidecar/shared/setback';
 import type { Reader, Target } from '../status/reader';
 
 export interface KubectlOptions {

@@ -1,7 +1,7 @@
 /** Finds a live cluster, and says what it lacks for a command. */
-import type { TaskConfig } from '../../sidecar/contract';
-import { LABELS, MANAGER, names } from '../manifests/names';
-import { containerStatus, isReady, ofKind, taskConfigOf, type Pod, type StatefulSet } from '../reader';
+import type { TaskConfig } from '../../sidecar/shared/contract';
+import { LABELS, MANAGER, names } from '../kube/names';
+import { containerStatus, isReady, ofKind, taskConfigOf, type Pod, type StatefulSet } from '../kube/reader';
 import type { Call } from './call';
 
 export interface LiveCluster {

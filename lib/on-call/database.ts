@@ -1,8 +1,8 @@
 /** SQL as the superuser `crate`, whom a node trusts on its own loopback. So it takes no password, and no sidecar. */
-import { PORTS } from '../../sidecar/contract';
-import { sqlOver, type Sql } from '../../sidecar/sql';
-import { CONTAINERS } from '../manifests/names';
-import { settingsOf, type Pod } from '../reader';
+import { PORTS } from '../../sidecar/shared/contract';
+import { sqlOver, type Sql } from '../../sidecar/shared/sql';
+import { CONTAINERS } from '../kube/names';
+import { settingsOf, type Pod } from '../kube/reader';
 import type { Call, KubectlOptions } from './call';
 
 /**

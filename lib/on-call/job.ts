@@ -1,6 +1,6 @@
 /** Runs a Job to its end, and removes it whatever happens. */
 import { randomBytes } from 'node:crypto';
-import { containerStatus, hasCondition, newest, ofKind, type Job, type Pod } from '../reader';
+import { containerStatus, hasCondition, newest, ofKind, type Job, type Pod } from '../kube/reader';
 import { Failure, poll, type Call } from './call';
 
 export interface JobRequest {

@@ -1,12 +1,18 @@
 /** `snapshots`: what the stores that CrateDB knows hold. */
-import { isOwnStore, isUnreadable, snapshotsIn, userTables, type Snapshot } from '../../sidecar/backups/snapshot';
-import { REPOSITORY_PREFIX } from '../../sidecar/contract';
-import { archivedPeriod, clusterTag, timeOf } from '../../sidecar/naming';
-import type { Sql } from '../../sidecar/sql';
+import {
+  isOwnStore,
+  isUnreadable,
+  snapshotsIn,
+  userTables,
+  type Snapshot,
+} from '../../sidecar/shared/backups/snapshot';
+import { REPOSITORY_PREFIX } from '../../sidecar/shared/contract';
+import { archivedPeriod, clusterTag, timeOf } from '../../sidecar/shared/naming';
+import type { Sql } from '../../sidecar/shared/sql';
 import type { Call, Outcome } from './call';
 import { findRunning, noBackups, podToAsk, type LiveCluster } from './cluster';
 import { databaseOn } from './database';
-import { columns, counted, someOf } from './text';
+import { columns, counted, someOf } from '../base/text';
 
 export type { Snapshot };
 

@@ -1,8 +1,8 @@
 /** `backup` and `converge`: the cluster's own task, run now. It is the code that the cluster has, of whichever release. */
-import { EXIT_FAILED } from '../../sidecar/contract';
-import { parseSnapshotName } from '../../sidecar/naming';
-import { commonLabels, CONTAINERS, names } from '../manifests/names';
-import { hasCondition, named, jobOfCommit, ofKind, type Job, type Stored } from '../reader';
+import { EXIT_FAILED } from '../../sidecar/shared/contract';
+import { parseSnapshotName } from '../../sidecar/shared/naming';
+import { commonLabels, CONTAINERS, names } from '../kube/names';
+import { hasCondition, named, jobOfCommit, ofKind, type Job, type Stored } from '../kube/reader';
 import { readRecords } from '../status/records';
 import { Failure, type Call, type Outcome } from './call';
 import { findRunning, noBackups, selectorOf, titleOf, type LiveCluster } from './cluster';

@@ -1,13 +1,15 @@
 /** A folder of clusters, in either layout: one file for each cluster, or one for each object. */
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { clusterOf } from '../manifests/names';
-import type { KubeObject } from '../manifests/object';
+import { clusterOf } from '../kube/names';
+import type { KubeObject } from '../kube/object';
 import { folderOf, storedClusters, type Place } from './environments';
-import { readUpTo } from './files';
+import { readUpTo } from '../base/files';
 import { outputFile, type Folder, type OutputFile } from './folder';
-import { isRendered, objectsIn } from './rendered';
-import { ATTRIBUTES, isPart, MANIFESTS, PART_HEADER, partsOf } from './split';
+import { objectsIn } from './rendered';
+import { isRendered } from '../kube/marks';
+import { ATTRIBUTES, MANIFESTS, partsOf } from './split';
+import { isPart, PART_HEADER } from '../kube/marks';
 
 export interface LayoutOptions {
   /** Whether each object gets a file. Left out, the folder stays as it is. */

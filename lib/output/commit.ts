@@ -1,7 +1,7 @@
 /** Changes many files as one: each is written aside, then renamed into place, and a failure puts all of them back. */
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { explained, realPath } from './files';
+import { explained, realPath } from '../base/files';
 import { contentOf, type Difference, type Folder } from './folder';
 import { removeEmpty, type Staging } from './staging';
 

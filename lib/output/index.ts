@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import type { Plan } from '../plan/types';
 import { commit } from './commit';
-import { realPath } from './files';
+import { realPath } from '../base/files';
 import { differences, type Difference, type Folder } from './folder';
 import { planOf } from './judge';
 import { Staging, stagingsIn } from './staging';

@@ -1,22 +1,10 @@
 /** Reads folders of rendered manifests: those of `render -o`, and those of `cdk8s synth`. */
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { MANAGER } from '../manifests/names';
+import { MANAGER } from '../kube/names';
 import { ACCEPT_FILE } from '../plan';
-import { loadDocuments } from '../yaml/load';
-import { readBack } from '../yaml/read-back';
-import { isPart } from './split';
-
-/** How the writer knows its own files. Every later release has to accept it. */
-const MARK = `# Rendered by ${MANAGER}.`;
-export const HEADER = Buffer.from(`${MARK} Edit the cluster file, not this one.\n`);
-export const APP_HEADER = Buffer.from(`${MARK} Edit the cdk8s app, not this file.\n`);
-
-/** Such a file holds one whole cluster. */
-export const isRendered = (bytes: Buffer): boolean => bytes.subarray(0, MARK.length + 3).includes(MARK);
-
-/** Whether render wrote a file, in either layout. */
-export const isOutput = (bytes: Buffer): boolean => isRendered(bytes) || isPart(bytes);
+import { loadDocuments } from '../base/yaml/load';
+import { readBack } from '../base/yaml/read-back';
 
 /** Git on Windows may have checked a file out with CRLF. */
 export const sameText = (stored: Buffer, bytes: Buffer): boolean =>

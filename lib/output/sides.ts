@@ -3,10 +3,11 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import type { Files, Sides } from '../plan';
 import { InFolder } from '../plan/view';
-import { filesUnder, isWithin, mayHoldClusters, realPath } from './files';
+import { filesUnder, isWithin, mayHoldClusters, realPath } from '../base/files';
 import { homesAmong, neighboursIn } from './neighbours';
 import { withProgress } from './progress';
-import { isOutput, objectsIn, sameText } from './rendered';
+import { objectsIn, sameText } from './rendered';
+import { isOutput } from '../kube/marks';
 
 /** The manifests under a folder, by their paths within it, and the symbolic links that were met. */
 interface Listing {

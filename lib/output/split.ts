@@ -1,15 +1,9 @@
 /** The split layout, in which each object has a file of its own. */
-import { clusterOf, MANAGER } from '../manifests/names';
-import { hash, type KubeObject } from '../manifests/object';
+import { clusterOf } from '../kube/names';
+import { hash, type KubeObject } from '../kube/object';
 
 /** The one file of a cluster in the other layout. */
 export const MANIFESTS = 'manifests.yaml';
-
-/** It differs from the mark of a whole cluster's file, so that no reader takes one object for a cluster. */
-const MARK = `# Rendered by ${MANAGER}, one object a file.`;
-export const PART_HEADER = Buffer.from(`${MARK} Do not edit it.\n`);
-
-export const isPart = (bytes: Buffer): boolean => bytes.subarray(0, MARK.length + 3).includes(MARK);
 
 /** Its presence keeps a folder split. GitHub reads the first attribute and GitLab the second, to fold a file's diff. */
 export const ATTRIBUTES = {

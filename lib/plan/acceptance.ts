@@ -1,5 +1,5 @@
 /** Gives each finding its id, and decides which refused changes the team has agreed to. */
-import { hash } from '../manifests/object';
+import { hash } from '../kube/object';
 import { warn, type Found } from './change';
 import { LIVE_RULES } from './rules/names';
 import type { Finding, PlanOptions } from './types';

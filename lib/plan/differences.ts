@@ -2,10 +2,10 @@
  * Every difference between two renders of a cluster. All leaves of all objects are compared. A leaf is left out only
  * where a field of the cluster file says the same, so one that nobody foresaw still shows, in Kubernetes' words.
  */
-import { leaves, same } from '../manifests/leaves';
-import { isExtra, isRuntime, names } from '../manifests/names';
-import type { KubeObject } from '../manifests/object';
-import type { ClusterView, GroupView } from '../reader';
+import { leaves, same } from '../base/json';
+import { isExtra, isRuntime, names } from '../kube/names';
+import type { KubeObject } from '../kube/object';
+import type { ClusterView, GroupView } from '../kube/reader';
 import { groupTitle, type Change } from './change';
 import { CLUSTER_FIELDS, RUNNING_FIELDS } from './fields/cluster';
 import { DRILL_FIELDS, RUNNING_DRILL_FIELDS } from './fields/drill';

@@ -1,5 +1,5 @@
-import type { KubeObject } from '../manifests/object';
-import { clusterView, objectId, type ClusterView } from '../reader';
+import type { KubeObject } from '../kube/object';
+import { clusterView, objectId, type ClusterView } from '../kube/reader';
 import { judge, type Case } from './acceptance';
 import { differ, refuse, type Change, type Found } from './change';
 import { differencesOf, neighbourDifferences } from './differences';

@@ -1,9 +1,9 @@
 /** Compares the objects of two renders of a cluster, leaf by leaf. */
-import { TASK_CONFIG_KEY } from '../../sidecar/contract';
-import { leaves, same, type Leaf } from '../manifests/leaves';
-import { ANNOTATIONS, isExtra, names } from '../manifests/names';
-import type { KubeObject } from '../manifests/object';
-import { objectId, type ClusterView, type GroupView, type StatefulSet } from '../reader';
+import { TASK_CONFIG_KEY } from '../../sidecar/shared/contract';
+import { leaves, same, type Leaf } from '../base/json';
+import { ANNOTATIONS, isExtra, names } from '../kube/names';
+import type { KubeObject } from '../kube/object';
+import { objectId, type ClusterView, type GroupView, type StatefulSet } from '../kube/reader';
 
 export interface ObjectLeaf extends Leaf {
   /** As `Kind/name`. */

@@ -1,6 +1,6 @@
 /** What each user and role may do in effect, through its roles too. */
-import type { Principal, Privilege } from '../../sidecar/contract';
-import type { ClusterView } from '../reader';
+import type { Principal, Privilege } from '../../sidecar/shared/contract';
+import type { ClusterView } from '../kube/reader';
 
 export interface Held extends Privilege {
   /** The role that gives it, unless it is granted directly. */

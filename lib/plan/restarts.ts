@@ -1,12 +1,12 @@
 /** Which pods Kubernetes will replace, and why. */
-import { LINE_STATEMENT } from '../../sidecar/rollout/contract';
-import { ANNOTATIONS, CONTAINERS } from '../manifests/names';
-import type { Container, PodTemplate } from '../manifests/object';
+import { LINE_STATEMENT } from '../../sidecar/shared/rollout/contract';
+import { ANNOTATIONS, CONTAINERS } from '../kube/names';
+import type { Container, PodTemplate } from '../kube/object';
 import { ordinals } from '../spec/cluster';
 import { byName, differ, differingKeys, type Change } from './change';
 import { isRendererOnly } from './renderer';
 import type { Restart } from './types';
-import type { GroupView } from '../reader';
+import type { GroupView } from '../kube/reader';
 
 const VARIABLES: Readonly<Record<string, string>> = { CRATE_HEAP_SIZE: 'heap', CRATE_JAVA_OPTS: 'javaOptions' };
 

@@ -1,5 +1,5 @@
 /** The SQL that a change adds. */
-import type { Migration, Schedule, SqlStatement } from '../../sidecar/migrations';
+import type { Migration, Schedule, SqlStatement } from '../../sidecar/shared/migrations';
 import type { Change } from './change';
 
 /** A file or a schedule, with only those of its statements that are new. */

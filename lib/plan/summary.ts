@@ -1,6 +1,6 @@
 /** Says what changes, in the terms of the cluster file. */
-import { ANNOTATIONS, isRuntime, names } from '../manifests/names';
-import type { ClusterView, GroupView } from '../reader';
+import { ANNOTATIONS, isRuntime, names } from '../kube/names';
+import type { ClusterView, GroupView } from '../kube/reader';
 import { ordinals } from '../spec/cluster';
 import { compareVersions, lineOf } from '../spec/version';
 import { differ, groupTitle, type Change } from './change';

@@ -1,5 +1,5 @@
 /** Writes values for a reader. A plan goes into a pull request, so whatever looks like a secret stays out. */
-import { isMap } from '../spec/schema/fields';
+import { isMap } from '../base/json';
 
 export const HIDDEN = '(hidden)';
 

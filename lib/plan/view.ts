@@ -1,6 +1,6 @@
 /** Holds both renders of a fleet in little memory, until each cluster is read. */
-import { clusterOf, isRuntime, names } from '../manifests/names';
-import { hash, type KubeObject } from '../manifests/object';
+import { clusterOf, isRuntime, names } from '../kube/names';
+import { hash, type KubeObject } from '../kube/object';
 import { environmentOf } from '../spec/environment';
 
 /** An object of another tool, in the folder of the cluster `namespace/name`. It is applied along with that cluster. */

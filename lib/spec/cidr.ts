@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { Invalid, shown } from './problem';
+import { Invalid, shown } from '../base/problem';
 
 const canonicalV6 = (address: string): string => new URL(`http://[${address}]`).hostname.slice(1, -1);
 

@@ -1,5 +1,5 @@
-import { readCron, runsPerDay } from '../../sidecar/cron';
-import { Invalid, shown } from './problem';
+import { readCron, runsPerDay } from '../../sidecar/shared/cron';
+import { Invalid, shown } from '../base/problem';
 
 /** A schedule that a CronJob accepts. */
 export function parseCron(value: unknown): string {

@@ -1,7 +1,7 @@
 import { withBlanks } from './blanks';
 import type { Cluster } from './cluster';
 import { parse } from './parse';
-import { isError, type Problem } from './problem';
+import { isError, type Problem } from '../base/problem';
 import { resolve } from './resolve';
 import { accessRules } from './rules/access';
 import { applicationRules } from './rules/applications';

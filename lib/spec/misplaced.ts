@@ -1,5 +1,5 @@
 /** Where a field that people know from Kubernetes or from Helm charts goes in a cluster file. */
-import type { Path } from './problem';
+import type { Path } from '../base/problem';
 
 const POD_FIELDS =
   /^(tolerations|nodeSelector|affinity|priorityClassName|topologySpreadConstraints|serviceAccountName|securityContext|runtimeClassName|schedulerName|dnsConfig|dnsPolicy|hostAliases|volumes|initContainers|containers)$/;

@@ -1,4 +1,4 @@
-import { Invalid, shown } from './problem';
+import { Invalid, shown } from '../base/problem';
 
 const BINARY = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi'];
 const DECIMAL = ['', 'k', 'M', 'G', 'T', 'P'];

@@ -1,5 +1,5 @@
 /** What CrateDB's release notes and source say against single releases. */
-import type { Store } from '../../sidecar/contract';
+import type { Store } from '../../sidecar/shared/contract';
 import { compareVersions, lineOf, RECOMMENDED_VERSION } from './version';
 
 export interface Fault {

@@ -1,5 +1,5 @@
 /** What the product knows about CrateDB's settings. */
-import { nearest } from './nearest';
+import { nearest } from '../base/nearest';
 import { RUNTIME_SETTINGS, SETTING_VERSIONS, STATIC_SETTINGS } from './setting-names';
 import { compareVersions } from './version';
 

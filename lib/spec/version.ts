@@ -1,4 +1,4 @@
-import { Invalid, shown } from './problem';
+import { Invalid, shown } from '../base/problem';
 
 /** The newest release that is known to be safe. `init`, the messages, the examples and the manual all name this one. */
 export const RECOMMENDED_VERSION = '6.4.3';

@@ -1,6 +1,6 @@
 /** What `status` says of the backups, and of a blank cluster that its store holds back. */
-import { explain, explainSteps } from '../../sidecar/words';
-import { someOf } from '../on-call/text';
+import { explain, explainSteps } from '../../sidecar/shared/reasons/words';
+import { someOf } from '../base/text';
 import type { Note } from './notes';
 import type { Observation } from './observe';
 import { currentConverge, reasonsOf } from './records';

@@ -1,6 +1,6 @@
 /** What status asks CrateDB. */
-import { absences, type Absence } from '../../sidecar/away';
-import { isReady, ordinalOf, setNameOf, type Pod } from '../reader';
+import { absences, type Absence } from '../../sidecar/shared/away';
+import { isReady, ordinalOf, setNameOf, type Pod } from '../kube/reader';
 import type { Observation } from './observe';
 import type { Reader } from './reader';
 

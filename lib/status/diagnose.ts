@@ -1,6 +1,6 @@
 /** Names why a cluster is stuck, and what to do next. */
-import { EXIT_FAILED, OWNER_LABELS } from '../../sidecar/contract';
-import { explain, explainSteps } from '../../sidecar/words';
+import { EXIT_FAILED, OWNER_LABELS } from '../../sidecar/shared/contract';
+import { explain, explainSteps } from '../../sidecar/shared/reasons/words';
 import {
   groupView,
   isHeld,
@@ -12,7 +12,7 @@ import {
   podsOf,
   type Pod,
   type StatefulSet,
-} from '../reader';
+} from '../kube/reader';
 import { fullDisks } from './disks';
 import { jobResult, lingeringJob } from './jobs';
 import type { Observation } from './observe';

@@ -1,9 +1,18 @@
 /** What `status` says of restore drills. None of it changes the exit code. */
-import { DRILL_RECORDS, type DrillRecord } from '../../sidecar/drill';
-import { explain } from '../../sidecar/words';
+import { DRILL_RECORDS, type DrillRecord } from '../../sidecar/shared/drill';
+import { explain } from '../../sidecar/shared/reasons/words';
 import { DRILL_NODE } from '../manifests/drill/node';
-import { CONTAINERS, LABELS, names } from '../manifests/names';
-import { containerStatus, hasCondition, named, newest, ofKind, type ConfigMap, type Pod, type Stored } from '../reader';
+import { CONTAINERS, LABELS, names } from '../kube/names';
+import {
+  containerStatus,
+  hasCondition,
+  named,
+  newest,
+  ofKind,
+  type ConfigMap,
+  type Pod,
+  type Stored,
+} from '../kube/reader';
 import type { Note } from './notes';
 import type { Observation } from './observe';
 import type { Reader, Target } from './reader';

@@ -1,5 +1,5 @@
-import { isExtra } from '../manifests/names';
-import type { KubeObject } from '../manifests/object';
+import { isExtra } from '../kube/names';
+import type { KubeObject } from '../kube/object';
 import { holdOf } from './backups';
 import { diagnose } from './diagnose';
 import { observe } from './observe';

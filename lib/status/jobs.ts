@@ -1,6 +1,6 @@
 /** How a task has ended. A service mesh can inject a proxy that never exits, and then the Job itself never says. */
-import { CONTAINERS } from '../manifests/names';
-import { containerStatus, hasCondition, newest, type Pod } from '../reader';
+import { CONTAINERS } from '../kube/names';
+import { containerStatus, hasCondition, newest, type Pod } from '../kube/reader';
 import type { Observation } from './observe';
 
 /** A pod whose task has ended while other containers keep it running. */

@@ -1,9 +1,9 @@
 /** What the lifecycle task has done, and what was due when it last looked. */
-import { RECORDS, type TaskRecord } from '../../sidecar/contract';
-import { PROGRESS_RECORD, tableOf, type TableProgress } from '../../sidecar/lifecycle/contract';
-import { doneInWords, standingInWords } from '../../sidecar/lifecycle/words';
-import { explainSteps } from '../../sidecar/words';
-import type { ConfigMap } from '../reader';
+import { RECORDS, type TaskRecord } from '../../sidecar/shared/contract';
+import { PROGRESS_RECORD, tableOf, type TableProgress } from '../../sidecar/shared/lifecycle/contract';
+import { doneInWords, standingInWords } from '../../sidecar/shared/reasons/lifecycle';
+import { explainSteps } from '../../sidecar/shared/reasons/words';
+import type { ConfigMap } from '../kube/reader';
 import type { Note } from './notes';
 import type { Observation } from './observe';
 

@@ -1,8 +1,8 @@
 /** What `status` says of migrations and scheduled SQL. */
-import type { TaskRecord } from '../../sidecar/contract';
-import { SCHEDULE_RECORD } from '../../sidecar/migrations';
-import { explain } from '../../sidecar/words';
-import type { ConfigMap } from '../reader';
+import type { TaskRecord } from '../../sidecar/shared/contract';
+import { SCHEDULE_RECORD } from '../../sidecar/shared/migrations';
+import { explain } from '../../sidecar/shared/reasons/words';
+import type { ConfigMap } from '../kube/reader';
 import type { Note } from './notes';
 import type { Observation } from './observe';
 

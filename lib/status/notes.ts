@@ -1,6 +1,6 @@
 /** What a reader has to know of a cluster, although nothing waits for it. No note changes the exit code. */
-import { explain, explainSteps } from '../../sidecar/words';
-import { groupView, isUpdated, podsOf } from '../reader';
+import { explain, explainSteps } from '../../sidecar/shared/reasons/words';
+import { groupView, isUpdated, podsOf } from '../kube/reader';
 import { backupNotes } from './backups';
 import { fillingDisks } from './disks';
 import { drillNotes } from './drill';

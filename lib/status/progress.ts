@@ -1,8 +1,8 @@
 /** What still separates a cluster from its manifests. */
-import { explainSteps } from '../../sidecar/words';
-import { isExtra, LABELS } from '../manifests/names';
-import type { KubeObject } from '../manifests/object';
-import { isHeld, isObserved, isReady, isUpdated, podsOf, type Pod, type StatefulSet } from '../reader';
+import { explainSteps } from '../../sidecar/shared/reasons/words';
+import { isExtra, LABELS } from '../kube/names';
+import type { KubeObject } from '../kube/object';
+import { isHeld, isObserved, isReady, isUpdated, podsOf, type Pod, type StatefulSet } from '../kube/reader';
 import { jobResult } from './jobs';
 import type { Observation } from './observe';
 import { currentConverge } from './records';

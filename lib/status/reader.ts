@@ -1,5 +1,5 @@
-import type { Sql } from '../../sidecar/sql';
-import type { Stored } from '../reader';
+import type { Sql } from '../../sidecar/shared/sql';
+import type { Stored } from '../kube/reader';
 
 /** The cluster that `status` looks at. */
 export interface Target {

@@ -1,6 +1,6 @@
 /** Release 0.1.0 recorded sentences in place of reason codes. Those sentences can no longer change, so they are matched here. */
-import type { TaskRecord } from '../../sidecar/contract';
-import type { Reason, StepName, StepReport } from '../../sidecar/reasons';
+import type { TaskRecord } from '../../sidecar/shared/contract';
+import type { Reason, StepName, StepReport } from '../../sidecar/shared/reasons';
 
 const STEP = /^(converge|secrets|disks|bootstrap|restore|system|users|settings|drain|backup|snapshot|retention): /m;
 

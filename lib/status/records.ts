@@ -1,7 +1,7 @@
 /** Reads what the tasks last reported, from the annotations of the state ConfigMap. */
-import { RECORDS, type GoodBackup, type Recovery, type TaskRecord } from '../../sidecar/contract';
-import type { Reason, StepReport } from '../../sidecar/reasons';
-import type { ConfigMap } from '../reader';
+import { RECORDS, type GoodBackup, type Recovery, type TaskRecord } from '../../sidecar/shared/contract';
+import type { Reason, StepReport } from '../../sidecar/shared/reasons';
+import type { ConfigMap } from '../kube/reader';
 import { scheduleRecords } from './migrations';
 import { readLifecycle, type LifecycleRecords } from './lifecycle';
 import type { Observation } from './observe';

@@ -1,4 +1,4 @@
-import { explainSteps } from '../../sidecar/words';
+import { explainSteps } from '../../sidecar/shared/reasons/words';
 import {
   crateContainerOf,
   groupView,
@@ -9,7 +9,7 @@ import {
   podsOf,
   type Pod,
   type StatefulSet,
-} from '../reader';
+} from '../kube/reader';
 import type { Hold } from './backups';
 import { nodeNameOf, nodeOf } from './database';
 import type { Diagnosis } from './diagnose';

@@ -1,5 +1,5 @@
 /** What the rollout task of a supervised cluster has reported, and what it means. */
-import { RECORDS, type TaskConfig } from '../../sidecar/contract';
+import { RECORDS, type TaskConfig } from '../../sidecar/shared/contract';
 import {
   APPROVED_KEY,
   AWAITING_APPROVAL,
@@ -7,10 +7,10 @@ import {
   REFUSAL_RECORD,
   ROLLOUT_ANNOTATIONS,
   type Refusal,
-} from '../../sidecar/rollout/contract';
-import { isEarlier } from '../../sidecar/rollout/lines';
-import { explain, explainSteps } from '../../sidecar/words';
-import { isHeld, isObserved, isReady, isUpdated, podsOf, type ConfigMap, type Job, type Pod } from '../reader';
+} from '../../sidecar/shared/rollout/contract';
+import { isEarlier } from '../../sidecar/shared/rollout/lines';
+import { explain, explainSteps } from '../../sidecar/shared/reasons/words';
+import { isHeld, isObserved, isReady, isUpdated, podsOf, type ConfigMap, type Job, type Pod } from '../kube/reader';
 import type { Diagnosis } from './diagnose';
 import { jobResult } from './jobs';
 import type { Note } from './notes';

@@ -1,8 +1,8 @@
 /** Collects what the official operator has, or has left, of a cluster. */
-import { isRebuildPaused } from '../../sidecar/away';
-import { LABELS } from '../manifests/names';
-import type { KubeObject } from '../manifests/object';
-import { isReady, ofKind, setNameOf, type Claim, type Pod, type StatefulSet, type Stored } from '../reader';
+import { isRebuildPaused } from '../../sidecar/shared/away';
+import { LABELS } from '../kube/names';
+import type { KubeObject } from '../kube/object';
+import { isReady, ofKind, setNameOf, type Claim, type Pod, type StatefulSet, type Stored } from '../kube/reader';
 import type { Reader, Target } from './reader';
 
 const OPERATOR = 'crate-operator';

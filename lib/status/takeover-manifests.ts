@@ -1,7 +1,7 @@
 /** Compares rendered manifests with the operator's running pods. `plan` cannot: a first render has no predecessor. */
 import { launchSettings } from '../import/launch';
-import { CONTAINERS } from '../manifests/names';
-import type { KubeObject } from '../manifests/object';
+import { CONTAINERS } from '../kube/names';
+import type { KubeObject } from '../kube/object';
 import {
   crateContainerOf,
   groupView,
@@ -12,7 +12,7 @@ import {
   type GroupView,
   type Pod,
   type StatefulSet,
-} from '../reader';
+} from '../kube/reader';
 import type { Target } from './reader';
 
 /** A new node that differs in one of these cannot join the old ones, find its data or serve the same clients. */

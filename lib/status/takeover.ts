@@ -1,6 +1,6 @@
 /** Says which step of the takeover in docs/migration.md is next, and whether it is safe. */
-import type { KubeObject } from '../manifests/object';
-import type { Stored } from '../reader';
+import type { KubeObject } from '../kube/object';
+import type { Stored } from '../kube/reader';
 import type { Reader, Target } from './reader';
 import { takeoverFacts, type Facts } from './takeover-facts';
 import { mismatches, rollingTogether } from './takeover-manifests';

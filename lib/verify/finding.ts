@@ -1,4 +1,4 @@
-import type { Path, Problem } from '../spec/problem';
+import type { Path, Problem } from '../base/problem';
 
 /** A problem whose path leads into a Kubernetes object. Its message has to make sense at any of its paths. */
 export interface Finding extends Problem {

@@ -1,8 +1,8 @@
 import { Agent, type ClientRequest } from 'node:http';
 import type { RequestOptions } from 'node:https';
-import { PORTS } from '../contract';
-import { exchange, open } from '../http';
-import { sqlOver, type Sql } from '../sql';
+import { PORTS } from '../shared/contract';
+import { exchange, open } from '../shared/http';
+import { sqlOver, type Sql } from '../shared/sql';
 
 /** The sidecar's own node. */
 export class LocalCrate {

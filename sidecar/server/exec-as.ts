@@ -3,8 +3,8 @@
  * outlives its caller: the answer goes to a second statement, which stores it. An older sidecar refuses this form.
  */
 import type { ServerResponse } from 'node:http';
-import { messageOf } from '../log';
-import { ANSWER_BYTES, type RequestAs } from '../sql';
+import { messageOf } from '../shared/log';
+import { ANSWER_BYTES, type RequestAs } from '../shared/sql';
 import type { LocalCrate } from './crate';
 import { reply } from './reply';
 

@@ -6,9 +6,9 @@
  */
 import type { ClientRequest, IncomingMessage, ServerResponse } from 'node:http';
 import { parse, stringify } from 'lossless-json';
-import { TIMEOUT_HEADER } from '../contract';
-import { log } from '../log';
-import type { RequestAs } from '../sql';
+import { TIMEOUT_HEADER } from '../shared/contract';
+import { log } from '../shared/log';
+import type { RequestAs } from '../shared/sql';
 import { Body, MAX_BODY_BYTES, outline } from './body';
 import type { LocalCrate } from './crate';
 import { execAs, isRequestAs } from './exec-as';

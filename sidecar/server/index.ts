@@ -1,9 +1,9 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { resumeRebuild } from '../away';
-import { PORTS, RECOVERED_FILE, RUN_DIR, TOPOLOGY_DIR } from '../contract';
-import { log, messageOf } from '../log';
+import { resumeRebuild } from '../shared/away';
+import { PORTS, RECOVERED_FILE, RUN_DIR, TOPOLOGY_DIR } from '../shared/contract';
+import { log, messageOf } from '../shared/log';
 import { LocalCrate } from './crate';
 import { exec } from './exec';
 import { METRICS_TYPE, scraper } from './metrics';

@@ -1,12 +1,12 @@
 /** What the metrics read. CrateDB does the aggregating, so no reply grows with the number of tables or shards. */
 import { existsSync, readFileSync } from 'node:fs';
-import { isStateHidden } from '../cluster-state';
-import { REPOSITORY_PREFIX } from '../contract';
-import { DRILL_KEYS } from '../drill';
-import { PROGRESS_KEY } from '../rollout/contract';
-import type { Sql } from '../sql';
-import { clusterTag } from '../naming';
-import { flagKey, HELD_KEY, TASKS } from '../task-flags';
+import { isStateHidden } from '../shared/cluster-state';
+import { REPOSITORY_PREFIX } from '../shared/contract';
+import { DRILL_KEYS } from '../shared/drill';
+import { PROGRESS_KEY } from '../shared/rollout/contract';
+import type { Sql } from '../shared/sql';
+import { clusterTag } from '../shared/naming';
+import { flagKey, HELD_KEY, TASKS } from '../shared/task-flags';
 
 type Labels = Readonly<Record<string, string>>;
 

@@ -1,8 +1,8 @@
 /** GET /metrics, in Prometheus' text format. It has a port of its own, so that a scraper never reaches /exec. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { log, messageOf } from '../log';
-import type { Sql } from '../sql';
-import { STATE_DIR } from '../task-flags';
+import { log, messageOf } from '../shared/log';
+import type { Sql } from '../shared/sql';
+import { STATE_DIR } from '../shared/task-flags';
 import {
   clusterMetrics,
   drillMetrics,

@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs';
-import { resumeRebuild } from '../away';
-import { isStateHidden, shardActivity } from '../cluster-state';
+import { resumeRebuild } from '../shared/away';
+import { isStateHidden, shardActivity } from '../shared/cluster-state';
 import type { LocalCrate } from './crate';
 
 /** Within the probe's five seconds. */

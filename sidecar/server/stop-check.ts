@@ -1,11 +1,11 @@
 /** Holds a node's stop while that would cost data or the quorum. The grace period ends the wait. */
 import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { absences, pauseRebuild } from '../away';
-import { excludedNodes, formedClusterId, liveNodes, shardActivity } from '../cluster-state';
-import { STOP_TIMES, TOPOLOGY } from '../contract';
-import { log, messageOf } from '../log';
-import type { Sql } from '../sql';
+import { absences, pauseRebuild } from '../shared/away';
+import { excludedNodes, formedClusterId, liveNodes, shardActivity } from '../shared/cluster-state';
+import { STOP_TIMES, TOPOLOGY } from '../shared/contract';
+import { log, messageOf } from '../shared/log';
+import type { Sql } from '../shared/sql';
 
 /** Longer than an election, so that losing the master just now does not pass for having none. */
 const MASTERLESS_MS = 10_000;

@@ -1,9 +1,9 @@
 /** Starts a task. Each one's code is loaded only when it runs, so a cluster carries only that of its own tasks. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { EXIT_FAILED } from '../contract';
-import { Kube } from './kube';
-import { routes } from './routes';
-import { run, type Pass, type Task } from './run';
+import { EXIT_FAILED } from '../shared/contract';
+import { Kube } from './runtime/kube';
+import { routes } from './runtime/routes';
+import { run, type Pass, type Task } from './runtime/run';
 
 /** Runs a task to its end, and returns its exit code. `argument` is a revision, or the name of a schedule. */
 export async function runTask(name: string, configMap?: string, argument?: string): Promise<number> {
@@ -16,8 +16,8 @@ export async function runTask(name: string, configMap?: string, argument?: strin
     const { result } = await run(world, { name: task, pass, configMap, revision: argument });
     return result === 'done' ? 0 : EXIT_FAILED;
   };
-  if (name === 'converge') return loop(name, (await import('./converge.js')).converge);
-  if (name === 'backup') return loop(name, (await import('./backup.js')).backupTask());
+  if (name === 'converge') return loop(name, (await import('./converge/index.js')).converge);
+  if (name === 'backup') return loop(name, (await import('./backup/index.js')).backupTask());
   if (name === 'rollout') return loop(name, (await import('./rollout/index.js')).rolloutTask());
   if (name === 'lifecycle') return loop(name, (await import('./lifecycle/index.js')).lifecycleTask());
   if (name === 'drill') return (await import('./drill/index.js')).runDrill(configMap);

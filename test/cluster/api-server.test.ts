@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { strategicMerge } from '../../lib/manifests/pod/strategic-merge';
+import { strategicMerge } from '../../lib/kube/strategic-merge';
 import { docPage } from '../support/docs';
 import { attempt, until } from '../support/process';
 import { find, ids, render } from '../support/render';

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { plan } from '../../lib/plan';
-import { toYaml } from '../../lib/yaml/write';
+import { toYaml } from '../../lib/base/yaml/write';
 import { attempt, until } from '../support/process';
 import { find, render } from '../support/render';
 import { knobs, SEED, specOf, turns, type Knobs } from '../support/specs';

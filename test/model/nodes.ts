@@ -1,6 +1,6 @@
 /** The two CrateDB nodes of a run, each a cluster of its own, on one folder of stores. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { quoted, sqlOver, type Sql } from '../../sidecar/sql';
+import { quoted, sqlOver, type Sql } from '../../sidecar/shared/sql';
 import { LocalCluster } from '../recorded/support/crate';
 import { until } from '../support/process';
 import type { Content } from './content';

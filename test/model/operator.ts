@@ -1,5 +1,5 @@
 /** An operator who does what a failed task tells them to, and nothing that it does not say. */
-import { quoted } from '../../sidecar/sql';
+import { quoted } from '../../sidecar/shared/sql';
 import { minus, rowsOf, union } from './content';
 import type { Request } from './file';
 import { isWhole, type Model } from './model';

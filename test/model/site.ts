@@ -1,5 +1,5 @@
 /** One cluster of a history: the real tasks on a wiped node, under an id of its own. */
-import type { TaskRecord } from '../../sidecar/contract';
+import type { TaskRecord } from '../../sidecar/shared/contract';
 import type { Release } from '../recorded/support/release';
 import { Story } from '../recorded/support/story';
 import type { Question } from '../recorded/support/tape';

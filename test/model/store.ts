@@ -1,7 +1,7 @@
 /** Looks into the store and harms it, with no help from the tasks. */
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { quoted } from '../../sidecar/sql';
+import { quoted } from '../../sidecar/shared/sql';
 import type { Node } from './nodes';
 
 export interface Stored {

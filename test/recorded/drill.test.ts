@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect } from 'vitest';
-import { RECORDS } from '../../sidecar/contract';
-import { DRILL_KEYS } from '../../sidecar/drill';
+import { RECORDS } from '../../sidecar/shared/contract';
+import { DRILL_KEYS } from '../../sidecar/shared/drill';
 import { drill, stopDrillNode } from './support/drill';
 import { filesIn, fingerprint, OWN_REPOSITORY } from './support/store';
 import { codes, stories, type Story } from './support/story';

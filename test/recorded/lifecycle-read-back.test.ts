@@ -1,7 +1,7 @@
 import { mkdirSync, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect } from 'vitest';
-import { connect } from '../../sidecar/tasks/connect';
+import { connect } from '../../sidecar/tasks/runtime/connect';
 import { clearCopies } from '../../sidecar/tasks/lifecycle/copies';
 import { ARCHIVE, archives, asBefore, BACKUPS, blocked, copies, days, insert, killedAt } from './support/lifecycle';
 import { lifecycleStories, restored, rows, rule, threeDays } from './support/lifecycle';

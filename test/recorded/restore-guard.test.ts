@@ -1,6 +1,6 @@
 import { describe, expect } from 'vitest';
-import { sendRestore } from '../../sidecar/restore/guard';
-import { isEarlier } from '../../sidecar/rollout/lines';
+import { sendRestore } from '../../sidecar/shared/restore/guard';
+import { isEarlier } from '../../sidecar/shared/rollout/lines';
 import { stories, type Story } from './support/story';
 import { sqlOf } from './support/restore';
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseAllDocuments } from 'yaml';
-import { renderCluster } from '../../lib/manifests';
+import { renderCluster } from '../../lib/render';
 import { ROOT } from './process';
 
 export const RELEASED = join(ROOT, 'test/released');

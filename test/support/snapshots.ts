@@ -1,6 +1,6 @@
 /** Snapshots for the unit tests of what is kept and what is chosen. */
-import { snapshotOf } from '../../sidecar/backups/snapshot';
-import { snapshotName } from '../../sidecar/naming';
+import { snapshotOf } from '../../sidecar/shared/backups/snapshot';
+import { snapshotName } from '../../sidecar/shared/naming';
 
 export const HOUR = 3_600_000;
 export const DAY = 24 * HOUR;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { clusterOf } from '../../lib/manifests/names';
+import { clusterOf } from '../../lib/kube/names';
 import { find, ids, problems, render } from '../support/render';
 import { awkward, SEED } from '../support/specs';
 

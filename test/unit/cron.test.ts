@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { longestGapHours, nextRun, readCron, runsPerDay } from '../../sidecar/cron';
+import { longestGapHours, nextRun, readCron, runsPerDay } from '../../sidecar/shared/cron';
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { clusterOf } from '../../lib/manifests/names';
+import { clusterOf } from '../../lib/kube/names';
 import { find, ids, problems, render } from '../support/render';
 
 const extra = (kind: string, fields: any = {}, metadata: any = {}) => ({

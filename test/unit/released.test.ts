@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { plan } from '../../lib/plan';
 import { objectLeaves } from '../../lib/plan/objects';
-import { clustersIn, clusterView, type ClusterView } from '../../lib/reader';
+import { clustersIn, clusterView, type ClusterView } from '../../lib/kube/reader';
 import { PACKAGE_VERSION } from '../../lib/spec/package.generated';
 import { documentsIn, objectsUnder, RELEASED, renderAll } from '../support/released';
 import { workspace } from '../support/workspace';

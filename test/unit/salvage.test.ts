@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { readCluster } from '../../lib/spec';
 import { parse } from '../../lib/spec/parse';
-import { formatPath, isError } from '../../lib/spec/problem';
+import { formatPath, isError } from '../../lib/base/problem';
 import { clusterFile } from '../../lib/spec/schema';
 import { ROOT } from '../support/process';
 import { knobs, SEED, specOf } from '../support/specs';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
-import { loadDocuments } from '../../lib/yaml/load';
-import { readBack } from '../../lib/yaml/read-back';
-import { toYaml, toYamlStream } from '../../lib/yaml/write';
+import { loadDocuments } from '../../lib/base/yaml/load';
+import { readBack } from '../../lib/base/yaml/read-back';
+import { toYaml, toYamlStream } from '../../lib/base/yaml/write';
 import { awkward, SEED } from '../support/specs';
 
 const text = fc.oneof(

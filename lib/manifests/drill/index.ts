@@ -2,8 +2,8 @@
 import type { k8s } from 'cdk8s-plus-28';
 import type { Cluster } from '../../spec/cluster';
 import type { Drill } from '../../spec/resolve/drill';
-import { commonLabels, names, prunedMetadata } from '../names';
-import { object, when, type KubeObject, type PodTemplate, type Wire } from '../object';
+import { commonLabels, names, prunedMetadata } from '../../kube/names';
+import { object, when, type KubeObject, type PodTemplate, type Wire } from '../../kube/object';
 import { account, allow } from '../pod/account';
 import { drillPod } from './pod';
 

@@ -1,6 +1,6 @@
 import type { Exposed } from '../../spec/cluster';
 import { gatewayRoutes } from './gateway';
-import type { KubeObject } from '../object';
+import type { KubeObject } from '../../kube/object';
 import { clientService } from './services';
 import { traefikObjects } from './traefik';
 

@@ -4,8 +4,8 @@ import type { Cluster } from '../../spec/cluster';
 import { alertRules } from './alerts';
 import { dashboard } from './dashboard';
 import { CLUSTER_LABEL } from './series';
-import { metadata, names, nodeSelector } from '../names';
-import { object, type KubeObject } from '../object';
+import { metadata, names, nodeSelector } from '../../kube/names';
+import { object, type KubeObject } from '../../kube/object';
 
 const API_VERSION = 'monitoring.coreos.com/v1';
 

@@ -1,11 +1,11 @@
-import { PORTS, RUN_DIR, TOPOLOGY_DIR } from '../../../sidecar/contract';
-import { STATE_DIR } from '../../../sidecar/task-flags';
+import { PORTS, RUN_DIR, TOPOLOGY_DIR } from '../../../sidecar/shared/contract';
+import { STATE_DIR } from '../../../sidecar/shared/task-flags';
 import type { Cluster, Group } from '../../spec/cluster';
 import { fieldEnv, runtimeContainer, secretEnv } from '../pod/containers';
 import { serverVolumes } from '../pod/runtime';
 import { localUrl } from './crate-yml';
-import { CONTAINERS, nodePrefix } from '../names';
-import type { Container, Volume } from '../object';
+import { CONTAINERS, nodePrefix } from '../../kube/names';
+import type { Container, Volume } from '../../kube/object';
 import { credential } from '../secrets/credentials';
 
 const TOKEN_DIR = '/etc/crate/token';

@@ -1,7 +1,7 @@
 /** The part of the start script that keeps a node from beginning an upgrade which nobody has approved. */
-import { CLUSTER_ID_KEY, TOPOLOGY_DIR } from '../../../sidecar/contract';
-import { APPROVED_KEY, AWAITING_APPROVAL } from '../../../sidecar/rollout/contract';
-import { STATE_DIR } from '../../../sidecar/task-flags';
+import { CLUSTER_ID_KEY, TOPOLOGY_DIR } from '../../../sidecar/shared/contract';
+import { APPROVED_KEY, AWAITING_APPROVAL } from '../../../sidecar/shared/rollout/contract';
+import { STATE_DIR } from '../../../sidecar/shared/task-flags';
 import type { Cluster, Group } from '../../spec/cluster';
 import { lineOf } from '../../spec/version';
 import { dataPaths } from './crate-yml';

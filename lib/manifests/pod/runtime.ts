@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Cluster } from '../../spec/cluster';
-import { names } from '../names';
-import { when, type Volume } from '../object';
+import { names } from '../../kube/names';
+import { when, type Volume } from '../../kube/object';
 
 export const BUNDLE_FILE = 'crate-control.js';
 

@@ -1,5 +1,5 @@
 /** What the disks of a stopped cluster hold, and which of them to keep. */
-import { columns, someOf } from '../text';
+import { columns, someOf } from '../../base/text';
 
 export interface Index {
   readonly id: string;

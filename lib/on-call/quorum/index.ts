@@ -1,8 +1,8 @@
 /** `repair-quorum`: makes one surviving node a quorum of its own, and lets the other disks join it. */
-import { groupView, hasCondition, ofKind, type Claim } from '../../reader';
+import { groupView, hasCondition, ofKind, type Claim } from '../../kube/reader';
 import { Failure, type Call, type Outcome } from '../call';
 import { findCluster, selectorOf, titleOf, type LiveCluster } from '../cluster';
-import { counted } from '../text';
+import { counted } from '../../base/text';
 import { candidates, chooseSurvivor, diskTable, hasQuorum, losses, parseDisk, shardsOn, tablesOn } from './disks';
 import type { Disk, Loss } from './disks';
 import { claimsOf, complaintIn, REPAIR, runTool, type Node, type ToolCommand, type ToolOptions } from './tool';

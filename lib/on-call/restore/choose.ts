@@ -1,6 +1,6 @@
 /** Whether a restore is safe on these releases, and which snapshot it reads. */
-import { historyOf, newestThat } from '../../../sidecar/backups/latest';
-import { isWhole } from '../../../sidecar/backups/snapshot';
+import { historyOf, newestThat } from '../../../sidecar/shared/backups/latest';
+import { isWhole } from '../../../sidecar/shared/backups/snapshot';
 import {
   contentsOf,
   covers,
@@ -10,12 +10,12 @@ import {
   type Contents,
   type Listed,
   type Piece,
-} from '../../../sidecar/restore/pieces';
-import { plainName } from '../../../sidecar/restore/relations';
-import type { Sql } from '../../../sidecar/sql';
+} from '../../../sidecar/shared/restore/pieces';
+import { plainName } from '../../../sidecar/shared/restore/relations';
+import type { Sql } from '../../../sidecar/shared/sql';
 import { compareVersions } from '../../spec/version';
 import { isInBackups, labelOf, NO_SNAPSHOTS, type Snapshot } from '../snapshots';
-import { someOf } from '../text';
+import { someOf } from '../../base/text';
 
 /** What goes wrong when this release restores one table under another name. */
 function renamingFault(version: string): string | undefined {

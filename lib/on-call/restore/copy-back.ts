@@ -1,8 +1,8 @@
 /** The SQL that copies rows of a restored table into the one that the application uses. Each can safely run twice. */
-import { columnsOf, sharedColumns } from '../../../sidecar/restore/graft';
-import { partitionColumns } from '../../../sidecar/restore/pieces';
-import { definitionOf, plainName, sqlName, type TableName } from '../../../sidecar/restore/relations';
-import { quoted, type Sql } from '../../../sidecar/sql';
+import { columnsOf, sharedColumns } from '../../../sidecar/shared/restore/graft';
+import { partitionColumns } from '../../../sidecar/shared/restore/pieces';
+import { definitionOf, plainName, sqlName, type TableName } from '../../../sidecar/shared/restore/relations';
+import { quoted, type Sql } from '../../../sidecar/shared/sql';
 
 export interface CopyBack {
   /** Adds the rows that the live table lacks. Null if no statement can tell which those are. */

@@ -1,6 +1,13 @@
 /** The copy of a table or a partition that a restore makes, from its start until it is whole or gone. */
-import { checkArrived, copyOf, dropCopy, newPrefix, runningSnapshot, unblock } from '../../../sidecar/restore/copies';
-import { covers, type Piece } from '../../../sidecar/restore/pieces';
+import {
+  checkArrived,
+  copyOf,
+  dropCopy,
+  newPrefix,
+  runningSnapshot,
+  unblock,
+} from '../../../sidecar/shared/restore/copies';
+import { covers, type Piece } from '../../../sidecar/shared/restore/pieces';
 import {
   COPY_PREFIX,
   plainName,
@@ -8,11 +15,11 @@ import {
   sqlName,
   tablesOf,
   type TableName,
-} from '../../../sidecar/restore/relations';
-import { bringFunctions, restoreFrom } from '../../../sidecar/restore/send';
-import { primaries, Watch } from '../../../sidecar/restore/watch';
-import { SqlError, type Sql } from '../../../sidecar/sql';
-import { Failed } from '../../../sidecar/tasks/setback';
+} from '../../../sidecar/shared/restore/relations';
+import { bringFunctions, restoreFrom } from '../../../sidecar/shared/restore/send';
+import { primaries, Watch } from '../../../sidecar/shared/restore/watch';
+import { SqlError, type Sql } from '../../../sidecar/shared/sql';
+import { Failed } from '../../../sidecar/shared/setback';
 import { poll, type Call } from '../call';
 import type { Database } from '../database';
 import type { Choice } from './choose';

@@ -1,13 +1,13 @@
 /** `restore`: a table under a name that is free, or the partitions and tables that are lost, in their own place. */
-import type { LifecycleRule } from '../../../sidecar/lifecycle/contract';
-import { countRows } from '../../../sidecar/restore/graft';
-import { inWords, readingsOf, type Given, type Piece } from '../../../sidecar/restore/pieces';
-import { existingAmong, isSame, plainName, type TableName } from '../../../sidecar/restore/relations';
+import type { LifecycleRule } from '../../../sidecar/shared/lifecycle/contract';
+import { countRows } from '../../../sidecar/shared/restore/graft';
+import { inWords, readingsOf, type Given, type Piece } from '../../../sidecar/shared/restore/pieces';
+import { existingAmong, isSame, plainName, type TableName } from '../../../sidecar/shared/restore/relations';
 import { Failure, type Call, type Outcome } from '../call';
 import { findRunning, podToAsk, type LiveCluster } from '../cluster';
 import { databaseOn, type Database } from '../database';
 import { listSnapshots, ownTag } from '../snapshots';
-import { counted } from '../text';
+import { counted } from '../../base/text';
 import { firstFree, restoreBeside } from './beside';
 import { checkVersions, Shelf } from './choose';
 import { warnOfLeftovers } from './copy';

@@ -1,12 +1,12 @@
 /** Which partitions and tables have lost a shard, and whether it may still come back. */
-import { LEDGER_SCHEMA } from '../../../sidecar/migrations';
-import { covers, inWords, keyOf, partitionColumns, type Piece } from '../../../sidecar/restore/pieces';
-import { COPY_PREFIX } from '../../../sidecar/restore/relations';
-import { isComing, isStarted, primaries } from '../../../sidecar/restore/watch';
-import type { Sql } from '../../../sidecar/sql';
+import { LEDGER_SCHEMA } from '../../../sidecar/shared/migrations';
+import { covers, inWords, keyOf, partitionColumns, type Piece } from '../../../sidecar/shared/restore/pieces';
+import { COPY_PREFIX } from '../../../sidecar/shared/restore/relations';
+import { isComing, isStarted, primaries } from '../../../sidecar/shared/restore/watch';
+import type { Sql } from '../../../sidecar/shared/sql';
 import type { Call } from '../call';
 import type { LiveCluster } from '../cluster';
-import { counted } from '../text';
+import { counted } from '../../base/text';
 
 /** A table that was replaced, and kept for the newer rows on its other shards. */
 export const DAMAGED_PREFIX = 'cdk8s_damaged_';

@@ -1,7 +1,7 @@
 /** The names that a restored table may get, and what the lifecycle rules mean for them. */
-import { activeDrop, tableOf, type LifecycleRule } from '../../../sidecar/lifecycle/contract';
-import { archivedPeriod } from '../../../sidecar/naming';
-import { plainName, type TableName } from '../../../sidecar/restore/relations';
+import { activeDrop, tableOf, type LifecycleRule } from '../../../sidecar/shared/lifecycle/contract';
+import { archivedPeriod } from '../../../sidecar/shared/naming';
+import { plainName, type TableName } from '../../../sidecar/shared/restore/relations';
 import { ageInWords } from '../../spec/schema/lifecycle';
 
 const ruleOf = (rules: readonly LifecycleRule[], name: TableName): LifecycleRule | undefined =>

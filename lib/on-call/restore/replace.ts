@@ -1,9 +1,9 @@
 /** Puts a restored partition or table in the place of one that is lost, and keeps all else as it is. */
-import { dropCopy, rename } from '../../../sidecar/restore/copies';
-import { conform, countRows, insertion, transfer } from '../../../sidecar/restore/graft';
-import { clauseOf, inWords, rowsOf, valuesOf, covers, type Piece } from '../../../sidecar/restore/pieces';
-import { COPY_PREFIX, plainName, sqlName, type TableName } from '../../../sidecar/restore/relations';
-import { quoted, SqlError, type Sql } from '../../../sidecar/sql';
+import { dropCopy, rename } from '../../../sidecar/shared/restore/copies';
+import { conform, countRows, insertion, transfer } from '../../../sidecar/shared/restore/graft';
+import { clauseOf, inWords, rowsOf, valuesOf, covers, type Piece } from '../../../sidecar/shared/restore/pieces';
+import { COPY_PREFIX, plainName, sqlName, type TableName } from '../../../sidecar/shared/restore/relations';
+import { quoted, SqlError, type Sql } from '../../../sidecar/shared/sql';
 import { Failure, type Call } from '../call';
 import type { Database } from '../database';
 import { labelOf } from '../snapshots';

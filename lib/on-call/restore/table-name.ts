@@ -1,5 +1,5 @@
 /** The name of a table, as people write it in SQL. */
-import { plainName, type TableName } from '../../../sidecar/restore/relations';
+import { plainName, type TableName } from '../../../sidecar/shared/restore/relations';
 
 const PART = '"[^".]+"|[^\\s".,;]+';
 const NAME = new RegExp(`^(?:(${PART})\\.)?(${PART})$`);

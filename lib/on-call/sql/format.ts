@@ -1,6 +1,6 @@
 /** The result of a statement, for people and for programs. */
 import { stringify } from 'lossless-json';
-import { columns, counted } from '../text';
+import { columns, counted } from '../../base/text';
 import type { Result } from './session';
 
 /** CrateDB's ids of the two timestamp types and of `date`. It sends all three as milliseconds. */

@@ -3,7 +3,7 @@ import { Failure, type Call } from '../call';
 import { findRunning, podToAsk } from '../cluster';
 import { Session, type Result } from './session';
 import { resultData } from './format';
-import { split, type Statement } from './split';
+import { split, type Statement } from '../../sql/split';
 
 export const LARGEST_SCRIPT_MIB = 16;
 

@@ -1,9 +1,15 @@
 /** The fields that shape the objects beside the StatefulSets. */
-import { type BackupConfig, STOP_TIMES, type Credential, type Principal, type Store } from '../../../sidecar/contract';
-import { balancerOfService, specOf } from '../../manifests/exposure/access';
-import { CONTAINERS, isExtra, names } from '../../manifests/names';
-import type { KubeObject } from '../../manifests/object';
-import type { ClusterView, Service } from '../../reader';
+import {
+  type BackupConfig,
+  STOP_TIMES,
+  type Credential,
+  type Principal,
+  type Store,
+} from '../../../sidecar/shared/contract';
+import { balancerOfService, specOf } from '../../kube/access';
+import { CONTAINERS, isExtra, names } from '../../kube/names';
+import type { KubeObject } from '../../kube/object';
+import type { ClusterView, Service } from '../../kube/reader';
 import { BACKUP_MOUNT, RESTORE_MOUNT } from '../../spec/cluster';
 import { PROVIDERS } from '../../spec/resolve/stores';
 import { byName } from '../change';

@@ -1,7 +1,7 @@
 /** The fields that shape a group's StatefulSet. */
-import { ANNOTATIONS, CONTAINERS, ZONE_LABEL } from '../../manifests/names';
-import type { Container, EnvVar } from '../../manifests/object';
-import { crateContainerOf, imageOf, type ClusterView, type GroupView } from '../../reader';
+import { ANNOTATIONS, CONTAINERS, ZONE_LABEL } from '../../kube/names';
+import type { Container, EnvVar } from '../../kube/object';
+import { crateContainerOf, imageOf, type ClusterView, type GroupView } from '../../kube/reader';
 import { byName } from '../change';
 import { settingValues } from '../objects';
 import { listed, prefixed, secretKey, valueAt, type Fields, type Reading } from './reading';

@@ -1,7 +1,7 @@
 /** The lifecycle rules, read back from the tasks' configuration. */
-import { tableOf, type LifecycleStep } from '../../../sidecar/lifecycle/contract';
-import { names } from '../../manifests/names';
-import type { ClusterView } from '../../reader';
+import { tableOf, type LifecycleStep } from '../../../sidecar/shared/lifecycle/contract';
+import { names } from '../../kube/names';
+import type { ClusterView } from '../../kube/reader';
 import { ageInWords } from '../../spec/schema/lifecycle';
 import { prefixed, valueAt, type Fields, type Reading } from './reading';
 

@@ -1,8 +1,8 @@
 /** The fields of migrations and schedules. The statements themselves are told by `sqlLines`. */
-import type { SqlStatement } from '../../../sidecar/migrations';
-import { names } from '../../manifests/names';
-import { shortHash } from '../../../sidecar/naming';
-import type { ClusterView } from '../../reader';
+import type { SqlStatement } from '../../../sidecar/shared/migrations';
+import { names } from '../../kube/names';
+import { shortHash } from '../../../sidecar/shared/naming';
+import type { ClusterView } from '../../kube/reader';
 import { listed, type Fields, type Reading } from './reading';
 
 export const sqlOf = (statements: readonly SqlStatement[] = []): string[] => statements.map(({ sql }) => sql);

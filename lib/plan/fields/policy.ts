@@ -1,11 +1,11 @@
 /** Reads back whom the NetworkPolicy admits. */
-import { PORTS } from '../../../sidecar/contract';
+import { PORTS } from '../../../sidecar/shared/contract';
 import type { k8s } from 'cdk8s-plus-28';
-import { same } from '../../manifests/leaves';
-import { names, nodeSelector } from '../../manifests/names';
+import { same } from '../../base/json';
+import { names, nodeSelector } from '../../kube/names';
 import { NAMESPACE_LABEL } from '../../manifests/nodes/policies';
-import type { KubeObject, Wire } from '../../manifests/object';
-import type { ClusterView } from '../../reader';
+import type { KubeObject, Wire } from '../../kube/object';
+import type { ClusterView } from '../../kube/reader';
 import { written } from '../values';
 import { valueAt, type Reading } from './reading';
 

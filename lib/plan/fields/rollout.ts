@@ -1,6 +1,6 @@
 /** The fields that say who replaces the pods, and when. */
-import { APPROVED_KEY } from '../../../sidecar/rollout/contract';
-import type { ClusterView } from '../../reader';
+import { APPROVED_KEY } from '../../../sidecar/shared/rollout/contract';
+import type { ClusterView } from '../../kube/reader';
 import type { Reading } from './reading';
 
 const duration = (minutes: number): string =>

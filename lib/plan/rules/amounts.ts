@@ -1,9 +1,9 @@
 /** Numbers that are valid but hardly meant, as after a slip of the unit, and that a cluster does not survive well. */
-import { STOP_TIMES } from '../../../sidecar/contract';
-import { bytesOf } from '../../../sidecar/quantity';
-import { CONTAINERS, names } from '../../manifests/names';
-import type { Container, PodTemplate } from '../../manifests/object';
-import { crateContainerOf, type ClusterView, type GroupView } from '../../reader';
+import { STOP_TIMES } from '../../../sidecar/shared/contract';
+import { bytesOf } from '../../../sidecar/shared/quantity';
+import { CONTAINERS, names } from '../../kube/names';
+import type { Container, PodTemplate } from '../../kube/object';
+import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/reader';
 import { GiB, MiB } from '../../spec/quantity';
 import { byName, groupTitle, newly, warn, type Change, type Found } from '../change';
 import { firstOf, taskTemplateOf, valueAt } from '../fields/reading';

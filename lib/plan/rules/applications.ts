@@ -1,7 +1,7 @@
 /** What applications notice: another password, another connection Secret, or a NetworkPolicy that no longer admits them. */
-import type { Principal } from '../../../sidecar/contract';
-import { same } from '../../manifests/leaves';
-import type { ClusterView } from '../../reader';
+import type { Principal } from '../../../sidecar/shared/contract';
+import { same } from '../../base/json';
+import type { ClusterView } from '../../kube/reader';
 import { differ, newly, warn, type Change, type Found } from '../change';
 import { passwordSource } from '../fields/cluster';
 import { admittedOf, peersInWords, type Peer } from '../fields/policy';

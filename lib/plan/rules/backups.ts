@@ -1,7 +1,7 @@
 /** Changes that leave fewer snapshots to go back to, and restores that meet existing data. */
-import { runsPerDay } from '../../../sidecar/cron';
-import { names } from '../../manifests/names';
-import { crateContainerOf, type ClusterView, type GroupView } from '../../reader';
+import { runsPerDay } from '../../../sidecar/shared/cron';
+import { names } from '../../kube/names';
+import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/reader';
 import { RESTORE_MOUNT } from '../../spec/cluster';
 import { environmentOf, fullName } from '../../spec/environment';
 import { byName, differ, differingKeys, newly, refuse, warn, type Change, type Found } from '../change';

@@ -1,5 +1,5 @@
 /** Changes to a load balancer that stays: the cloud may replace it, ignore the change, or refuse it. */
-import { accessOf, balancerOfService, specOf } from '../../manifests/exposure/access';
+import { accessOf, balancerOfService, specOf } from '../../kube/access';
 import { skipsBuiltInAws } from '../../spec/balancer';
 import { differingKeys, refuse, warn, type Change, type Found } from '../change';
 

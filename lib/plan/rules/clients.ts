@@ -1,5 +1,5 @@
 /** Changes after which a client that worked before, at the same address, may not. */
-import { hasSetting, type ClusterView } from '../../reader';
+import { hasSetting, type ClusterView } from '../../kube/reader';
 import { differ, differingKeys, warn, type Change, type Found } from '../change';
 import { certificateFields, portFields, routeFields } from '../fields/cluster';
 import { keystoreOf } from '../fields/group';

@@ -1,7 +1,7 @@
 /** Whether each node finds its data and can hold shards, judged on the pods that will run. */
 import { posix } from 'node:path';
-import { ANNOTATIONS, ZONE_LABEL } from '../../manifests/names';
-import { crateContainerOf, imageOf, type ClusterView, type GroupView, type StatefulSet } from '../../reader';
+import { ANNOTATIONS, ZONE_LABEL } from '../../kube/names';
+import { crateContainerOf, imageOf, type ClusterView, type GroupView, type StatefulSet } from '../../kube/reader';
 import { byName, differ, groupTitle, newly, newlyInGroups, refuse, warn, type Change, type Found } from '../change';
 import { zoneOf } from '../fields/group';
 import { valueAt } from '../fields/reading';

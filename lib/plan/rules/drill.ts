@@ -1,7 +1,7 @@
 /** Changes after which a restore drill proves less, or nothing. */
-import { runsPerDay } from '../../../sidecar/cron';
-import type { DrillConfig } from '../../../sidecar/drill';
-import type { ClusterView } from '../../reader';
+import { runsPerDay } from '../../../sidecar/shared/cron';
+import type { DrillConfig } from '../../../sidecar/shared/drill';
+import type { ClusterView } from '../../kube/reader';
 import { warn, type Change, type Found } from '../change';
 import { drillJobOf } from '../fields/drill';
 import { valueAt } from '../fields/reading';

@@ -1,6 +1,6 @@
 /** The pods of a held group keep their old template, so what that names has to stay. */
-import { NEVER_PRUNE } from '../../manifests/names';
-import type { GroupView } from '../../reader';
+import { NEVER_PRUNE } from '../../kube/names';
+import type { GroupView } from '../../kube/reader';
 import { groupTitle, refuse, type Change, type Found } from '../change';
 import { settingValues } from '../objects';
 

@@ -1,10 +1,10 @@
 /** What Kubernetes would refuse to change, and what ties a node to its data. */
-import { isExtra } from '../../manifests/names';
+import { isExtra } from '../../kube/names';
 import { amount } from '../../verify/api/quantity';
-import { isMap } from '../../spec/schema/fields';
+import { isMap } from '../../base/json';
 import { parseSize } from '../../spec/quantity';
 import { differ, groupTitle, refuse, type Change, type Found } from '../change';
-import type { GroupView } from '../../reader';
+import type { GroupView } from '../../kube/reader';
 
 /** Claim templates have a rule of their own. */
 const IMMUTABLE: Readonly<Record<string, readonly string[]>> = {

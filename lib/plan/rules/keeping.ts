@@ -1,7 +1,7 @@
 /** How far back a cluster's backups reach. */
-import { byAge } from '../../../sidecar/backups/keep';
-import type { BackupConfig } from '../../../sidecar/contract';
-import { runsPerDay } from '../../../sidecar/cron';
+import { byAge } from '../../../sidecar/shared/backups/keep';
+import type { BackupConfig } from '../../../sidecar/shared/contract';
+import { runsPerDay } from '../../../sidecar/shared/cron';
 
 const PERIOD_HOURS = { last: 0, hourly: 1, daily: 24, weekly: 168, monthly: 730 } as const;
 

@@ -1,7 +1,7 @@
 /** Changes that make a cluster drop more or keep less, and those that take a group away from a lifecycle rule. */
-import { activeDrop, tableOf, type LifecycleRule } from '../../../sidecar/lifecycle/contract';
-import { Words } from '../../migrations/words';
-import type { ClusterView } from '../../reader';
+import { activeDrop, tableOf, type LifecycleRule } from '../../../sidecar/shared/lifecycle/contract';
+import { Words } from '../../sql/words';
+import type { ClusterView } from '../../kube/reader';
 import { ageInWords, leastCopies } from '../../spec/schema/lifecycle';
 import { differ, differingKeys, refuse, warn, type Change, type Found } from '../change';
 import { placeOf } from './backups';

@@ -1,6 +1,11 @@
 /** Migrations and scheduled SQL. Statements are judged as they are rendered, so a patch hides none. */
-import { compareMigrations, type Migration, type Migrations, type SqlStatement } from '../../../sidecar/migrations';
-import { classify, type Verdict } from '../../migrations/classify';
+import {
+  compareMigrations,
+  type Migration,
+  type Migrations,
+  type SqlStatement,
+} from '../../../sidecar/shared/migrations';
+import { classify, type Verdict } from '../../sql/classify';
 import { differ, refuse, warn, type Change, type Found } from '../change';
 import { sqlOf } from '../fields/migrations';
 import { addedMigrations, addedSchedules } from '../statements';

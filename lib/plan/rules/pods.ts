@@ -2,10 +2,10 @@
  * Judges what a file puts into the pods through podTemplate, javaOptions and env. These can say anything, so a part
  * passes in silence only if it is known to be harmless or another rule judges it.
  */
-import { CONTAINERS } from '../../manifests/names';
+import { CONTAINERS } from '../../kube/names';
 import { STATE_VARIABLES } from '../../manifests/nodes/crate-container';
-import type { Container, EnvVar, PodTemplate } from '../../manifests/object';
-import { crateContainerOf, imageOf, type ClusterView, type GroupView } from '../../reader';
+import type { Container, EnvVar, PodTemplate } from '../../kube/object';
+import { crateContainerOf, imageOf, type ClusterView, type GroupView } from '../../kube/reader';
 import { differ, groupTitle, newly, newlyInGroups, warn, type Change, type Found } from '../change';
 import { javaOptionsOf } from '../fields/group';
 import { taskTemplateOf, valueAt } from '../fields/reading';

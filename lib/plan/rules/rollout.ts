@@ -1,5 +1,5 @@
 /** Whether the cluster stays up through its restarts. */
-import { hash } from '../../manifests/object';
+import { hash } from '../../kube/object';
 import { refuse, warn, type Change, type Found } from '../change';
 
 /** Nodes that differ in these cannot talk to each other. */

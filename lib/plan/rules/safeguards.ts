@@ -1,7 +1,7 @@
 /** What keeps a cluster up or watched goes. */
-import { runsPerDay } from '../../../sidecar/cron';
-import { CONTAINERS, names, NEVER_PRUNE, ZONE_LABEL } from '../../manifests/names';
-import { crateContainerOf, type ClusterView, type GroupView } from '../../reader';
+import { runsPerDay } from '../../../sidecar/shared/cron';
+import { CONTAINERS, names, NEVER_PRUNE, ZONE_LABEL } from '../../kube/names';
+import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/reader';
 import { byName, differ, warn, type Change, type Found } from '../change';
 import { backupAlertHours, cronJobOf } from '../fields/cluster';
 import { monitoringNamespaceOf } from '../fields/policy';

@@ -1,6 +1,6 @@
 /** Secrets that end up in Git, or in the hands of another login. */
-import type { SecretKey } from '../../../sidecar/contract';
-import type { ClusterView } from '../../reader';
+import type { SecretKey } from '../../../sidecar/shared/contract';
+import type { ClusterView } from '../../kube/reader';
 import { newly, warn, type Change, type Found } from '../change';
 import { credentialSource, storeFields } from '../fields/cluster';
 import { drillTemplateOf } from '../fields/drill';

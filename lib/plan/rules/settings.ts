@@ -2,7 +2,7 @@
  * Judges the settings that a file gives to CrateDB. One passes in silence only if it is known to be harmless, or if its
  * value is within the bounds below. Any other is a warning, so a setting that nobody thought of cannot slip through.
  */
-import type { ClusterView } from '../../reader';
+import type { ClusterView } from '../../kube/reader';
 import { doubtAbout, ownedSetting } from '../../spec/settings';
 import { groupTitle, newly, warn, type Change, type Found } from '../change';
 import { settingValues } from '../objects';

@@ -1,5 +1,5 @@
 /** What the files tell of the harm that new statements would do, and of the way back. */
-import { BLOB_SCHEMA, classify, type Verdict } from '../../migrations/classify';
+import { BLOB_SCHEMA, classify, type Verdict } from '../../sql/classify';
 import { refuse, type Change, type Found } from '../change';
 import { addedMigrations, addedSchedules } from '../statements';
 

@@ -1,7 +1,7 @@
 /** Going into supervised rollouts, upgrading under them, and leaving them. */
-import { isEarlier } from '../../../sidecar/rollout/lines';
-import { names } from '../../manifests/names';
-import { hash } from '../../manifests/object';
+import { isEarlier } from '../../../sidecar/shared/rollout/lines';
+import { names } from '../../kube/names';
+import { hash } from '../../kube/object';
 import { groupTitle, refuse, warn, type Change, type Found } from '../change';
 
 const isUpgrade = ({ kept }: Change): boolean =>

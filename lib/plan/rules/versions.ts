@@ -1,6 +1,6 @@
 /** Which moves between releases CrateDB supports, from its release notes. The server itself lets most others through. */
-import type { Store } from '../../../sidecar/contract';
-import { crateContainerOf, imageOf } from '../../reader/pod';
+import type { Store } from '../../../sidecar/shared/contract';
+import { crateContainerOf, imageOf } from '../../kube/reader/pod';
 import { faultOf, gcsRemedy, lacksGcsLogin, newestOf } from '../../spec/releases';
 import { compareVersions, lineOf } from '../../spec/version';
 import { groupTitle, newly, refuse, type Change, type Found } from '../change';

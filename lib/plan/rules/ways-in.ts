@@ -1,8 +1,8 @@
 /** Ways into the database, or from its pods into the host, that the cluster did not have. */
-import { specOf } from '../../manifests/exposure/access';
-import { CONTAINERS, isExtra, names, nodeSelector } from '../../manifests/names';
-import type { KubeObject, PodTemplate } from '../../manifests/object';
-import { crateContainerOf, type ClusterView, type GroupView } from '../../reader';
+import { specOf } from '../../kube/access';
+import { CONTAINERS, isExtra, names, nodeSelector } from '../../kube/names';
+import type { KubeObject, PodTemplate } from '../../kube/object';
+import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/reader';
 import { differ, newly, warn, type Change, type Found } from '../change';
 import { ingressOf, opens } from '../fields/policy';
 import { drillTemplateOf } from '../fields/drill';

@@ -1,5 +1,5 @@
-import type { Store } from '../../../sidecar/contract';
-import type { DrillConfig } from '../../../sidecar/drill';
+import type { Store } from '../../../sidecar/shared/contract';
+import type { DrillConfig } from '../../../sidecar/shared/drill';
 import type { Group } from '../cluster';
 import type { Spec } from '../schema';
 import type { DrillSpec } from '../schema/drill';

@@ -1,4 +1,4 @@
-import { PORTS } from '../../../sidecar/contract';
+import { PORTS } from '../../../sidecar/shared/contract';
 import type { Exposed, Exposure, Identity, Route } from '../cluster';
 import type { Spec } from '../schema';
 import type { exposureFields } from '../schema/exposure';

@@ -1,5 +1,5 @@
 /** Fills in the defaults. The descriptions in the schema state them. */
-import { PORTS } from '../../../sidecar/contract';
+import { PORTS } from '../../../sidecar/shared/contract';
 import type { Cluster } from '../cluster';
 import { UTC } from '../cron';
 import { fullName } from '../environment';

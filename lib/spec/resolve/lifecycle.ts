@@ -1,6 +1,6 @@
-import type { LifecycleRule } from '../../../sidecar/lifecycle/contract';
-import type { SqlStatement } from '../../../sidecar/migrations';
-import { Words } from '../../migrations/words';
+import type { LifecycleRule } from '../../../sidecar/shared/lifecycle/contract';
+import type { SqlStatement } from '../../../sidecar/shared/migrations';
+import { Words } from '../../sql/words';
 import type { Spec } from '../schema';
 import type { LifecycleSpec } from '../schema/lifecycle';
 

@@ -1,6 +1,6 @@
-import { compareMigrations, type Migrations, type Schedule } from '../../../sidecar/migrations';
-import { versionOf } from '../../migrations/names';
-import { readScript } from '../../migrations/script';
+import { compareMigrations, type Migrations, type Schedule } from '../../../sidecar/shared/migrations';
+import { versionOf } from '../../sql/names';
+import { readScript } from '../../sql/script';
 import { UTC } from '../cron';
 import type { Spec } from '../schema';
 

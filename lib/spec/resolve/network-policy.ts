@@ -2,7 +2,7 @@
 import { annotatedRanges, AWS, balancerOf } from '../balancer';
 import { parseCidr } from '../cidr';
 import type { Cluster, Exposed, Peer } from '../cluster';
-import { Invalid } from '../problem';
+import { Invalid } from '../../base/problem';
 import type { Spec } from '../schema';
 
 const EVERY_ADDRESS: readonly Peer[] = [{ cidr: '0.0.0.0/0' }, { cidr: '::/0' }];

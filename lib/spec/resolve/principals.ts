@@ -1,4 +1,4 @@
-import type { Principal, Privilege } from '../../../sidecar/contract';
+import type { Principal, Privilege } from '../../../sidecar/shared/contract';
 import type { Login } from '../cluster';
 import type { ClusterFile, Spec } from '../schema';
 import type { GrantSpec } from '../schema/access';

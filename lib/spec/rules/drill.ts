@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Cluster } from '../cluster';
-import { error, warning, type Problem } from '../problem';
+import { error, warning, type Problem } from '../../base/problem';
 import { formatSize, MiB } from '../quantity';
 import type { Drill } from '../resolve/drill';
 import { backupProviders, type Provider } from '../resolve/stores';

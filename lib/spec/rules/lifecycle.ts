@@ -1,8 +1,13 @@
-import { canReadBack, tableOf, type LifecycleRule, type LifecycleStep } from '../../../sidecar/lifecycle/contract';
-import { Words } from '../../migrations/words';
+import {
+  canReadBack,
+  tableOf,
+  type LifecycleRule,
+  type LifecycleStep,
+} from '../../../sidecar/shared/lifecycle/contract';
+import { Words } from '../../sql/words';
 import type { Cluster } from '../cluster';
-import { nearest } from '../nearest';
-import { error, warning, type Path, type Problem } from '../problem';
+import { nearest } from '../../base/nearest';
+import { error, warning, type Path, type Problem } from '../../base/problem';
 import { canHangSnapshots, newestOf } from '../releases';
 import { copiedBy } from '../resolve/lifecycle';
 import type { Spec } from '../schema';

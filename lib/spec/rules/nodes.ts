@@ -1,6 +1,6 @@
 import type { Cluster, Group } from '../cluster';
-import { nearest } from '../nearest';
-import { error, shown, warning, type Path, type Problem } from '../problem';
+import { nearest } from '../../base/nearest';
+import { error, shown, warning, type Path, type Problem } from '../../base/problem';
 import { formatCpu, formatSize, GiB, MiB } from '../quantity';
 import type { Spec } from '../schema';
 import type { ResourcesSpec } from '../schema/kubernetes';

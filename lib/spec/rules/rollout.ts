@@ -1,4 +1,4 @@
-import { error } from '../problem';
+import { error } from '../../base/problem';
 import type { Rule } from './rule';
 
 export const rolloutRules: Rule = function* (_, { rollout }) {

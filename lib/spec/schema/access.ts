@@ -1,4 +1,4 @@
-import { Invalid, shown } from '../problem';
+import { Invalid, shown } from '../../base/problem';
 import {
   choice,
   flag,

@@ -1,7 +1,8 @@
 /** The building blocks of the schema. Each gives a parser, its messages and its JSON Schema. */
+import { isMap } from '../../base/json';
 import * as z from 'zod/mini';
-import { nearest } from '../nearest';
-import { Invalid, shown } from '../problem';
+import { nearest } from '../../base/nearest';
+import { Invalid, shown } from '../../base/problem';
 
 export type Field<T> = z.ZodMiniType<T>;
 export type Parsed<F extends z.ZodMiniType> = z.output<F>;
@@ -13,9 +14,6 @@ function described<F extends z.ZodMiniType>(field: F, json: Record<string, unkno
   keywords.add(field, json);
   return field;
 }
-
-export const isMap = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** A single value. `parse` returns its normal form, or throws Invalid. */
 export function scalar<T>(json: Record<string, unknown>, parse: (value: unknown) => T): Field<T> {

@@ -1,4 +1,4 @@
-import { Invalid, shown } from '../problem';
+import { Invalid, shown } from '../../base/problem';
 import { relation } from './access';
 import { flag, line, list, object, optional, required, scalar, type Parsed } from './fields';
 import { dnsLabel } from './kubernetes';

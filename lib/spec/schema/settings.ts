@@ -1,5 +1,6 @@
-import { Invalid, shown } from '../problem';
-import { isMap, parseText, scalar } from './fields';
+import { Invalid, shown } from '../../base/problem';
+import { parseText, scalar } from './fields';
+import { isMap } from '../../base/json';
 
 export type Settings = Readonly<Record<string, string | readonly string[]>>;
 

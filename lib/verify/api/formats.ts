@@ -1,6 +1,6 @@
 /** The forms and ranges that the API server demands of single fields. Its schema only says "string" or "integer". */
 import { isIP } from 'node:net';
-import { error, shown } from '../../spec/problem';
+import { error, shown } from '../../base/problem';
 import { under, type Finding, type Findings } from '../finding';
 
 type Format<T> = (value: T) => Finding[];

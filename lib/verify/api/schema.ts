@@ -1,5 +1,5 @@
 /** Kubernetes' published schema. A type is unpacked when it is first needed, so a render with no patch pays nothing. */
-import { distance } from '../../spec/nearest';
+import { distance } from '../../base/nearest';
 import { TYPES } from './schema.generated';
 
 export interface Field {

@@ -1,8 +1,8 @@
 /** Checks a value against Kubernetes' schema, and runs the API server's further rules on each part of it. */
-import type { KubeObject } from '../../manifests/object';
-import { nearest } from '../../spec/nearest';
-import { error, isError, shown, warning, type Path } from '../../spec/problem';
-import { isMap } from '../../spec/schema/fields';
+import type { KubeObject } from '../../kube/object';
+import { nearest } from '../../base/nearest';
+import { error, isError, shown, warning, type Path } from '../../base/problem';
+import { isMap } from '../../base/json';
 import { startsWith, under, type Finding, type Findings } from '../finding';
 import { containerRules } from './containers';
 import { FORMATS } from './formats';

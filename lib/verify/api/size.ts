@@ -1,8 +1,8 @@
 /** Kubernetes' limits on the size of an object. */
-import type { KubeObject } from '../../manifests/object';
-import { error, warning, type Path } from '../../spec/problem';
+import type { KubeObject } from '../../kube/object';
+import { error, warning, type Path } from '../../base/problem';
 import { MiB } from '../../spec/quantity';
-import { isMap } from '../../spec/schema/fields';
+import { isMap } from '../../base/json';
 import { child, type Findings } from '../finding';
 
 const MAX_DATA = MiB;

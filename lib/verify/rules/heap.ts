@@ -1,5 +1,5 @@
 /** The heap that the JVM really gets, against the memory that its container really has. */
-import { error, warning, type Path } from '../../spec/problem';
+import { error, warning, type Path } from '../../base/problem';
 import { formatSize, GiB, MiB } from '../../spec/quantity';
 import { placed } from '../api/common';
 import { amount } from '../api/quantity';

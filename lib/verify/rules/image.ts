@@ -1,5 +1,5 @@
 /** The image that the nodes really run, against the version that the file names. */
-import { error, shown, warning } from '../../spec/problem';
+import { error, shown, warning } from '../../base/problem';
 import { compareVersions } from '../../spec/version';
 import type { Findings } from '../finding';
 import type { Node } from './node';

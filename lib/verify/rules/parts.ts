@@ -1,12 +1,12 @@
 /** The parts of a node's pod that a patch can take away by accident, mostly by replacing a list. */
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { PORTS, TOPOLOGY } from '../../../sidecar/contract';
-import { CONTAINERS, names } from '../../manifests/names';
+import { PORTS, TOPOLOGY } from '../../../sidecar/shared/contract';
+import { CONTAINERS, names } from '../../kube/names';
 import { crateContainer } from '../../manifests/nodes/crate-container';
 import { crateYml } from '../../manifests/nodes/crate-yml';
-import type { Container } from '../../manifests/object';
-import { error, warning } from '../../spec/problem';
+import type { Container } from '../../kube/object';
+import { error, warning } from '../../base/problem';
 import { containersOf } from '../api/common';
 import { under, type Findings } from '../finding';
 import type { Node } from './node';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { EXIT_FAILED } from '../../contract';
-import { Kube } from '../kube';
+import { EXIT_FAILED } from '../../shared/contract';
+import { Kube } from '../runtime/kube';
 import { podNode } from './node';
 import { drillOn } from './run';
 

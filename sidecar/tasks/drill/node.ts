@@ -2,10 +2,10 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PORTS } from '../../contract';
-import { DRILL_DIR, DRILL_FILES } from '../../drill';
-import { exchange } from '../../http';
-import type { Reason } from '../../reasons';
+import { PORTS } from '../../shared/contract';
+import { DRILL_DIR, DRILL_FILES } from '../../shared/drill';
+import { exchange } from '../../shared/http';
+import type { Reason } from '../../shared/reasons';
 
 export type NodeSettings = Readonly<Record<string, string>>;
 

@@ -2,7 +2,7 @@
  * Where tables may be. A restore brings each table's allocation rules along and cannot override them, and a shard
  * that no node may take fails for good. So the one node has to become the node that a rule asks for.
  */
-import { quoted, type Sql } from '../../sql';
+import { quoted, type Sql } from '../../shared/sql';
 import type { NodeSettings } from './node';
 
 type Filter = Readonly<Record<string, string | null>>;

@@ -1,7 +1,7 @@
 /** What a drill leaves on the state ConfigMap: records for `status` and for retention, and keys for the metrics. */
-import { DRILL_KEYS, DRILL_RECORDS, type DrillRecord } from '../../drill';
-import type { Context } from '../context';
-import { annotationOf } from '../records';
+import { DRILL_KEYS, DRILL_RECORDS, type DrillRecord } from '../../shared/drill';
+import type { Context } from '../runtime/context';
+import { annotationOf } from '../runtime/records';
 
 function keysOf({ result, started, at }: DrillRecord): Record<string, string | null> {
   if (result !== 'done') return result === 'failed' ? { [DRILL_KEYS.failed]: 'true' } : {};

@@ -2,13 +2,13 @@
  * A restore drill. Unlike the other tasks it makes one pass, with the configuration that it started with: its node
  * goes with its pod, so there is nothing to carry on with, and nothing that a later commit would have to undo.
  */
-import { CLUSTER_ID_KEY, TASK_CONFIG_KEY, type TaskConfig } from '../../contract';
-import type { DrillConfig, DrillRecord } from '../../drill';
-import { log, messageOf } from '../../log';
-import type { Reason, Result } from '../../reasons';
-import type { Context, World } from '../context';
-import { recordOf } from '../records';
-import { Failed, setbacksOf } from '../setback';
+import { CLUSTER_ID_KEY, TASK_CONFIG_KEY, type TaskConfig } from '../../shared/contract';
+import type { DrillConfig, DrillRecord } from '../../shared/drill';
+import { log, messageOf } from '../../shared/log';
+import type { Reason, Result } from '../../shared/reasons';
+import type { Context, World } from '../runtime/context';
+import { recordOf } from '../runtime/records';
+import { Failed, setbacksOf } from '../../shared/setback';
 import type { DrillNode } from './node';
 import { runQueries } from './queries';
 import { publishDrill } from './records';

@@ -1,8 +1,8 @@
-import { formedClusterId, isStateHidden } from '../../cluster-state';
-import type { DrillConfig } from '../../drill';
-import { sqlOver, type Sql } from '../../sql';
-import type { Context, Session } from '../context';
-import { setbacksOf } from '../setback';
+import { formedClusterId, isStateHidden } from '../../shared/cluster-state';
+import type { DrillConfig } from '../../shared/drill';
+import { sqlOver, type Sql } from '../../shared/sql';
+import type { Context, Session } from '../runtime/context';
+import { setbacksOf } from '../../shared/setback';
 import type { DrillNode } from './node';
 
 /** `sql` reaches the throw-away node. `clusterId` is that of the live cluster, whose backups are meant. */

@@ -1,9 +1,9 @@
 /** Which snapshot a drill proves. */
-import { isBackup, isUnreadable, isWhole, type Snapshot } from '../../backups/snapshot';
-import { RECORDS, type GoodBackup } from '../../contract';
-import { clusterTag, parseSnapshotName } from '../../naming';
-import { annotationOf } from '../records';
-import { Failed, Stuck } from '../setback';
+import { isBackup, isUnreadable, isWhole, type Snapshot } from '../../shared/backups/snapshot';
+import { RECORDS, type GoodBackup } from '../../shared/contract';
+import { clusterTag, parseSnapshotName } from '../../shared/naming';
+import { annotationOf } from '../runtime/records';
+import { Failed, Stuck } from '../../shared/setback';
 import { readStore } from '../store/read';
 import type { DrillSession } from './session';
 

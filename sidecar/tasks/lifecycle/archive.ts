@@ -1,18 +1,24 @@
 /** Puts partitions of one period into a snapshot of their own, and proves that it gives them back as they are now. */
-import { settled, type Snapshot } from '../../backups/snapshot';
-import type { Store } from '../../contract';
-import { canReadBack, tableOf } from '../../lifecycle/contract';
-import { log, messageOf } from '../../log';
-import { archiveName, shortHash } from '../../naming';
-import { hasCode, isTimeout, quoted, SqlError } from '../../sql';
-import type { Session } from '../context';
-import { Failed, Setback, Stuck, Waiting } from '../setback';
+import { settled, type Snapshot } from '../../shared/backups/snapshot';
+import type { Store } from '../../shared/contract';
+import { canReadBack, tableOf } from '../../shared/lifecycle/contract';
+import { log, messageOf } from '../../shared/log';
+import { archiveName, shortHash } from '../../shared/naming';
+import { hasCode, isTimeout, quoted, SqlError } from '../../shared/sql';
+import type { Session } from '../runtime/context';
+import { Failed, Setback, Stuck, Waiting } from '../../shared/setback';
 import { storeSql } from '../store/listing';
 import { ownFolder } from '../store/own';
 import { storeTrouble } from '../store/repository';
-import { TURN_TAG } from '../turn';
+import { TURN_TAG } from '../../shared/sql';
 import { block } from './blocks';
-import { isAmong, partitionClause, type Partition, type StoredPartition, type Table } from './partition';
+import {
+  isAmong,
+  partitionClause,
+  type Partition,
+  type StoredPartition,
+  type Table,
+} from '../../shared/lifecycle/partition';
 import { ReadBack } from './read-back';
 
 /** How long to stay with CREATE SNAPSHOT. One that takes longer goes on, and a later pass finds it by its name. */

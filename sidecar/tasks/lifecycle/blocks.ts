@@ -3,15 +3,21 @@
  * partition's own settings, which follows it through a rename, a backup and a restore. A block without the mark is the
  * user's, and is never lifted.
  */
-import { activeDrop, tableOf } from '../../lifecycle/contract';
-import { log } from '../../log';
-import { CODES, unless, type Sql } from '../../sql';
-import type { Session } from '../context';
-import { annotate, annotationOf } from '../records';
-import { withTurn } from '../turn';
+import { activeDrop, tableOf } from '../../shared/lifecycle/contract';
+import { log } from '../../shared/log';
+import { CODES, unless, type Sql } from '../../shared/sql';
+import type { Session } from '../runtime/context';
+import { annotate, annotationOf } from '../runtime/records';
+import { withTurn } from '../runtime/turn';
 import { dropIdleCopies, isCopy } from './copies';
 import { forgetRules } from './memory';
-import { partitionClause, valuesInSql, type Partition, type Table, type Values } from './partition';
+import {
+  partitionClause,
+  valuesInSql,
+  type Partition,
+  type Table,
+  type Values,
+} from '../../shared/lifecycle/partition';
 
 /** An allocation filter with no value has no effect, and is the only setting that takes a name of ours. */
 const ATTRIBUTE = 'cdk8s_archiving';

@@ -1,11 +1,11 @@
 /** The lifecycle task: it moves, optimizes, archives and drops the partitions that have reached the age of a step. */
-import { activeDrop, tableOf, type LifecycleRule } from '../../lifecycle/contract';
-import { connect } from '../connect';
-import type { Remarks, Session } from '../context';
-import { pendingRestore } from '../recovery';
-import type { Pass } from '../run';
-import { Attempts, Waiting } from '../setback';
-import { withTurn } from '../turn';
+import { activeDrop, tableOf, type LifecycleRule } from '../../shared/lifecycle/contract';
+import { connect } from '../runtime/connect';
+import type { Remarks, Session } from '../runtime/context';
+import { pendingRestore } from '../restore/recovery';
+import type { Pass } from '../runtime/run';
+import { Attempts, Waiting } from '../../shared/setback';
+import { withTurn } from '../runtime/turn';
 import { blockedTables, unblock } from './blocks';
 import { dropIdleCopies, isCopy, restoringTables } from './copies';
 import { Expiry } from './expiry';

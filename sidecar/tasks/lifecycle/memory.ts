@@ -4,11 +4,11 @@
  * Tables have no identity that all releases show, so the witness is the id of one partition. A partition keeps that
  * id when its table is renamed or swapped, and gets another when it is restored or created again.
  */
-import { activeDrop, tableOf, type LifecycleRule } from '../../lifecycle/contract';
-import { Markers } from '../../markers';
-import type { Sql } from '../../sql';
-import type { Session } from '../context';
-import { Stuck } from '../setback';
+import { activeDrop, tableOf, type LifecycleRule } from '../../shared/lifecycle/contract';
+import { Markers } from '../../shared/markers';
+import type { Sql } from '../../shared/sql';
+import type { Session } from '../runtime/context';
+import { Stuck } from '../../shared/setback';
 import type { Survey } from './survey';
 
 const KIND = 'rule';

@@ -1,5 +1,5 @@
 /** What a run has done to a table and what is still due, which it leaves on the state ConfigMap for `status`. */
-import { UNSCHEDULED_DAYS } from '../../backups/keep';
+import { UNSCHEDULED_DAYS } from '../../shared/backups/keep';
 import {
   ACTIONS,
   PROGRESS_RECORD,
@@ -8,11 +8,11 @@ import {
   type Counts,
   type LifecycleRule,
   type TableProgress,
-} from '../../lifecycle/contract';
-import { parseSnapshotName } from '../../naming';
-import type { Context } from '../context';
-import { annotate, annotationOf } from '../records';
-import { periodStart, type Partition } from './partition';
+} from '../../shared/lifecycle/contract';
+import { parseSnapshotName } from '../../shared/naming';
+import type { Context } from '../runtime/context';
+import { annotate, annotationOf } from '../runtime/records';
+import { periodStart, type Partition } from '../../shared/lifecycle/partition';
 import type { Survey } from './survey';
 
 const countsOf = (count: (action: Action) => number): Counts =>

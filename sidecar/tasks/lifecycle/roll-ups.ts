@@ -1,12 +1,12 @@
 /** How far the schedules that copy from a table have read it. What they have yet to read is not dropped. */
-import type { TaskRecord } from '../../contract';
-import { tableOf, type LifecycleRule, type RollUp } from '../../lifecycle/contract';
-import { LEDGER_SCHEMA, SCHEDULE_RECORD, type Schedule } from '../../migrations';
-import { shortHash } from '../../naming';
-import { CODES, unless, type Sql } from '../../sql';
-import type { Session } from '../context';
-import { annotationOf } from '../records';
-import { Waiting } from '../setback';
+import type { TaskRecord } from '../../shared/contract';
+import { tableOf, type LifecycleRule, type RollUp } from '../../shared/lifecycle/contract';
+import { LEDGER_SCHEMA, SCHEDULE_RECORD, type Schedule } from '../../shared/migrations';
+import { shortHash } from '../../shared/naming';
+import { CODES, unless, type Sql } from '../../shared/sql';
+import type { Session } from '../runtime/context';
+import { annotationOf } from '../runtime/records';
+import { Waiting } from '../../shared/setback';
 
 /** A record that has said `waiting` for longer is taken to be a killed run's. */
 const RUNNING_MS = 600_000;

@@ -1,6 +1,6 @@
-import { tableOf, type LifecycleRule } from '../../lifecycle/contract';
-import type { Context } from '../context';
-import { Waiting } from '../setback';
+import { tableOf, type LifecycleRule } from '../../shared/lifecycle/contract';
+import type { Context } from '../runtime/context';
+import { Waiting } from '../../shared/setback';
 
 const SLICE_MS = 30_000;
 

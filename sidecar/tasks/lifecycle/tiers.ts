@@ -1,14 +1,14 @@
 /** Moves partitions to their group, and sets their replicas. */
-import { isRebuildPaused } from '../../away';
-import { excludedNodes, liveNodes, shardActivity } from '../../cluster-state';
-import type { TaskConfig } from '../../contract';
-import { tableOf, type LifecycleRule } from '../../lifecycle/contract';
-import type { Sql } from '../../sql';
-import type { Session } from '../context';
-import { drainingNodes, refusalsOf, type Allocation } from '../drain';
-import { attributesOf, EXCLUDED_NAMES, groupOf } from '../drain-filters';
-import { Stuck, Waiting } from '../setback';
-import { partitionClause, type Partition, type Table } from './partition';
+import { isRebuildPaused } from '../../shared/away';
+import { excludedNodes, liveNodes, shardActivity } from '../../shared/cluster-state';
+import type { TaskConfig } from '../../shared/contract';
+import { tableOf, type LifecycleRule } from '../../shared/lifecycle/contract';
+import type { Sql } from '../../shared/sql';
+import type { Session } from '../runtime/context';
+import { drainingNodes, refusalsOf, type Allocation } from '../converge/drain';
+import { attributesOf, EXCLUDED_NAMES, groupOf } from '../converge/drain-filters';
+import { Stuck, Waiting } from '../../shared/setback';
+import { partitionClause, type Partition, type Table } from '../../shared/lifecycle/partition';
 import type { Tally } from './progress';
 import { slice } from './slice';
 

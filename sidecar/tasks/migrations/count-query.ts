@@ -1,6 +1,6 @@
 /** The query that counts the rows which a statement has to write, and the tables that it reads. */
-import type { SqlStatement } from '../../migrations';
-import { quoted, SqlError, type Sql } from '../../sql';
+import type { SqlStatement } from '../../shared/migrations';
+import { quoted, SqlError, type Sql } from '../../shared/sql';
 import { tablesIn, type Path } from './tables';
 
 export interface CountQuery {

@@ -2,9 +2,9 @@
  * From 6.3 on, CrateDB replaces no function and refuses none that exists. It adds the new body beside the old one,
  * which stays in force, and reports success.
  */
-import type { SqlStatement } from '../../migrations';
-import { SqlError, type Sql } from '../../sql';
-import { Stuck } from '../setback';
+import type { SqlStatement } from '../../shared/migrations';
+import { SqlError, type Sql } from '../../shared/sql';
+import { Stuck } from '../../shared/setback';
 import type { Entry, Outcome } from './ledger';
 
 /** What the entry of a statement expects if its function was dropped just before it. */

@@ -1,9 +1,9 @@
 /** The step of converge that applies the migrations. */
-import { UNSCHEDULED_DAYS } from '../../backups/keep';
-import type { Migrations } from '../../migrations';
-import type { Reason } from '../../reasons';
-import type { Remarks, Session } from '../context';
-import { Failed, Setback, Stuck, Waiting } from '../setback';
+import { UNSCHEDULED_DAYS } from '../../shared/backups/keep';
+import type { Migrations } from '../../shared/migrations';
+import type { Reason } from '../../shared/reasons';
+import type { Remarks, Session } from '../runtime/context';
+import { Failed, Setback, Stuck, Waiting } from '../../shared/setback';
 import { readLedger, type Entry } from './ledger';
 import { baselineEntry, decisionOn, MIGRATION_SERIES, nextMigration, reached } from './order';
 import { runScript, unconfirmed, type Move } from './runner';

@@ -2,8 +2,8 @@
  * The ledger has a row for each attempt at a statement. It is a table, so a snapshot holds it along with the tables
  * that it describes. Whoever inserts a row may send that statement, once: the primary key admits only one.
  */
-import { LEDGER_SCHEMA } from '../../migrations';
-import { CODES, unless, type Sql } from '../../sql';
+import { LEDGER_SCHEMA } from '../../shared/migrations';
+import { CODES, unless, type Sql } from '../../shared/sql';
 
 export const LEDGER = `${LEDGER_SCHEMA}.ledger`;
 

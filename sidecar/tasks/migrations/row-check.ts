@@ -2,11 +2,11 @@
  * CrateDB skips a row that it cannot write, and reports success. `insert_select_fail_fast` covers only what a shard
  * refuses in an INSERT, from 6.0 on. So the rows are counted before the statement, and its row count is held against that.
  */
-import type { SqlStatement } from '../../migrations';
-import { shortHash } from '../../naming';
-import { quoted, type Login, type Sql } from '../../sql';
-import type { Session } from '../context';
-import { Stuck } from '../setback';
+import type { SqlStatement } from '../../shared/migrations';
+import { shortHash } from '../../shared/naming';
+import { quoted, type Login, type Sql } from '../../shared/sql';
+import type { Session } from '../runtime/context';
+import { Stuck } from '../../shared/setback';
 import { countQuery, type CountQuery } from './count-query';
 import { claim, forget, reread, type Entry, type Outcome } from './ledger';
 import { answerOf, awaitEnd, replyOf, send } from './outcome';

@@ -1,12 +1,12 @@
 /** Sends statements one at a time, each at most once, and keeps the ledger. Migrations and schedules both use it. */
-import { log } from '../../log';
-import type { SqlStatement } from '../../migrations';
-import { shortHash } from '../../naming';
-import type { Reason } from '../../reasons';
-import { quoted, type Login } from '../../sql';
-import type { Session } from '../context';
-import { Failed, Stuck, Waiting } from '../setback';
-import { withTurn } from '../turn';
+import { log } from '../../shared/log';
+import type { SqlStatement } from '../../shared/migrations';
+import { shortHash } from '../../shared/naming';
+import type { Reason } from '../../shared/reasons';
+import { quoted, type Login } from '../../shared/sql';
+import type { Session } from '../runtime/context';
+import { Failed, Stuck, Waiting } from '../../shared/setback';
+import { withTurn } from '../runtime/turn';
 import { checkFunction, clearFunction } from './functions';
 import { claim, createLedger, finish, forget, readLedger, type Entry } from './ledger';
 import { awaitEnd, isAssertion, outcomeOf, send } from './outcome';

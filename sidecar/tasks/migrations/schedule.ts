@@ -1,16 +1,16 @@
 /** The task that runs the SQL of one schedule, once. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { EXIT_FAILED, type TaskRecord } from '../../contract';
-import { JOB_VARIABLE, SCHEDULE_RECORD, type Schedule } from '../../migrations';
-import { shortHash } from '../../naming';
-import { flagKey } from '../../task-flags';
-import { connect } from '../connect';
-import type { Context, Remarks, Session } from '../context';
-import { Kube } from '../kube';
-import { pendingRestore } from '../recovery';
-import { routes } from '../routes';
-import { run, type Task } from '../run';
-import { Failed, Stuck, Waiting } from '../setback';
+import { EXIT_FAILED, type TaskRecord } from '../../shared/contract';
+import { JOB_VARIABLE, SCHEDULE_RECORD, type Schedule } from '../../shared/migrations';
+import { shortHash } from '../../shared/naming';
+import { flagKey } from '../../shared/task-flags';
+import { connect } from '../runtime/connect';
+import type { Context, Remarks, Session } from '../runtime/context';
+import { Kube } from '../runtime/kube';
+import { pendingRestore } from '../restore/recovery';
+import { routes } from '../runtime/routes';
+import { run, type Task } from '../runtime/run';
+import { Failed, Stuck, Waiting } from '../../shared/setback';
 import { LEDGER, readLedger, type Entry } from './ledger';
 import { MIGRATION_SERIES, nextMigration } from './order';
 import { attemptAt, checksumOf, runScript, unconfirmed, type Move } from './runner';

@@ -1,11 +1,11 @@
 /** The user that runs migrations and scheduled SQL. It is never dropped, since a view stops working without its owner. */
 import { randomBytes } from 'node:crypto';
-import { runsBefore } from '../../cluster-state';
-import { messageOf } from '../../log';
-import { LEDGER_SCHEMA, SQL_USER } from '../../migrations';
-import { CODES, unless, type Login } from '../../sql';
-import type { Session } from '../context';
-import { Stuck, Waiting } from '../setback';
+import { runsBefore } from '../../shared/cluster-state';
+import { messageOf } from '../../shared/log';
+import { LEDGER_SCHEMA, SQL_USER } from '../../shared/migrations';
+import { CODES, unless, type Login } from '../../shared/sql';
+import type { Session } from '../runtime/context';
+import { Stuck, Waiting } from '../../shared/setback';
 
 /** Makes the user what it should be, with a new password that only this turn knows, and proves that it can log in. */
 export async function prepareUser({ sql }: Session): Promise<Login> {

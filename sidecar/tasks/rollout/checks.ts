@@ -1,7 +1,7 @@
 /** What the cluster is asked before a node stops. */
-import { excludedNodes, shardActivity } from '../../cluster-state';
-import type { Reason } from '../../reasons';
-import type { Sql } from '../../sql';
+import { excludedNodes, shardActivity } from '../../shared/cluster-state';
+import type { Reason } from '../../shared/reasons';
+import type { Sql } from '../../shared/sql';
 import type { Member, Survey } from './members';
 import type { Node } from './order';
 

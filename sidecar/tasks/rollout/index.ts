@@ -2,18 +2,18 @@
  * The rollout task: replaces the outdated pods of a supervised cluster, one at a time. Each pass looks at the pods and
  * the cluster afresh, and evicts at most one pod. Between two runs, the turn and the disruption budget keep order.
  */
-import { log, messageOf } from '../../log';
-import type { Reason } from '../../reasons';
-import { isEarlier, lineOf } from '../../rollout/lines';
-import { SqlError } from '../../sql';
-import { explain } from '../../words';
-import { connect } from '../connect';
-import type { Context, Session } from '../context';
-import { publish, recordOf } from '../records';
-import type { Pass } from '../run';
-import { Failed, PATIENT_TRIES, Setback, Waiting } from '../setback';
-import type { Steps } from '../steps';
-import { withTurn } from '../turn';
+import { log, messageOf } from '../../shared/log';
+import type { Reason } from '../../shared/reasons';
+import { isEarlier, lineOf } from '../../shared/rollout/lines';
+import { SqlError } from '../../shared/sql';
+import { explain } from '../../shared/reasons/words';
+import { connect } from '../runtime/connect';
+import type { Context, Session } from '../runtime/context';
+import { publish, recordOf } from '../runtime/records';
+import type { Pass } from '../runtime/run';
+import { Failed, PATIENT_TRIES, Setback, Waiting } from '../../shared/setback';
+import type { Steps } from '../runtime/steps';
+import { withTurn } from '../runtime/turn';
 import { askNodes, downNodes, redTables, unreplicatedTables, whyKeep } from './checks';
 import { glanceAt, survey, type Member, type Survey } from './members';
 import { brokenPod, isDue, nextPod, type Node } from './order';

@@ -1,15 +1,15 @@
 /** Approves or refuses a new minor version, before any node has opened its disk with it. */
 import { randomBytes } from 'node:crypto';
-import { log } from '../../log';
-import type { Reason } from '../../reasons';
-import { canFollow, isEarlier } from '../../rollout/lines';
-import type { Sql } from '../../sql';
-import { explain } from '../../words';
+import { log } from '../../shared/log';
+import type { Reason } from '../../shared/reasons';
+import { canFollow, isEarlier } from '../../shared/rollout/lines';
+import type { Sql } from '../../shared/sql';
+import { explain } from '../../shared/reasons/words';
 import { Backup } from '../backup';
-import type { Clock, Session } from '../context';
-import { recordOf } from '../records';
-import { Waiting } from '../setback';
-import { Steps } from '../steps';
+import type { Clock, Session } from '../runtime/context';
+import { recordOf } from '../runtime/records';
+import { Waiting } from '../../shared/setback';
+import { Steps } from '../runtime/steps';
 import { appliedSet } from './members';
 import type { Node } from './order';
 import { syncState, type State } from './state';

@@ -1,6 +1,6 @@
 /** Whether a maintenance window is open. */
-import { nextRun } from '../../cron';
-import type { RolloutWindow } from '../../rollout/contract';
+import { nextRun } from '../../shared/cron';
+import type { RolloutWindow } from '../../shared/rollout/contract';
 
 const MINUTE = 60_000;
 const YEAR = 366 * 24 * 60 * MINUTE;

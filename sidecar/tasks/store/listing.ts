@@ -1,10 +1,10 @@
 /** Asks CrateDB for the snapshots in a store, and for the statements that are working on them. */
-import { snapshotsIn, type Snapshot } from '../../backups/snapshot';
-import type { Store } from '../../contract';
-import { messageOf } from '../../log';
-import { isTimeout, SqlError, type Sql } from '../../sql';
-import type { Session } from '../context';
-import { Stuck } from '../setback';
+import { snapshotsIn, type Snapshot } from '../../shared/backups/snapshot';
+import type { Store } from '../../shared/contract';
+import { messageOf } from '../../shared/log';
+import { isTimeout, SqlError, type Sql } from '../../shared/sql';
+import type { Session } from '../runtime/context';
+import { Stuck } from '../../shared/setback';
 import { storeName, storeTrouble } from './repository';
 
 /** CrateDB reads two files of every snapshot of every repository for `sys.snapshots`, whatever the query's filter. */

@@ -3,11 +3,11 @@
  * CrateDB cannot list folders either, so each cluster also puts an entry, a snapshot with no data, into LIST_FOLDER.
  * `basePath` itself is where releases before 0.3.0 and the official operator write.
  */
-import { snapshotOf, type Snapshot } from '../../backups/snapshot';
-import type { Store } from '../../contract';
-import { quoted, SqlError } from '../../sql';
-import type { Session } from '../context';
-import { Setback, Stuck } from '../setback';
+import { snapshotOf, type Snapshot } from '../../shared/backups/snapshot';
+import type { Store } from '../../shared/contract';
+import { quoted, SqlError } from '../../shared/sql';
+import type { Session } from '../runtime/context';
+import { Setback, Stuck } from '../../shared/setback';
 import { listSnapshots } from './listing';
 import { Folders, storeName, storeTrouble, unregisterAll, type Purpose } from './repository';
 

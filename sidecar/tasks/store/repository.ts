@@ -1,12 +1,12 @@
 /** Snapshot repositories. A repository's name carries a hash of its options, so rotated credentials make a new one. */
-import type { StoreName } from '../../backups/reasons';
-import { runsBefore } from '../../cluster-state';
-import { REPOSITORY_PREFIX, type Store } from '../../contract';
-import { messageOf } from '../../log';
-import { shortHash } from '../../naming';
-import { CODES, hasCode, isTimeout, quoted, SqlError, unless, type Sql } from '../../sql';
-import type { Session } from '../context';
-import { Stuck, Waiting } from '../setback';
+import type { StoreName } from '../../shared/reasons/backups';
+import { runsBefore } from '../../shared/cluster-state';
+import { REPOSITORY_PREFIX, type Store } from '../../shared/contract';
+import { messageOf } from '../../shared/log';
+import { shortHash } from '../../shared/naming';
+import { CODES, hasCode, isTimeout, quoted, SqlError, unless, type Sql } from '../../shared/sql';
+import type { Session } from '../runtime/context';
+import { Stuck, Waiting } from '../../shared/setback';
 
 export type Purpose = keyof typeof REPOSITORY_PREFIX;
 

@@ -1,11 +1,11 @@
 /** One snapshot, across the passes of a run: a new one, or one that an earlier run began and did not live to see end. */
-import { isUnreadable, type Snapshot } from '../../backups/snapshot';
-import type { Store } from '../../contract';
-import { messageOf } from '../../log';
-import { clusterTag, parseSnapshotName, snapshotName, type SnapshotName } from '../../naming';
-import { isTimeout, quoted, SqlError } from '../../sql';
-import type { Session } from '../context';
-import { Failed, Setback, Stuck, Waiting } from '../setback';
+import { isUnreadable, type Snapshot } from '../../shared/backups/snapshot';
+import type { Store } from '../../shared/contract';
+import { messageOf } from '../../shared/log';
+import { clusterTag, parseSnapshotName, snapshotName, type SnapshotName } from '../../shared/naming';
+import { isTimeout, quoted, SqlError } from '../../shared/sql';
+import type { Session } from '../runtime/context';
+import { Failed, Setback, Stuck, Waiting } from '../../shared/setback';
 import type { Contents } from './contents';
 import { listSnapshots, runningStatement } from './listing';
 import { ownFolder } from './own';

@@ -1,10 +1,10 @@
 /** What converge does for the store of a cluster that is in use. A store that fails is the backup's to report. */
-import { REPOSITORY_PREFIX, type RestoreRequest, type Store } from '../../contract';
-import { log, messageOf } from '../../log';
-import { Markers } from '../../markers';
-import { clusterTag, shortHash } from '../../naming';
-import type { Session } from '../context';
-import { withTurn } from '../turn';
+import { REPOSITORY_PREFIX, type RestoreRequest, type Store } from '../../shared/contract';
+import { log, messageOf } from '../../shared/log';
+import { Markers } from '../../shared/markers';
+import { clusterTag, shortHash } from '../../shared/naming';
+import type { Session } from '../runtime/context';
+import { withTurn } from '../runtime/turn';
 import { ownFolder } from './own';
 import { folderOf, LIST_FOLDER, readFolders } from './read';
 import { Folders } from './repository';

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { isHeld } from '../../../lib/reader';
+import { isHeld } from '../../../lib/kube/reader';
 import { docBlock } from '../../support/docs';
 import { attempt, CLI, run, scratch, until } from '../../support/process';
 import { applyObjects, createNamespace, CURRENT, dropNamespace, IN_LAB, kubectl } from './lab';

@@ -7,11 +7,11 @@ import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { compareVersions } from '../../../lib/spec/version';
-import { exchange } from '../../../sidecar/http';
+import { exchange } from '../../../sidecar/shared/http';
 import { LocalCrate } from '../../../sidecar/server/crate';
 import { exec } from '../../../sidecar/server/exec';
-import { quoted, sqlOver } from '../../../sidecar/sql';
-import { sidecarRoute } from '../../../sidecar/tasks/routes';
+import { quoted, sqlOver } from '../../../sidecar/shared/sql';
+import { sidecarRoute } from '../../../sidecar/tasks/runtime/routes';
 import { run, scratch, until } from '../../support/process';
 
 /** CrateDB refuses to run as root. */

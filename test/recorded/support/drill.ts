@@ -7,7 +7,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { nodeScript } from '../../../lib/manifests/drill/node';
 import { compareVersions } from '../../../lib/spec/version';
-import { quoted, sqlOver } from '../../../sidecar/sql';
+import { quoted, sqlOver } from '../../../sidecar/shared/sql';
 import { podNode, type DrillNode, type NodeSettings } from '../../../sidecar/tasks/drill/node';
 import { drillOn } from '../../../sidecar/tasks/drill/run';
 import { scratch, until } from '../../support/process';

@@ -1,5 +1,5 @@
 /** The Kubernetes API of the tasks, in memory: named objects, merge patches, and their resource versions. */
-import { Kube } from '../../../sidecar/tasks/kube';
+import { Kube } from '../../../sidecar/tasks/runtime/kube';
 
 function merged(target: any, patch: any): any {
   if (typeof patch !== 'object' || Array.isArray(patch)) return patch;

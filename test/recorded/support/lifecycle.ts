@@ -1,6 +1,6 @@
 /** What the stories of retention and tiering share. */
 import { expect } from 'vitest';
-import { PROGRESS_RECORD, type TableProgress } from '../../../sidecar/lifecycle/contract';
+import { PROGRESS_RECORD, type TableProgress } from '../../../sidecar/shared/lifecycle/contract';
 import { OWN_REPOSITORY } from './store';
 import { stories, type Story } from './story';
 

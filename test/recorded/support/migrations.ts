@@ -1,5 +1,5 @@
 /** What the stories of migrations and schedules share. */
-import type { TaskRecord } from '../../../sidecar/contract';
+import type { TaskRecord } from '../../../sidecar/shared/contract';
 import type { Story } from './story';
 
 export const table = (name: string, columns = 'id INT') => `CREATE TABLE ${name} (${columns}) CLUSTERED INTO 1 SHARDS;`;

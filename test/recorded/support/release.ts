@@ -8,7 +8,7 @@ import { backupTask } from '../../../sidecar/tasks/backup';
 import { converge } from '../../../sidecar/tasks/converge';
 import { lifecycleTask } from '../../../sidecar/tasks/lifecycle';
 import { scheduleTask } from '../../../sidecar/tasks/migrations/schedule';
-import { run } from '../../../sidecar/tasks/run';
+import { run } from '../../../sidecar/tasks/runtime/run';
 import { ROOT } from '../../support/process';
 import { render } from '../../support/render';
 import type { MemoryKube } from './kube';

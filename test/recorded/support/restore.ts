@@ -3,7 +3,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Call } from '../../../lib/on-call/call';
 import { restore, type RestoreRequest } from '../../../lib/on-call/restore';
-import { sqlOver } from '../../../sidecar/sql';
+import { sqlOver } from '../../../sidecar/shared/sql';
 import { fakeCall, withPods } from '../../support/on-call';
 import { render } from '../../support/render';
 import type { Story } from './story';

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { parseSnapshotName } from '../../../sidecar/naming';
+import { parseSnapshotName } from '../../../sidecar/shared/naming';
 import type { Story } from './story';
 
 export const OWN_REPOSITORY = "SELECT name FROM sys.repositories WHERE name LIKE 'cdk8s_backup_%'";

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { messageOf } from '../../../sidecar/log';
+import { messageOf } from '../../../sidecar/shared/log';
 
 export interface Question {
   readonly stmt: string;

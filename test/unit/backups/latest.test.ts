@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { latestBackup } from '../../../sidecar/backups/latest';
+import { latestBackup } from '../../../sidecar/shared/backups/latest';
 import { DAY, HOUR, snapshot } from '../../support/snapshots';
 
 const at = (cluster: string, days: number, fields: object = {}) => snapshot({ cluster, age: days * DAY, ...fields });

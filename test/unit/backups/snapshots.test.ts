@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { snapshots } from '../../../lib/on-call/snapshots';
-import { clusterTag } from '../../../sidecar/naming';
+import { clusterTag } from '../../../sidecar/shared/naming';
 import { BACKUPS, fakeCall } from '../../support/on-call';
 
 const [SELF, OTHER] = [clusterTag('id'), '0123456789ab'];

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { RECORDS } from '../../../sidecar/contract';
+import { RECORDS } from '../../../sidecar/shared/contract';
 import { liveCluster } from '../../support/live-cluster';
 import { find } from '../../support/render';
 

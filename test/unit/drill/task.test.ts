@@ -2,9 +2,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { CLUSTER_ID_KEY } from '../../../sidecar/contract';
-import { DRILL_FILES, DRILL_KEYS, DRILL_RECORDS } from '../../../sidecar/drill';
-import { clusterTag } from '../../../sidecar/naming';
+import { CLUSTER_ID_KEY } from '../../../sidecar/shared/contract';
+import { DRILL_FILES, DRILL_KEYS, DRILL_RECORDS } from '../../../sidecar/shared/drill';
+import { clusterTag } from '../../../sidecar/shared/naming';
 import { drillMetrics } from '../../../sidecar/server/metrics-sources';
 import { podNode, type DrillNode } from '../../../sidecar/tasks/drill/node';
 import { nodeFor } from '../../../sidecar/tasks/drill/placement';

@@ -5,7 +5,7 @@ import { parse, stringify } from 'yaml';
 import { importCluster } from '../../../lib/import';
 import { launchSettings } from '../../../lib/import/launch';
 import type { Overrides } from '../../../lib/import/source';
-import { renderCluster } from '../../../lib/manifests';
+import { renderCluster } from '../../../lib/render';
 import { cli, ROOT, scratch } from '../../support/process';
 import { find } from '../../support/render';
 import { smallOperatorObjects } from '../../support/small-operator';

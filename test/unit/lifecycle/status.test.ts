@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { PROGRESS_RECORD } from '../../../sidecar/lifecycle/contract';
+import { PROGRESS_RECORD } from '../../../sidecar/shared/lifecycle/contract';
 import { liveCluster } from '../../support/live-cluster';
 
 const AT = '2026-01-02T03:04:05.000Z';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { canReadBack } from '../../../sidecar/lifecycle/contract';
-import { archivedPeriod, archiveName, snapshotTime } from '../../../sidecar/naming';
-import { overrides } from '../../../sidecar/tasks/drain-filters';
+import { canReadBack } from '../../../sidecar/shared/lifecycle/contract';
+import { archivedPeriod, archiveName, snapshotTime } from '../../../sidecar/shared/naming';
+import { overrides } from '../../../sidecar/tasks/converge/drain-filters';
 import { batchesOf } from '../../../sidecar/tasks/lifecycle/expiry';
 import { periodOf } from '../../../sidecar/tasks/lifecycle/period';
 import { slice } from '../../../sidecar/tasks/lifecycle/slice';

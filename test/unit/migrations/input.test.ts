@@ -3,7 +3,7 @@ import { App, Chart, Testing } from 'cdk8s';
 import { describe, expect, test } from 'vitest';
 import { CrateDb, loadClusterFile } from '../../../lib';
 import { ClusterFiles, linesOf, textOf } from '../../../lib/input/files';
-import { renderCluster } from '../../../lib/manifests';
+import { renderCluster } from '../../../lib/render';
 import { docBlock } from '../../support/docs';
 import { cli, ROOT } from '../../support/process';
 import { file, find, ids, problems, render } from '../../support/render';

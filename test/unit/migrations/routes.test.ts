@@ -7,8 +7,8 @@ import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { LocalCrate } from '../../../sidecar/server/crate';
 import { exec } from '../../../sidecar/server/exec';
-import { ANSWER_BYTES, sqlOver } from '../../../sidecar/sql';
-import { scriptFor } from '../../../sidecar/tasks/pod-exec';
+import { ANSWER_BYTES, sqlOver } from '../../../sidecar/shared/sql';
+import { scriptFor } from '../../../sidecar/tasks/runtime/pod-exec';
 
 async function listen(listener: RequestListener) {
   const server = createServer(listener);

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { classify } from '../../../lib/migrations/classify';
-import { normalVersion } from '../../../lib/migrations/names';
-import { readScript } from '../../../lib/migrations/script';
-import { split } from '../../../lib/on-call/sql/split';
-import { tokensOf } from '../../../lib/on-call/sql/tokens';
-import { compareMigrations } from '../../../sidecar/migrations';
+import { classify } from '../../../lib/sql/classify';
+import { normalVersion } from '../../../lib/sql/names';
+import { readScript } from '../../../lib/sql/script';
+import { split } from '../../../lib/sql/split';
+import { tokensOf } from '../../../lib/sql/tokens';
+import { compareMigrations } from '../../../sidecar/shared/migrations';
 import { SEED } from '../../support/specs';
 import { scripts } from '../../support/sql-scripts';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { clauseOf, valuesOf } from '../../../sidecar/restore/pieces';
-import { anyOf } from '../../../sidecar/restore/relations';
-import { idOf } from '../../../sidecar/tasks/restore-progress';
+import { clauseOf, valuesOf } from '../../../sidecar/shared/restore/pieces';
+import { anyOf } from '../../../sidecar/shared/restore/relations';
+import { idOf } from '../../../sidecar/tasks/restore/progress';
 
 test.each([
   ['', []],

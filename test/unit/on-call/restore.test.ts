@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { restore, type RestoreRequest } from '../../../lib/on-call/restore';
 import { snapshots } from '../../../lib/on-call/snapshots';
-import { clusterTag } from '../../../sidecar/naming';
-import { SqlError } from '../../../sidecar/sql';
+import { clusterTag } from '../../../sidecar/shared/naming';
+import { SqlError } from '../../../sidecar/shared/sql';
 import { BACKUPS, fakeCall } from '../../support/on-call';
 
 const REPOSITORY = 'cdk8s_backup_1';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { resultText } from '../../../lib/on-call/sql/format';
 import { decodeScript, runScript, statementsOf } from '../../../lib/on-call/sql/script';
-import { SqlError } from '../../../sidecar/sql';
+import { SqlError } from '../../../sidecar/shared/sql';
 import { fakeCall } from '../../support/on-call';
 
 const texts = (script: string) => statementsOf(script).map(({ text }) => text);

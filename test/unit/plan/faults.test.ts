@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { formatPlan, plan } from '../../../lib';
-import { renderCluster } from '../../../lib/manifests';
+import { renderCluster } from '../../../lib/render';
 import { ROOT } from '../../support/process';
 import { documentsIn } from '../../support/released';
 

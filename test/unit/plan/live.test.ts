@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { contextsFor } from '../../../lib/cli/contexts';
-import { liveReviewer } from '../../../lib/live';
+import { liveReviewer } from '../../../lib/plan/live';
 import { plan, reviewedPlan } from '../../../lib/plan';
 import { liveCluster } from '../../support/live-cluster';
 import { render } from '../../support/render';

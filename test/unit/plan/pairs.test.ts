@@ -6,7 +6,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { plan } from '../../../lib';
-import { renderCluster } from '../../../lib/manifests';
+import { renderCluster } from '../../../lib/render';
 import { ROOT } from '../../support/process';
 import { documentsIn } from '../../support/released';
 import { file } from '../../support/render';

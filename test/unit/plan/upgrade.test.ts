@@ -2,7 +2,7 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { formatPlan, plan } from '../../../lib';
-import { hash } from '../../../lib/manifests/object';
+import { hash } from '../../../lib/kube/object';
 import { PACKAGE_VERSION } from '../../../lib/spec/package.generated';
 import { ROOT } from '../../support/process';
 import { documentsIn, objectsUnder, RELEASED, renderAll } from '../../support/released';

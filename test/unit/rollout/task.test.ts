@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test, vi } from 'vitest';
-import { log } from '../../../sidecar/log';
+import { log } from '../../../sidecar/shared/log';
 import { World } from './world';
 
 const nodes = (hot = {}, cold = {}) => ({

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { absences, pauseRebuild, resumeRebuild } from '../../../sidecar/away';
+import { absences, pauseRebuild, resumeRebuild } from '../../../sidecar/shared/away';
 
 /** The little of a cluster that a pause touches. test/cluster/away.test.ts runs it on CrateDB. */
 function cluster(enable = 'ALL') {

@@ -7,8 +7,8 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { isTimeout, sqlOver } from '../../../sidecar/sql';
-import { sidecarRoute } from '../../../sidecar/tasks/routes';
+import { isTimeout, sqlOver } from '../../../sidecar/shared/sql';
+import { sidecarRoute } from '../../../sidecar/tasks/runtime/routes';
 import { attempt, ROOT, until } from '../../support/process';
 import { workspace } from '../../support/workspace';
 

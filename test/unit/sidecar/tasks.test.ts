@@ -1,11 +1,11 @@
 import { lookup } from 'node:dns/promises';
 import { expect, test, vi } from 'vitest';
-import { SqlError } from '../../../sidecar/sql';
-import { bytesOf } from '../../../sidecar/quantity';
-import { recordOf } from '../../../sidecar/tasks/records';
-import { routes } from '../../../sidecar/tasks/routes';
-import { Failed, Waiting } from '../../../sidecar/tasks/setback';
-import { Steps } from '../../../sidecar/tasks/steps';
+import { SqlError } from '../../../sidecar/shared/sql';
+import { bytesOf } from '../../../sidecar/shared/quantity';
+import { recordOf } from '../../../sidecar/tasks/runtime/records';
+import { routes } from '../../../sidecar/tasks/runtime/routes';
+import { Failed, Waiting } from '../../../sidecar/shared/setback';
+import { Steps } from '../../../sidecar/tasks/runtime/steps';
 import { MemoryKube } from '../../recorded/support/kube';
 
 vi.mock('node:dns/promises');

@@ -1,8 +1,9 @@
 import { expect, test, vi } from 'vitest';
-import { RECORDS } from '../../../sidecar/contract';
-import type { Session } from '../../../sidecar/tasks/context';
-import { annotate } from '../../../sidecar/tasks/records';
-import { TURN_TAG, withTurn } from '../../../sidecar/tasks/turn';
+import { RECORDS } from '../../../sidecar/shared/contract';
+import type { Session } from '../../../sidecar/tasks/runtime/context';
+import { annotate } from '../../../sidecar/tasks/runtime/records';
+import { withTurn } from '../../../sidecar/tasks/runtime/turn';
+import { TURN_TAG } from '../../../sidecar/shared/sql';
 import { MemoryKube } from '../../recorded/support/kube';
 
 function world({ jobs = [] as string[], snapshots = [] as string[] } = {}) {

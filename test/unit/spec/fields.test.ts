@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { renderCluster } from '../../../lib/manifests';
-import { Fleet } from '../../../lib/manifests/fleet';
+import { renderCluster } from '../../../lib/render';
+import { Fleet } from '../../../lib/render/fleet';
 import { plan } from '../../../lib/plan';
 import { parseCron, parseTimeZone } from '../../../lib/spec/cron';
 import { fault, faultFiles } from '../../support/fault-files';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { accessOf, clientServiceOf } from '../../../lib/manifests/exposure/access';
+import { accessOf, clientServiceOf } from '../../../lib/kube/access';
 import { plan } from '../../../lib/plan';
 import { fault } from '../../support/fault-files';
 import { problems, render } from '../../support/render';

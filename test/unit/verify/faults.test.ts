@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readEntries } from '../../../lib/input';
-import { renderCluster } from '../../../lib/manifests';
+import { renderCluster } from '../../../lib/render';
 import { ROOT } from '../../support/process';
 
 /** Each problem as its severity, the text of its line, and its message. The version's own notices are left out. */

@@ -1,0 +1,82 @@
+/** Reads JSON values, and compares two of them down to their leaves. */
+export const isMap = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** One place where two values differ. The side that lacks it is undefined. */
+export interface Leaf {
+  /** Such as `spec.containers[crate].image`. */
+  readonly path: string;
+  readonly before: unknown;
+  readonly after: unknown;
+}
+
+/** What names an item of a list, so that one more item does not make all later ones differ. */
+const ITEM_KEYS = ['mountPath', 'name', 'alert', 'statefulSet', 'topologyKey'];
+
+function keyed(items: readonly unknown[], key: string): Map<string, unknown> | undefined {
+  const found = new Map<string, unknown>();
+  for (const item of items) {
+    const name = isMap(item) ? item[key] : undefined;
+    if (typeof name !== 'string' || found.has(name)) return undefined;
+    found.set(name, item);
+  }
+  return found;
+}
+
+/** Equality of JSON. It is several times as fast as `isDeepStrictEqual`, which also compares prototypes and symbols. */
+export function same(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, i) => same(item, b[i]));
+  if (!isMap(a) || !isMap(b)) return false;
+  for (const key in a) if (!same(a[key], own(b, key))) return false;
+  for (const key in b) if (b[key] !== undefined && !Object.hasOwn(a, key)) return false;
+  return true;
+}
+
+/** A user's key may be `constructor`, which every object inherits. */
+const own = (map: Record<string, unknown>, key: string): unknown => (Object.hasOwn(map, key) ? map[key] : undefined);
+
+function listLeaves(a: readonly unknown[], b: readonly unknown[], path: string): Leaf[] {
+  // An item that comes or goes is one leaf, since its fields mean little apart.
+  const item = (name: string | number, before: unknown, after: unknown): Leaf[] =>
+    before === undefined || after === undefined
+      ? [{ path: `${path}[${name}]`, before, after }]
+      : leaves(before, after, `${path}[${name}]`);
+  for (const key of ITEM_KEYS) {
+    const [old, next] = [keyed(a, key), keyed(b, key)];
+    if (!old || !next) continue;
+    const [before, after] = [
+      [...old.keys()].filter((name) => next.has(name)),
+      [...next.keys()].filter((name) => old.has(name)),
+    ];
+    return [
+      ...[...new Set([...old.keys(), ...next.keys()])].flatMap((name) => item(name, old.get(name), next.get(name))),
+      ...(same(before, after) ? [] : [{ path: `${path} (order)`, before, after }]),
+    ];
+  }
+  if (a.length === b.length) return a.flatMap((before, i) => item(i, before, b[i]));
+  const only = (these: readonly unknown[], those: readonly unknown[]): number[] =>
+    [...these.keys()].filter((i) => !those.some((other) => same(these[i], other)));
+  const found = [
+    ...only(a, b).flatMap((i) => item(i, a[i], undefined)),
+    ...only(b, a).flatMap((i) => item(i, undefined, b[i])),
+  ];
+  return found.length > 0 ? found : [{ path, before: a, after: b }];
+}
+
+/** Empty exactly when the two are the same. A list of plain values is one leaf. */
+export function leaves(before: unknown, after: unknown, path = ''): Leaf[] {
+  if (same(before, after)) return [];
+  let found: Leaf[] = [];
+  const [a, b] = [before ?? {}, after ?? {}];
+  const [old, next] = [before ?? [], after ?? []];
+  if (isMap(a) && isMap(b)) {
+    const keys = [...Object.keys(a), ...Object.keys(b).filter((key) => !Object.hasOwn(a, key))]
+      .filter((key) => !same(own(a, key), own(b, key)))
+      .sort();
+    found = keys.flatMap((key) => leaves(own(a, key), own(b, key), path ? `${path}.${key}` : key));
+  } else if (Array.isArray(old) && Array.isArray(next) && old.every(isMap) && next.every(isMap)) {
+    found = listLeaves(old, next, path);
+  }
+  return found.length > 0 ? found : [{ path, before, after }];
+}

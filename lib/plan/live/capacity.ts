@@ -1,0 +1,95 @@
+/** Whether the nodes that stay can take the shards of those that a change empties. */
+import { bytesOf } from '../../../sidecar/shared/quantity';
+import { refuse, type Found } from '../change';
+import { GiB, MiB } from '../../spec/quantity';
+import type { Database } from '../../status/database';
+import { reserved } from '../../status/disks';
+import { includes, type DescribedNode } from './nodes';
+import type { Holding } from './placement';
+
+export interface Move {
+  readonly staying: readonly DescribedNode[];
+  readonly holdings: readonly Holding[];
+  readonly database: Database;
+  readonly shardLimit: number;
+}
+
+const MOST_TABLES = 10;
+
+const sum = <Item>(items: readonly Item[], amount: (item: Item) => number): number =>
+  items.reduce((total, item) => total + amount(item), 0);
+
+const size = (bytes: number): string =>
+  bytes < GiB ? `${(bytes / MiB).toFixed(1)}Mi` : `${(bytes / GiB).toFixed(1)}Gi`;
+
+function tablesOf(holdings: readonly Holding[]): string {
+  const tables = [...new Set(holdings.map(({ table }) => table))].sort();
+  return tables.slice(0, MOST_TABLES).join(', ') + (tables.length > MOST_TABLES ? ' and more' : '');
+}
+
+const moving = ({ staying, holdings }: Move): Holding[] => holdings.filter(({ node }) => !includes(staying, node));
+
+const placesFor = ({ staying }: Move, { admits }: Holding): DescribedNode[] =>
+  staying.filter(({ group }) => admits(group.name));
+
+/** CrateDB moves no shard to a disk that is past the low watermark. A new node and a larger `growTo` count already. */
+function roomOn({ database: { nodes, limits } }: Move, { name, group }: DescribedNode): number {
+  const live = nodes.find((node) => node.name === name)?.disks;
+  const described = group.claims.map(({ spec }) => bytesOf(spec.resources.requests.storage));
+  return sum(live?.length ? live : described.map((bytes) => ({ size: bytes, available: bytes })), (disk) => {
+    const grown = Math.max(disk.size, bytesOf(group.growTo ?? '0'));
+    const kept = limits.threshold_enabled ? reserved(limits.watermark.low, grown) : 0;
+    return Math.max(0, disk.available + grown - disk.size - kept);
+  });
+}
+
+export function estimate(move: Move): string {
+  const going = moving(move);
+  const nodes = [...new Set(going.map(({ node }) => node))].sort();
+  return going.length === 0
+    ? 'the nodes that are emptied hold no shard now'
+    : `about ${size(sum(going, ({ bytes }) => bytes))} in ${sum(going, ({ shards }) => shards)} shard(s) must move off ${nodes.join(', ')}`;
+}
+
+function* count(move: Move, facts: readonly unknown[]): Iterable<Found> {
+  const short = moving(move).filter((holding) => holding.copies > placesFor(move, holding).length);
+  if (short.length > 0)
+    yield refuse(
+      'too-few-nodes',
+      [facts, 'copies'],
+      `Too few nodes would remain for the copies of ${tablesOf(short)}: ${Math.max(...short.map(({ copies }) => copies))} are needed, among the groups that the table's allocation rules admit.`,
+      "Keep more nodes, or first lower number_of_replicas of those tables. A range, such as '0-1', adapts by itself.",
+    );
+  const shards = sum(move.holdings, (holding) => holding.shards);
+  if (shards > move.shardLimit * move.staying.length)
+    yield refuse(
+      'too-few-nodes',
+      [facts, 'limit'],
+      `${shards} shards on ${move.staying.length} node(s) are past cluster.max_shards_per_node (${move.shardLimit}), so an insert that needs a new partition would fail.`,
+      'Keep more nodes, drop old partitions, or raise that setting.',
+    );
+}
+
+/** Tables that are tied to the same nodes compete for their room, along with those tied to fewer of them. */
+function* room(move: Move, facts: readonly unknown[]): Iterable<Found> {
+  const going = moving(move).map((holding) => ({ holding, places: placesFor(move, holding) }));
+  const choices = new Map(going.map(({ places }) => [places.map(({ name }) => name).join(', '), places]));
+  choices.set(move.staying.map(({ name }) => name).join(', '), [...move.staying]);
+  for (const [names, nodes] of choices) {
+    const bound = going.filter(({ places }) => places.length > 0 && places.every((place) => nodes.includes(place)));
+    const [needed, free] = [sum(bound, ({ holding }) => holding.bytes), sum(nodes, (node) => roomOn(move, node))];
+    if (needed <= free) continue;
+    yield refuse(
+      'no-room',
+      facts,
+      `${size(needed)} must move to ${names}, which have ${size(free)} free below the low disk watermark.`,
+      'Keep more nodes, raise resources.disk.growTo of the groups that stay, or delete data first.',
+    );
+    return;
+  }
+}
+
+export function capacityFindings(move: Move): Found[] {
+  const facts = move.staying.map(({ name }) => name);
+  return [...count(move, facts), ...room(move, facts)];
+}

@@ -1,0 +1,100 @@
+/** Whether the live cluster is where the earlier render left it, which every rule of plan takes for granted. */
+import { hash } from '../../kube/object';
+import { refuse, type Change, type Found } from '../change';
+import { crateContainerOf, imageOf, ofKind, setNameOf } from '../../kube/reader';
+import { isExtra } from '../../kube/names';
+import { nodeNameOf, nodeOf } from '../../status/database';
+import type { Observation } from '../../status/observe';
+import { pending, unapplied } from '../../status/progress';
+import { currentConverge, reasonsOf } from '../../status/records';
+import { refusedUpgrade, rolloutUnderWay } from '../../status/rollout';
+import { dataNodesOf, includes, stayingIn } from './nodes';
+
+/** An id must not change while the cluster moves on, so it is made from the two renders alone. */
+const factsOf = ({ before, after }: Change): string[] =>
+  [before, after].map(({ groups, config }) => hash([groups.map(({ template }) => template), config?.revision]));
+
+/** Why the earlier render is not what Kubernetes has, if it is not. */
+export function notApplied({ before }: Change, seen: Observation): string[] {
+  const sets = ofKind(
+    [...before.objects.values()].filter((object) => !isExtra(object)),
+    'StatefulSet',
+  );
+  const isSame = unapplied(sets, seen.statefulSets).length === 0 && before.config?.revision === seen.config?.revision;
+  return isSame ? [] : ['the cluster has other manifests than the commit that this change is compared with'];
+}
+
+export function* rollingOut(change: Change, waits: readonly string[]): Iterable<Found> {
+  if (waits.length > 0)
+    yield refuse(
+      'still-rolling-out',
+      factsOf(change),
+      `The last commit has not finished rolling out: ${waits.join('; ')}.`,
+      'Wait for it with "status --wait", and rebase if the default branch has moved on. Accept this only if the change repairs what is stuck.',
+    );
+}
+
+/** A drain has a finding of its own. An upgrade that was refused has ended, although its pods look outdated. */
+export function waitsOf(seen: Observation): string[] {
+  if (refusedUpgrade(seen)) return [];
+  const waits = pending(seen);
+  return waits.length > 0 ? waits.filter((wait) => !wait.startsWith('drain: ')) : rolloutUnderWay(seen);
+}
+
+/** Why the drained nodes that this change does not take back cannot be taken for empty. */
+function leftOn(seen: Observation, names: readonly string[]): string | undefined {
+  const { database } = seen;
+  if (typeof database === 'string') {
+    const drained = reasonsOf(currentConverge(seen), 'drained').flatMap(({ nodes }) => nodes);
+    return names.every((name) => drained.includes(name)) ? undefined : 'converge has not reported them empty';
+  }
+  const left = names.flatMap((name) => {
+    const node = database.nodes.find((each) => each.name === name);
+    if (node) return node.shards > 0 ? `${name} holds ${node.shards} shard(s)` : [];
+    return database.unhealthy.length > 0 ? `${name} is not in the cluster, and shards are missing` : [];
+  });
+  return left.join(', ') || undefined;
+}
+
+export function* unfinishedDrain(change: Change, seen: Observation): Iterable<Found> {
+  const staying = stayingIn(change.after);
+  const names = dataNodesOf(change.before)
+    .filter(({ name, isDrained }) => isDrained && !includes(staying, name))
+    .map(({ name }) => name);
+  const left = names.length > 0 && leftOn(seen, names);
+  if (left)
+    yield refuse(
+      'drain-unfinished',
+      [names, ...factsOf(change)],
+      `The drain of ${names.join(', ')} has not finished: ${left}.`,
+      'Wait for it with "status --wait", which also says why a drain is stuck. Removing drain takes it back.',
+    );
+}
+
+/** What each node runs: by CrateDB's own word, or else by its image. After a refusal, no pod runs the new image that it has. */
+export const versionsOf = (seen: Observation): { node: string; statefulSet: string; version?: string }[] =>
+  seen.pods.map((pod) => ({
+    node: nodeNameOf(seen, pod),
+    statefulSet: setNameOf(pod),
+    version: nodeOf(seen, pod)?.version ?? (refusedUpgrade(seen) ? undefined : imageOf(crateContainerOf(pod)).version),
+  }));
+
+/**
+ * A hold or a refused upgrade explains why nodes are behind, unless the change moves the version further. A change to
+ * the version that runs sets Git right.
+ */
+export function* otherVersions(change: Change, seen: Observation): Iterable<Found> {
+  const running = versionsOf(seen);
+  for (const [old, next] of change.kept) {
+    const nodes = running.filter(({ statefulSet, version }) => statefulSet === old.statefulSet && version);
+    const others = nodes.filter(({ version }) => version !== old.version);
+    const isExpected = (old.held || refusedUpgrade(seen)) && old.version === next.version;
+    if (others.length === 0 || isExpected || nodes.every(({ version }) => version === next.version)) continue;
+    yield refuse(
+      'version-differs',
+      [old.name, old.version, next.version],
+      `Git says ${old.version}, but ${others.map(({ node, version }) => `${node} runs ${version}`).join(', ')}. The checks of a version step start from what Git says.`,
+      'Let the rollout finish, or set cluster.version to what the nodes run.',
+    );
+  }
+}

@@ -1,0 +1,67 @@
+/** The sentences of the lifecycle task, for its log and for `status`. */
+import { ACTIONS, type Action, type Counts, type LifecycleReason, type TableProgress } from '../lifecycle/contract';
+
+const VERBS: Readonly<Record<Action, readonly [due: string, done: string]>> = {
+  move: ['to move', 'moved'],
+  replicas: ['to get other replicas', 'given other replicas'],
+  optimize: ['to optimize', 'optimized'],
+  archive: ['to archive', 'archived'],
+  drop: ['to drop', 'dropped'],
+};
+
+const counts = (numbers: Counts, tense: 0 | 1): string =>
+  ACTIONS.flatMap((action) => (numbers[action] ? `${numbers[action]} ${VERBS[action][tense]}` : [])).join(', ');
+
+export const doneInWords = (done: Counts): string => counts(done, 1);
+
+export function standingInWords(progress: Omit<TableProgress, 'at' | 'last'>): string {
+  const { partitions, dryRun, due, dropping, closed, ageless, misdated, unread, snapshot } = progress;
+  if (partitions === undefined) return 'the table does not exist';
+  const periods = dropping ? ` (the periods that begin from ${dropping[0]} to ${dropping[1]})` : '';
+  return [
+    `${partitions} partition(s)`,
+    `${dryRun ? 'dry run, ' : ''}${counts(due, 0) || 'nothing due'}${periods}`,
+    ...(closed ? [`${closed} left alone because closed`] : []),
+    ...(ageless ? [`${ageless} left alone because NULL`] : []),
+    ...(misdated ? [`${misdated} kept because dated before 1971`] : []),
+    ...(unread ? [`${unread.partitions} kept for the schedule ${unread.schedules.join(' and ')}`] : []),
+    ...(snapshot ? [`saved before its first drop in ${snapshot}`] : []),
+  ].join(', ');
+}
+
+export const LIFECYCLE_WORDS: {
+  [Code in LifecycleReason['code']]: (reason: Extract<LifecycleReason, { code: Code }>) => string;
+} = {
+  'table-tended': (progress) =>
+    `${progress.table}: ${[doneInWords(progress.done), standingInWords(progress)].filter(Boolean).join(', now ')}`,
+  'not-partitioned-by': ({ table, column, columns }) =>
+    `${table} is left alone, because it is not partitioned by ${column}. ` +
+    (columns.length > 0 ? `Its partition columns are ${columns.join(', ')}.` : 'It has no partitions.'),
+  'period-unknown': ({ table, column, detail }) =>
+    `${table} is left alone, because the period of ${column} cannot be told. It must be a timestamp that is generated as date_trunc('day', ts), with any unit, from a timestamp column. It is: ${detail}`,
+  'lifecycle-after-restore': () => 'no partition is touched until the restore has succeeded',
+  'backup-first': () => 'a backup that is waiting goes first',
+  'more-due': ({ table }) => `more partitions of ${table} are due`,
+  'archive-incomplete': ({ table, snapshot, detail }) =>
+    `the archive ${snapshot} is not whole, so its partitions of ${table} were not dropped: ${detail}`,
+  'archive-reading': ({ snapshot }) => `${snapshot ?? 'an archive'} is being read back`,
+  'archive-damaged': ({ table, snapshot, detail }) =>
+    `the archive ${snapshot} cannot be restored, so its partitions of ${table} were not dropped. Files of the store are missing or damaged, and backups share them. Put them back, or give backups another basePath, where all is written afresh. The cause: ${detail}`,
+  'archive-unplaced': ({ table, snapshot, detail }) =>
+    `the archive ${snapshot} cannot be read back, so its partitions of ${table} were not dropped. That needs a place for a second copy of one partition. Grow the disks, raise cluster.max_shards_per_node, or reset the routing.allocation setting that no node meets. CrateDB says: ${detail}`,
+  'archive-needs-upgrade': ({ node }) =>
+    `nothing is archived until ${node} runs CrateDB 5.9.10, or 5.10.1 or later, which can read an archive back`,
+  'rule-table-gone': ({ table }) =>
+    `${table} no longer exists, so its rule does nothing. If it was renamed, give the rule the new name. Otherwise remove the rule.`,
+  'roll-up-running': ({ schedule }) => `the schedule ${schedule}, which is running, goes first`,
+  'archive-unsettled': ({ table }) =>
+    `a partition of ${table} is not archived yet, because it is still being written to`,
+  'tier-absent': ({ table, group }) =>
+    `no partition of ${table} is sent to the group ${group}, because none of its nodes can take shards`,
+  'partitions-moving': ({ table, partitions }) => `${partitions} partition(s) of ${table} are moving`,
+  'move-stuck': ({ table, detail }) =>
+    `partitions of ${table} cannot move. Give their group more nodes or room, or lower replicas. CrateDB says: ${detail}`,
+  'move-overridden': ({ table, attribute }) =>
+    `partitions of ${table} do not move, because its routing.allocation.require or include of ${attribute} overrides the move. Reset that setting, or use exclude in its place.`,
+  optimizing: ({ table }) => `${table} waits for a partition to be optimized`,
+};

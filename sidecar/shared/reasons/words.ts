@@ -1,0 +1,52 @@
+/** The sentences for the tasks' reason codes. The tasks' logs and `status` both get theirs from here. */
+import { BACKUP_WORDS } from './backups';
+import { DRAIN_WORDS } from './drain';
+import { DRILL_WORDS } from './drill';
+import { LIFECYCLE_WORDS } from './lifecycle';
+import type { Reason, StepReport } from '.';
+import { MIGRATION_WORDS } from './migrations';
+import { RESTORE_WORDS } from './restore';
+import { rolloutWords } from './rollout';
+import { list, type Words } from './sentences';
+import { USER_WORDS } from './users';
+
+const WORDS: Words<Reason> = {
+  'secret-missing': ({ name, key }) => `the Secret ${name} ${key ? `has no value under "${key}"` : 'does not exist'}`,
+  'object-missing': ({ kind, name }) => `the ${kind} ${name} does not exist`,
+  'api-refused': ({ detail }) => detail,
+  'sql-refused': ({ detail }) => detail,
+  unexpected: ({ detail }) => detail,
+  'turn-taken': ({ by }) => `${by ? `a ${by} task` : 'a statement of another task'} has to finish first`,
+  'config-changed': () => 'the configuration has changed',
+
+  'dns-failed': ({ host, detail }) =>
+    `the cluster is not available: ${host} has no address (${detail}). Either no pod is running, or the name cannot be looked up.`,
+  'cluster-unreachable': ({ detail }) => `the cluster is not available: ${detail}`,
+  'no-master': () => 'the cluster is not available: it has no master',
+  'state-not-recovered': () => 'the cluster is not available: it waits for its data nodes',
+
+  'claim-unbound': ({ claim }) => `the claim ${claim} is not bound`,
+  'class-cannot-expand': ({ claim, size, storageClass }) =>
+    `the claim ${claim} cannot grow to ${size}: its storage class "${storageClass}" cannot expand. Set allowVolumeExpansion on the class, or remove growTo.`,
+  'claim-refused': ({ claim, size, detail }) => `the claim ${claim} cannot grow to ${size}: ${detail}`,
+
+  ...USER_WORDS,
+  ...DRAIN_WORDS,
+  ...BACKUP_WORDS,
+  ...RESTORE_WORDS,
+  ...DRILL_WORDS,
+  ...rolloutWords(list),
+  ...LIFECYCLE_WORDS,
+
+  ...MIGRATION_WORDS,
+};
+
+/** The words for one reason. A record from a newer release may hold a code that is unknown here, which is shown as it is. */
+export function explain(reason: Reason): string {
+  const words = WORDS[reason.code] as ((reason: Reason) => string) | undefined;
+  return words ? words(reason) : JSON.stringify(reason);
+}
+
+/** One line for each reason, after the name of its step. */
+export const explainSteps = (steps: readonly StepReport[]): string[] =>
+  steps.flatMap(({ step, reasons }) => reasons.map((reason) => `${step}: ${explain(reason)}`));

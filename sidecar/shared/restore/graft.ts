@@ -1,0 +1,83 @@
+/**
+ * Moves restored rows into a live table. A RESTORE into it would give the table the snapshot's settings and constraints,
+ * and before 6.3 would not notice that its columns are other ones by now.
+ */
+import { shortHash } from '../naming';
+import { quoted, unless, type Sql } from '../sql';
+import { Failed, Waiting } from '../setback';
+import { TURN_TAG } from '../sql';
+import { blocksIn, unblock } from './copies';
+import { clauseOf, inWords, rowsOf, type Piece } from './pieces';
+import { definitionOf, plainName, sqlName, type TableName } from './relations';
+
+const PARTITION_UNKNOWN = 4046;
+
+export interface Column {
+  readonly name: string;
+  readonly type: string;
+  readonly expression: string | null;
+}
+
+/** An object's own columns, such as `o['x']`, come with it. */
+export const columnsOf = (sql: Sql, { schema, table }: TableName): Promise<Column[]> =>
+  sql(
+    `SELECT column_name AS name, data_type AS type, generation_expression AS "expression" FROM information_schema.columns
+     WHERE table_schema = ? AND table_name = ? AND column_name = column_details['name'] ORDER BY ordinal_position`,
+    [schema, table],
+  );
+
+/** A generated column is copied too, or one such as now() would get new values. With another expression, it is computed anew. */
+export const sharedColumns = (from: readonly Column[], to: readonly Column[]): Column[] =>
+  to.filter(({ name, expression }) =>
+    from.some((each) => each.name === name && (expression === null || each.expression === expression)),
+  );
+
+export async function countRows(sql: Sql, piece: Piece, refresh: boolean = true): Promise<number> {
+  const [[clause, values], [where, args]] = [clauseOf(piece), rowsOf(piece)];
+  if (refresh) await sql(`REFRESH TABLE ${clause}`, values).catch(unless(PARTITION_UNKNOWN));
+  return (await sql<{ n: number }>(`SELECT count(*) AS n FROM ${sqlName(piece)} WHERE ${where}`, args))[0]?.n ?? 0;
+}
+
+/** The tag keeps a backup from holding half of the rows. The hash tells the statements of two partitions apart. */
+export async function insertion(sql: Sql, from: Piece, to: TableName): Promise<[string, string[]]> {
+  const shared = sharedColumns(await columnsOf(sql, from), await columnsOf(sql, to));
+  const [list, [where, args]] = [shared.map(({ name }) => quoted(name)).join(', '), rowsOf(from)];
+  return [
+    `${TURN_TAG} ${shortHash(args)} */ INSERT INTO ${sqlName(to)} (${list}) SELECT ${list} FROM ${sqlName(from)} WHERE ${where} ON CONFLICT DO NOTHING`,
+    args,
+  ];
+}
+
+/**
+ * Inserts the rows of `from`, and checks that they have arrived, since CrateDB skips those that it refuses. A statement
+ * whose client has left is not sent again. Other rows in the same place stop it, unless it is to `merge` with them.
+ */
+export async function transfer(sql: Sql, from: Piece, to: TableName, merge: boolean, shown: Piece): Promise<number> {
+  const [[statement, args], target] = [await insertion(sql, from, to), { ...to, partition: from.partition }];
+  if ((await sql('SELECT id FROM sys.jobs WHERE stmt = ?', [statement])).length > 0)
+    throw new Waiting({ code: 'restore-copying', table: plainName(shown) });
+  if (merge || (await countRows(sql, target)) === 0) await sql(statement, args);
+  else if ((await sql('SELECT id FROM sys.jobs_log WHERE stmt = ? AND error IS NULL', [statement])).length === 0)
+    throw new Failed({ code: 'restore-has-rows', pieces: [inWords(shown)] });
+  const [wanted, found] = [await countRows(sql, from), await countRows(sql, target)];
+  if (found < wanted) throw new Failed({ code: 'restore-rows-refused', table: inWords(shown), wanted, found });
+  return wanted;
+}
+
+/**
+ * Gives the copy the live table's columns and constraints, and if `exact` its shards and settings too. So rows that do
+ * not fit are found before the live table is touched.
+ */
+export async function conform(sql: Sql, copy: TableName, live: TableName, exact: boolean): Promise<void> {
+  await unblock(sql, copy);
+  const [has, wanted] = [await definitionOf(sql, copy), await definitionOf(sql, live)];
+  if (blocksIn(wanted).length > 0) throw new Failed({ code: 'restore-blocked', tables: [plainName(live)] });
+  const body = (text: string): string => text.slice(text.indexOf(' (\n'));
+  const essence = (text: string): string =>
+    exact ? body(text) : body(text).replace(/ INTO \d+ SHARDS|\nWITH \(\n.*/gs, '');
+  if (essence(has) === essence(wanted)) return;
+  const fitted = { ...copy, table: `${copy.table}_fit` };
+  await sql(`CREATE TABLE IF NOT EXISTS ${sqlName(fitted)}${body(wanted)}`);
+  await transfer(sql, copy, fitted, false, live);
+  await sql(`ALTER CLUSTER SWAP TABLE ${sqlName(fitted)} TO ${sqlName(copy)} WITH (drop_source = true)`);
+}

@@ -1,0 +1,70 @@
+/** Fills the Secret from which an application learns how to connect. */
+import { OWNER_LABELS, type Connection } from '../../shared/contract';
+import { log } from '../../shared/log';
+import type { Context } from '../runtime/context';
+import { PATIENT_TRIES, Setback } from '../../shared/setback';
+
+/** The database of a PostgreSQL address is the session's default schema. */
+const SCHEMA = 'doc';
+
+/** Leaves only the characters that mean nothing in any part of a URI, or to a shell. */
+const escaped = (text: string): string =>
+  encodeURIComponent(text).replace(/[!'()*]/g, (each) => `%${each.charCodeAt(0).toString(16).toUpperCase()}`);
+
+/**
+ * The keys and their values. `verify-full` would need the path of the authority's file, which only the application
+ * knows. `http-url` has no login in it, since many HTTP clients refuse such a URL.
+ */
+export function connectionValues(
+  { host, ports, tls }: Pick<Connection, 'host' | 'ports' | 'tls'>,
+  username: string,
+  password: string,
+): Record<string, string> {
+  const [user, secret] = [escaped(username), escaped(password)];
+  const address = `${host}:${ports.postgres}/${SCHEMA}?sslmode=${tls ? 'require' : 'disable'}`;
+  return {
+    host,
+    port: String(ports.postgres),
+    username,
+    password,
+    uri: `postgresql://${user}:${secret}@${address}`,
+    'jdbc-uri': `jdbc:postgresql://${address}&user=${user}&password=${secret}`,
+    'http-url': `${tls ? 'https' : 'http'}://${host}:${ports.http}`,
+  };
+}
+
+/** Says which Secret of which user it was, since the API's own words do not. */
+const explained =
+  (user: string, secret: string) =>
+  (cause: unknown): never => {
+    if (!(cause instanceof Setback)) throw cause;
+    const detail = cause.reason.code === 'api-refused' ? cause.reason.detail : 'it does not exist';
+    throw new Setback({ code: 'connection-unwritable', name: user, secret, detail }, cause.tries);
+  };
+
+/** Call it with the password that CrateDB has just accepted. An unchanged Secret is not written. */
+export async function publishConnection(
+  { kube }: Context,
+  connection: Connection,
+  user: string,
+  password: string,
+): Promise<void> {
+  const { namespace, name, owner, tls } = connection;
+  const secret = `${namespace}/${name}`;
+  const { metadata, data } = await kube.get('Secret', name, namespace).catch(explained(user, secret));
+  const { labels = {}, resourceVersion } = metadata;
+  if (labels[OWNER_LABELS.name] !== owner.name || labels[OWNER_LABELS.namespace] !== owner.namespace)
+    throw new Setback({ code: 'connection-foreign', name: user, secret }, PATIENT_TRIES);
+
+  const values = Object.entries(connectionValues(connection, user, password));
+  const wanted = {
+    ...Object.fromEntries(values.map(([key, value]) => [key, Buffer.from(value).toString('base64')])),
+    // A public issuer gives none. Null removes the key.
+    'ca.crt': (tls && (await kube.get('Secret', tls.ca.name)).data?.[tls.ca.key]) || null,
+  };
+  if (Object.entries(wanted).every(([key, value]) => (data?.[key] ?? null) === value)) return;
+  await kube
+    .patch('Secret', name, { metadata: { resourceVersion }, data: wanted }, namespace)
+    .catch(explained(user, secret));
+  log.info(`Wrote the connection Secret ${secret}.`);
+}

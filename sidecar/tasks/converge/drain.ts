@@ -1,0 +1,153 @@
+/** Empties the nodes that `drain` names by excluding them from allocation, and later lifts that exclusion. */
+import { isRebuildPaused } from '../../shared/away';
+import { excludedNodes, liveNodes, shardActivity } from '../../shared/cluster-state';
+import type { GroupConfig } from '../../shared/contract';
+import type { Sql } from '../../shared/sql';
+import { Markers } from '../../shared/markers';
+import type { Reason } from '../../shared/reasons';
+import type { Remarks, Session } from '../runtime/context';
+import { excludeInTables } from './drain-filters';
+import { Stuck, Waiting } from '../../shared/setback';
+
+const SETTING = '"cluster.routing.allocation.exclude._name"';
+
+const nodeNames = ({ nodePrefix, replicas }: GroupConfig): string[] =>
+  Array.from({ length: replicas }, (_, ordinal) => nodePrefix + ordinal);
+
+export const drainingNodes = (groups: readonly GroupConfig[]): string[] =>
+  groups.flatMap((group) => nodeNames(group).slice(group.replicas - group.drain));
+
+async function setExcluded(sql: Sql, names: readonly string[]): Promise<void> {
+  if (names.length === 0) {
+    await sql(`RESET GLOBAL ${SETTING}`);
+    return;
+  }
+  await sql(`SET GLOBAL PERSISTENT ${SETTING} = ?`, [names.join()]);
+  // A transient value of the user's hides the persistent one.
+  if ((await excludedNodes(sql)).join() !== names.join())
+    await sql(`SET GLOBAL TRANSIENT ${SETTING} = ?`, [names.join()]);
+}
+
+/** Whether a node that the file no longer has could still take shards: it is in the cluster, or its pod is. */
+async function isStillStopping({ config, kube }: Session, name: string, live: readonly string[]): Promise<boolean> {
+  if (live.includes(name)) return true;
+  const group = config.groups.find(({ nodePrefix }) => nodePrefix === name.replace(/\d+$/, ''));
+  if (!group) return false;
+  const { spec, status } = await kube.get<Record<'spec' | 'status', { replicas: number }>>(
+    'StatefulSet',
+    group.statefulSet,
+  );
+  return Math.max(spec.replicas, status.replicas) > group.replicas;
+}
+
+interface Exclusions {
+  /** The removed nodes that have to stay excluded for now. */
+  readonly stopping: readonly string[];
+  /** The tables whose own filters override the drain. */
+  readonly pinned: readonly string[];
+}
+
+/** Makes the exclusions those of the file, plus the user's own. */
+async function convergeExclusions(
+  session: Session,
+  draining: readonly string[],
+  live: readonly string[],
+): Promise<Exclusions> {
+  const { sql, config } = session;
+  const owned = await Markers.read(sql, 'drain');
+  if (draining.length === 0 && owned.names.length === 0) return { stopping: [], pinned: [] };
+  const described = config.groups.flatMap(nodeNames);
+  const stopping: string[] = [];
+  const lifted: string[] = [];
+  for (const name of owned.names.filter((each) => !draining.includes(each))) {
+    (!described.includes(name) && (await isStillStopping(session, name, live)) ? stopping : lifted).push(name);
+  }
+  const current = await excludedNodes(sql);
+  const added = draining.filter((name) => !current.includes(name));
+  for (const name of added) await owned.add(name);
+  const next = [...current.filter((name) => !lifted.includes(name)), ...added];
+  if (next.join() !== current.join()) await setExcluded(sql, next);
+  const pinned = await excludeInTables(sql, [...draining, ...stopping], lifted);
+  for (const name of lifted) await owned.remove(name);
+  return { stopping, pinned };
+}
+
+/** A row of `sys.allocations`. */
+export interface Allocation {
+  readonly current_state: string;
+  readonly explanation: string | null;
+  readonly decisions: readonly { node_name: string; explanations: string[] | null }[] | null;
+}
+
+/** Why the nodes that could take these shards do not. Without the routing details, so that each reason is told once. */
+export function refusalsOf(shards: readonly Allocation[], isCandidate: (node: string) => boolean): string {
+  const reasons = shards
+    .flatMap(({ decisions }) => decisions ?? [])
+    .flatMap(({ node_name: node, explanations }) => (isCandidate(node) ? (explanations ?? []) : []))
+    .map((reason) => reason.replace(/ \[\[.*/, ''));
+  return [...new Set(reasons)].slice(0, 3).join('; ');
+}
+
+async function whyStuck(
+  sql: Sql,
+  nodeIds: readonly string[],
+  draining: readonly string[],
+  pinned: readonly string[],
+): Promise<Reason | undefined> {
+  // `decisions` is NULL when it comes after `explanation`, which CrateDB computes from the same cached answer.
+  const shards = await sql<Allocation & { table: string }>(
+    `SELECT table_schema || '.' || table_name AS "table", current_state, decisions, explanation FROM sys.allocations WHERE node_id = ANY(?) LIMIT 200`,
+    [nodeIds],
+  );
+  const isRefused = ({ explanation }: Allocation): boolean => Boolean(explanation?.startsWith('cannot move shard'));
+  const staying = shards.filter(
+    (shard) => shard.current_state === 'STARTED' && (isRefused(shard) || pinned.includes(shard.table)),
+  );
+  if (shards.length === 0 || staying.length < shards.length) return undefined;
+  const tablesOf = (some: typeof shards): string[] => [...new Set(some.map((shard) => shard.table))].sort();
+  if (!shards.every(isRefused))
+    return { code: 'drain-overridden', nodes: draining, tables: tablesOf(shards.filter((shard) => !isRefused(shard))) };
+  const detail = refusalsOf(shards, (node) => !draining.includes(node));
+  return { code: 'drain-stuck', nodes: draining, tables: tablesOf(shards), detail };
+}
+
+async function awaitEmpty(
+  { sql, config }: Session,
+  draining: readonly string[],
+  nodes: readonly { id: string; name: string }[],
+  pinned: readonly string[],
+): Promise<void> {
+  const ids = nodes.filter((node) => draining.includes(node.name)).map((node) => node.id);
+  const [{ shards, unassigned } = { shards: 0, unassigned: 0 }] = await sql<{ shards: number; unassigned: number }>(
+    "SELECT count(*) FILTER (WHERE node_id = ANY(?)) AS shards, count(*) FILTER (WHERE current_state IN ('UNASSIGNED', 'INITIALIZING')) AS unassigned FROM sys.allocations",
+    [ids],
+  );
+  const absent = config.groups
+    .filter((group) => group.data)
+    .flatMap(nodeNames)
+    .filter((name) => !nodes.some((node) => node.name === name));
+  // A node that is down shows no shards, but may hold the only copy of some.
+  if (shards === 0 && (unassigned === 0 || absent.length === 0)) {
+    // An empty node is where CrateDB puts the next partition of these, and where it rebalances their shards to.
+    if (pinned.length > 0) throw new Stuck({ code: 'drain-overridden', nodes: draining, tables: pinned });
+    return;
+  }
+  if (absent.length > 0) throw new Waiting({ code: 'drain-needs-nodes', nodes: absent });
+  // No replica may move during the pause, and CrateDB would explain that as a shard with nowhere to go.
+  if (await isRebuildPaused(sql)) throw new Waiting({ code: 'drain-paused', nodes: draining });
+  const stuck = (await shardActivity(sql)).recovering ? undefined : await whyStuck(sql, ids, draining, pinned);
+  throw stuck ? new Stuck(stuck) : new Waiting({ code: 'drain-moving', nodes: draining, shards });
+}
+
+export async function convergeDrain(session: Session): Promise<Remarks> {
+  const draining = drainingNodes(session.config.groups);
+  const nodes = await liveNodes(session.sql);
+  const { stopping, pinned } = await convergeExclusions(
+    session,
+    draining,
+    nodes.map((node) => node.name),
+  );
+  if (draining.length > 0) await awaitEmpty(session, draining, nodes, pinned);
+  if (stopping.length > 0) throw new Waiting({ code: 'nodes-stopping', nodes: stopping });
+  return draining.length > 0 ? [{ code: 'drained', nodes: draining }] : [];
+}

@@ -1,0 +1,27 @@
+import { quoted, SqlError } from '../../shared/sql';
+import { Markers } from '../../shared/markers';
+import type { Session } from '../runtime/context';
+
+/** Sets the run-time settings of the file, and resets those that it once had. Others stay as they are. */
+export async function convergeSettings({ sql, config }: Session): Promise<void> {
+  const owned = await Markers.read(sql, 'setting');
+  // RESET matches by prefix, so it goes first.
+  for (const name of owned.names.filter((each) => !Object.hasOwn(config.settings, each))) {
+    // CrateDB refuses to reset a name that it could never set.
+    await sql(`RESET GLOBAL ${quoted(name)}`).catch((cause: unknown) => {
+      if (!(cause instanceof SqlError && cause.code === 4000)) throw cause;
+    });
+    await owned.remove(name);
+  }
+  const entries = Object.entries(config.settings);
+  if (entries.length === 0) return;
+  for (const [name] of entries) await owned.add(name);
+  // One statement, because settings such as the disk watermarks are checked against each other.
+  const assignments = entries.map(([name]) => `${quoted(name)} = ?`).join(', ');
+  // A transient value would hide the persistent one.
+  for (const layer of ['PERSISTENT', 'TRANSIENT'])
+    await sql(
+      `SET GLOBAL ${layer} ${assignments}`,
+      entries.map(([, value]) => value),
+    );
+}

@@ -1,0 +1,54 @@
+/** What tasks leave on the state ConfigMap, for `status` and for each other. */
+import { RECORDS, type TaskRecord } from '../../shared/contract';
+import type { Result, StepReport } from '../../shared/reasons';
+import { flagsPatch } from '../../shared/task-flags';
+import { explainSteps } from '../../shared/reasons/words';
+import type { Context } from './context';
+
+/** Kubernetes allows an object 256 KiB of annotations, so lists and foreign text are cut. */
+const MOST_ITEMS = 50;
+const LONGEST_DETAIL = 600;
+export const MOST_RECORDED_TABLES = 500;
+
+export function annotate(
+  { kube, config }: Context,
+  annotation: string,
+  value: object | null,
+  resourceVersion?: string,
+): Promise<void> {
+  return kube.patch('ConfigMap', config.stateConfigMap, {
+    metadata: { resourceVersion, annotations: { [annotation]: value && JSON.stringify(value) } },
+  });
+}
+
+/** Leaves a task's record for `status`, and its flags for the metrics, in one change. */
+export function publish(
+  { kube, config }: Context,
+  task: 'converge' | 'backup' | 'rollout' | 'lifecycle',
+  record: TaskRecord,
+): Promise<void> {
+  return kube.patch('ConfigMap', config.stateConfigMap, {
+    metadata: { annotations: { [RECORDS[task]]: JSON.stringify(record) } },
+    ...flagsPatch(task, record.result),
+  });
+}
+
+/** The value of an annotation, and the version of the ConfigMap that it was read from. */
+export async function annotationOf<Value>(
+  { kube, config }: Context,
+  annotation: string,
+): Promise<{ value?: Value; version: string }> {
+  const { metadata } = await kube.get('ConfigMap', config.stateConfigMap);
+  const text = metadata.annotations?.[annotation];
+  return { value: text ? (JSON.parse(text) as Value) : undefined, version: metadata.resourceVersion };
+}
+
+/** A record that is fit to show: text from outside has lost any secret that it quoted. */
+export function recordOf({ kube, config, clock }: Context, result: Result, reports: readonly StepReport[]): TaskRecord {
+  const steps = JSON.parse(JSON.stringify(reports), (key, value: unknown) => {
+    if (key === 'detail') return kube.redacted(String(value)).replace(/\s+/g, ' ').slice(0, LONGEST_DETAIL);
+    return Array.isArray(value) ? value.slice(0, MOST_ITEMS) : value;
+  }) as StepReport[];
+  const at = new Date(clock.now()).toISOString();
+  return { result, message: explainSteps(steps).join('\n'), revision: config.revision, at, steps };
+}
