@@ -1,6 +1,6 @@
 /** crate-control: serves with no arguments, and runs a task with `TASK CONFIGMAP [ARGUMENT]`. */
-import { log, messageOf } from './shared/log';
 import { serve } from './server';
+import { log, messageOf } from './shared/log';
 
 async function main([task, ...args]: string[]): Promise<void> {
   if (task === undefined) return serve(process.env);

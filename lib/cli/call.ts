@@ -3,8 +3,8 @@ import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { stringify } from 'lossless-json';
-import { Failure, type Call, type Outcome } from '../on-call/call';
 import { shellWord } from '../base/text';
+import { Failure, type Call, type Outcome } from '../on-call/call';
 import { getWith, kubectlIn } from './kubectl';
 
 const POLL_MS = 1000;

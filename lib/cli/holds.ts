@@ -1,9 +1,9 @@
 /** Finds in Git which version the pods of a held group still run. */
 import { posix } from 'node:path';
+import { groupView, named, objectsOf } from '../kube/reader';
 import { objectsIn } from '../output/rendered';
 import { MANIFESTS, statefulSetFile } from '../output/split';
 import type { PlanOptions } from '../plan/types';
-import { groupView, named, objectsOf } from '../kube/reader';
 import type { GitFolder } from './git';
 
 /** It is the version in the last commit before `commit` in which the group was not held. */

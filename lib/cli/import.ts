@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
+import { toYaml } from '../base/yaml/write';
 import { importCluster } from '../import';
 import { readDocuments } from '../import/documents';
 import type { Overrides } from '../import/source';
-import { toYaml } from '../base/yaml/write';
 import { kubectlReader } from './kubectl';
 
 interface Options extends Overrides {

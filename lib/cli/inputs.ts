@@ -1,16 +1,16 @@
 /** From paths on the command line to rendered clusters. */
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { explained, filesUnder, realPath } from '../base/files';
+import { isMap } from '../base/json';
+import { formatPath, isError } from '../base/problem';
 import type { Entry, Located } from '../input';
 import { ClusterFiles, linesOf, STDIN, textOf } from '../input/files';
+import type { KubeObject } from '../kube/object';
 import { renderCluster } from '../render';
 import { Fleet } from '../render/fleet';
-import type { KubeObject } from '../kube/object';
-import { explained, filesUnder, realPath } from '../base/files';
 import type { Cluster } from '../spec/cluster';
 import { fullName } from '../spec/environment';
-import { formatPath, isError } from '../base/problem';
-import { isMap } from '../base/json';
 
 export interface Defaults {
   readonly platform?: string;

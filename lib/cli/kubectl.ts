@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { PORTS } from '../../sidecar/shared/contract';
 import { sqlOver } from '../../sidecar/shared/sql';
-import type { Kubectl } from '../on-call/call';
 import { objectsOf } from '../kube/reader';
+import type { Kubectl } from '../on-call/call';
 import type { LogReader, Reader } from '../status/reader';
 
 const LARGEST_ANSWER_MIB = 256;

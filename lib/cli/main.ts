@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { editorSchema } from '../input/schema';
 import { explained } from '../base/files';
+import { editorSchema } from '../input/schema';
 import { EXIT } from '../output/report';
 import { PACKAGE_VERSION } from '../spec/package.generated';
 import { importCommand } from './import';

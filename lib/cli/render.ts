@@ -1,15 +1,15 @@
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { Command, Option } from 'commander';
+import { toYamlStream } from '../base/yaml/write';
+import { HEADER } from '../kube/marks';
 import { writeFolders } from '../output';
 import { ClusterFolder, type LayoutOptions } from '../output/clusters';
 import { withProgress } from '../output/progress';
-import { HEADER } from '../kube/marks';
 import { EXIT, reportOf, tell } from '../output/report';
 import { environmentOf } from '../spec/environment';
 import { platform } from '../spec/schema';
 import { dnsLabel } from '../spec/schema/kubernetes';
-import { toYamlStream } from '../base/yaml/write';
 import { Inputs, type Defaults } from './inputs';
 import { acceptOption, parsedAs } from './options';
 

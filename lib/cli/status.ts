@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command, InvalidArgumentError } from 'commander';
 import { clustersIn, type ClusterObjects } from '../kube/reader';
-import { status, type Status } from '../status';
 import { objectsOfOneEnvironment } from '../output/environments';
+import { status, type Status } from '../status';
 import { kubectlReader } from './kubectl';
 
 const POLL_MS = 3000;

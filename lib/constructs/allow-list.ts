@@ -1,8 +1,8 @@
 import type { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
+import { formatProblem, warning, type Problem } from '../base/problem';
 import { allowList } from '../manifests/exposure/traefik';
 import type { Identity } from '../spec/cluster';
-import { formatProblem, warning, type Problem } from '../base/problem';
 import { resolveExposed } from '../spec/resolve/exposure';
 import { resolveIdentity } from '../spec/resolve/identity';
 import { exposedRules } from '../spec/rules/exposure';

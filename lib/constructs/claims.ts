@@ -1,10 +1,10 @@
 /** Finds constructs that would share an object, a listener or a host name in one Kubernetes cluster. */
 import { Chart, YamlOutputType, type App } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { Fleet } from '../render/fleet';
-import type { KubeObject } from '../kube/object';
-import type { Exposed } from '../spec/cluster';
 import { error, isError, warning, type Problem } from '../base/problem';
+import type { KubeObject } from '../kube/object';
+import { Fleet } from '../render/fleet';
+import type { Exposed } from '../spec/cluster';
 
 /** What a CrateDb, or a CrateDbExposure that stands alone, takes in the Kubernetes cluster that it goes to. */
 export interface Claim {

@@ -1,9 +1,9 @@
 /** Turns the pods of cdk8s-plus into entries of `networkPolicy.clients`. */
 import type * as kplus from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
+import { isMap } from '../base/json';
 import { error, SpecError } from '../base/problem';
 import type { NetworkClient } from '../spec/props.generated';
-import { isMap } from '../base/json';
 
 /** A LabelSelector has no public way to be read. This is the one that cdk8s-plus' own policies use. */
 interface Readable {

@@ -1,15 +1,15 @@
 /** Renders the props of a CrateDb as the CLI renders a file, and hands the objects to the parts that they belong to. */
 import type { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
+import { explained } from '../base/files';
+import { error, formatProblem, type Problem } from '../base/problem';
 import { folderIn, readFolder, withFiles } from '../input/migrations';
-import { renderCluster, type Rendering } from '../render';
-import { exposureObjects } from '../manifests/exposure';
 import { names } from '../kube/names';
 import type { KubeObject } from '../kube/object';
+import { exposureObjects } from '../manifests/exposure';
 import { secretObjects } from '../manifests/secrets/credentials';
-import { explained } from '../base/files';
+import { renderCluster, type Rendering } from '../render';
 import type { Cluster } from '../spec/cluster';
-import { error, formatProblem, type Problem } from '../base/problem';
 import type { CrateDbMetadata, NetworkClient } from '../spec/props.generated';
 import { claim } from './claims';
 import { withClients } from './clients';

@@ -1,11 +1,11 @@
 import type { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import * as z from 'zod/mini';
-import { exposureObjects } from '../manifests/exposure';
+import { error, formatProblem, type Problem } from '../base/problem';
 import { names } from '../kube/names';
+import { exposureObjects } from '../manifests/exposure';
 import type { Exposed } from '../spec/cluster';
 import { jsonSchema } from '../spec/json-schema';
-import { error, formatProblem, type Problem } from '../base/problem';
 import type { ClusterOptions, CrateDbSpec, Ports } from '../spec/props.generated';
 import { resolveExposed, type ExposureSpec } from '../spec/resolve/exposure';
 import { resolveIdentity } from '../spec/resolve/identity';

@@ -1,10 +1,10 @@
 /** Cluster files for a cdk8s app. */
-import type { CrateDbProps } from './crate-db';
-import { AppError } from './app/charts';
-import { readCluster } from '../spec';
-import { isError } from '../base/problem';
 import { isMap } from '../base/json';
+import { isError } from '../base/problem';
 import { ClusterFiles, linesOf, textOf } from '../input/files';
+import { readCluster } from '../spec';
+import { AppError } from './app/charts';
+import type { CrateDbProps } from './crate-db';
 
 /**
  * Reads a file with one cluster, follows its `extends`, and gives the props of a `CrateDb`. The file is checked as it

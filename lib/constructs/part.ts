@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
-import type { KubeObject } from '../kube/object';
 import type { Problem } from '../base/problem';
+import type { KubeObject } from '../kube/object';
 import type { CrateDbMetadata } from '../spec/props.generated';
 import { Props } from './props';
 

@@ -1,9 +1,9 @@
 /** What a construct takes from its place in the App, and how it speaks of its problems. */
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
+import { formatProblem, isError, SpecError, type Problem } from '../base/problem';
 import type { Identity } from '../spec/cluster';
 import { parse } from '../spec/parse';
-import { formatProblem, isError, SpecError, type Problem } from '../base/problem';
 import type { CrateDbMetadata } from '../spec/props.generated';
 import type { Field } from '../spec/schema/fields';
 import { unwritable } from './writable';

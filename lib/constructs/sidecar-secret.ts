@@ -1,9 +1,9 @@
 import type { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
+import { formatProblem } from '../base/problem';
 import { credential, secretObjects } from '../manifests/secrets/credentials';
 import type { Secured } from '../spec/cluster';
 import { parse } from '../spec/parse';
-import { formatProblem } from '../base/problem';
 import type { SecretSource } from '../spec/props.generated';
 import { resolveIdentity } from '../spec/resolve/identity';
 import { secretRules } from '../spec/rules/access';

@@ -1,8 +1,8 @@
 /** The Application and the ApplicationSet, as plain objects. */
 import * as z from 'zod/mini';
 import type { ApplicationProps, ApplicationSetProps, ApplicationSpec } from '../../imports/argoproj.io';
-import { object, when, type KubeObject, type Wire } from '../kube/object';
 import { error, SpecError } from '../base/problem';
+import { object, when, type KubeObject, type Wire } from '../kube/object';
 import { flag, matching } from '../spec/schema/fields';
 import { dnsLabel, objectName } from '../spec/schema/kubernetes';
 import {

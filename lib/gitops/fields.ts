@@ -1,6 +1,6 @@
 /** What the props of the GitOps objects share. */
-import { parse } from '../spec/parse';
 import { SpecError } from '../base/problem';
+import { parse } from '../spec/parse';
 import { matching, object, type Field } from '../spec/schema/fields';
 import { annotations, dnsLabel, labels } from '../spec/schema/kubernetes';
 import * as z from 'zod/mini';

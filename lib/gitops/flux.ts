@@ -1,8 +1,8 @@
 /** The Kustomization and its GitRepository, as plain objects. */
 import * as z from 'zod/mini';
 import type { KustomizationProps } from '../../imports/kustomize.toolkit.fluxcd.io';
-import { object, type KubeObject } from '../kube/object';
 import { error, SpecError } from '../base/problem';
+import { object, type KubeObject } from '../kube/object';
 import { choice, flag, matching, object as fields } from '../spec/schema/fields';
 import { dnsLabel, objectName } from '../spec/schema/kubernetes';
 import {

@@ -3,10 +3,19 @@
  * the API server wrote it, it has its default value, or the import converts it and says itself what is lost.
  */
 import { isDeepStrictEqual } from 'node:util';
-import { diskMount } from '../manifests/nodes/crate-yml';
 import type { Container, KubeObject } from '../kube/object';
-import { asStored, crateContainerOf, imageOf, isOfficialImage, named, ofKind } from '../kube/reader';
-import type { ClaimTemplate, Service, StatefulSet } from '../kube/reader';
+import {
+  asStored,
+  crateContainerOf,
+  imageOf,
+  isOfficialImage,
+  named,
+  ofKind,
+  type ClaimTemplate,
+  type Service,
+  type StatefulSet,
+} from '../kube/reader';
+import { diskMount } from '../manifests/nodes/crate-yml';
 import { isPlainLaunch } from './launch';
 import { lossWarnings } from './losses';
 import { heapOf } from './resources';

@@ -1,9 +1,9 @@
 /** From a StatefulSet that something else created to a cluster file that carries on with its disks and addresses. */
-import { renderCluster } from '../render';
+import { formatPath, isError } from '../base/problem';
 import { LABELS, MANAGER } from '../kube/names';
 import type { KubeObject } from '../kube/object';
 import { imageOf, isOfficialImage, objectsOf, ofKind, type StatefulSet } from '../kube/reader';
-import { formatPath, isError } from '../base/problem';
+import { renderCluster } from '../render';
 import type { CrateDbFile } from '../spec/props.generated';
 import { differences } from './compare';
 import { launchSettings } from './launch';

@@ -1,6 +1,6 @@
-import { renderCluster } from '../render';
-import type { KubeObject } from '../kube/object';
 import { isError, SpecError } from '../base/problem';
+import type { KubeObject } from '../kube/object';
+import { renderCluster } from '../render';
 import { clusterMetadata, clusterSpec, targetsOf, type Files, type Project, type Target } from './project';
 import { readme } from './readme';
 import { typescriptFiles } from './typescript';

@@ -1,10 +1,9 @@
 /** The files of a repository whose clusters are constructs. */
 import { inspect } from 'node:util';
-import type { KubeObject } from '../kube/object';
-import { APP_HEADER } from '../kube/marks';
-import { ATTRIBUTES, partsOf } from '../output/split';
-import { PART_HEADER } from '../kube/marks';
 import { toYamlStream } from '../base/yaml/write';
+import { APP_HEADER, PART_HEADER } from '../kube/marks';
+import type { KubeObject } from '../kube/object';
+import { ATTRIBUTES, partsOf } from '../output/split';
 import { json, packageJson } from './package';
 import {
   clusterFolder,

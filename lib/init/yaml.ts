@@ -1,7 +1,7 @@
 /** The files of a repository whose clusters are YAML files. */
 import { posix } from 'node:path';
-import { editorSchema } from '../input/schema';
 import { toYaml } from '../base/yaml/write';
+import { editorSchema } from '../input/schema';
 import { json, packageJson } from './package';
 import {
   BASE,

@@ -1,11 +1,11 @@
 /** Reads cluster files from disk, and follows their `extends`. */
 import { statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { readEntries, type Entry, type Located } from '.';
 import { explained, readUpTo, realPath } from '../base/files';
-import { isOutput } from '../kube/marks';
 import { error, formatPath, isError, shown } from '../base/problem';
 import { LIMITS } from '../base/yaml/read';
+import { isOutput } from '../kube/marks';
+import { readEntries, type Entry, type Located } from '.';
 import { inherit, type ClusterEntry } from './inherit';
 import { withMigrations } from './migrations';
 

@@ -1,6 +1,6 @@
 /** Finds the clusters in the text of a file. */
-import { error, warning, type Path, type Problem } from '../base/problem';
 import { isMap } from '../base/json';
+import { error, warning, type Path, type Problem } from '../base/problem';
 import { COLLECTION_AS_KEY, NO_BREAK_SPACE, readYaml, Unreadable, type YamlDocument } from '../base/yaml/read';
 import { asWritten } from './saved';
 

@@ -1,8 +1,8 @@
 /** What a cluster file is once it has inherited from its base. */
-import type { Entry, Located } from '.';
-import { ENVIRONMENT_LABEL } from '../spec/environment';
-import { error, warning, type Path, type Problem } from '../base/problem';
 import { isMap } from '../base/json';
+import { error, warning, type Path, type Problem } from '../base/problem';
+import { ENVIRONMENT_LABEL } from '../spec/environment';
+import type { Entry, Located } from '.';
 import { Merge } from './merge';
 import { valueAt, widenings } from './widening';
 

@@ -1,7 +1,7 @@
 /** Merges a cluster file into its base, and remembers which of the two each value came from. */
-import { jsonSchema, type JsonSchema } from '../spec/json-schema';
-import { error, formatPath, type Path, type Problem } from '../base/problem';
 import { isMap } from '../base/json';
+import { error, formatPath, type Path, type Problem } from '../base/problem';
+import { jsonSchema, type JsonSchema } from '../spec/json-schema';
 
 type Fields = Record<string, unknown>;
 

@@ -1,11 +1,11 @@
 /** Reads the folder that `migrations.path` names, so that the rest of the renderer needs no disk. */
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Entry, Located } from '.';
-import { MAX_SQL_BYTES, TOO_MUCH_SQL } from '../sql/script';
 import { explained, readUpTo } from '../base/files';
-import { error, formatPath, type Problem } from '../base/problem';
 import { isMap } from '../base/json';
+import { error, formatPath, type Problem } from '../base/problem';
+import { MAX_SQL_BYTES, TOO_MUCH_SQL } from '../sql/script';
+import type { Entry, Located } from '.';
 
 const PATH = ['spec', 'migrations', 'path'];
 

@@ -1,6 +1,6 @@
 /** The JSON Schema for editors. It differs from that of a whole cluster, since a file may be only a part of one. */
-import { jsonSchema, type JsonSchema } from '../spec/json-schema';
 import { formatPath, type Path } from '../base/problem';
+import { jsonSchema, type JsonSchema } from '../spec/json-schema';
 import { MERGED_BY_NAME } from './merge';
 
 const EXTENDS = {

@@ -1,6 +1,6 @@
 /** Kubernetes' strategic merge patch, for a pod template or a whole object. */
-import { Invalid, shown, type Path } from '../base/problem';
 import { isMap } from '../base/json';
+import { Invalid, shown, type Path } from '../base/problem';
 
 type Fields = Readonly<Record<string, unknown>>;
 

@@ -1,15 +1,14 @@
 /** A folder of clusters, in either layout: one file for each cluster, or one for each object. */
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { readUpTo } from '../base/files';
+import { isRendered, isPart, PART_HEADER } from '../kube/marks';
 import { clusterOf } from '../kube/names';
 import type { KubeObject } from '../kube/object';
 import { folderOf, storedClusters, type Place } from './environments';
-import { readUpTo } from '../base/files';
 import { outputFile, type Folder, type OutputFile } from './folder';
 import { objectsIn } from './rendered';
-import { isRendered } from '../kube/marks';
 import { ATTRIBUTES, MANIFESTS, partsOf } from './split';
-import { isPart, PART_HEADER } from '../kube/marks';
 
 export interface LayoutOptions {
   /** Whether each object gets a file. Left out, the folder stays as it is. */

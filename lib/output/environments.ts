@@ -1,11 +1,11 @@
 /** Where a rendered folder keeps each cluster: in `<namespace>/<name>/`, below `<environment>/` if it has one. */
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { filesUnder } from '../base/files';
+import { toYaml } from '../base/yaml/write';
 import { clusterOf } from '../kube/names';
 import type { KubeObject } from '../kube/object';
 import { ENVIRONMENT_LABEL, environmentOf } from '../spec/environment';
-import { toYaml } from '../base/yaml/write';
-import { filesUnder } from '../base/files';
 import { objectsIn } from './rendered';
 
 export interface Place {

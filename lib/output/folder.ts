@@ -1,10 +1,10 @@
 /** What a folder should hold, and how that differs from what it holds. */
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { realPath } from '../base/files';
+import { toYamlStream } from '../base/yaml/write';
 import { ANNOTATIONS } from '../kube/names';
 import type { KubeObject } from '../kube/object';
-import { toYamlStream } from '../base/yaml/write';
-import { realPath } from '../base/files';
 import { sameText } from './rendered';
 
 export interface OutputFile {

@@ -1,8 +1,8 @@
 /** The one writer of rendered folders, behind `render -o` and `renderApp`. It writes every file or none. */
 import { existsSync } from 'node:fs';
+import { realPath } from '../base/files';
 import type { Plan } from '../plan/types';
 import { commit } from './commit';
-import { realPath } from '../base/files';
 import { differences, type Difference, type Folder } from './folder';
 import { planOf } from './judge';
 import { Staging, stagingsIn } from './staging';

@@ -1,11 +1,11 @@
 /** Reads what else is in a cluster's folder, `<namespace>/<name>/`, so that plan can show it. */
 import { basename, dirname, sep } from 'node:path';
-import { clusterOf, MANAGER } from '../kube/names';
-import { hash, type KubeObject } from '../kube/object';
-import { Neighbour } from '../plan/view';
-import { objectsOf } from '../kube/reader';
 import { isMap } from '../base/json';
 import { loadDocuments } from '../base/yaml/load';
+import { clusterOf, MANAGER } from '../kube/names';
+import { hash, type KubeObject } from '../kube/object';
+import { objectsOf } from '../kube/reader';
+import { Neighbour } from '../plan/view';
 import { documentsOf } from './rendered';
 import { MANIFESTS } from './split';
 

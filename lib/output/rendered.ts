@@ -1,10 +1,10 @@
 /** Reads folders of rendered manifests: those of `render -o`, and those of `cdk8s synth`. */
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { MANAGER } from '../kube/names';
-import { ACCEPT_FILE } from '../plan';
 import { loadDocuments } from '../base/yaml/load';
 import { readBack } from '../base/yaml/read-back';
+import { MANAGER } from '../kube/names';
+import { ACCEPT_FILE } from '../plan';
 
 /** Git on Windows may have checked a file out with CRLF. */
 export const sameText = (stored: Buffer, bytes: Buffer): boolean =>

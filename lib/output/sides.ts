@@ -1,13 +1,13 @@
 /** Reads a rendered folder, and the one that it is compared with, for the plan command. */
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { filesUnder, isWithin, mayHoldClusters, realPath } from '../base/files';
+import { isOutput } from '../kube/marks';
 import type { Files, Sides } from '../plan';
 import { InFolder } from '../plan/view';
-import { filesUnder, isWithin, mayHoldClusters, realPath } from '../base/files';
 import { homesAmong, neighboursIn } from './neighbours';
 import { withProgress } from './progress';
 import { objectsIn, sameText } from './rendered';
-import { isOutput } from '../kube/marks';
 
 /** The manifests under a folder, by their paths within it, and the symbolic links that were met. */
 interface Listing {

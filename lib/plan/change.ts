@@ -1,8 +1,8 @@
 /** What every rule gets, and what it gives. */
 import { same } from '../base/json';
 import type { KubeObject } from '../kube/object';
-import type { RefusingRule, Restart, WarningRule } from './types';
 import type { ClusterView, GroupView } from '../kube/reader';
+import type { RefusingRule, Restart, WarningRule } from './types';
 
 export interface Change {
   /** It has no objects when the cluster is being created. */

@@ -11,10 +11,10 @@ import { CLUSTER_FIELDS, RUNNING_FIELDS } from './fields/cluster';
 import { DRILL_FIELDS, RUNNING_DRILL_FIELDS } from './fields/drill';
 import { GROUP_FIELDS, POD_FIELDS, SHARED_FIELDS } from './fields/group';
 import type { Fields } from './fields/reading';
+import { ROLLOUT_FIELDS } from './fields/rollout';
 import { objectLeaves, repatched, type ObjectLeaf } from './objects';
 import type { Difference } from './types';
 import { HIDDEN, written } from './values';
-import { ROLLOUT_FIELDS } from './fields/rollout';
 
 /** Hashes of other leaves, and the warnings, which a plan lists by themselves. */
 const BOOKKEEPING =

@@ -1,6 +1,6 @@
 /** What a plan has to know when clusters of the same name are in several environments. */
-import { storeFolder } from '../render/fleet';
 import type { ClusterView } from '../kube/reader';
+import { storeFolder } from '../render/fleet';
 import { BACKUP_MOUNT } from '../spec/cluster';
 import type { Found } from './change';
 import { titleOf, type Instance } from './view';

@@ -1,11 +1,11 @@
 /** Tells a restart that only a newer renderer causes from one that the cluster file asks for. In doubt, it is the file's. */
 import { leaves, same, type Leaf } from '../base/json';
 import { ANNOTATIONS } from '../kube/names';
+import { hash } from '../kube/object';
+import type { ClusterView, GroupView, StatefulSet } from '../kube/reader';
 import { STATE_VARIABLES } from '../manifests/nodes/crate-container';
 import { OWN_COMMANDS } from '../manifests/nodes/inputs';
 import { GUARD } from '../manifests/nodes/version-guard';
-import { hash } from '../kube/object';
-import type { ClusterView, GroupView, StatefulSet } from '../kube/reader';
 import { PACKAGE_VERSION } from '../spec/package.generated';
 import { CRATE_IMAGE, NODE_IMAGE } from '../spec/resolve/images';
 

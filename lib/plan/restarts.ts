@@ -2,11 +2,11 @@
 import { LINE_STATEMENT } from '../../sidecar/shared/rollout/contract';
 import { ANNOTATIONS, CONTAINERS } from '../kube/names';
 import type { Container, PodTemplate } from '../kube/object';
+import type { GroupView } from '../kube/reader';
 import { ordinals } from '../spec/cluster';
 import { byName, differ, differingKeys, type Change } from './change';
 import { isRendererOnly } from './renderer';
 import type { Restart } from './types';
-import type { GroupView } from '../kube/reader';
 
 const VARIABLES: Readonly<Record<string, string>> = { CRATE_HEAP_SIZE: 'heap', CRATE_JAVA_OPTS: 'javaOptions' };
 

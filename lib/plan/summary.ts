@@ -10,8 +10,8 @@ import { repatched } from './objects';
 import { accessChanges, inWords, principalsOf, tellsAll } from './privileges';
 import { isRendererOnly } from './renderer';
 import { templateChanges } from './restarts';
-import { sqlLines } from './statements';
 import { supervisionLines } from './rules/supervision';
+import { sqlLines } from './statements';
 import type { Difference, RenderWarning } from './types';
 
 const versionOf = ({ groups }: ClusterView): string => [...new Set(groups.map((group) => group.version))].join(', ');

@@ -1,10 +1,10 @@
 /** Rules that need the names and labels, which the spec does not know. */
 import { TOPOLOGY } from '../../sidecar/shared/contract';
-import type { Cluster, Group } from '../spec/cluster';
 import { error, type Problem } from '../base/problem';
 import { names } from '../kube/names';
 import { fixedLabels } from '../manifests/nodes/pod';
 import { scheduleNames } from '../manifests/tasks/schedules';
+import type { Cluster, Group } from '../spec/cluster';
 
 /** Kubernetes appends 11 characters to the names of these, for a label of at most 63. */
 const MAX_WORKLOAD_NAME = 52;

@@ -1,15 +1,15 @@
 /** The user's own objects. They get the labels that tie them to the cluster, and otherwise stay as written. */
 import * as z from 'zod/mini';
 import { OWNER_LABELS } from '../../sidecar/shared/contract';
-import type { Cluster } from '../spec/cluster';
-import { parse } from '../spec/parse';
-import { error, isError, type Path, type Problem } from '../base/problem';
-import { matching } from '../spec/schema/fields';
 import { isMap } from '../base/json';
-import { annotations, dnsLabel, labels } from '../spec/schema/kubernetes';
-import { patchProblems } from '../verify';
+import { error, isError, type Path, type Problem } from '../base/problem';
 import { LABELS, NEVER_PRUNE, outerMetadata } from '../kube/names';
 import type { KubeObject } from '../kube/object';
+import type { Cluster } from '../spec/cluster';
+import { parse } from '../spec/parse';
+import { matching } from '../spec/schema/fields';
+import { annotations, dnsLabel, labels } from '../spec/schema/kubernetes';
+import { patchProblems } from '../verify';
 import { secretValues } from './values';
 
 /** Kubernetes drops a namespace from a kind that has none, so one that is missing here still applies. */

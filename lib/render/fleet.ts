@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { OWNER_LABELS, type Store } from '../../sidecar/shared/contract';
-import type { Cluster, Exposed } from '../spec/cluster';
-import { environmentOf, fullName } from '../spec/environment';
 import { error, type Path, type Problem } from '../base/problem';
 import { LABELS } from '../kube/names';
 import type { KubeObject } from '../kube/object';
+import type { Cluster, Exposed } from '../spec/cluster';
+import { environmentOf, fullName } from '../spec/environment';
 
 const ANY_HOST = '*';
 

@@ -1,30 +1,30 @@
 import type { k8s } from 'cdk8s-plus-28';
-import { readCluster } from '../spec';
-import type { Cluster } from '../spec/cluster';
 import { isError, SpecError, type Problem } from '../base/problem';
-import { verify } from '../verify';
-import { certificates } from '../manifests/secrets/certificate';
-import { checkNames } from './checks';
-import { configMaps } from '../manifests/config-maps';
-import { extraObjects } from './extra';
-import { patchedObjects } from './patches';
-import { drillObjects } from '../manifests/drill';
-import { exposureObjects } from '../manifests/exposure';
-import { monitoringObjects } from '../manifests/monitoring';
 import { keptMetadata } from '../kube/names';
 import { object, when, type KubeObject } from '../kube/object';
+import { configMaps } from '../manifests/config-maps';
+import { drillObjects } from '../manifests/drill';
+import { exposureObjects } from '../manifests/exposure';
+import { headlessServices } from '../manifests/exposure/services';
+import { monitoringObjects } from '../manifests/monitoring';
 import { backupClaims } from '../manifests/nodes/backup-claim';
-import { disruptionBudget, networkPolicy } from '../manifests/nodes/policies';
 import { sccObjects } from '../manifests/nodes/openshift';
-import { rbac } from '../manifests/tasks/rbac';
+import { disruptionBudget, networkPolicy } from '../manifests/nodes/policies';
+import { statefulSet } from '../manifests/nodes/statefulset';
+import { certificates } from '../manifests/secrets/certificate';
 import { checkConnections, connectionObjects } from '../manifests/secrets/connections';
 import { passwordObjects, secretObjects } from '../manifests/secrets/credentials';
-import { headlessServices } from '../manifests/exposure/services';
-import { statefulSet } from '../manifests/nodes/statefulset';
 import { taskConfig } from '../manifests/tasks/config';
 import { tasks } from '../manifests/tasks/jobs';
-import { withWarnings } from './warnings';
+import { rbac } from '../manifests/tasks/rbac';
 import { rolloutAccount } from '../manifests/tasks/rollout';
+import { readCluster } from '../spec';
+import type { Cluster } from '../spec/cluster';
+import { verify } from '../verify';
+import { checkNames } from './checks';
+import { extraObjects } from './extra';
+import { patchedObjects } from './patches';
+import { withWarnings } from './warnings';
 
 const namespace = (cluster: Cluster): KubeObject =>
   object<k8s.KubeNamespaceProps>(

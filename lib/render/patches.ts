@@ -1,20 +1,19 @@
 /** Merges `spec.patches` into the rendered objects, and has lib/verify judge what comes of it. */
 import { OWNER_LABELS } from '../../sidecar/shared/contract';
-import type { Cluster } from '../spec/cluster';
+import { isMap, same } from '../base/json';
 import { nearest } from '../base/nearest';
 import { error, formatPath, shown, type Path, type Problem } from '../base/problem';
-import { isMap } from '../base/json';
+import { ANNOTATIONS, LABELS, names, placedName } from '../kube/names';
+import { hash, normalized, object as assembled, type KubeObject } from '../kube/object';
+import { BadPatch, MERGE_KEYS, strategicMerge, type MergeKeys } from '../kube/strategic-merge';
+import { canonicalContainers } from '../manifests/pod/patch';
+import { jobName, jobStem } from '../manifests/tasks/jobs';
+import type { Cluster } from '../spec/cluster';
 import type { PatchSpec } from '../spec/schema/objects';
 import { patchProblems } from '../verify';
 import { child } from '../verify/finding';
 import { TEMPLATES } from '../verify/locate';
 import { repeatedEntries } from '../verify/rules/repeats';
-import { same } from '../base/json';
-import { ANNOTATIONS, LABELS, names, placedName } from '../kube/names';
-import { hash, normalized, object as assembled, type KubeObject } from '../kube/object';
-import { canonicalContainers } from '../manifests/pod/patch';
-import { BadPatch, MERGE_KEYS, strategicMerge, type MergeKeys } from '../kube/strategic-merge';
-import { jobName, jobStem } from '../manifests/tasks/jobs';
 import { secretValues } from './values';
 
 type Fixed = readonly [path: Path, why: string];

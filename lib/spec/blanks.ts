@@ -2,8 +2,8 @@
  * A key with nothing after it counts as left out, and a default is often wider than what the author meant. So every
  * such key is reported, but for the few whose absence opens nothing. The parsed file no longer shows them.
  */
-import { error, formatPath, warning, type Path, type Problem } from '../base/problem';
 import { isMap } from '../base/json';
+import { error, formatPath, warning, type Path, type Problem } from '../base/problem';
 
 /** These pass through as written, and in a patch an empty key deletes a field. */
 const OPAQUE = /^(podTemplate|tolerations|settings|extraObjects|patch)$/;

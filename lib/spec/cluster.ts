@@ -1,10 +1,11 @@
 /** A cluster with every default filled in: the only input of the manifests. */
 import type { Principal, BackupConfig, RestoreConfig } from '../../sidecar/shared/contract';
 import type { Migrations } from '../../sidecar/shared/migrations';
+import type { RolloutWindow } from '../../sidecar/shared/rollout/contract';
 import type { Path } from '../base/problem';
 import type { Drill } from './resolve/drill';
-import type { TimedSchedule } from './resolve/migrations';
 import type { Lifecycle } from './resolve/lifecycle';
+import type { TimedSchedule } from './resolve/migrations';
 import type { Spec } from './schema';
 import type { ConnectionSpec, SecretSourceSpec } from './schema/access';
 import type { AuthoritySpec } from './schema/backups';
@@ -13,7 +14,6 @@ import type { ClientSpec } from './schema/network-policy';
 import type { GroupSpec } from './schema/nodes';
 import type { PatchSpec } from './schema/objects';
 import type { Settings } from './schema/settings';
-import type { RolloutWindow } from '../../sidecar/shared/rollout/contract';
 
 type Strings = Readonly<Record<string, string>>;
 type Options = Spec['cluster'];

@@ -1,21 +1,21 @@
+import { isError, type Problem } from '../base/problem';
 import { withBlanks } from './blanks';
 import type { Cluster } from './cluster';
 import { parse } from './parse';
-import { isError, type Problem } from '../base/problem';
 import { resolve } from './resolve';
 import { accessRules } from './rules/access';
 import { applicationRules } from './rules/applications';
 import { backupRules } from './rules/backups';
 import { exposureRules } from './rules/exposure';
 import { generalRules } from './rules/general';
-import { migrationRules } from './rules/migrations';
 import { lifecycleRules } from './rules/lifecycle';
+import { migrationRules } from './rules/migrations';
 import { nodeRules } from './rules/nodes';
+import { rolloutRules } from './rules/rollout';
 import type { Rule } from './rules/rule';
 import { settingRules } from './rules/settings';
 import { salvage } from './salvage';
 import { clusterFile, type ClusterFile } from './schema';
-import { rolloutRules } from './rules/rollout';
 
 const RULES: readonly Rule[] = [
   generalRules,

@@ -1,9 +1,9 @@
 import type * as z from 'zod/mini';
-import { placeOf } from './misplaced';
+import { isMap } from '../base/json';
 import { nearest } from '../base/nearest';
 import { error, type Path, type Problem } from '../base/problem';
-import { type Field } from './schema/fields';
-import { isMap } from '../base/json';
+import { placeOf } from './misplaced';
+import type { Field } from './schema/fields';
 
 const valueAt = (input: unknown, path: Path): unknown =>
   path.reduce<unknown>((value, key) => (value as Record<string | number, unknown> | null | undefined)?.[key], input);

@@ -3,11 +3,11 @@
  * The rules need a file that fits, so the bad fields are cut out. A rule might then complain only because of a cut, so
  * its error is kept only where no cut can have caused it. An error that is held back shows on the next run.
  */
-import { nearest } from '../base/nearest';
-import { parse } from './parse';
-import { formatPath, type Path, type Problem } from '../base/problem';
-import { clusterFile, type ClusterFile } from './schema';
 import { isMap } from '../base/json';
+import { nearest } from '../base/nearest';
+import { formatPath, type Path, type Problem } from '../base/problem';
+import { parse } from './parse';
+import { clusterFile, type ClusterFile } from './schema';
 import { RECOMMENDED_VERSION } from './version';
 
 /** A valid placeholder for a bad name or version, which cannot be cut out, so that the other fields can still be checked. */

@@ -1,8 +1,8 @@
 /** From the text of a migration or a schedule to the statements that the tasks run. */
 import type { SqlStatement } from '../../sidecar/shared/migrations';
+import { classify } from './classify';
 import { split } from './split';
 import { isBlank, tokensOf } from './tokens';
-import { classify } from './classify';
 import { contentOf, nameOf } from './words';
 
 /** All of a cluster's SQL goes into the tasks' ConfigMap, which Kubernetes limits to 1 MiB. */

@@ -1,7 +1,16 @@
 /** Finds full disks: from CrateDB's own figures while a node is in the cluster, and from its log once it is not. */
 import { bytesOf } from '../../sidecar/shared/quantity';
-import { capacityOf, crateContainerOf, groupView, lastExit, mountOf, podsOf } from '../kube/reader';
-import type { Claim, Pod, StatefulSet } from '../kube/reader';
+import {
+  capacityOf,
+  crateContainerOf,
+  groupView,
+  lastExit,
+  mountOf,
+  podsOf,
+  type Claim,
+  type Pod,
+  type StatefulSet,
+} from '../kube/reader';
 import { formatSize, GiB } from '../spec/quantity';
 import { nodeNameOf, nodeOf, type Disk, type DiskLimits } from './database';
 import type { Diagnosis } from './diagnose';

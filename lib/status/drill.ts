@@ -1,7 +1,6 @@
 /** What `status` says of restore drills. None of it changes the exit code. */
 import { DRILL_RECORDS, type DrillRecord } from '../../sidecar/shared/drill';
 import { explain } from '../../sidecar/shared/reasons/words';
-import { DRILL_NODE } from '../manifests/drill/node';
 import { CONTAINERS, LABELS, names } from '../kube/names';
 import {
   containerStatus,
@@ -13,6 +12,7 @@ import {
   type Pod,
   type Stored,
 } from '../kube/reader';
+import { DRILL_NODE } from '../manifests/drill/node';
 import type { Note } from './notes';
 import type { Observation } from './observe';
 import type { Reader, Target } from './reader';

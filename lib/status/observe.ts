@@ -1,8 +1,20 @@
 /** Collects what is known of a live cluster. Everything else in status is a pure function of this. */
 import { CLUSTER_ID_KEY, type TaskConfig } from '../../sidecar/shared/contract';
 import { LABELS, MANAGER, names } from '../kube/names';
-import { containerStatus, isReady, jobOfCommit, named, ofKind, taskConfigOf } from '../kube/reader';
-import type { Claim, Event, Job, Pod, StatefulSet, Stored } from '../kube/reader';
+import {
+  containerStatus,
+  isReady,
+  jobOfCommit,
+  named,
+  ofKind,
+  taskConfigOf,
+  type Claim,
+  type Event,
+  type Job,
+  type Pod,
+  type StatefulSet,
+  type Stored,
+} from '../kube/reader';
 import { askDatabase, type Database } from './database';
 import { observeDrills, type Drills } from './drill';
 import type { LogReader, Target } from './reader';

@@ -2,8 +2,8 @@
 import { RECORDS, type GoodBackup, type Recovery, type TaskRecord } from '../../sidecar/shared/contract';
 import type { Reason, StepReport } from '../../sidecar/shared/reasons';
 import type { ConfigMap } from '../kube/reader';
-import { scheduleRecords } from './migrations';
 import { readLifecycle, type LifecycleRecords } from './lifecycle';
+import { scheduleRecords } from './migrations';
 import type { Observation } from './observe';
 import { stepsFromMessage } from './records-0.1.0';
 

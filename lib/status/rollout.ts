@@ -1,5 +1,6 @@
 /** What the rollout task of a supervised cluster has reported, and what it means. */
 import { RECORDS, type TaskConfig } from '../../sidecar/shared/contract';
+import { explain, explainSteps } from '../../sidecar/shared/reasons/words';
 import {
   APPROVED_KEY,
   AWAITING_APPROVAL,
@@ -9,7 +10,6 @@ import {
   type Refusal,
 } from '../../sidecar/shared/rollout/contract';
 import { isEarlier } from '../../sidecar/shared/rollout/lines';
-import { explain, explainSteps } from '../../sidecar/shared/reasons/words';
 import { isHeld, isObserved, isReady, isUpdated, podsOf, type ConfigMap, type Job, type Pod } from '../kube/reader';
 import type { Diagnosis } from './diagnose';
 import { jobResult } from './jobs';

@@ -1,10 +1,10 @@
 /** Judges a cluster's objects as they will be applied. The rules that compare two renders are in lib/plan. */
 import { isDeepStrictEqual } from 'node:util';
 import type { k8s } from 'cdk8s-plus-28';
+import { formatPath, type Problem } from '../base/problem';
 import { names } from '../kube/names';
 import type { KubeObject, PodTemplate, Wire } from '../kube/object';
 import type { Cluster } from '../spec/cluster';
-import { formatPath, type Problem } from '../base/problem';
 import { DRILL_PATH } from '../spec/rules/drill';
 import { KINDS } from './api/schema.generated';
 import { checkMetadata, checkObject } from './api/shape';

@@ -1,9 +1,9 @@
 /** From a place in a rendered object to the field of the cluster file that is behind it. */
+import type { Path, Problem } from '../base/problem';
 import { LABELS, names } from '../kube/names';
 import type { KubeObject } from '../kube/object';
 import { MERGE_KEYS } from '../kube/strategic-merge';
 import type { Cluster, Group } from '../spec/cluster';
-import type { Path, Problem } from '../base/problem';
 import { DRILL_PATH } from '../spec/rules/drill';
 import { child, startsWith, type Finding } from './finding';
 

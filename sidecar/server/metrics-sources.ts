@@ -3,9 +3,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { isStateHidden } from '../shared/cluster-state';
 import { REPOSITORY_PREFIX } from '../shared/contract';
 import { DRILL_KEYS } from '../shared/drill';
+import { clusterTag } from '../shared/naming';
 import { PROGRESS_KEY } from '../shared/rollout/contract';
 import type { Sql } from '../shared/sql';
-import { clusterTag } from '../shared/naming';
 import { flagKey, HELD_KEY, TASKS } from '../shared/task-flags';
 
 type Labels = Readonly<Record<string, string>>;

@@ -1,7 +1,7 @@
 /** All that the renderer and the code in the cluster share. */
 import type { DrillConfig } from './drill';
-import type { Migrations, Schedule } from './migrations';
 import type { LifecycleRule } from './lifecycle/contract';
+import type { Migrations, Schedule } from './migrations';
 import type { Reason, Result, StepReport } from './reasons';
 import type { RolloutConfig } from './rollout/contract';
 

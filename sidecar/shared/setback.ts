@@ -1,8 +1,8 @@
 /** The errors that keep a step from being done. Each says why, and how many tries it deserves. */
 import { messageOf } from './log';
 import type { Reason } from './reasons';
-import { SqlError } from './sql';
 import { explain } from './reasons/words';
+import { SqlError } from './sql';
 
 export class Setback extends Error {
   readonly reason: Reason;

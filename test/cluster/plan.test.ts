@@ -2,8 +2,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
-import { plan } from '../../lib/plan';
 import { toYaml } from '../../lib/base/yaml/write';
+import { plan } from '../../lib/plan';
 import { attempt, until } from '../support/process';
 import { find, render } from '../support/render';
 import { knobs, SEED, specOf, turns, type Knobs } from '../support/specs';

@@ -1,10 +1,24 @@
 import { mkdirSync, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect } from 'vitest';
-import { connect } from '../../sidecar/tasks/runtime/connect';
 import { clearCopies } from '../../sidecar/tasks/lifecycle/copies';
-import { ARCHIVE, archives, asBefore, BACKUPS, blocked, copies, days, insert, killedAt } from './support/lifecycle';
-import { lifecycleStories, restored, rows, rule, threeDays } from './support/lifecycle';
+import { connect } from '../../sidecar/tasks/runtime/connect';
+import {
+  ARCHIVE,
+  archives,
+  asBefore,
+  BACKUPS,
+  blocked,
+  copies,
+  days,
+  insert,
+  killedAt,
+  lifecycleStories,
+  restored,
+  rows,
+  rule,
+  threeDays,
+} from './support/lifecycle';
 import { HAS_0_2_0, release020, TODAY as THIS_RELEASE } from './support/release';
 import { backUp, filesIn, OWN_REPOSITORY } from './support/store';
 import { codes, type Story } from './support/story';

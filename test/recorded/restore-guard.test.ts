@@ -1,8 +1,8 @@
 import { describe, expect } from 'vitest';
 import { sendRestore } from '../../sidecar/shared/restore/guard';
 import { isEarlier } from '../../sidecar/shared/rollout/lines';
-import { stories, type Story } from './support/story';
 import { sqlOf } from './support/restore';
+import { stories, type Story } from './support/story';
 
 const story = stories('restore-guard');
 const names = (db: Story) =>

@@ -1,6 +1,6 @@
 /** A cluster as kubectl would show it to the on-call commands, for tests that inject what a real one cannot be made to do. */
-import { SqlError } from '../../sidecar/shared/sql';
 import type { Call, KubectlOptions } from '../../lib/on-call/call';
+import { SqlError } from '../../sidecar/shared/sql';
 import { render } from './render';
 
 export const BACKUPS = { backups: { volume: { claimName: 'backups' } } };

@@ -1,5 +1,5 @@
-import { renderCluster } from '../../lib/render';
 import { formatPath } from '../../lib/base/problem';
+import { renderCluster } from '../../lib/render';
 import { RECOMMENDED_VERSION } from '../../lib/spec/version';
 
 /** A cluster file named `db` in `data`. `spec.cluster` gets a version unless it has one. */

@@ -5,9 +5,9 @@
 import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { clustersIn, clusterView, type ClusterView } from '../../lib/kube/reader';
 import { plan } from '../../lib/plan';
 import { objectLeaves } from '../../lib/plan/objects';
-import { clustersIn, clusterView, type ClusterView } from '../../lib/kube/reader';
 import { PACKAGE_VERSION } from '../../lib/spec/package.generated';
 import { documentsIn, objectsUnder, RELEASED, renderAll } from '../support/released';
 import { workspace } from '../support/workspace';

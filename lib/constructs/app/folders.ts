@@ -2,20 +2,20 @@
 import { basename, dirname, join, normalize, resolve } from 'node:path';
 import { Chart, type App } from 'cdk8s';
 import type { IConstruct } from 'constructs';
-import { claimOf } from '../claims';
-import { below } from '../scope';
-import { Fleet } from '../../render/fleet';
-import type { KubeObject } from '../../kube/object';
-import { ENVIRONMENT_LABEL } from '../../spec/environment';
 import { formatProblem, isError } from '../../base/problem';
 import { loadDocuments } from '../../base/yaml/load';
-import { AppError, mistake, synthesize, type Synthesized } from './charts';
+import { APP_HEADER, isRendered } from '../../kube/marks';
+import type { KubeObject } from '../../kube/object';
 import { ClusterFolder, type LayoutOptions } from '../../output/clusters';
 import { entriesOf, folderOf, isYamlFile, type Place } from '../../output/environments';
 import { outputFile, type Folder, type OutputFile } from '../../output/folder';
-import { configuresController, environmentIn, isApplied, isFolderName, keyOf, placesOf, type Placed } from './layout';
-import { APP_HEADER, isRendered } from '../../kube/marks';
 import { MANIFESTS } from '../../output/split';
+import { Fleet } from '../../render/fleet';
+import { ENVIRONMENT_LABEL } from '../../spec/environment';
+import { claimOf } from '../claims';
+import { below } from '../scope';
+import { AppError, mistake, synthesize, type Synthesized } from './charts';
+import { configuresController, environmentIn, isApplied, isFolderName, keyOf, placesOf, type Placed } from './layout';
 
 export interface Destinations extends LayoutOptions {
   readonly output: string;

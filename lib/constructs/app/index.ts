@@ -2,12 +2,12 @@
 import { parseArgs } from 'node:util';
 import type { App } from 'cdk8s';
 import type { IConstruct } from 'constructs';
-import { writeFolders } from '../../output';
-import { SpecError } from '../../base/problem';
-import { foldersOf } from './folders';
-import { AppError } from './charts';
 import { explained } from '../../base/files';
+import { SpecError } from '../../base/problem';
+import { writeFolders } from '../../output';
 import { EXIT, reportOf, tell, type Report } from '../../output/report';
+import { AppError } from './charts';
+import { foldersOf } from './folders';
 
 /** Where `renderApp` writes, and with which flags. */
 export interface RenderAppOptions {

@@ -3,9 +3,9 @@ import { join, relative, sep } from 'node:path';
 import { Names, type Chart } from 'cdk8s';
 import { clusterOf } from '../../kube/names';
 import type { KubeObject } from '../../kube/object';
+import { folderOf, type Place } from '../../output/environments';
 import { environmentOf } from '../../spec/environment';
 import { AppError, mistake, type Synthesized } from './charts';
-import { folderOf, type Place } from '../../output/environments';
 
 /** The objects that tell Argo CD or Flux what to apply. Someone else has to apply those. */
 const CONTROLLER_KINDS =

@@ -1,11 +1,11 @@
 /** Reads a cluster back from its objects, rendered or live. That is what will be applied, patches included. */
 import { TASK_CONFIG_KEY, type TaskConfig } from '../../../sidecar/shared/contract';
 import { ROLLOUT_ANNOTATIONS } from '../../../sidecar/shared/rollout/contract';
-import { accessOf, clientServiceOf, type Access } from '../access';
 import { same } from '../../base/json';
+import type { Cluster } from '../../spec/cluster';
+import { accessOf, clientServiceOf, type Access } from '../access';
 import { ANNOTATIONS, isExtra, LABELS, names } from '../names';
 import type { KubeObject, PodTemplate } from '../object';
-import type { Cluster } from '../../spec/cluster';
 import { named, objectId, ofKind, type ClaimTemplate, type StatefulSet } from './objects';
 import { crateContainerOf, imageOf, settingsOf } from './pod';
 import { asStored } from './stored';

@@ -1,8 +1,8 @@
 /** Finds Kubernetes objects by kind, and gives each the type of that kind. */
 import type { k8s } from 'cdk8s-plus-28';
+import { isMap } from '../../base/json';
 import { clusterOf, placedName } from '../names';
 import type { KubeObject, PodTemplate, Wire } from '../object';
-import { isMap } from '../../base/json';
 
 /** The metadata that only an object from the API server has. */
 export interface Stored extends KubeObject {

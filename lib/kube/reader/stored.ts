@@ -1,6 +1,6 @@
 /** Kubernetes replaces a pod when the stored template changes, and it stores one with its defaults filled in. */
-import type { PodTemplate } from '../object';
 import { isMap } from '../../base/json';
+import type { PodTemplate } from '../object';
 
 /** Values that mean the same as leaving the field out. */
 const DEFAULTS: Readonly<Record<string, unknown>> = {

@@ -1,9 +1,9 @@
 /** The objects of restore drills. */
 import type { k8s } from 'cdk8s-plus-28';
-import type { Cluster } from '../../spec/cluster';
-import type { Drill } from '../../spec/resolve/drill';
 import { commonLabels, names, prunedMetadata } from '../../kube/names';
 import { object, when, type KubeObject, type PodTemplate, type Wire } from '../../kube/object';
+import type { Cluster } from '../../spec/cluster';
+import type { Drill } from '../../spec/resolve/drill';
 import { account, allow } from '../pod/account';
 import { drillPod } from './pod';
 

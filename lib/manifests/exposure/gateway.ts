@@ -1,8 +1,8 @@
 import type { TcpRouteProps, TlsRouteProps } from '../../../imports/gateway.networking.k8s.io';
-import type { Exposed } from '../../spec/cluster';
-import { dnsAnnotations } from './external-dns';
 import { names, prunedMetadata } from '../../kube/names';
 import { object, type KubeObject } from '../../kube/object';
+import type { Exposed } from '../../spec/cluster';
+import { dnsAnnotations } from './external-dns';
 
 const GROUP = 'gateway.networking.k8s.io';
 

@@ -1,6 +1,6 @@
+import type { KubeObject } from '../../kube/object';
 import type { Exposed } from '../../spec/cluster';
 import { gatewayRoutes } from './gateway';
-import type { KubeObject } from '../../kube/object';
 import { clientService } from './services';
 import { traefikObjects } from './traefik';
 

@@ -1,11 +1,11 @@
 import type { k8s } from 'cdk8s-plus-28';
 import { PORTS } from '../../../sidecar/shared/contract';
+import { ANNOTATIONS, LABELS, metadata, names, nodeSelector, prunedMetadata } from '../../kube/names';
+import { object, when, type KubeObject, type Wire } from '../../kube/object';
 import { AWS, AZURE, balancerOf } from '../../spec/balancer';
 import type { Cluster, Exposed } from '../../spec/cluster';
 import { SERVICE_TYPES } from '../../spec/resolve/exposure';
 import { serviceAnnotations } from './external-dns';
-import { ANNOTATIONS, LABELS, metadata, names, nodeSelector, prunedMetadata } from '../../kube/names';
-import { object, when, type KubeObject, type Wire } from '../../kube/object';
 
 /** The official operator's, so that a cluster taken over keeps its balancer. Plan also tells the cloud from them. */
 const BALANCER_ANNOTATIONS: Partial<Record<Cluster['platform'], Record<string, string>>> = {

@@ -1,8 +1,8 @@
 import type { IngressRouteTcpProps, MiddlewareTcpProps, TlsOptionProps } from '../../../imports/traefik.io';
-import type { Exposed, Identity, Route } from '../../spec/cluster';
-import { dnsAnnotations } from './external-dns';
 import { names, prunedMetadata } from '../../kube/names';
 import { object, when, type KubeObject } from '../../kube/object';
+import type { Exposed, Identity, Route } from '../../spec/cluster';
+import { dnsAnnotations } from './external-dns';
 
 const API = 'traefik.io/v1alpha1';
 

@@ -1,8 +1,8 @@
 import type { PrometheusRuleSpecGroupsRules } from '../../../imports/monitoring.coreos.com';
 import { longestGapHours } from '../../../sidecar/shared/cron';
+import type { Wire } from '../../kube/object';
 import type { Cluster } from '../../spec/cluster';
 import { CLUSTER_LABEL, seriesOf } from './series';
-import type { Wire } from '../../kube/object';
 
 type Alert = readonly [name: string, severity: 'warning' | 'critical', lasting: string, expr: string, summary: string];
 

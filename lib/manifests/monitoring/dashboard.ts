@@ -1,6 +1,6 @@
+import { hash, when } from '../../kube/object';
 import type { Cluster } from '../../spec/cluster';
 import { seriesOf } from './series';
-import { hash, when } from '../../kube/object';
 
 interface Panel {
   readonly title: string;

@@ -1,11 +1,11 @@
 import type { k8s } from 'cdk8s-plus-28';
 import type { PodMonitorProps, PrometheusRuleProps } from '../../../imports/monitoring.coreos.com';
+import { metadata, names, nodeSelector } from '../../kube/names';
+import { object, type KubeObject } from '../../kube/object';
 import type { Cluster } from '../../spec/cluster';
 import { alertRules } from './alerts';
 import { dashboard } from './dashboard';
 import { CLUSTER_LABEL } from './series';
-import { metadata, names, nodeSelector } from '../../kube/names';
-import { object, type KubeObject } from '../../kube/object';
 
 const API_VERSION = 'monitoring.coreos.com/v1';
 

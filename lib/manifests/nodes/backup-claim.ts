@@ -1,8 +1,8 @@
 import type { k8s } from 'cdk8s-plus-28';
-import type { Cluster } from '../../spec/cluster';
-import { formatSize } from '../../spec/quantity';
 import { commonLabels, keptMetadata } from '../../kube/names';
 import { object, type KubeObject } from '../../kube/object';
+import type { Cluster } from '../../spec/cluster';
+import { formatSize } from '../../spec/quantity';
 
 /** The claim of `backups.volume.size`. It is another component, so that destroying the nodes' disks leaves the backups. */
 export function backupClaims(cluster: Cluster): KubeObject[] {

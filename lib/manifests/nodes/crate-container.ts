@@ -2,13 +2,13 @@ import type { k8s } from 'cdk8s-plus-28';
 import { CLUSTER_ID_KEY, PORTS, RUN_DIR, TOPOLOGY, TOPOLOGY_DIR } from '../../../sidecar/shared/contract';
 import { APPROVED_KEY } from '../../../sidecar/shared/rollout/contract';
 import { STATE_DIR } from '../../../sidecar/shared/task-flags';
-import { BACKUP_MOUNT, ordinals, RESTORE_MOUNT, type Cluster, type Group } from '../../spec/cluster';
-import { MiB } from '../../spec/quantity';
-import { keystorePasswordEnv } from '../secrets/certificate';
-import { fieldEnv, literalEnv, resources, RESTRICTED, secretEnv } from '../pod/containers';
-import { diskMount, hasZone, KEYSTORE_DIR } from './crate-yml';
 import { CONTAINERS, names, ZONE_LABEL } from '../../kube/names';
 import { when, type Container, type EnvVar, type Wire } from '../../kube/object';
+import { BACKUP_MOUNT, ordinals, RESTORE_MOUNT, type Cluster, type Group } from '../../spec/cluster';
+import { MiB } from '../../spec/quantity';
+import { fieldEnv, literalEnv, resources, RESTRICTED, secretEnv } from '../pod/containers';
+import { keystorePasswordEnv } from '../secrets/certificate';
+import { diskMount, hasZone, KEYSTORE_DIR } from './crate-yml';
 import { readyScript, startScript, stopScript } from './scripts';
 import { storeTrustEnv, storeTrustMounts } from './store-trust';
 

@@ -1,9 +1,9 @@
 /** The crate.yml of a group. It is part of the pod template, so any change here restarts every cluster. */
 import { PORTS, TOPOLOGY } from '../../../sidecar/shared/contract';
-import { BACKUP_MOUNT, ordinals, RESTORE_MOUNT, type Cluster, type Group } from '../../spec/cluster';
-import type { Settings } from '../../spec/schema/settings';
 import { names, serviceHost } from '../../kube/names';
 import { when } from '../../kube/object';
+import { BACKUP_MOUNT, ordinals, RESTORE_MOUNT, type Cluster, type Group } from '../../spec/cluster';
+import type { Settings } from '../../spec/schema/settings';
 
 export const KEYSTORE_DIR = '/var/lib/crate/ssl';
 export const KEYSTORE_FILE = 'keystore';

@@ -1,8 +1,8 @@
 /** Marks what the cluster file put into a group's pods, so that plan can tell an edit of it from a newer renderer. */
-import type { Cluster, Group } from '../../spec/cluster';
-import { resolve } from '../../spec/resolve';
 import { leaves } from '../../base/json';
 import { hash } from '../../kube/object';
+import type { Cluster, Group } from '../../spec/cluster';
+import { resolve } from '../../spec/resolve';
 
 /** Follows the hash when a podTemplate may have replaced a command or a hook of the renderer's. */
 export const OWN_COMMANDS = '+commands';

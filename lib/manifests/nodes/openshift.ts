@@ -1,6 +1,6 @@
-import type { Cluster } from '../../spec/cluster';
 import { names } from '../../kube/names';
 import type { KubeObject } from '../../kube/object';
+import type { Cluster } from '../../spec/cluster';
 import { account, allow } from '../pod/account';
 import { nodePod } from './pod';
 

@@ -1,12 +1,12 @@
 import type { k8s } from 'cdk8s-plus-28';
-import type { Cluster, Group } from '../../spec/cluster';
-import { keystoreVolumes } from '../secrets/certificate';
-import { podSecurity, resources, SAFE_TO_EVICT } from '../pod/containers';
-import { crateContainer } from './crate-container';
-import { crateYml } from './crate-yml';
 import { ANNOTATIONS, commonLabels, groupSelector, LABELS, names, nodeSelector, ZONE_LABEL } from '../../kube/names';
 import { when, type Container, type PodTemplate, type Wire } from '../../kube/object';
+import type { Cluster, Group } from '../../spec/cluster';
+import { podSecurity, resources, SAFE_TO_EVICT } from '../pod/containers';
 import { patched } from '../pod/patch';
+import { keystoreVolumes } from '../secrets/certificate';
+import { crateContainer } from './crate-container';
+import { crateYml } from './crate-yml';
 import { MAX_MAP_COUNT } from './scripts';
 import { sidecarContainers, sidecarVolumes } from './sidecar';
 import { storeTrustVolumes } from './store-trust';

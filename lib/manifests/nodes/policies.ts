@@ -1,8 +1,8 @@
 import type { k8s } from 'cdk8s-plus-28';
 import { PORTS } from '../../../sidecar/shared/contract';
-import type { Cluster, Peer } from '../../spec/cluster';
 import { metadata, names, nodeSelector } from '../../kube/names';
 import { object, when, type KubeObject, type Wire } from '../../kube/object';
+import type { Cluster, Peer } from '../../spec/cluster';
 
 /** One for all groups: a budget per group would let one node of each go at once. */
 export function disruptionBudget(cluster: Cluster): KubeObject {

@@ -1,10 +1,10 @@
 /** The shell scripts of the `crate` container. Only validated names and paths go into them, never a user's free text. */
 import { PORTS, RECOVERED_FILE, RUN_DIR, STOP_TIMES, TOPOLOGY_DIR } from '../../../sidecar/shared/contract';
+import { nodePrefix, ZONE_LABEL } from '../../kube/names';
+import { when } from '../../kube/object';
 import { ordinals, type Cluster, type Group } from '../../spec/cluster';
 import { SERVICE_PAUSE_SECONDS, SHUTDOWN_SECONDS } from '../../spec/resolve/stop';
 import { dataPaths, diskMount, hasZone, localUrl } from './crate-yml';
-import { nodePrefix, ZONE_LABEL } from '../../kube/names';
-import { when } from '../../kube/object';
 import { versionGuard } from './version-guard';
 
 export const MAX_MAP_COUNT = 262_144;

@@ -1,12 +1,12 @@
 import { PORTS, RUN_DIR, TOPOLOGY_DIR } from '../../../sidecar/shared/contract';
 import { STATE_DIR } from '../../../sidecar/shared/task-flags';
+import { CONTAINERS, nodePrefix } from '../../kube/names';
+import type { Container, Volume } from '../../kube/object';
 import type { Cluster, Group } from '../../spec/cluster';
 import { fieldEnv, runtimeContainer, secretEnv } from '../pod/containers';
 import { serverVolumes } from '../pod/runtime';
-import { localUrl } from './crate-yml';
-import { CONTAINERS, nodePrefix } from '../../kube/names';
-import type { Container, Volume } from '../../kube/object';
 import { credential } from '../secrets/credentials';
+import { localUrl } from './crate-yml';
 
 const TOKEN_DIR = '/etc/crate/token';
 

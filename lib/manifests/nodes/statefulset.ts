@@ -1,13 +1,13 @@
 import type { k8s } from 'cdk8s-plus-28';
+import { accessOf } from '../../kube/access';
+import { ANNOTATIONS, groupSelector, metadata, names, NEVER_PRUNE } from '../../kube/names';
+import { hashOfNormal, object, type KubeObject, type Wire } from '../../kube/object';
 import { ordinals, type Cluster, type Group } from '../../spec/cluster';
 import { formatSize } from '../../spec/quantity';
-import { accessOf } from '../../kube/access';
 import { exposureObjects } from '../exposure';
-import { ANNOTATIONS, groupSelector, metadata, names, NEVER_PRUNE } from '../../kube/names';
 import { inputsMark } from './inputs';
 import { fixedLabels, nodePod } from './pod';
 import { updateAnnotations, updateStrategy } from './updates';
-import { hashOfNormal, object, type KubeObject, type Wire } from '../../kube/object';
 
 /** Immutable, so it holds nothing that a later release or commit may change. It has the defaults that the server would add. */
 function claimTemplate(

@@ -1,7 +1,7 @@
 /** Lets the nodes trust a snapshot store whose certificate comes from a private authority. */
 import type { k8s } from 'cdk8s-plus-28';
-import type { Cluster } from '../../spec/cluster';
 import { when, type EnvVar, type Volume, type Wire } from '../../kube/object';
+import type { Cluster } from '../../spec/cluster';
 import { literalEnv } from '../pod/containers';
 
 const VOLUME = 'store-ca';

@@ -1,9 +1,9 @@
 /** Who replaces a group's pods. Nothing of this is in the pod template, so switching restarts nothing. */
 import type { k8s } from 'cdk8s-plus-28';
 import { ROLLOUT_ANNOTATIONS } from '../../../sidecar/shared/rollout/contract';
+import { hash, type Wire } from '../../kube/object';
 import type { Cluster, Group } from '../../spec/cluster';
 import { MAX_REPLICAS } from '../../spec/schema/nodes';
-import { hash, type Wire } from '../../kube/object';
 import { setPatches } from './inputs';
 import { nodePod } from './pod';
 

@@ -1,7 +1,7 @@
 import type { k8s } from 'cdk8s-plus-28';
-import type { Cluster } from '../../spec/cluster';
 import { metadata } from '../../kube/names';
 import { object, when, type KubeObject, type Wire } from '../../kube/object';
+import type { Cluster } from '../../spec/cluster';
 
 const RBAC = 'rbac.authorization.k8s.io';
 

@@ -1,10 +1,10 @@
 /** What the node pods and the task pods have in common. */
 import type { k8s } from 'cdk8s-plus-28';
 import type { SecretKey } from '../../../sidecar/shared/contract';
+import { when, type Container, type EnvVar, type Wire } from '../../kube/object';
 import type { Cluster } from '../../spec/cluster';
 import { formatCpu, formatSize, MiB } from '../../spec/quantity';
 import type { ResourcesSpec } from '../../spec/schema/kubernetes';
-import { when, type Container, type EnvVar, type Wire } from '../../kube/object';
 import { BUNDLE_FILE } from './runtime';
 
 /** The user of the official image, who also owns the disks that the official operator leaves. */

@@ -1,9 +1,9 @@
 /** Applies a user's podTemplate. The result can hold any mistake, and lib/verify judges it. */
-import { error, Invalid, SpecError, type Path } from '../../base/problem';
-import { formatCpu, formatSize, parseCpu, parseSize } from '../../spec/quantity';
 import { isMap } from '../../base/json';
+import { error, Invalid, SpecError, type Path } from '../../base/problem';
 import type { PodTemplate } from '../../kube/object';
 import { BadPatch, strategicMerge } from '../../kube/strategic-merge';
+import { formatCpu, formatSize, parseCpu, parseSize } from '../../spec/quantity';
 
 /** The spelling that the API server stores. An amount that a cluster file could not hold stays as it is written. */
 function canonicalAmount(name: string, amount: unknown): unknown {

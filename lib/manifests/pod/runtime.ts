@@ -1,9 +1,9 @@
 /** Our code as it travels in ConfigMaps: the server in one, and the tasks' in parts. scripts/runtime.ts builds them. */
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Cluster } from '../../spec/cluster';
 import { names } from '../../kube/names';
 import { when, type Volume } from '../../kube/object';
+import type { Cluster } from '../../spec/cluster';
 
 export const BUNDLE_FILE = 'crate-control.js';
 

@@ -1,11 +1,11 @@
 /** The keystore: the user's own, or one that cert-manager issues. */
 import type { CertificateProps } from '../../../imports/cert-manager.io';
 import type { SecretKey } from '../../../sidecar/shared/contract';
-import type { Cluster } from '../../spec/cluster';
-import { secretEnv } from '../pod/containers';
-import { KEYSTORE_FILE } from '../nodes/crate-yml';
 import { metadata, names, serviceHost } from '../../kube/names';
 import { object, when, type EnvVar, type KubeObject, type Volume } from '../../kube/object';
+import type { Cluster } from '../../spec/cluster';
+import { KEYSTORE_FILE } from '../nodes/crate-yml';
+import { secretEnv } from '../pod/containers';
 
 /** PKCS12 demands a password, but this one guards nothing: the same Secret holds the key as plain PEM. */
 export const ISSUED_KEYSTORE_PASSWORD = 'not-a-secret';

@@ -1,9 +1,9 @@
 /** The Secrets that tell applications how to connect, and the tasks' right to fill those of other namespaces. */
 import type { Connection } from '../../../sidecar/shared/contract';
-import type { Cluster, Login } from '../../spec/cluster';
 import { error, shown, warning, type Problem } from '../../base/problem';
 import { names, outerMetadata, serviceHost } from '../../kube/names';
 import type { KubeObject } from '../../kube/object';
+import type { Cluster, Login } from '../../spec/cluster';
 import { allow, boundRole } from '../pod/account';
 import { certifiedNames, keystoreSecret } from './certificate';
 import { credential, emptySecret, userCredential } from './credentials';

@@ -3,10 +3,10 @@ import type { k8s } from 'cdk8s-plus-28';
 import type { SealedSecretProps } from '../../../imports/bitnami.com';
 import type { ExternalSecretProps } from '../../../imports/external-secrets.io';
 import type { Credential, SecretKey } from '../../../sidecar/shared/contract';
-import type { Identity, Login, Secured } from '../../spec/cluster';
-import type { SecretSourceSpec } from '../../spec/schema/access';
 import { filledMetadata, keptMetadata, metadata, names } from '../../kube/names';
 import { object, when, type KubeObject } from '../../kube/object';
+import type { Identity, Login, Secured } from '../../spec/cluster';
+import type { SecretSourceSpec } from '../../spec/schema/access';
 
 type Purpose = 'token' | 'systemPassword';
 

@@ -1,12 +1,12 @@
 import type { BackupConfig, GroupConfig, Principal, SqlRoute, TaskConfig } from '../../../sidecar/shared/contract';
 import type { RollUp } from '../../../sidecar/shared/lifecycle/contract';
 import type { Schedule } from '../../../sidecar/shared/migrations';
+import { claimNames, names, nodePrefix, podNames, serviceHost } from '../../kube/names';
+import { hash } from '../../kube/object';
 import type { Cluster, Group } from '../../spec/cluster';
 import { formatSize } from '../../spec/quantity';
 import { copiedBy } from '../../spec/resolve/lifecycle';
 import { localUrl } from '../nodes/crate-yml';
-import { claimNames, names, nodePrefix, podNames, serviceHost } from '../../kube/names';
-import { hash } from '../../kube/object';
 import { connectionOf } from '../secrets/connections';
 import { credential, userCredential } from '../secrets/credentials';
 import { rolloutConfig } from './rollout';

@@ -1,10 +1,10 @@
 import type { k8s } from 'cdk8s-plus-28';
 import { EXIT_FAILED, type TaskConfig } from '../../../sidecar/shared/contract';
 import { JOB_VARIABLE } from '../../../sidecar/shared/migrations';
-import type { Cluster } from '../../spec/cluster';
-import { fieldEnv, podSecurity, runtimeContainer, SAFE_TO_EVICT } from '../pod/containers';
 import { commonLabels, CONTAINERS, names, prunedMetadata } from '../../kube/names';
 import { hash, object, type EnvVar, type KubeObject, type PodTemplate, type Wire } from '../../kube/object';
+import type { Cluster } from '../../spec/cluster';
+import { fieldEnv, podSecurity, runtimeContainer, SAFE_TO_EVICT } from '../pod/containers';
 import { patched } from '../pod/patch';
 import { taskVolumes } from '../pod/runtime';
 

@@ -1,9 +1,9 @@
 import type { k8s } from 'cdk8s-plus-28';
 import type { SecretKey, TaskConfig } from '../../../sidecar/shared/contract';
-import type { Cluster } from '../../spec/cluster';
 import { names } from '../../kube/names';
-import { account, allow } from '../pod/account';
 import type { KubeObject, Wire } from '../../kube/object';
+import type { Cluster } from '../../spec/cluster';
+import { account, allow } from '../pod/account';
 
 function rules(cluster: Cluster, config: TaskConfig): Wire<k8s.PolicyRule>[] {
   const { sql, groups, principals } = config;

@@ -1,10 +1,10 @@
 /** The rollout task of a supervised cluster: what it is told, and what it may do. */
 import type { SecretKey, TaskConfig } from '../../../sidecar/shared/contract';
 import type { RolloutConfig } from '../../../sidecar/shared/rollout/contract';
-import type { Cluster } from '../../spec/cluster';
 import { names, podNames } from '../../kube/names';
-import { rolloutMark } from '../nodes/updates';
 import type { KubeObject } from '../../kube/object';
+import type { Cluster } from '../../spec/cluster';
+import { rolloutMark } from '../nodes/updates';
 import { account, allow } from '../pod/account';
 
 export function rolloutConfig(cluster: Cluster): RolloutConfig | undefined {

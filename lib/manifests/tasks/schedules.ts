@@ -1,7 +1,7 @@
 /** What Kubernetes asks of the names of `spec.schedules`. */
-import type { Cluster } from '../../spec/cluster';
 import { error, type Problem } from '../../base/problem';
 import { names } from '../../kube/names';
+import type { Cluster } from '../../spec/cluster';
 
 /** Kubernetes appends 11 characters for the name of each Job. */
 const MAX_NAME = 52;

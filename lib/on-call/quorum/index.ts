@@ -1,10 +1,20 @@
 /** `repair-quorum`: makes one surviving node a quorum of its own, and lets the other disks join it. */
+import { counted } from '../../base/text';
 import { groupView, hasCondition, ofKind, type Claim } from '../../kube/reader';
 import { Failure, type Call, type Outcome } from '../call';
 import { findCluster, selectorOf, titleOf, type LiveCluster } from '../cluster';
-import { counted } from '../../base/text';
-import { candidates, chooseSurvivor, diskTable, hasQuorum, losses, parseDisk, shardsOn, tablesOn } from './disks';
-import type { Disk, Loss } from './disks';
+import {
+  candidates,
+  chooseSurvivor,
+  diskTable,
+  hasQuorum,
+  losses,
+  parseDisk,
+  shardsOn,
+  tablesOn,
+  type Disk,
+  type Loss,
+} from './disks';
 import { claimsOf, complaintIn, REPAIR, runTool, type Node, type ToolCommand, type ToolOptions } from './tool';
 
 export interface RepairOptions extends ToolOptions {

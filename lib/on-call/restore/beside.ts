@@ -1,15 +1,15 @@
 /** Restores a table, or one partition of it, under a name that is free. */
 import type { LifecycleRule } from '../../../sidecar/shared/lifecycle/contract';
+import { explain } from '../../../sidecar/shared/reasons/words';
 import { blockedPartitions, rename } from '../../../sidecar/shared/restore/copies';
 import { countRows } from '../../../sidecar/shared/restore/graft';
 import { inWords } from '../../../sidecar/shared/restore/pieces';
 import { existingAmong, isSame, plainName, type TableName } from '../../../sidecar/shared/restore/relations';
 import type { Sql } from '../../../sidecar/shared/sql';
-import { explain } from '../../../sidecar/shared/reasons/words';
+import { counted, someOf } from '../../base/text';
 import { Failure, type Call, type Outcome } from '../call';
 import type { Database } from '../database';
 import { labelOf, type Snapshot } from '../snapshots';
-import { counted, someOf } from '../../base/text';
 import type { Choice, Shelf } from './choose';
 import { awaitSnapshots, fill, whole } from './copy';
 import { copyBack, NO_COPY_BACK } from './copy-back';

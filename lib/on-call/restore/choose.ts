@@ -13,9 +13,9 @@ import {
 } from '../../../sidecar/shared/restore/pieces';
 import { plainName } from '../../../sidecar/shared/restore/relations';
 import type { Sql } from '../../../sidecar/shared/sql';
+import { someOf } from '../../base/text';
 import { compareVersions } from '../../spec/version';
 import { isInBackups, labelOf, NO_SNAPSHOTS, type Snapshot } from '../snapshots';
-import { someOf } from '../../base/text';
 
 /** What goes wrong when this release restores one table under another name. */
 function renamingFault(version: string): string | undefined {

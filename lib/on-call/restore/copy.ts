@@ -18,8 +18,8 @@ import {
 } from '../../../sidecar/shared/restore/relations';
 import { bringFunctions, restoreFrom } from '../../../sidecar/shared/restore/send';
 import { primaries, Watch } from '../../../sidecar/shared/restore/watch';
-import { SqlError, type Sql } from '../../../sidecar/shared/sql';
 import { Failed } from '../../../sidecar/shared/setback';
+import { SqlError, type Sql } from '../../../sidecar/shared/sql';
 import { poll, type Call } from '../call';
 import type { Database } from '../database';
 import type { Choice } from './choose';

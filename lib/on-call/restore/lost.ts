@@ -4,9 +4,9 @@ import { covers, inWords, keyOf, partitionColumns, type Piece } from '../../../s
 import { COPY_PREFIX } from '../../../sidecar/shared/restore/relations';
 import { isComing, isStarted, primaries } from '../../../sidecar/shared/restore/watch';
 import type { Sql } from '../../../sidecar/shared/sql';
+import { counted } from '../../base/text';
 import type { Call } from '../call';
 import type { LiveCluster } from '../cluster';
-import { counted } from '../../base/text';
 
 /** A table that was replaced, and kept for the newer rows on its other shards. */
 export const DAMAGED_PREFIX = 'cdk8s_damaged_';

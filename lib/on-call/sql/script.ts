@@ -1,9 +1,9 @@
 /** `sql` with `-c` or standard input. */
+import { split, type Statement } from '../../sql/split';
 import { Failure, type Call } from '../call';
 import { findRunning, podToAsk } from '../cluster';
-import { Session, type Result } from './session';
 import { resultData } from './format';
-import { split, type Statement } from '../../sql/split';
+import { Session, type Result } from './session';
 
 export const LARGEST_SCRIPT_MIB = 16;
 

@@ -1,7 +1,7 @@
 /** The fields that shape the objects beside the StatefulSets. */
 import {
-  type BackupConfig,
   STOP_TIMES,
+  type BackupConfig,
   type Credential,
   type Principal,
   type Store,
@@ -15,8 +15,8 @@ import { PROVIDERS } from '../../spec/resolve/stores';
 import { byName } from '../change';
 import { inWords } from '../privileges';
 import { amounts } from './group';
-import { SCHEDULE_FIELDS, SQL_FIELDS } from './migrations';
 import { LIFECYCLE_FIELDS, LIFECYCLE_SCHEDULE } from './lifecycle';
+import { SCHEDULE_FIELDS, SQL_FIELDS } from './migrations';
 import { POLICY_FIELDS } from './policy';
 import { firstOf, listed, prefixed, secretKey, taskTemplateOf, valueAt, type Fields, type Reading } from './reading';
 

@@ -1,8 +1,8 @@
 /** Reads `backups.drill` back from the objects. */
-import { DRILL_NODE } from '../../manifests/drill/node';
 import { names } from '../../kube/names';
 import type { KubeObject, PodTemplate } from '../../kube/object';
 import type { ClusterView } from '../../kube/reader';
+import { DRILL_NODE } from '../../manifests/drill/node';
 import { byName, differ } from '../change';
 import { storeFields } from './cluster';
 import { amounts } from './group';

@@ -1,7 +1,7 @@
 /** The fields of migrations and schedules. The statements themselves are told by `sqlLines`. */
 import type { SqlStatement } from '../../../sidecar/shared/migrations';
-import { names } from '../../kube/names';
 import { shortHash } from '../../../sidecar/shared/naming';
+import { names } from '../../kube/names';
 import type { ClusterView } from '../../kube/reader';
 import { listed, type Fields, type Reading } from './reading';
 

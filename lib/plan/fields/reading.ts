@@ -1,9 +1,9 @@
 /** Reads fields of the cluster file back from the objects, so that they are also right after a patch. */
 import type { SecretKey } from '../../../sidecar/shared/contract';
+import { isMap } from '../../base/json';
 import { isExtra } from '../../kube/names';
 import type { KubeObject, PodTemplate } from '../../kube/object';
 import type { ClusterView } from '../../kube/reader';
-import { isMap } from '../../base/json';
 
 /** Values by the names of their fields. */
 export type Fields = Readonly<Record<string, unknown>>;

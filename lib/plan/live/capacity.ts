@@ -1,9 +1,9 @@
 /** Whether the nodes that stay can take the shards of those that a change empties. */
 import { bytesOf } from '../../../sidecar/shared/quantity';
-import { refuse, type Found } from '../change';
 import { GiB, MiB } from '../../spec/quantity';
 import type { Database } from '../../status/database';
 import { reserved } from '../../status/disks';
+import { refuse, type Found } from '../change';
 import { includes, type DescribedNode } from './nodes';
 import type { Holding } from './placement';
 

@@ -1,8 +1,8 @@
 /** Refusals that plan has to make from Git alone, and that the live cluster shows to be safe. They still take an id. */
-import type { Change, Found } from '../change';
 import { lineOf } from '../../spec/version';
 import type { Observation } from '../../status/observe';
 import { refusedUpgrade, rolloutUnderWay } from '../../status/rollout';
+import type { Change, Found } from '../change';
 
 export function cleared(known: readonly Found[], { kept }: Change, seen: Observation): Found[] {
   const refused = refusedUpgrade(seen);

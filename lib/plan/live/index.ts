@@ -1,11 +1,11 @@
 /** `plan --live`: judges a change by what only the running cluster knows. */
-import type { Review, Reviewer } from '..';
-import type { Change, Found } from '../change';
-import { titleOf } from '../view';
 import { isReady } from '../../kube/reader';
 import { environmentOf } from '../../spec/environment';
 import { observe, type Observation } from '../../status/observe';
 import type { LogReader } from '../../status/reader';
+import type { Review, Reviewer } from '..';
+import type { Change, Found } from '../change';
+import { titleOf } from '../view';
 import { capacityFindings, estimate } from './capacity';
 import { cleared } from './clearances';
 import { includes, stayingIn } from './nodes';

@@ -1,13 +1,13 @@
 /** Whether the live cluster is where the earlier render left it, which every rule of plan takes for granted. */
-import { hash } from '../../kube/object';
-import { refuse, type Change, type Found } from '../change';
-import { crateContainerOf, imageOf, ofKind, setNameOf } from '../../kube/reader';
 import { isExtra } from '../../kube/names';
+import { hash } from '../../kube/object';
+import { crateContainerOf, imageOf, ofKind, setNameOf } from '../../kube/reader';
 import { nodeNameOf, nodeOf } from '../../status/database';
 import type { Observation } from '../../status/observe';
 import { pending, unapplied } from '../../status/progress';
 import { currentConverge, reasonsOf } from '../../status/records';
 import { refusedUpgrade, rolloutUnderWay } from '../../status/rollout';
+import { refuse, type Change, type Found } from '../change';
 import { dataNodesOf, includes, stayingIn } from './nodes';
 
 /** An id must not change while the cluster moves on, so it is made from the two renders alone. */

@@ -1,8 +1,8 @@
 /** Changes that let more in, or that clients will notice. None is refused. */
 import { BlockList } from 'node:net';
 import { specOf } from '../../kube/access';
-import { warn, type Change, type Found } from '../change';
 import type { ClusterView } from '../../kube/reader';
+import { warn, type Change, type Found } from '../change';
 import { hasTls, insistsOnTls } from './clients';
 
 const AWS_TYPE = 'service.beta.kubernetes.io/aws-load-balancer-type';

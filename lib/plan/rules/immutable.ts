@@ -1,10 +1,10 @@
 /** What Kubernetes would refuse to change, and what ties a node to its data. */
-import { isExtra } from '../../kube/names';
-import { amount } from '../../verify/api/quantity';
 import { isMap } from '../../base/json';
-import { parseSize } from '../../spec/quantity';
-import { differ, groupTitle, refuse, type Change, type Found } from '../change';
+import { isExtra } from '../../kube/names';
 import type { GroupView } from '../../kube/reader';
+import { parseSize } from '../../spec/quantity';
+import { amount } from '../../verify/api/quantity';
+import { differ, groupTitle, refuse, type Change, type Found } from '../change';
 
 /** Claim templates have a rule of their own. */
 const IMMUTABLE: Readonly<Record<string, readonly string[]>> = {

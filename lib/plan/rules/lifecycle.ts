@@ -1,8 +1,8 @@
 /** Changes that make a cluster drop more or keep less, and those that take a group away from a lifecycle rule. */
 import { activeDrop, tableOf, type LifecycleRule } from '../../../sidecar/shared/lifecycle/contract';
-import { Words } from '../../sql/words';
 import type { ClusterView } from '../../kube/reader';
 import { ageInWords, leastCopies } from '../../spec/schema/lifecycle';
+import { Words } from '../../sql/words';
 import { differ, differingKeys, refuse, warn, type Change, type Found } from '../change';
 import { placeOf } from './backups';
 

@@ -1,6 +1,6 @@
 /** Nodes may leave only when they are empty, and only as the quorum allows. */
-import { groupTitle, refuse, warn, type Change, type Found } from '../change';
 import type { GroupView } from '../../kube/reader';
+import { groupTitle, refuse, warn, type Change, type Found } from '../change';
 
 const idleDrain = (old: GroupView, next: GroupView): Found =>
   refuse(

@@ -3,9 +3,9 @@
  * passes in silence only if it is known to be harmless or another rule judges it.
  */
 import { CONTAINERS } from '../../kube/names';
-import { STATE_VARIABLES } from '../../manifests/nodes/crate-container';
 import type { Container, EnvVar, PodTemplate } from '../../kube/object';
 import { crateContainerOf, imageOf, type ClusterView, type GroupView } from '../../kube/reader';
+import { STATE_VARIABLES } from '../../manifests/nodes/crate-container';
 import { differ, groupTitle, newly, newlyInGroups, warn, type Change, type Found } from '../change';
 import { javaOptionsOf } from '../fields/group';
 import { taskTemplateOf, valueAt } from '../fields/reading';

@@ -1,5 +1,5 @@
-import type { Group } from '../cluster';
 import type { Path } from '../../base/problem';
+import type { Group } from '../cluster';
 import { GiB, MiB } from '../quantity';
 import type { Spec } from '../schema';
 import type { ResourcesSpec } from '../schema/kubernetes';

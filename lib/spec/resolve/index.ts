@@ -13,13 +13,13 @@ import { resolveExposed } from './exposure';
 import { resolveGroups } from './groups';
 import { resolveIdentity } from './identity';
 import { CRATE_IMAGE, NODE_IMAGE } from './images';
-import { resolveMigrations, resolveSchedules } from './migrations';
 import { resolveLifecycle } from './lifecycle';
+import { resolveMigrations, resolveSchedules } from './migrations';
 import { resolveAdmitted } from './network-policy';
 import { resolveLogins, resolvePrincipals } from './principals';
+import { resolveRollout } from './rollout';
 import { resolveStop } from './stop';
 import { resolveAuthorities, resolveBackup, resolveClaims, resolveRestore } from './stores';
-import { resolveRollout } from './rollout';
 
 export const DEFAULT_DOMAIN = 'cluster.local';
 

@@ -1,8 +1,8 @@
 /** Who may reach the SQL ports: the clients of the file, and whatever carries the exposure's connections. */
+import { Invalid } from '../../base/problem';
 import { annotatedRanges, AWS, balancerOf } from '../balancer';
 import { parseCidr } from '../cidr';
 import type { Cluster, Exposed, Peer } from '../cluster';
-import { Invalid } from '../../base/problem';
 import type { Spec } from '../schema';
 
 const EVERY_ADDRESS: readonly Peer[] = [{ cidr: '0.0.0.0/0' }, { cidr: '::/0' }];

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { KeepByAge, Store } from '../../../sidecar/shared/contract';
+import type { Path } from '../../base/problem';
 import { BACKUP_MOUNT, RESTORE_MOUNT, type Cluster } from '../cluster';
 import { UTC } from '../cron';
-import type { Path } from '../../base/problem';
 import type { Spec } from '../schema';
 import type { AuthoritySpec, RestoreSpec } from '../schema/backups';
 import type { SecretSpec } from '../schema/kubernetes';

@@ -1,6 +1,6 @@
 import type { Principal } from '../../../sidecar/shared/contract';
-import type { Cluster, Secured } from '../cluster';
 import { error, shown, warning, type Path, type Problem } from '../../base/problem';
+import type { Cluster, Secured } from '../cluster';
 import type { Spec } from '../schema';
 import type { GrantSpec } from '../schema/access';
 import { compareVersions } from '../version';

@@ -1,6 +1,6 @@
 /** Passwords, connection Secrets and the clients of the NetworkPolicy. lib/manifests checks the Secrets' names. */
-import type { Cluster } from '../cluster';
 import { error, shown, warning, type Path, type Problem } from '../../base/problem';
+import type { Cluster } from '../cluster';
 import { guessExposure } from '../resolve/network-policy';
 import type { Spec } from '../schema';
 

@@ -1,6 +1,6 @@
 import type { RestoreRequest, Store } from '../../../sidecar/shared/contract';
-import type { Cluster } from '../cluster';
 import { error, type Path, type Problem } from '../../base/problem';
+import type { Cluster } from '../cluster';
 import { hasFirstOpenDal, lacksGcsLogin, newestOf, OPENDAL_VERSION } from '../releases';
 import { backupProviders, givenAuthorities, PROVIDERS, restoreProvider } from '../resolve/stores';
 import type { Spec } from '../schema';

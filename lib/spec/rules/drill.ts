@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Cluster } from '../cluster';
 import { error, warning, type Problem } from '../../base/problem';
+import type { Cluster } from '../cluster';
 import { formatSize, MiB } from '../quantity';
 import type { Drill } from '../resolve/drill';
 import { backupProviders, type Provider } from '../resolve/stores';

@@ -1,6 +1,6 @@
 import { PORTS } from '../../../sidecar/shared/contract';
-import type { Cluster, Exposed } from '../cluster';
 import { error, warning, type Path, type Problem } from '../../base/problem';
+import type { Cluster, Exposed } from '../cluster';
 import type { ExposureSpec } from '../resolve/exposure';
 import type { Spec } from '../schema';
 import { serviceRules } from './service';

@@ -1,6 +1,6 @@
 import { PORTS } from '../../../sidecar/shared/contract';
-import type { Cluster } from '../cluster';
 import { error, warning, type Problem } from '../../base/problem';
+import type { Cluster } from '../cluster';
 import { longestPause, SHUTDOWN_SECONDS } from '../resolve/stop';
 import type { Spec } from '../schema';
 import { RECREATING, without } from '../steering';

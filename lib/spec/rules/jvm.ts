@@ -1,6 +1,6 @@
 /** Options and variables that reach the JVM, where they could undo crate.yml or put a secret in Git. */
-import type { Group } from '../cluster';
 import { error, shown, type Path, type Problem } from '../../base/problem';
+import type { Group } from '../cluster';
 
 /** bin/crate or the JVM itself reads more options from each of these. */
 const OPTION_VARIABLES = /^(JAVA_OPTS|JAVA_TOOL_OPTIONS|JDK_JAVA_OPTIONS|_JAVA_OPTIONS)$/;

@@ -4,10 +4,10 @@ import {
   type LifecycleRule,
   type LifecycleStep,
 } from '../../../sidecar/shared/lifecycle/contract';
-import { Words } from '../../sql/words';
-import type { Cluster } from '../cluster';
 import { nearest } from '../../base/nearest';
 import { error, warning, type Path, type Problem } from '../../base/problem';
+import { Words } from '../../sql/words';
+import type { Cluster } from '../cluster';
 import { canHangSnapshots, newestOf } from '../releases';
 import { copiedBy } from '../resolve/lifecycle';
 import type { Spec } from '../schema';

@@ -1,8 +1,8 @@
 import { changesLedger, LEDGER_SCHEMA, SQL_USER } from '../../../sidecar/shared/migrations';
+import { error, shown, type Path, type Problem } from '../../base/problem';
 import { versionOf } from '../../sql/names';
 import { MAX_SQL_BYTES, readScript, TOO_MUCH_SQL } from '../../sql/script';
 import type { Cluster } from '../cluster';
-import { error, shown, type Path, type Problem } from '../../base/problem';
 import type { Spec } from '../schema';
 
 const AT = ['spec', 'migrations'];

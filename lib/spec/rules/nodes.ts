@@ -1,6 +1,6 @@
-import type { Cluster, Group } from '../cluster';
 import { nearest } from '../../base/nearest';
 import { error, shown, warning, type Path, type Problem } from '../../base/problem';
+import type { Cluster, Group } from '../cluster';
 import { formatCpu, formatSize, GiB, MiB } from '../quantity';
 import type { Spec } from '../schema';
 import type { ResourcesSpec } from '../schema/kubernetes';

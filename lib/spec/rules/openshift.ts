@@ -1,5 +1,5 @@
-import type { Cluster } from '../cluster';
 import { error, shown, warning, type Path, type Problem } from '../../base/problem';
+import type { Cluster } from '../cluster';
 import type { Spec } from '../schema';
 
 /** The first part of an image's name is a registry only if it looks like a host. */

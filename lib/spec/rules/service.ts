@@ -1,7 +1,7 @@
 /** The client Service: its type, and whether the cloud will do what its annotations ask. */
+import { error, warning, type Path, type Problem } from '../../base/problem';
 import { annotatedRanges, AWS, balancerOf, CLOUDS, isPrivate, privateRequests } from '../balancer';
 import type { Exposed } from '../cluster';
-import { error, warning, type Path, type Problem } from '../../base/problem';
 import { SERVICE_TYPES, type ExposureSpec } from '../resolve/exposure';
 
 const at = (...path: Path): Path => ['spec', 'cluster', ...path];

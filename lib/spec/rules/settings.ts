@@ -1,5 +1,5 @@
-import type { Cluster, Group } from '../cluster';
 import { error, warning, type Path, type Problem } from '../../base/problem';
+import type { Cluster, Group } from '../cluster';
 import type { Spec } from '../schema';
 import type { Settings } from '../schema/settings';
 import { doubtAbout, ownedSetting } from '../settings';

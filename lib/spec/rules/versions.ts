@@ -1,8 +1,8 @@
 /** What the chosen CrateDB release cannot do, or does wrong. */
 import { isIP } from 'node:net';
 import type { Store } from '../../../sidecar/shared/contract';
-import type { Cluster } from '../cluster';
 import { error, warning, type Path, type Problem } from '../../base/problem';
+import type { Cluster } from '../cluster';
 import {
   canHangSnapshots,
   faultOf,

@@ -1,5 +1,5 @@
-import { parseCron, parseTimeZone } from '../cron';
 import { Invalid, shown } from '../../base/problem';
+import { parseCron, parseTimeZone } from '../cron';
 import { relation } from './access';
 import { drill } from './drill';
 import {

@@ -1,5 +1,5 @@
-import { parseCron, parseTimeZone } from '../cron';
 import { Invalid } from '../../base/problem';
+import { parseCron, parseTimeZone } from '../cron';
 import { relation } from './access';
 import { fragment, list, numeric, object, optional, parseText, scalar, type Parsed } from './fields';
 import { amounts, objectName, secret, size, textOrSecret } from './kubernetes';

@@ -1,6 +1,6 @@
+import { Invalid, shown } from '../../base/problem';
 import { normalVersion, VERSION } from '../../sql/names';
 import { MAX_SQL_BYTES, TOO_MUCH_SQL } from '../../sql/script';
-import { Invalid, shown } from '../../base/problem';
 import { cron, timeZone } from './backups';
 import { choice, line, list, map, matching, object, optional, parseText, required, scalar } from './fields';
 import { dnsLabel } from './kubernetes';

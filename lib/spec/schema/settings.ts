@@ -1,6 +1,6 @@
+import { isMap } from '../../base/json';
 import { Invalid, shown } from '../../base/problem';
 import { parseText, scalar } from './fields';
-import { isMap } from '../../base/json';
 
 export type Settings = Readonly<Record<string, string | readonly string[]>>;
 

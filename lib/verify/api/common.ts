@@ -1,7 +1,7 @@
 /** The kinds of rule that many of Kubernetes' types have. */
 import type { k8s } from 'cdk8s-plus-28';
-import type { Container, Wire } from '../../kube/object';
 import { error, shown, type Path } from '../../base/problem';
+import type { Container, Wire } from '../../kube/object';
 import { sharing, type Finding } from '../finding';
 
 /** With the fields that the bindings spell differently, or are too old for. */

@@ -1,7 +1,7 @@
 /** What the API server demands of a container and its parts, beyond their types. */
 import type { k8s } from 'cdk8s-plus-28';
-import type { Container, EnvVar, Wire } from '../../kube/object';
 import { error, shown } from '../../base/problem';
+import type { Container, EnvVar, Wire } from '../../kube/object';
 import { MiB } from '../../spec/quantity';
 import { sharing, under, type Findings } from '../finding';
 import { atMostOne, distinct, exactlyOne, placed } from './common';

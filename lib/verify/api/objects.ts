@@ -1,7 +1,7 @@
 /** What the API server demands of a workload, a Service or a ConfigMap as a whole. */
 import type { k8s } from 'cdk8s-plus-28';
-import type { Wire } from '../../kube/object';
 import { error, shown, warning } from '../../base/problem';
+import type { Wire } from '../../kube/object';
 import { sharing, under, type Findings } from '../finding';
 import { containersOf, distinct, placed } from './common';
 import { mountedVolumes } from './pod';

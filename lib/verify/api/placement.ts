@@ -1,7 +1,7 @@
 /** What the API server demands of tolerations, affinities and spread constraints, beyond their types. */
 import type { k8s } from 'cdk8s-plus-28';
-import type { Wire } from '../../kube/object';
 import { error } from '../../base/problem';
+import type { Wire } from '../../kube/object';
 import { under, type Findings } from '../finding';
 import { labelValue } from './formats';
 import type { TypeRules } from './shape';

@@ -1,8 +1,8 @@
 /** What has to agree across a pod, for the API server to take it and for the kubelet to start it. */
 import type { k8s } from 'cdk8s-plus-28';
+import { error, shown, warning } from '../../base/problem';
 import { CONTAINERS } from '../../kube/names';
 import type { Container, Wire } from '../../kube/object';
-import { error, shown, warning } from '../../base/problem';
 import { sharing, under, type Findings } from '../finding';
 import { containersOf, distinct, placed, type PodSpec } from './common';
 import { amount } from './quantity';

@@ -1,8 +1,8 @@
 /** Checks a value against Kubernetes' schema, and runs the API server's further rules on each part of it. */
-import type { KubeObject } from '../../kube/object';
+import { isMap } from '../../base/json';
 import { nearest } from '../../base/nearest';
 import { error, isError, shown, warning, type Path } from '../../base/problem';
-import { isMap } from '../../base/json';
+import type { KubeObject } from '../../kube/object';
 import { startsWith, under, type Finding, type Findings } from '../finding';
 import { containerRules } from './containers';
 import { FORMATS } from './formats';

@@ -1,8 +1,8 @@
 /** Kubernetes' limits on the size of an object. */
-import type { KubeObject } from '../../kube/object';
-import { error, warning, type Path } from '../../base/problem';
-import { MiB } from '../../spec/quantity';
 import { isMap } from '../../base/json';
+import { error, warning, type Path } from '../../base/problem';
+import type { KubeObject } from '../../kube/object';
+import { MiB } from '../../spec/quantity';
 import { child, type Findings } from '../finding';
 
 const MAX_DATA = MiB;

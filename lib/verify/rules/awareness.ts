@@ -1,7 +1,7 @@
 /** CrateDB puts no shard on a node that lacks one of the attributes that allocation is aware of. */
+import { error, warning, type Problem } from '../../base/problem';
 import { hasZone } from '../../manifests/nodes/crate-yml';
 import type { Cluster, Group } from '../../spec/cluster';
-import { error, warning, type Problem } from '../../base/problem';
 
 const SETTING = 'cluster.routing.allocation.awareness.attributes';
 

@@ -1,8 +1,8 @@
 /** The volume under each data path. A change of it between two renders is for plan to refuse. */
 import { posix } from 'node:path';
+import { error, shown, warning } from '../../base/problem';
 import { names } from '../../kube/names';
 import { dataPaths, diskMount } from '../../manifests/nodes/crate-yml';
-import { error, shown, warning } from '../../base/problem';
 import { placed } from '../api/common';
 import type { Findings } from '../finding';
 import type { Node } from './node';

@@ -1,9 +1,9 @@
 /** What keeps the throw-away node of a drill apart from everything else. */
-import { DRILL_NODE } from '../../manifests/drill/node';
+import { error, warning } from '../../base/problem';
 import { names } from '../../kube/names';
 import type { PodTemplate } from '../../kube/object';
+import { DRILL_NODE } from '../../manifests/drill/node';
 import type { Cluster } from '../../spec/cluster';
-import { error, warning } from '../../base/problem';
 import type { Findings } from '../finding';
 
 export function* drillPodRules(cluster: Cluster, { spec }: PodTemplate): Findings {

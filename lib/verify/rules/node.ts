@@ -1,10 +1,10 @@
 /** A group's StatefulSet as it will be applied, in the parts that the rules read. */
 import type { k8s } from 'cdk8s-plus-28';
-import { ANNOTATIONS, CONTAINERS } from '../../kube/names';
-import { crateYml } from '../../manifests/nodes/crate-yml';
-import type { Container, Wire } from '../../kube/object';
-import type { Cluster, Group } from '../../spec/cluster';
 import { error, type Path } from '../../base/problem';
+import { ANNOTATIONS, CONTAINERS } from '../../kube/names';
+import type { Container, Wire } from '../../kube/object';
+import { crateYml } from '../../manifests/nodes/crate-yml';
+import type { Cluster, Group } from '../../spec/cluster';
 import type { PodSpec } from '../api/common';
 import { under, type Findings } from '../finding';
 import { dataRules } from './data';

@@ -2,11 +2,11 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { PORTS, TOPOLOGY } from '../../../sidecar/shared/contract';
+import { error, warning } from '../../base/problem';
 import { CONTAINERS, names } from '../../kube/names';
+import type { Container } from '../../kube/object';
 import { crateContainer } from '../../manifests/nodes/crate-container';
 import { crateYml } from '../../manifests/nodes/crate-yml';
-import type { Container } from '../../kube/object';
-import { error, warning } from '../../base/problem';
 import { containersOf } from '../api/common';
 import { under, type Findings } from '../finding';
 import type { Node } from './node';

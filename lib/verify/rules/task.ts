@@ -1,8 +1,8 @@
 /** What a task's pod needs in order to reach the API server. */
+import { warning } from '../../base/problem';
 import { names } from '../../kube/names';
 import type { PodTemplate } from '../../kube/object';
 import type { Cluster } from '../../spec/cluster';
-import { warning } from '../../base/problem';
 import type { Findings } from '../finding';
 
 export function* taskRules(cluster: Cluster, { spec }: PodTemplate): Findings {

@@ -1,6 +1,6 @@
 /** A partition, and how statements name it. */
-import type { LifecycleStep } from './contract';
 import { quoted } from '../sql';
+import type { LifecycleStep } from './contract';
 
 /** The allocation filters of a table or a partition. */
 export type Filters = Readonly<Record<'require' | 'include' | 'exclude', Readonly<Record<string, string>> | null>>;

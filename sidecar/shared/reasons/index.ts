@@ -5,13 +5,13 @@
  * `detail` is always text from outside (CrateDB, Kubernetes or a store), and is only for people to read.
  */
 
-import type { BackupReason } from './backups';
-import type { DrainReason } from './drain';
 import type { DrillReason } from '../drill';
 import type { LifecycleReason } from '../lifecycle/contract';
+import type { BackupReason } from './backups';
+import type { DrainReason } from './drain';
+import type { MigrationReason } from './migrations';
 import type { RestoreReason } from './restore';
 import type { RolloutReason } from './rollout';
-import type { MigrationReason } from './migrations';
 import type { UserReason } from './users';
 
 /** The kinds of work that take turns. */

@@ -1,9 +1,9 @@
 /** The sentences for the tasks' reason codes. The tasks' logs and `status` both get theirs from here. */
+import type { Reason, StepReport } from '.';
 import { BACKUP_WORDS } from './backups';
 import { DRAIN_WORDS } from './drain';
 import { DRILL_WORDS } from './drill';
 import { LIFECYCLE_WORDS } from './lifecycle';
-import type { Reason, StepReport } from '.';
 import { MIGRATION_WORDS } from './migrations';
 import { RESTORE_WORDS } from './restore';
 import { rolloutWords } from './rollout';

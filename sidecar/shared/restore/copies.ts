@@ -3,8 +3,8 @@
  * cannot merge into a table that somebody creates meanwhile, and dropping it cannot lose anybody's rows.
  */
 import { shortHash } from '../naming';
-import { quoted, type Sql } from '../sql';
 import { Failed } from '../setback';
+import { quoted, type Sql } from '../sql';
 import { clauseOf, covers, keyOf, livePartitions, partitionColumns, valuesOf, type Listed, type Piece } from './pieces';
 import { COPY_PREFIX, definitionOf, plainName, relations, sqlName, tablesOf, type TableName } from './relations';
 

@@ -3,9 +3,8 @@
  * and before 6.3 would not notice that its columns are other ones by now.
  */
 import { shortHash } from '../naming';
-import { quoted, unless, type Sql } from '../sql';
 import { Failed, Waiting } from '../setback';
-import { TURN_TAG } from '../sql';
+import { quoted, unless, TURN_TAG, type Sql } from '../sql';
 import { blocksIn, unblock } from './copies';
 import { clauseOf, inWords, rowsOf, type Piece } from './pieces';
 import { definitionOf, plainName, sqlName, type TableName } from './relations';

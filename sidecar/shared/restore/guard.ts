@@ -4,8 +4,8 @@
  */
 import { shortHash } from '../naming';
 import { isEarlier } from '../rollout/lines';
-import { CODES, quoted, SqlError, unless, type Sql } from '../sql';
 import { Failed } from '../setback';
+import { CODES, quoted, SqlError, unless, type Sql } from '../sql';
 import { anyOf, definitionOf, isSame, plainName, relations, sqlName, tableNamed, type Relation } from './relations';
 
 const PROBE = 'cdk8s_probe';

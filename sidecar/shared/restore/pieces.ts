@@ -1,8 +1,8 @@
 /** What a restore brings back: whole tables and single partitions, and which of them a snapshot or a cluster has. */
 import type { Snapshot } from '../backups/snapshot';
-import { unless, type Sql } from '../sql';
 import { condition, partitionClause, type Partition, type Values } from '../lifecycle/partition';
 import { Failed } from '../setback';
+import { unless, type Sql } from '../sql';
 import { isSame, plainName, sqlName, type TableName } from './relations';
 
 const CANNOT_CAST = 4000;

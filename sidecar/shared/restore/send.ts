@@ -1,7 +1,7 @@
 /** The RESTORE SNAPSHOT statements. */
 import type { Snapshot } from '../backups/snapshot';
-import { quoted, SqlError, type Sql } from '../sql';
 import { Failed } from '../setback';
+import { quoted, SqlError, type Sql } from '../sql';
 import { sendRestore } from './guard';
 import { functionInSql, functionsOf, keepingFunctions, keepingSettings, type Routine } from './keep';
 import { clauseOf, type Piece } from './pieces';

@@ -1,7 +1,7 @@
 /** Follows the shards of a restore. Before 6.3.3, CrateDB itself calls a restore with failed shards a success. */
 import { ABOUT_TO_RECOVER } from '../cluster-state';
-import type { Sql } from '../sql';
 import { Failed } from '../setback';
+import type { Sql } from '../sql';
 import { valuesOf, type Listed } from './pieces';
 import { plainName } from './relations';
 

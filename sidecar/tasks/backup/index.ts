@@ -5,17 +5,17 @@ import { userTables, type Snapshot } from '../../shared/backups/snapshot';
 import { shardActivity } from '../../shared/cluster-state';
 import { RECORDS, type GoodBackup, type Store, type TaskRecord } from '../../shared/contract';
 import { JOB_VARIABLE } from '../../shared/migrations';
+import { Failed, Waiting } from '../../shared/setback';
+import { clearCopies } from '../lifecycle/copies';
+import { pendingRestore } from '../restore/recovery';
 import { connect } from '../runtime/connect';
 import type { Remarks, Session } from '../runtime/context';
-import { clearCopies } from '../lifecycle/copies';
 import { annotate, annotationOf, MOST_RECORDED_TABLES, recordOf } from '../runtime/records';
-import { pendingRestore } from '../restore/recovery';
-import { prune } from './retention';
 import type { Pass } from '../runtime/run';
-import { Failed, Waiting } from '../../shared/setback';
+import { withTurn } from '../runtime/turn';
 import { inventory, readableOf, unreadableAmong, type Inventory } from '../store/contents';
 import { Taking, type Order } from '../store/taking';
-import { withTurn } from '../runtime/turn';
+import { prune } from './retention';
 
 /** How long a backup waits for a shard that is on its way back, before it leaves that out. */
 const RED_WAIT_MS = 300_000;

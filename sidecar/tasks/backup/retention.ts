@@ -4,11 +4,11 @@ import { isUnreadable } from '../../shared/backups/snapshot';
 import type { BackupConfig } from '../../shared/contract';
 import { log } from '../../shared/log';
 import { clusterTag } from '../../shared/naming';
+import { Waiting } from '../../shared/setback';
 import { CODES, isTimeout, quoted, unless } from '../../shared/sql';
-import type { Remarks, Session } from '../runtime/context';
 import { drilledSnapshot } from '../drill/records';
 import { neededSnapshot, runningRestore } from '../restore/progress';
-import { Waiting } from '../../shared/setback';
+import type { Remarks, Session } from '../runtime/context';
 import { listSnapshots, runningStatement } from '../store/listing';
 
 export async function prune(session: Session, { store, keep }: BackupConfig, repository: string): Promise<Remarks> {

@@ -1,10 +1,10 @@
 /** The steps that make a new cluster usable. */
 import { CLUSTER_ID_KEY, TOPOLOGY } from '../../shared/contract';
 import { log } from '../../shared/log';
+import { Attempts } from '../../shared/setback';
 import { CODES, unless } from '../../shared/sql';
 import type { Context, Session } from '../runtime/context';
 import { generate } from './generate';
-import { Attempts } from '../../shared/setback';
 
 /** Fills each generated Secret that is empty. */
 export async function fillSecrets(context: Context): Promise<void> {

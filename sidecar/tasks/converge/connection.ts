@@ -1,8 +1,8 @@
 /** Fills the Secret from which an application learns how to connect. */
 import { OWNER_LABELS, type Connection } from '../../shared/contract';
 import { log } from '../../shared/log';
-import type { Context } from '../runtime/context';
 import { PATIENT_TRIES, Setback } from '../../shared/setback';
+import type { Context } from '../runtime/context';
 
 /** The database of a PostgreSQL address is the session's default schema. */
 const SCHEMA = 'doc';

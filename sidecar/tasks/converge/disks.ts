@@ -1,7 +1,7 @@
 import { log } from '../../shared/log';
 import { bytesOf } from '../../shared/quantity';
-import type { Context } from '../runtime/context';
 import { Attempts, Failed, Setback, Waiting } from '../../shared/setback';
+import type { Context } from '../runtime/context';
 
 interface Claim {
   readonly spec: {

@@ -2,12 +2,12 @@
 import { isRebuildPaused } from '../../shared/away';
 import { excludedNodes, liveNodes, shardActivity } from '../../shared/cluster-state';
 import type { GroupConfig } from '../../shared/contract';
-import type { Sql } from '../../shared/sql';
 import { Markers } from '../../shared/markers';
 import type { Reason } from '../../shared/reasons';
+import { Stuck, Waiting } from '../../shared/setback';
+import type { Sql } from '../../shared/sql';
 import type { Remarks, Session } from '../runtime/context';
 import { excludeInTables } from './drain-filters';
-import { Stuck, Waiting } from '../../shared/setback';
 
 const SETTING = '"cluster.routing.allocation.exclude._name"';
 

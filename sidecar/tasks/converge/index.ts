@@ -1,21 +1,21 @@
 import { resumeRebuild } from '../../shared/away';
 import type { StepName } from '../../shared/reasons';
-import { convergeSystemUser, endBootstrapping, fillSecrets } from './bootstrap';
-import { connect } from '../runtime/connect';
-import type { Session } from '../runtime/context';
-import { growDisks } from './disks';
-import { convergeDrain } from './drain';
 import { unblockAbandoned } from '../lifecycle/blocks';
 import { migrate } from '../migrations';
-import { convergePrincipals } from './principals';
-import { automaticRestore, judgeStore, recoveryState, release } from '../restore/recovery';
 import { restoreOnce } from '../restore';
 import { giveUp } from '../restore/failure';
 import { carryOver, openRestore, spendRequest } from '../restore/progress';
+import { automaticRestore, judgeStore, recoveryState, release } from '../restore/recovery';
+import { connect } from '../runtime/connect';
+import type { Session } from '../runtime/context';
 import type { Pass } from '../runtime/run';
-import { convergeSettings } from './settings';
 import type { Steps } from '../runtime/steps';
 import { tendStore } from '../store/upkeep';
+import { convergeSystemUser, endBootstrapping, fillSecrets } from './bootstrap';
+import { growDisks } from './disks';
+import { convergeDrain } from './drain';
+import { convergePrincipals } from './principals';
+import { convergeSettings } from './settings';
 
 /** A restore replaces the users, the settings and the markers that these steps look after. */
 const AFTER_RESTORE = ['system', 'users', 'settings', 'drain', 'migrations'] as const;

@@ -2,12 +2,12 @@
 import type { Principal } from '../../shared/contract';
 import { log } from '../../shared/log';
 import type { Reason } from '../../shared/reasons';
+import { Attempts, Setback, triesFor } from '../../shared/setback';
 import { CODES, hasCode, quoted, SqlError } from '../../shared/sql';
-import { publishConnection } from './connection';
 import type { Session } from '../runtime/context';
+import { publishConnection } from './connection';
 import { generate } from './generate';
 import { clause, describe, ledgerGuards, privilegeChanges, readingRights, type HeldPrivilege } from './grants';
-import { Attempts, Setback, triesFor } from '../../shared/setback';
 
 export interface Existing {
   readonly name: string;

@@ -6,11 +6,11 @@
  */
 import type { Principal } from '../../shared/contract';
 import { Markers } from '../../shared/markers';
+import { Failed } from '../../shared/setback';
 import { CODES, quoted, unless, type Sql } from '../../shared/sql';
 import type { Remarks, Session } from '../runtime/context';
 import { readPrivileges } from './grants';
 import { Changes, type Existing } from './principal-changes';
-import { Failed } from '../../shared/setback';
 
 async function readExisting(sql: Sql): Promise<Map<string, Existing>> {
   // Not every release has the column `jwt`.

@@ -1,5 +1,5 @@
-import { quoted, SqlError } from '../../shared/sql';
 import { Markers } from '../../shared/markers';
+import { quoted, SqlError } from '../../shared/sql';
 import type { Session } from '../runtime/context';
 
 /** Sets the run-time settings of the file, and resets those that it once had. Others stay as they are. */

@@ -1,8 +1,8 @@
 /** Runs the user's queries on the restored data. */
 import { DRILL_USER, type WrongAnswer } from '../../shared/drill';
 import type { Reason } from '../../shared/reasons';
-import { CODES, quoted, unless } from '../../shared/sql';
 import { Failed } from '../../shared/setback';
+import { CODES, quoted, unless } from '../../shared/sql';
 import type { DrillSession } from './session';
 
 const LONGEST_QUERY = 200;

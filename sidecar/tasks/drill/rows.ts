@@ -1,8 +1,8 @@
 /** Whether the tables that had rows have come back with some. It needs no query of the user's. */
 import { DRILL_RECORDS, type DrillRecord } from '../../shared/drill';
+import { Failed } from '../../shared/setback';
 import type { Context } from '../runtime/context';
 import { annotationOf, MOST_RECORDED_TABLES } from '../runtime/records';
-import { Failed } from '../../shared/setback';
 import { inventory, nameOf } from '../store/contents';
 import type { DrillSession } from './session';
 import type { Source } from './snapshot';

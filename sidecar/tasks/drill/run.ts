@@ -6,9 +6,9 @@ import { CLUSTER_ID_KEY, TASK_CONFIG_KEY, type TaskConfig } from '../../shared/c
 import type { DrillConfig, DrillRecord } from '../../shared/drill';
 import { log, messageOf } from '../../shared/log';
 import type { Reason, Result } from '../../shared/reasons';
+import { Failed, setbacksOf } from '../../shared/setback';
 import type { Context, World } from '../runtime/context';
 import { recordOf } from '../runtime/records';
-import { Failed, setbacksOf } from '../../shared/setback';
 import type { DrillNode } from './node';
 import { runQueries } from './queries';
 import { publishDrill } from './records';

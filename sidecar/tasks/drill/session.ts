@@ -1,8 +1,8 @@
 import { formedClusterId, isStateHidden } from '../../shared/cluster-state';
 import type { DrillConfig } from '../../shared/drill';
+import { setbacksOf } from '../../shared/setback';
 import { sqlOver, type Sql } from '../../shared/sql';
 import type { Context, Session } from '../runtime/context';
-import { setbacksOf } from '../../shared/setback';
 import type { DrillNode } from './node';
 
 /** `sql` reaches the throw-away node. `clusterId` is that of the live cluster, whose backups are meant. */

@@ -2,8 +2,8 @@
 import { isBackup, isUnreadable, isWhole, type Snapshot } from '../../shared/backups/snapshot';
 import { RECORDS, type GoodBackup } from '../../shared/contract';
 import { clusterTag, parseSnapshotName } from '../../shared/naming';
-import { annotationOf } from '../runtime/records';
 import { Failed, Stuck } from '../../shared/setback';
+import { annotationOf } from '../runtime/records';
 import { readStore } from '../store/read';
 import type { DrillSession } from './session';
 

@@ -2,16 +2,6 @@
 import { settled, type Snapshot } from '../../shared/backups/snapshot';
 import type { Store } from '../../shared/contract';
 import { canReadBack, tableOf } from '../../shared/lifecycle/contract';
-import { log, messageOf } from '../../shared/log';
-import { archiveName, shortHash } from '../../shared/naming';
-import { hasCode, isTimeout, quoted, SqlError } from '../../shared/sql';
-import type { Session } from '../runtime/context';
-import { Failed, Setback, Stuck, Waiting } from '../../shared/setback';
-import { storeSql } from '../store/listing';
-import { ownFolder } from '../store/own';
-import { storeTrouble } from '../store/repository';
-import { TURN_TAG } from '../../shared/sql';
-import { block } from './blocks';
 import {
   isAmong,
   partitionClause,
@@ -19,6 +9,15 @@ import {
   type StoredPartition,
   type Table,
 } from '../../shared/lifecycle/partition';
+import { log, messageOf } from '../../shared/log';
+import { archiveName, shortHash } from '../../shared/naming';
+import { Failed, Setback, Stuck, Waiting } from '../../shared/setback';
+import { hasCode, isTimeout, quoted, SqlError, TURN_TAG } from '../../shared/sql';
+import type { Session } from '../runtime/context';
+import { storeSql } from '../store/listing';
+import { ownFolder } from '../store/own';
+import { storeTrouble } from '../store/repository';
+import { block } from './blocks';
 import { ReadBack } from './read-back';
 
 /** How long to stay with CREATE SNAPSHOT. One that takes longer goes on, and a later pass finds it by its name. */

@@ -4,13 +4,6 @@
  * user's, and is never lifted.
  */
 import { activeDrop, tableOf } from '../../shared/lifecycle/contract';
-import { log } from '../../shared/log';
-import { CODES, unless, type Sql } from '../../shared/sql';
-import type { Session } from '../runtime/context';
-import { annotate, annotationOf } from '../runtime/records';
-import { withTurn } from '../runtime/turn';
-import { dropIdleCopies, isCopy } from './copies';
-import { forgetRules } from './memory';
 import {
   partitionClause,
   valuesInSql,
@@ -18,6 +11,13 @@ import {
   type Table,
   type Values,
 } from '../../shared/lifecycle/partition';
+import { log } from '../../shared/log';
+import { CODES, unless, type Sql } from '../../shared/sql';
+import type { Session } from '../runtime/context';
+import { annotate, annotationOf } from '../runtime/records';
+import { withTurn } from '../runtime/turn';
+import { dropIdleCopies, isCopy } from './copies';
+import { forgetRules } from './memory';
 
 /** An allocation filter with no value has no effect, and is the only setting that takes a name of ours. */
 const ATTRIBUTE = 'cdk8s_archiving';

@@ -1,8 +1,8 @@
 /** The tables into which archives are read back. Each holds one partition, and is in our own schema, which no user reads. */
 import { LEDGER_SCHEMA } from '../../shared/migrations';
+import { Waiting } from '../../shared/setback';
 import { quoted, type Sql } from '../../shared/sql';
 import type { Session } from '../runtime/context';
-import { Waiting } from '../../shared/setback';
 import { withTurn } from '../runtime/turn';
 
 export const COPY_PREFIX = 'read_back_';

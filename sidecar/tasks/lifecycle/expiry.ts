@@ -1,17 +1,16 @@
 /** Drops the partitions that are due, each after its archive if the rule asks for one. */
 import { RECORDS, type TaskRecord } from '../../shared/contract';
 import { tableOf, type LifecycleRule } from '../../shared/lifecycle/contract';
+import { condition, periodStart, type Partition, type Table } from '../../shared/lifecycle/partition';
 import { log, messageOf } from '../../shared/log';
-import { quoted } from '../../shared/sql';
+import { Failed, Stuck, Waiting } from '../../shared/setback';
+import { quoted, TURN_TAG } from '../../shared/sql';
 import type { Session } from '../runtime/context';
 import { annotationOf } from '../runtime/records';
-import { Failed, Stuck, Waiting } from '../../shared/setback';
 import { withTurn } from '../runtime/turn';
-import { TURN_TAG } from '../../shared/sql';
 import { archiveRepository, Archiver } from './archive';
 import { unblock } from './blocks';
 import { FirstDrop } from './first-drop';
-import { condition, periodStart, type Partition, type Table } from '../../shared/lifecycle/partition';
 import type { Tally } from './progress';
 import type { Reader } from './roll-ups';
 import { slice } from './slice';

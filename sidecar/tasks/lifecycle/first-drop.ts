@@ -1,12 +1,12 @@
 /** The snapshot of a table that comes before the first drop by a rule which drops more, or whose table is another one. */
 import { tableOf, type LifecycleRule } from '../../shared/lifecycle/contract';
+import { isAmong, type Partition, type StoredPartition } from '../../shared/lifecycle/partition';
 import { log } from '../../shared/log';
 import { shortHash } from '../../shared/naming';
 import type { Session } from '../runtime/context';
 import { storeSql } from '../store/listing';
 import { safetySnapshot } from '../store/safety';
 import { partitionIds, remember } from './memory';
-import { isAmong, type Partition, type StoredPartition } from '../../shared/lifecycle/partition';
 import type { Tally } from './progress';
 import type { Survey } from './survey';
 

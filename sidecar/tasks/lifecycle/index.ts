@@ -1,10 +1,10 @@
 /** The lifecycle task: it moves, optimizes, archives and drops the partitions that have reached the age of a step. */
 import { activeDrop, tableOf, type LifecycleRule } from '../../shared/lifecycle/contract';
+import { Attempts, Waiting } from '../../shared/setback';
+import { pendingRestore } from '../restore/recovery';
 import { connect } from '../runtime/connect';
 import type { Remarks, Session } from '../runtime/context';
-import { pendingRestore } from '../restore/recovery';
 import type { Pass } from '../runtime/run';
-import { Attempts, Waiting } from '../../shared/setback';
 import { withTurn } from '../runtime/turn';
 import { blockedTables, unblock } from './blocks';
 import { dropIdleCopies, isCopy, restoringTables } from './copies';

@@ -6,9 +6,9 @@
  */
 import { activeDrop, tableOf, type LifecycleRule } from '../../shared/lifecycle/contract';
 import { Markers } from '../../shared/markers';
+import { Stuck } from '../../shared/setback';
 import type { Sql } from '../../shared/sql';
 import type { Session } from '../runtime/context';
-import { Stuck } from '../../shared/setback';
 import type { Survey } from './survey';
 
 const KIND = 'rule';

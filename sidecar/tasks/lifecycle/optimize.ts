@@ -1,10 +1,10 @@
 /** Merges each shard of a partition into one segment, which is smaller and quicker to read. */
 import { tableOf, type LifecycleRule } from '../../shared/lifecycle/contract';
+import { partitionClause, type Partition, type Table } from '../../shared/lifecycle/partition';
+import { Waiting } from '../../shared/setback';
 import { isTimeout } from '../../shared/sql';
 import type { Session } from '../runtime/context';
-import { Waiting } from '../../shared/setback';
 import { runningStatement } from '../store/listing';
-import { partitionClause, type Partition, type Table } from '../../shared/lifecycle/partition';
 import type { Tally } from './progress';
 import { slice } from './slice';
 

@@ -9,10 +9,10 @@ import {
   type LifecycleRule,
   type TableProgress,
 } from '../../shared/lifecycle/contract';
+import { periodStart, type Partition } from '../../shared/lifecycle/partition';
 import { parseSnapshotName } from '../../shared/naming';
 import type { Context } from '../runtime/context';
 import { annotate, annotationOf } from '../runtime/records';
-import { periodStart, type Partition } from '../../shared/lifecycle/partition';
 import type { Survey } from './survey';
 
 const countsOf = (count: (action: Action) => number): Counts =>

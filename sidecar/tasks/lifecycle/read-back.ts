@@ -3,14 +3,14 @@
  * files that earlier ones have stored without looking at them, so it is SUCCESS even if they have gone.
  */
 import { tableOf } from '../../shared/lifecycle/contract';
+import { partitionClause, type Partition, type Table } from '../../shared/lifecycle/partition';
 import { LEDGER_SCHEMA } from '../../shared/migrations';
 import { shortHash } from '../../shared/naming';
+import { Failed, Stuck, Waiting, type Setback } from '../../shared/setback';
 import { quoted, SqlError, type Sql } from '../../shared/sql';
 import type { Session } from '../runtime/context';
 import { annotate, annotationOf } from '../runtime/records';
-import { Failed, Stuck, Waiting, type Setback } from '../../shared/setback';
 import { COPY_PREFIX, dropCopy, isArriving, PRIMARIES, primariesOf, restoringTables, type Primary } from './copies';
-import { partitionClause, type Partition, type Table } from '../../shared/lifecycle/partition';
 
 /** How long one pass stays with an archive, so that a commit which takes the rule back is seen before the drop. */
 const STAY_MS = 30_000;

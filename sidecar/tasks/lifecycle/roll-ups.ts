@@ -3,10 +3,10 @@ import type { TaskRecord } from '../../shared/contract';
 import { tableOf, type LifecycleRule, type RollUp } from '../../shared/lifecycle/contract';
 import { LEDGER_SCHEMA, SCHEDULE_RECORD, type Schedule } from '../../shared/migrations';
 import { shortHash } from '../../shared/naming';
+import { Waiting } from '../../shared/setback';
 import { CODES, unless, type Sql } from '../../shared/sql';
 import type { Session } from '../runtime/context';
 import { annotationOf } from '../runtime/records';
-import { Waiting } from '../../shared/setback';
 
 /** A record that has said `waiting` for longer is taken to be a killed run's. */
 const RUNNING_MS = 600_000;

@@ -1,6 +1,6 @@
 import { tableOf, type LifecycleRule } from '../../shared/lifecycle/contract';
-import type { Context } from '../runtime/context';
 import { Waiting } from '../../shared/setback';
+import type { Context } from '../runtime/context';
 
 const SLICE_MS = 30_000;
 

@@ -3,12 +3,12 @@ import { isRebuildPaused } from '../../shared/away';
 import { excludedNodes, liveNodes, shardActivity } from '../../shared/cluster-state';
 import type { TaskConfig } from '../../shared/contract';
 import { tableOf, type LifecycleRule } from '../../shared/lifecycle/contract';
+import { partitionClause, type Partition, type Table } from '../../shared/lifecycle/partition';
+import { Stuck, Waiting } from '../../shared/setback';
 import type { Sql } from '../../shared/sql';
-import type { Session } from '../runtime/context';
 import { drainingNodes, refusalsOf, type Allocation } from '../converge/drain';
 import { attributesOf, EXCLUDED_NAMES, groupOf } from '../converge/drain-filters';
-import { Stuck, Waiting } from '../../shared/setback';
-import { partitionClause, type Partition, type Table } from '../../shared/lifecycle/partition';
+import type { Session } from '../runtime/context';
 import type { Tally } from './progress';
 import { slice } from './slice';
 

@@ -2,8 +2,8 @@
 import { UNSCHEDULED_DAYS } from '../../shared/backups/keep';
 import type { Migrations } from '../../shared/migrations';
 import type { Reason } from '../../shared/reasons';
-import type { Remarks, Session } from '../runtime/context';
 import { Failed, Setback, Stuck, Waiting } from '../../shared/setback';
+import type { Remarks, Session } from '../runtime/context';
 import { readLedger, type Entry } from './ledger';
 import { baselineEntry, decisionOn, MIGRATION_SERIES, nextMigration, reached } from './order';
 import { runScript, unconfirmed, type Move } from './runner';

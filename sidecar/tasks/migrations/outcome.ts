@@ -1,10 +1,9 @@
 /** Sends a statement that the ledger has as started, and finds out what came of it. */
 import { log, messageOf } from '../../shared/log';
 import { SQL_USER } from '../../shared/migrations';
-import type { Login, Sql } from '../../shared/sql';
-import type { Session } from '../runtime/context';
 import { Waiting } from '../../shared/setback';
-import { TURN_TAG } from '../../shared/sql';
+import { TURN_TAG, type Login, type Sql } from '../../shared/sql';
+import type { Session } from '../runtime/context';
 import { idOf, LEDGER, reread, type Entry, type Outcome } from './ledger';
 
 /** It has no line break, so the lines in CrateDB's messages count from the statement's first. */

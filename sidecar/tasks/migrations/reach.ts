@@ -1,10 +1,10 @@
 /** Sees to it that a statement can reach all rows of its tables. */
 import { tableOf } from '../../shared/lifecycle/contract';
 import type { SqlStatement } from '../../shared/migrations';
-import type { Sql } from '../../shared/sql';
-import type { Session } from '../runtime/context';
-import { unblock } from '../lifecycle/blocks';
 import { Stuck } from '../../shared/setback';
+import type { Sql } from '../../shared/sql';
+import { unblock } from '../lifecycle/blocks';
+import type { Session } from '../runtime/context';
 import { countQuery, planOf } from './count-query';
 import type { Entry } from './ledger';
 import type { Path } from './tables';

@@ -4,9 +4,9 @@
  */
 import type { SqlStatement } from '../../shared/migrations';
 import { shortHash } from '../../shared/naming';
+import { Stuck } from '../../shared/setback';
 import { quoted, type Login, type Sql } from '../../shared/sql';
 import type { Session } from '../runtime/context';
-import { Stuck } from '../../shared/setback';
 import { countQuery, type CountQuery } from './count-query';
 import { claim, forget, reread, type Entry, type Outcome } from './ledger';
 import { answerOf, awaitEnd, replyOf, send } from './outcome';

@@ -1,11 +1,11 @@
 /** Keeps a statement from destroying a table by the way, and saves the tables that it is meant to harm. */
 import { LEDGER_SCHEMA, type SqlStatement } from '../../shared/migrations';
+import { MOST_NAMED } from '../../shared/reasons/migrations';
+import { Failed, Setback } from '../../shared/setback';
 import { quoted, SqlError, type Sql } from '../../shared/sql';
 import type { Session } from '../runtime/context';
-import { Failed, Setback } from '../../shared/setback';
 import { safetySnapshot } from '../store/safety';
 import type { Entry } from './ledger';
-import { MOST_NAMED } from '../../shared/reasons/migrations';
 
 /** A schema and a name. */
 export type Path = readonly string[];

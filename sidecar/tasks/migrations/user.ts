@@ -3,9 +3,9 @@ import { randomBytes } from 'node:crypto';
 import { runsBefore } from '../../shared/cluster-state';
 import { messageOf } from '../../shared/log';
 import { LEDGER_SCHEMA, SQL_USER } from '../../shared/migrations';
+import { Stuck, Waiting } from '../../shared/setback';
 import { CODES, unless, type Login } from '../../shared/sql';
 import type { Session } from '../runtime/context';
-import { Stuck, Waiting } from '../../shared/setback';
 
 /** Makes the user what it should be, with a new password that only this turn knows, and proves that it can log in. */
 export async function prepareUser({ sql }: Session): Promise<Login> {

@@ -2,12 +2,12 @@
 import type { RestoreConfig } from '../../shared/contract';
 import { isSame } from '../../shared/restore/relations';
 import { isStarted, primaries } from '../../shared/restore/watch';
+import { Waiting } from '../../shared/setback';
 import type { Session } from '../runtime/context';
 import type { Plan } from './plan';
 import { runningRestore, save, type Progress } from './progress';
 import { lockOut, takesAll } from './sections';
 import { hashes, origins } from './tables';
-import { Waiting } from '../../shared/setback';
 
 /** Call it with the turn. It throws Waiting if the restore had begun, and otherwise does nothing. */
 export async function adopt(session: Session, config: RestoreConfig, plan: Plan, claim: Progress): Promise<void> {

@@ -4,8 +4,8 @@ import { Markers } from '../../shared/markers';
 import type { Reason } from '../../shared/reasons';
 import { explain } from '../../shared/reasons/words';
 import type { Session } from '../runtime/context';
-import { recoveryState } from './recovery';
 import { beganBlank, CLOSED, idOf, isRestored, readProgress, save, type Progress } from './progress';
+import { recoveryState } from './recovery';
 import { clear } from './tables';
 
 /** A cluster that is held back counts as blank, even if somebody has created a table in it. */

@@ -7,20 +7,20 @@ import { checkArrived, copyOf, newPrefix } from '../../shared/restore/copies';
 import { covers, type Listed } from '../../shared/restore/pieces';
 import { existingAmong, plainName, relations } from '../../shared/restore/relations';
 import { Watch } from '../../shared/restore/watch';
+import { Failed, Waiting } from '../../shared/setback';
 import { SqlError } from '../../shared/sql';
 import type { Clock, Remarks, Session } from '../runtime/context';
 import { annotationOf } from '../runtime/records';
+import { withTurn } from '../runtime/turn';
+import { storeSql } from '../store/listing';
+import { readStore } from '../store/read';
+import { unregisterAll } from '../store/repository';
 import { adopt } from './adopt';
 import { isBlankFor } from './failure';
 import { planFor, type Plan } from './plan';
 import { CLOSED, idOf, isRestored, save, type Progress } from './progress';
 import { begin, finish, supplyFunctions } from './sections';
 import { checkOrigin, checkRoom, clear, hashes, place, settleBlocks } from './tables';
-import { Failed, Waiting } from '../../shared/setback';
-import { storeSql } from '../store/listing';
-import { readStore } from '../store/read';
-import { unregisterAll } from '../store/repository';
-import { withTurn } from '../runtime/turn';
 
 /** After this long, a run that claimed the restore and never started it counts as dead. */
 const CLAIM_MS = 60_000;

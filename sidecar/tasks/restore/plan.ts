@@ -4,8 +4,8 @@ import { isBackup, type Snapshot } from '../../shared/backups/snapshot';
 import type { RestoreRequest } from '../../shared/contract';
 import { contentsOf, heldAmong, inWords, readingsOf, type Contents, type Piece } from '../../shared/restore/pieces';
 import { plainName, tableNamed, type TableName } from '../../shared/restore/relations';
-import type { Sql } from '../../shared/sql';
 import { Failed } from '../../shared/setback';
+import type { Sql } from '../../shared/sql';
 
 export interface Plan extends Contents {
   readonly snapshot: Snapshot;

@@ -13,16 +13,16 @@ import {
 } from '../../shared/contract';
 import { clusterTag, parseSnapshotName } from '../../shared/naming';
 import type { Reason } from '../../shared/reasons';
+import { Failed, Setback, Waiting } from '../../shared/setback';
 import { HELD_KEY } from '../../shared/task-flags';
 import type { Remarks, Session } from '../runtime/context';
 import { annotationOf } from '../runtime/records';
-import { wantsAllTables } from './plan';
-import { isBlank, openRestore, spendRequest } from './progress';
-import { noteForgotten } from './tables';
-import { Failed, Setback, Waiting } from '../../shared/setback';
 import { requestLabel } from '../store/own';
 import { readStore } from '../store/read';
 import { registered, storeName } from '../store/repository';
+import { wantsAllTables } from './plan';
+import { isBlank, openRestore, spendRequest } from './progress';
+import { noteForgotten } from './tables';
 
 async function recorded(session: Session): Promise<Recovery | undefined> {
   const { value } = await annotationOf<Recovery>(session, RECORDS.recovery);

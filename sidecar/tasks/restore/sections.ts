@@ -7,8 +7,8 @@ import { keepingFunctions } from '../../shared/restore/keep';
 import { tablesOf } from '../../shared/restore/relations';
 import { bringFunctions, restoreFrom, restoreSection } from '../../shared/restore/send';
 import { CODES, quoted, SqlError, unless, type Sql } from '../../shared/sql';
-import type { Session } from '../runtime/context';
 import { prepareUser } from '../migrations/user';
+import type { Session } from '../runtime/context';
 import { wantsAllTables, type Plan } from './plan';
 import type { Progress } from './progress';
 

@@ -17,12 +17,12 @@ import {
   type TableName,
 } from '../../shared/restore/relations';
 import { isStarted, primaries } from '../../shared/restore/watch';
+import { Failed, Waiting } from '../../shared/setback';
 import type { Sql } from '../../shared/sql';
 import type { Session } from '../runtime/context';
 import { annotationOf } from '../runtime/records';
 import type { Plan } from './plan';
 import { save, type Progress } from './progress';
-import { Failed, Waiting } from '../../shared/setback';
 
 /** Copying goes on in CrateDB after this, and a later pass finds it. */
 const LONG_SECONDS = 900;

@@ -4,14 +4,14 @@
  */
 import { log, messageOf } from '../../shared/log';
 import type { Reason } from '../../shared/reasons';
-import { isEarlier, lineOf } from '../../shared/rollout/lines';
-import { SqlError } from '../../shared/sql';
 import { explain } from '../../shared/reasons/words';
+import { isEarlier, lineOf } from '../../shared/rollout/lines';
+import { Failed, PATIENT_TRIES, Setback, Waiting } from '../../shared/setback';
+import { SqlError } from '../../shared/sql';
 import { connect } from '../runtime/connect';
 import type { Context, Session } from '../runtime/context';
 import { publish, recordOf } from '../runtime/records';
 import type { Pass } from '../runtime/run';
-import { Failed, PATIENT_TRIES, Setback, Waiting } from '../../shared/setback';
 import type { Steps } from '../runtime/steps';
 import { withTurn } from '../runtime/turn';
 import { askNodes, downNodes, redTables, unreplicatedTables, whyKeep } from './checks';

@@ -1,9 +1,9 @@
 /** The cluster's pods, as Kubernetes reports them, beside what their StatefulSets ask for. */
 import type { GroupConfig } from '../../shared/contract';
 import { LINE_STATEMENT, ROLLOUT_ANNOTATIONS } from '../../shared/rollout/contract';
+import { Setback, Waiting } from '../../shared/setback';
 import type { Context } from '../runtime/context';
 import type { Stored } from '../runtime/kube';
-import { Setback, Waiting } from '../../shared/setback';
 
 interface Container {
   readonly name: string;

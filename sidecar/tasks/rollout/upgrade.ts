@@ -2,13 +2,13 @@
 import { randomBytes } from 'node:crypto';
 import { log } from '../../shared/log';
 import type { Reason } from '../../shared/reasons';
-import { canFollow, isEarlier } from '../../shared/rollout/lines';
-import type { Sql } from '../../shared/sql';
 import { explain } from '../../shared/reasons/words';
+import { canFollow, isEarlier } from '../../shared/rollout/lines';
+import { Waiting } from '../../shared/setback';
+import type { Sql } from '../../shared/sql';
 import { Backup } from '../backup';
 import type { Clock, Session } from '../runtime/context';
 import { recordOf } from '../runtime/records';
-import { Waiting } from '../../shared/setback';
 import { Steps } from '../runtime/steps';
 import { appliedSet } from './members';
 import type { Node } from './order';

@@ -1,9 +1,9 @@
 import { formedClusterId, isStateHidden } from '../../shared/cluster-state';
 import { messageOf } from '../../shared/log';
 import type { Reason } from '../../shared/reasons';
+import { Waiting } from '../../shared/setback';
 import { sqlOver, type Sql } from '../../shared/sql';
 import type { Context, Session } from './context';
-import { Waiting } from '../../shared/setback';
 
 const STATEMENT_SECONDS = 30;
 /** An address can outlive its pod, and then never answers. */

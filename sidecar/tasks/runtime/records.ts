@@ -1,8 +1,8 @@
 /** What tasks leave on the state ConfigMap, for `status` and for each other. */
 import { RECORDS, type TaskRecord } from '../../shared/contract';
 import type { Result, StepReport } from '../../shared/reasons';
-import { flagsPatch } from '../../shared/task-flags';
 import { explainSteps } from '../../shared/reasons/words';
+import { flagsPatch } from '../../shared/task-flags';
 import type { Context } from './context';
 
 /** Kubernetes allows an object 256 KiB of annotations, so lists and foreign text are cut. */

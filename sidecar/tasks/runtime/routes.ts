@@ -3,8 +3,8 @@ import { lookup } from 'node:dns/promises';
 import { PORTS, TIMEOUT_HEADER } from '../../shared/contract';
 import { exchange } from '../../shared/http';
 import { log, messageOf } from '../../shared/log';
-import type { Context, Route } from './context';
 import { Waiting } from '../../shared/setback';
+import type { Context, Route } from './context';
 
 export function sidecarRoute(url: URL, token: string): Route {
   const headers = { token: Buffer.from(token.trim()).toString('latin1'), 'content-type': 'application/json' };

@@ -4,9 +4,9 @@
  */
 import { TASK_CONFIG_KEY, type TaskConfig, type TaskRecord } from '../../shared/contract';
 import { log, messageOf } from '../../shared/log';
+import { Waiting } from '../../shared/setback';
 import type { Context, World } from './context';
 import { publish, recordOf } from './records';
-import { Waiting } from '../../shared/setback';
 import { SHORTEST_PAUSE, Steps } from './steps';
 
 /** One attempt at all that is left to do. What takes long goes on in CrateDB, and a later pass looks at it again. */

@@ -1,6 +1,6 @@
 import type { Reason, Result, StepName, StepReport } from '../../shared/reasons';
-import type { Clock, Remarks } from './context';
 import { setbacksOf } from '../../shared/setback';
+import type { Clock, Remarks } from './context';
 
 /** The pause after a first try, in milliseconds. */
 export const SHORTEST_PAUSE = 1500;

@@ -1,6 +1,6 @@
 /** What a snapshot can hold. CrateDB refuses all of one that names a closed table, or a shard that has no node. */
-import { quoted, type Sql } from '../../shared/sql';
 import { partitionClause, valuesInSql, type Values } from '../../shared/lifecycle/partition';
+import { quoted, type Sql } from '../../shared/sql';
 
 export interface Contents {
   /** What follows the snapshot's name in CREATE SNAPSHOT. */

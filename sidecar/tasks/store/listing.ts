@@ -2,9 +2,9 @@
 import { snapshotsIn, type Snapshot } from '../../shared/backups/snapshot';
 import type { Store } from '../../shared/contract';
 import { messageOf } from '../../shared/log';
+import { Stuck } from '../../shared/setback';
 import { isTimeout, SqlError, type Sql } from '../../shared/sql';
 import type { Session } from '../runtime/context';
-import { Stuck } from '../../shared/setback';
 import { storeName, storeTrouble } from './repository';
 
 /** CrateDB reads two files of every snapshot of every repository for `sys.snapshots`, whatever the query's filter. */

@@ -1,13 +1,13 @@
 /** The one folder of the store that this cluster writes to. */
 import { isBackup, type Snapshot } from '../../shared/backups/snapshot';
-import type { RestoreRequest, Store } from '../../shared/contract';
 import { runsBefore } from '../../shared/cluster-state';
+import type { RestoreRequest, Store } from '../../shared/contract';
 import { log } from '../../shared/log';
 import { LEDGER_SCHEMA } from '../../shared/migrations';
 import { clusterTag, shortHash, snapshotName } from '../../shared/naming';
+import { Setback } from '../../shared/setback';
 import { quoted, SqlError } from '../../shared/sql';
 import type { Session } from '../runtime/context';
-import { Setback } from '../../shared/setback';
 import { listSnapshots } from './listing';
 import { folderOf, LIST_FOLDER, readFolders } from './read';
 import { Folders, storeTrouble, unregisterAll } from './repository';

@@ -5,9 +5,9 @@
  */
 import { snapshotOf, type Snapshot } from '../../shared/backups/snapshot';
 import type { Store } from '../../shared/contract';
+import { Setback, Stuck } from '../../shared/setback';
 import { quoted, SqlError } from '../../shared/sql';
 import type { Session } from '../runtime/context';
-import { Setback, Stuck } from '../../shared/setback';
 import { listSnapshots } from './listing';
 import { Folders, storeName, storeTrouble, unregisterAll, type Purpose } from './repository';
 

@@ -1,12 +1,12 @@
 /** Snapshot repositories. A repository's name carries a hash of its options, so rotated credentials make a new one. */
-import type { StoreName } from '../../shared/reasons/backups';
 import { runsBefore } from '../../shared/cluster-state';
 import { REPOSITORY_PREFIX, type Store } from '../../shared/contract';
 import { messageOf } from '../../shared/log';
 import { shortHash } from '../../shared/naming';
+import type { StoreName } from '../../shared/reasons/backups';
+import { Stuck, Waiting } from '../../shared/setback';
 import { CODES, hasCode, isTimeout, quoted, SqlError, unless, type Sql } from '../../shared/sql';
 import type { Session } from '../runtime/context';
-import { Stuck, Waiting } from '../../shared/setback';
 
 export type Purpose = keyof typeof REPOSITORY_PREFIX;
 

@@ -1,7 +1,7 @@
 /** The snapshot that a task takes of the tables whose rows it is about to destroy. */
+import { Stuck } from '../../shared/setback';
 import { quoted } from '../../shared/sql';
 import type { Clock, Session } from '../runtime/context';
-import { Stuck } from '../../shared/setback';
 import { inventory, nameOf, readableOf } from './contents';
 import { Taking } from './taking';
 

@@ -7,8 +7,8 @@ import { expired, kept } from '../../../sidecar/shared/backups/keep';
 import { parseSnapshotName, snapshotName } from '../../../sidecar/shared/naming';
 import { kindOfJob } from '../../../sidecar/tasks/backup';
 import { render } from '../../support/render';
-import { SEED } from '../../support/specs';
 import { DAY, HOUR, NOW, snapshot } from '../../support/snapshots';
+import { SEED } from '../../support/specs';
 
 /** The ages, in hours, that are left after a run of backups with these gaps, each followed by retention. */
 function after(gaps: number[], keep: Parameters<typeof kept>[1]) {

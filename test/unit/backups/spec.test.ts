@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { renderCluster } from '../../../lib/render';
 import { isError } from '../../../lib/base/problem';
+import { renderCluster } from '../../../lib/render';
 import { file } from '../../support/render';
 
 const errors = (spec: object) =>

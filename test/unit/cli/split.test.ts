@@ -2,8 +2,8 @@ import { basename } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { plan } from '../../../lib';
-import { renderCluster } from '../../../lib/render';
 import { partsOf } from '../../../lib/output/split';
+import { renderCluster } from '../../../lib/render';
 import { file } from '../../support/render';
 import { workspace } from '../../support/workspace';
 

@@ -2,10 +2,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { drillMetrics } from '../../../sidecar/server/metrics-sources';
 import { CLUSTER_ID_KEY } from '../../../sidecar/shared/contract';
 import { DRILL_FILES, DRILL_KEYS, DRILL_RECORDS } from '../../../sidecar/shared/drill';
 import { clusterTag } from '../../../sidecar/shared/naming';
-import { drillMetrics } from '../../../sidecar/server/metrics-sources';
 import { podNode, type DrillNode } from '../../../sidecar/tasks/drill/node';
 import { nodeFor } from '../../../sidecar/tasks/drill/placement';
 import { drilledSnapshot } from '../../../sidecar/tasks/drill/records';

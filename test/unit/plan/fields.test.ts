@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { formatPlan, plan } from '../../../lib';
-import { renderCluster } from '../../../lib/render';
 import { declaredFields, EFFECTS } from '../../../lib/plan/fields/effects';
+import { renderCluster } from '../../../lib/render';
 import { jsonSchema, type JsonSchema } from '../../../lib/spec/json-schema';
 import { BASES, valuesOf } from '../../support/field-values';
 import { SEED } from '../../support/specs';

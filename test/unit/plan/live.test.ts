@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { contextsFor } from '../../../lib/cli/contexts';
-import { liveReviewer } from '../../../lib/plan/live';
 import { plan, reviewedPlan } from '../../../lib/plan';
+import { liveReviewer } from '../../../lib/plan/live';
 import { liveCluster } from '../../support/live-cluster';
 import { render } from '../../support/render';
 

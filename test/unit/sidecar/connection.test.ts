@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { OWNER_LABELS, type Connection } from '../../../sidecar/shared/contract';
+import { SqlError } from '../../../sidecar/shared/sql';
 import { connectionValues, publishConnection } from '../../../sidecar/tasks/converge/connection';
 import { generate } from '../../../sidecar/tasks/converge/generate';
 import { convergePrincipals } from '../../../sidecar/tasks/converge/principals';
-import { SqlError } from '../../../sidecar/shared/sql';
 import { MemoryKube } from '../../recorded/support/kube';
 import { awkward, SEED } from '../../support/specs';
 

@@ -1,10 +1,10 @@
 import { lookup } from 'node:dns/promises';
 import { expect, test, vi } from 'vitest';
-import { SqlError } from '../../../sidecar/shared/sql';
 import { bytesOf } from '../../../sidecar/shared/quantity';
+import { Failed, Waiting } from '../../../sidecar/shared/setback';
+import { SqlError } from '../../../sidecar/shared/sql';
 import { recordOf } from '../../../sidecar/tasks/runtime/records';
 import { routes } from '../../../sidecar/tasks/runtime/routes';
-import { Failed, Waiting } from '../../../sidecar/shared/setback';
 import { Steps } from '../../../sidecar/tasks/runtime/steps';
 import { MemoryKube } from '../../recorded/support/kube';
 

@@ -1,9 +1,9 @@
 import { expect, test, vi } from 'vitest';
 import { RECORDS } from '../../../sidecar/shared/contract';
+import { TURN_TAG } from '../../../sidecar/shared/sql';
 import type { Session } from '../../../sidecar/tasks/runtime/context';
 import { annotate } from '../../../sidecar/tasks/runtime/records';
 import { withTurn } from '../../../sidecar/tasks/runtime/turn';
-import { TURN_TAG } from '../../../sidecar/shared/sql';
 import { MemoryKube } from '../../recorded/support/kube';
 
 function world({ jobs = [] as string[], snapshots = [] as string[] } = {}) {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { plan } from '../../../lib/plan';
 import { renderCluster } from '../../../lib/render';
 import { Fleet } from '../../../lib/render/fleet';
-import { plan } from '../../../lib/plan';
 import { parseCron, parseTimeZone } from '../../../lib/spec/cron';
 import { fault, faultFiles } from '../../support/fault-files';
 import { file, find, problems, render } from '../../support/render';

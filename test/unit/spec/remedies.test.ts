@@ -1,10 +1,10 @@
 /** Does what each message says, and checks that the mistake is gone. */
 import { expect, test } from 'vitest';
-import { parseSize } from '../../../lib/spec/quantity';
+import { formatPath, isError, type Path } from '../../../lib/base/problem';
 import { renderCluster } from '../../../lib/render';
 import { jsonSchema, type JsonSchema } from '../../../lib/spec/json-schema';
 import { parse } from '../../../lib/spec/parse';
-import { formatPath, isError, type Path } from '../../../lib/base/problem';
+import { parseSize } from '../../../lib/spec/quantity';
 import { clusterFile } from '../../../lib/spec/schema';
 import { faultPath } from '../../support/fault-files';
 import { file } from '../../support/render';

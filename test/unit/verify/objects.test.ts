@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { renderCluster } from '../../../lib/render';
 import { formatPath } from '../../../lib/base/problem';
+import { renderCluster } from '../../../lib/render';
 import { patchProblems } from '../../../lib/verify';
 import { file, find, problems } from '../../support/render';
 import { knobs, SEED, specOf } from '../../support/specs';

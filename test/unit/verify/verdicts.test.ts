@@ -1,8 +1,8 @@
 /** test/cluster/verdicts.test.ts puts the same rows to a real API server. */
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { renderCluster } from '../../../lib/render';
 import { formatPath } from '../../../lib/base/problem';
+import { renderCluster } from '../../../lib/render';
 import { file } from '../../support/render';
 import { SEED } from '../../support/specs';
 import { VERDICTS } from '../../support/verdicts';
