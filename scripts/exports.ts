@@ -1,4 +1,4 @@
-// Asks the TypeScript compiler what a module exports. The API reference and the release record are built on this.
+// Asks the TypeScript compiler what a module exports. The API reference is built on this.
 import type * as Ast from 'typescript/ast' with { 'resolution-mode': 'import' };
 import type * as Compiler from 'typescript/sync' with { 'resolution-mode': 'import' };
 

@@ -3,14 +3,7 @@ import { SizeRoundingBehavior, type Size } from 'cdk8s';
 import type * as kplus from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import type { Path } from '../base/problem';
-import type {
-  NetworkPolicyOptions,
-  SecretKeyRef,
-  SecretSource,
-  SecretValue,
-  UserPassword,
-  VolumeBackups,
-} from '../spec/props.generated';
+import type { SecretKeyRef, SecretSource, SecretValue, UserPassword } from '../spec/props.generated';
 import { formatSize } from '../spec/quantity';
 
 /** What a field takes besides its plain value, by the field's name. */
@@ -21,20 +14,17 @@ interface OtherForms {
   memory: Size;
   cpu: kplus.Cpu;
   cpus: kplus.Cpu;
-  // The plain types lack these, because programs written against 0.1.0 read them as they were then.
-  password: Omit<UserPassword, 'secretKeyRef'> & { readonly secretKeyRef?: SecretKeyRef | kplus.SecretValue };
-  networkPolicy: NetworkPolicyOptions;
-  volume: Omit<VolumeBackups, 'claimName' | 'size'> & { readonly size: Size | string | number };
 }
 
 type KeysAre<T, Other> = [keyof T, keyof Other] extends [keyof Other, keyof T] ? true : never;
-type FromSecret<T> = true extends KeysAre<T, SecretValue> | KeysAre<T, SecretSource> | KeysAre<T, SecretKeyRef>
+type FromSecret<T> = true extends
+  KeysAre<T, SecretValue> | KeysAre<T, UserPassword> | KeysAre<T, SecretSource> | KeysAre<T, SecretKeyRef>
   ? kplus.SecretValue
   : never;
 
 /**
  * Props as a construct takes them. A size may also be a `Size`, a CPU amount a `Cpu`, and a reference to a Secret a
- * cdk8s-plus `SecretValue`. It also has every form of `password`, `networkPolicy` and `backups.volume`.
+ * cdk8s-plus `SecretValue`.
  * Use it to declare a piece of props, as in `const group: Input<DataGroup> = …`.
  */
 export type Input<T> = T extends readonly (infer Item)[]

@@ -43,8 +43,8 @@ export interface CrateDbSpec {
   readonly accept?: ReadonlyArray<string>;
   /** Renders the Namespace too, protected from pruning. Default: false. */
   readonly createNamespace?: boolean;
-  /** Renders the NetworkPolicy that guards ports 4300 and 5050. With `clients`, it guards the SQL ports too. Default: true. A construct takes all of its forms, and so does a type wrapped in `Input`. */
-  readonly networkPolicy?: boolean;
+  /** Renders the NetworkPolicy that guards ports 4300 and 5050. With `clients`, it guards the SQL ports too. Default: true. */
+  readonly networkPolicy?: boolean | NetworkPolicyOptions;
   /** Port numbers. */
   readonly ports?: Ports;
   /** The `crate-control` container in each pod. */
@@ -548,8 +548,8 @@ export interface SealedSecretSource {
 export interface User {
   /** The exact name to log in with. */
   readonly name: string;
-  /** Where the password comes from. A changed Secret takes effect at the next converge. A construct takes all of its forms, and so does a type wrapped in `Input`. */
-  readonly password?: SecretValue;
+  /** Where the password comes from. A changed Secret takes effect at the next converge. */
+  readonly password?: UserPassword;
   /** Renders a Secret for an application, and has converge keep the address and the login of this user in it. */
   readonly connectionSecret?: ConnectionSecret;
   /** Lets this user log in over HTTP with a token. */
@@ -713,8 +713,8 @@ export interface GcsBackups {
 }
 
 export interface VolumeBackups {
-  /** A ReadWriteMany claim that every node mounts. Adding it restarts the nodes. Default, with `size`: `crate-backups-<name>`. A construct takes all of its forms, and so does a type wrapped in `Input`. */
-  readonly claimName: string;
+  /** A ReadWriteMany claim that every node mounts. Adding it restarts the nodes. Default, with `size`: `crate-backups-<name>`. */
+  readonly claimName?: string;
   /** Renders the claim with this size, and never prunes it. Default: you provide the claim. */
   readonly size?: string | number;
   /** The class of that claim, which has to offer ReadWriteMany. It cannot change later. Default: Kubernetes' default class. */

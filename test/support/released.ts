@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseAllDocuments } from 'yaml';
@@ -5,6 +6,12 @@ import { renderCluster } from '../../lib/render';
 import { ROOT } from './process';
 
 export const RELEASED = join(ROOT, 'test/released');
+
+/** The commit that was released as 0.2.0. */
+export const LAST_RELEASE = '1b1868e';
+
+/** False in a shallow clone, where a test that needs the release has to be skipped. */
+export const HAS_LAST_RELEASE = spawnSync('git', ['cat-file', '-e', LAST_RELEASE], { cwd: ROOT }).status === 0;
 
 export const documentsIn = (file: string): any[] =>
   parseAllDocuments(readFileSync(file, 'utf8'), { version: '1.1' }).map((document) => document.toJS());

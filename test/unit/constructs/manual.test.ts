@@ -2,9 +2,9 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { compilePrograms, installPrograms, runProgram } from '../../../scripts/programs';
 import { docBlock } from '../../support/docs';
 import { ROOT, scratch } from '../../support/process';
+import { compilePrograms, installPrograms, runProgram } from '../../support/programs';
 import { find } from '../../support/render';
 
 const block = (id: string) => docBlock('constructs.md', id);

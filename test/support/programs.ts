@@ -1,4 +1,4 @@
-// Compiles and runs the programs of a release as its users would, against a package that has been built.
+/** Compiles and runs the manual's programs as users would, against the built package. */
 import { execFile } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -15,7 +15,7 @@ export function installPrograms(programs: string, built: string): string {
   return folder;
 }
 
-export const programsIn = (folder: string): string[] => readdirSync(folder).filter((name) => name.endsWith('.ts'));
+const programsIn = (folder: string): string[] => readdirSync(folder).filter((name) => name.endsWith('.ts'));
 
 const node = (cwd: string, ...args: string[]): Promise<void> =>
   new Promise((done, fail) => {
@@ -26,8 +26,7 @@ const node = (cwd: string, ...args: string[]): Promise<void> =>
 
 const TSC = join(require.resolve('typescript/package.json'), '../bin/tsc');
 
-/** An unused import would count as the use of an export, so it is an error. */
-const OPTIONS = '--strict --noUnusedLocals --skipLibCheck --module node16 --target es2023 --types node'.split(' ');
+const OPTIONS = '--strict --skipLibCheck --module node16 --target es2023 --types node'.split(' ');
 
 export const compilePrograms = (folder: string): Promise<void> => node(folder, TSC, ...OPTIONS, ...programsIn(folder));
 
