@@ -6,7 +6,7 @@ import type { Container, PodTemplate } from '../../kube/object';
 import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/reader';
 import { GiB, MiB } from '../../spec/quantity';
 import { byName, groupTitle, newly, warn, type Change, type Found } from '../change';
-import { firstOf, taskTemplateOf, valueAt } from '../fields/reading';
+import { firstOf, taskTemplateOf, valueAt } from './readers';
 
 const quantity = (value: string | number | undefined): number => (value === undefined ? NaN : bytesOf(String(value)));
 

@@ -3,11 +3,10 @@ import type { Principal } from '../../../sidecar/shared/contract';
 import { same } from '../../base/json';
 import type { ClusterView } from '../../kube/reader';
 import { differ, newly, warn, type Change, type Found } from '../change';
-import { passwordSource } from '../fields/cluster';
-import { admittedOf, peersInWords, type Peer } from '../fields/policy';
-import { valueAt } from '../fields/reading';
 import { principalsOf } from '../privileges';
 import { outside } from './access';
+import { admittedOf, peersInWords, type Peer } from './policies';
+import { passwordSource, valueAt } from './readers';
 
 const REREAD = 'Restart those pods once converge has run, unless they read the mounted Secret for each new connection.';
 

@@ -5,9 +5,8 @@ import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/r
 import { RESTORE_MOUNT } from '../../spec/cluster';
 import { environmentOf, fullName } from '../../spec/environment';
 import { byName, differ, differingKeys, newly, refuse, warn, type Change, type Found } from '../change';
-import { cronJobOf, providerOf, storeFields } from '../fields/cluster';
-import { valueAt, type Fields } from '../fields/reading';
 import { shrinkage } from './keeping';
+import { cronJobOf, providerOf, storeFields, valueAt, type Fields } from './readers';
 
 /** Where the snapshots are, as opposed to how the store is logged in to. */
 export function placeOf({ config, groups }: ClusterView, store = config?.backup?.store): Fields {

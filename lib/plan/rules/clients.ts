@@ -1,10 +1,69 @@
 /** Changes after which a client that worked before, at the same address, may not. */
-import { hasSetting, type ClusterView } from '../../kube/reader';
-import { differ, differingKeys, warn, type Change, type Found } from '../change';
-import { certificateFields, portFields, routeFields } from '../fields/cluster';
-import { keystoreOf } from '../fields/group';
-import { firstOf, valueAt, type Fields } from '../fields/reading';
+import { isExtra, names } from '../../kube/names';
+import type { KubeObject } from '../../kube/object';
+import { hasSetting, type ClusterView, type GroupView, type Service } from '../../kube/reader';
+import { byName, differ, differingKeys, warn, type Change, type Found } from '../change';
 import { written } from '../values';
+import { firstOf, secretKey, valueAt, type Fields } from './readers';
+
+const PROTOCOLS = ['http', 'postgres'] as const;
+
+const routeOf = (
+  cluster: ClusterView,
+  protocol: (typeof PROTOCOLS)[number],
+  ...kinds: string[]
+): KubeObject | undefined =>
+  kinds.map((kind) => cluster.objects.get(`${kind}/${names.route(cluster, protocol)}`)).find(Boolean);
+
+const perProtocol = (read: (protocol: (typeof PROTOCOLS)[number]) => Fields): Fields => ({
+  ...read('http'),
+  ...read('postgres'),
+});
+
+/** A suspended cluster has no client Service, but its headless one has the same ports. */
+function portFields(cluster: ClusterView): Fields {
+  const services = [cluster.service, ...cluster.objects.values()].filter(
+    (each) => each?.kind === 'Service' && !isExtra(each),
+  ) as Service[];
+  const ports = services
+    .map(({ spec }) => byName(spec?.ports as { name: string; port: number }[]))
+    .find((each) => each.http ?? each.psql);
+  return { 'ports.http': ports?.http?.port, 'ports.postgres': ports?.psql?.port };
+}
+
+/** Where Traefik or a Gateway takes clients in. */
+const routeFields = (cluster: ClusterView): Fields =>
+  perProtocol((protocol) => {
+    const traefik = routeOf(cluster, protocol, 'IngressRouteTCP');
+    const gateway = routeOf(cluster, protocol, 'TCPRoute', 'TLSRoute');
+    return {
+      [`traefik.entryPoints.${protocol}`]: (valueAt(traefik, 'spec.entryPoints') as string[] | undefined)?.join(', '),
+      'traefik.ingressClass':
+        traefik && (traefik.metadata.annotations?.['kubernetes.io/ingress.class'] ?? 'the default'),
+      'gateway.name': valueAt(gateway, 'spec.parentRefs.0.name'),
+      'gateway.namespace': gateway && (valueAt(gateway, 'spec.parentRefs.0.namespace') ?? cluster.namespace),
+      [`gateway.${protocol}.listener`]: valueAt(gateway, 'spec.parentRefs.0.sectionName'),
+      [`gateway.${protocol}.kind`]: gateway?.kind,
+    };
+  });
+
+/** What decides the certificate that clients see, apart from a keystore of the user's own. */
+function certificateFields(cluster: ClusterView): Fields {
+  const [tls, certificate] = [
+    valueAt(firstOf(cluster, 'IngressRouteTCP'), 'spec.tls'),
+    firstOf(cluster, 'Certificate'),
+  ];
+  return {
+    'traefik.terminateTls.secretName': valueAt(tls, 'secretName'),
+    'traefik.terminateTls.certResolver': valueAt(tls, 'certResolver'),
+    'ssl.certManager.issuerRef': valueAt(certificate, 'spec.issuerRef'),
+  };
+}
+
+function keystoreOf({ template }: GroupView): ReturnType<typeof secretKey> {
+  const secret = byName(template.spec?.volumes).keystore?.secret;
+  return secret && secretKey({ name: secret.secretName, key: secret.items?.[0]?.key });
+}
 
 export const hasTls = (cluster: ClusterView): boolean =>
   cluster.access.terminatesTls || hasSetting(cluster, 'ssl.http.enabled', 'true');

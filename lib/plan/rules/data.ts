@@ -3,9 +3,11 @@ import { posix } from 'node:path';
 import { ANNOTATIONS, ZONE_LABEL } from '../../kube/names';
 import { crateContainerOf, imageOf, type ClusterView, type GroupView, type StatefulSet } from '../../kube/reader';
 import { byName, differ, groupTitle, newly, newlyInGroups, refuse, warn, type Change, type Found } from '../change';
-import { zoneOf } from '../fields/group';
-import { valueAt } from '../fields/reading';
 import { settingValues } from '../objects';
+import { valueAt } from './readers';
+
+const zoneOf = (group: GroupView): string | undefined =>
+  group.template.spec?.nodeSelector?.[ZONE_LABEL] ?? settingValues(group)['node.attr.zone']?.match(/^[^$]+$/)?.[0];
 
 const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder.replace(/\/$/, '')}/`);
 

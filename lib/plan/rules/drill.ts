@@ -3,8 +3,7 @@ import { runsPerDay } from '../../../sidecar/shared/cron';
 import type { DrillConfig } from '../../../sidecar/shared/drill';
 import type { ClusterView } from '../../kube/reader';
 import { warn, type Change, type Found } from '../change';
-import { drillJobOf } from '../fields/drill';
-import { valueAt } from '../fields/reading';
+import { drillJobOf, valueAt } from './readers';
 
 function scheduleOf(cluster: ClusterView): string | undefined {
   const job = drillJobOf(cluster);

@@ -7,9 +7,10 @@ import {
 } from '../../../sidecar/shared/migrations';
 import { classify, type Verdict } from '../../sql/classify';
 import { differ, refuse, warn, type Change, type Found } from '../change';
-import { sqlOf } from '../fields/migrations';
 import { addedMigrations, addedSchedules } from '../statements';
 import { takenNames, wayBack } from './sql-harm';
+
+const sqlOf = (statements: readonly SqlStatement[] = []): string[] => statements.map(({ sql }) => sql);
 
 type Judged = SqlStatement & Verdict;
 

@@ -6,10 +6,13 @@ import { CONTAINERS } from '../../kube/names';
 import type { Container, EnvVar, PodTemplate } from '../../kube/object';
 import { crateContainerOf, imageOf, type ClusterView, type GroupView } from '../../kube/reader';
 import { STATE_VARIABLES } from '../../manifests/nodes/crate-container';
-import { differ, groupTitle, newly, newlyInGroups, warn, type Change, type Found } from '../change';
-import { javaOptionsOf } from '../fields/group';
-import { taskTemplateOf, valueAt } from '../fields/reading';
+import { byName, differ, groupTitle, newly, newlyInGroups, warn, type Change, type Found } from '../change';
 import { written } from '../values';
+import { taskTemplateOf, valueAt } from './readers';
+
+/** The user's options are quoted, and come after the renderer's own. The renderer doubles each dollar sign for the kubelet. */
+const javaOptionsOf = ({ template }: GroupView): string | undefined =>
+  / ('.*)/.exec(byName(crateContainerOf(template)?.env).CRATE_JAVA_OPTS?.value ?? '')?.[1]?.replaceAll('$$', '$');
 
 const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 

@@ -3,11 +3,16 @@ import { runsPerDay } from '../../../sidecar/shared/cron';
 import { CONTAINERS, names, NEVER_PRUNE, ZONE_LABEL } from '../../kube/names';
 import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/reader';
 import { byName, differ, warn, type Change, type Found } from '../change';
-import { backupAlertHours, cronJobOf } from '../fields/cluster';
-import { monitoringNamespaceOf } from '../fields/policy';
-import { firstOf, valueAt } from '../fields/reading';
 import { settingValues } from '../objects';
 import { isOwnScript } from '../values';
+import { monitoringNamespaceOf } from './policies';
+import { cronJobOf, firstOf, valueAt } from './readers';
+
+function backupAlertHours(cluster: ClusterView): number | undefined {
+  const rules = valueAt(firstOf(cluster, 'PrometheusRule'), 'spec.groups.0.rules') ?? [];
+  const overdue = (rules as { alert?: string; expr: string }[]).find(({ alert }) => alert?.endsWith('BackupOverdue'));
+  return Number(/\[(\d+)h\]/.exec(overdue?.expr ?? '')?.[1]) || undefined;
+}
 
 const SAFE_TO_EVICT = 'cluster-autoscaler.kubernetes.io/safe-to-evict';
 

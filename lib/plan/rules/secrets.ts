@@ -2,10 +2,8 @@
 import type { SecretKey } from '../../../sidecar/shared/contract';
 import type { ClusterView } from '../../kube/reader';
 import { newly, warn, type Change, type Found } from '../change';
-import { credentialSource, storeFields } from '../fields/cluster';
-import { drillTemplateOf } from '../fields/drill';
-import { taskTemplateOf } from '../fields/reading';
 import { written } from '../values';
+import { credentialSource, drillTemplateOf, storeFields, taskTemplateOf } from './readers';
 
 const SECRET_NAME =
   /(passw(or)?d|passphrase|secret|token|(api|access|private|account|secret)[._-]?key|[._-](pass|pwd))$/i;

@@ -1,8 +1,8 @@
 /** Who gains power over the cluster, and who can no longer log in. */
 import type { Principal } from '../../../sidecar/shared/contract';
 import { differ, refuse, warn, type Change, type Found } from '../change';
-import { credentialSource } from '../fields/cluster';
 import { accessChanges, inWords, principalsOf, type AccessChange } from '../privileges';
+import { credentialSource } from './readers';
 
 function* power(
   { principal, held, gained, had }: AccessChange,

@@ -4,11 +4,10 @@ import { CONTAINERS, isExtra, names, nodeSelector } from '../../kube/names';
 import type { KubeObject, PodTemplate } from '../../kube/object';
 import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/reader';
 import { differ, newly, warn, type Change, type Found } from '../change';
-import { drillTemplateOf } from '../fields/drill';
-import { ingressOf, opens } from '../fields/policy';
-import { taskTemplateOf, valueAt } from '../fields/reading';
 import { settingValues } from '../objects';
 import { written } from '../values';
+import { ingressOf, opens } from './policies';
+import { drillTemplateOf, taskTemplateOf, valueAt } from './readers';
 
 const SIDECAR_RULE = { user: 'crate', address: '127.0.0.1', protocol: 'http', method: 'trust' };
 
