@@ -13,7 +13,7 @@ export interface Leaf {
 /** What names an item of a list, so that one more item does not make all later ones differ. */
 const ITEM_KEYS = ['mountPath', 'name', 'alert', 'statefulSet', 'topologyKey'];
 
-function keyed(items: readonly unknown[], key: string): Map<string, unknown> | undefined {
+export function keyed(items: readonly unknown[], key: string): Map<string, unknown> | undefined {
   const found = new Map<string, unknown>();
   for (const item of items) {
     const name = isMap(item) ? item[key] : undefined;
@@ -34,7 +34,14 @@ export function same(a: unknown, b: unknown): boolean {
 }
 
 /** A user's key may be `constructor`, which every object inherits. */
-const own = (map: Record<string, unknown>, key: string): unknown => (Object.hasOwn(map, key) ? map[key] : undefined);
+export const own = (map: Record<string, unknown>, key: string): unknown =>
+  Object.hasOwn(map, key) ? map[key] : undefined;
+
+/** The places of the items that the other list lacks. */
+export function onlyIn(these: readonly unknown[], those: readonly unknown[]): number[] {
+  const others = new Set(those.map((each) => JSON.stringify(each)));
+  return [...these.keys()].filter((i) => !others.has(JSON.stringify(these[i])));
+}
 
 function listLeaves(a: readonly unknown[], b: readonly unknown[], path: string): Leaf[] {
   // An item that comes or goes is one leaf, since its fields mean little apart.
@@ -54,14 +61,12 @@ function listLeaves(a: readonly unknown[], b: readonly unknown[], path: string):
       ...(same(before, after) ? [] : [{ path: `${path} (order)`, before, after }]),
     ];
   }
-  if (a.length === b.length) return a.flatMap((before, i) => item(i, before, b[i]));
-  const only = (these: readonly unknown[], those: readonly unknown[]): number[] =>
-    [...these.keys()].filter((i) => !those.some((other) => same(these[i], other)));
-  const found = [
-    ...only(a, b).flatMap((i) => item(i, a[i], undefined)),
-    ...only(b, a).flatMap((i) => item(i, undefined, b[i])),
-  ];
-  return found.length > 0 ? found : [{ path, before: a, after: b }];
+  const [gone, added] = [onlyIn(a, b), onlyIn(b, a)];
+  // A list whose items have moved is one leaf.
+  const stay = (items: readonly unknown[], but: Set<number>): unknown[] => items.filter((_, i) => !but.has(i));
+  if (!same(stay(a, new Set(gone)), stay(b, new Set(added)))) return [];
+  if (gone.length === added.length) return added.flatMap((i, n) => item(i, a[gone[n]!], b[i]));
+  return [...gone.flatMap((i) => item(i, a[i], undefined)), ...added.flatMap((i) => item(i, undefined, b[i]))];
 }
 
 /** Empty exactly when the two are the same. A list of plain values is one leaf. */

@@ -38,10 +38,6 @@ export const ANNOTATIONS = {
   platform: 'cloud.crate.io/platform',
   /** A hash of the pod template, which tells status that a commit has arrived even if it only removes a field. */
   template: 'cloud.crate.io/template-hash',
-  /** A hash of what the cluster file put into the pods, which tells plan an edit from a newer renderer. */
-  inputs: 'cloud.crate.io/inputs-hash',
-  /** On an object that `spec.patches` changes: a hash of its patches, for plan. */
-  patches: 'cloud.crate.io/patches',
   /** On the tasks' ConfigMap: what render warned of, a line each, for plan. */
   warnings: 'cloud.crate.io/warnings',
 } as const;
@@ -81,6 +77,8 @@ export const names = {
   nodes: ({ name }: Named): string => `crate-nodes-${name}`,
   topology: ({ name }: Named): string => `crate-topology-${name}`,
   state: ({ name }: Named): string => `crate-state-${name}`,
+  /** The ConfigMap that records the cluster file. */
+  record: ({ name }: Named): string => `crate-file-${name}`,
   runtime: ({ name }: Named): string => `crate-runtime-${name}`,
   /** A part of the tasks' code. A cluster's name cannot hold a dot, so this is never another cluster's. */
   runtimePart: ({ name }: Named, part: string): string => `crate-runtime-${name}.${part}`,

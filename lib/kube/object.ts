@@ -44,25 +44,12 @@ export type EnvVar = Wire<k8s.EnvVar>;
 export type PodTemplate = Wire<k8s.PodTemplateSpec>;
 export type Volume = Wire<k8s.Volume>;
 
-/** In the order of `sort()`, which takes several times as long to start as to sort the few keys of an object. */
-function sortedKeys(value: object): string[] {
-  const keys = Object.keys(value);
-  if (keys.length > 32) return keys.sort();
-  for (let next = 1; next < keys.length; next++) {
-    const key = keys[next]!;
-    let place = next;
-    for (; place > 0 && keys[place - 1]! > key; place--) keys[place] = keys[place - 1]!;
-    keys[place] = key;
-  }
-  return keys;
-}
-
 /** A copy with sorted keys, and without what the API server would drop: undefined and empty lists. */
 export function normalized(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(normalized);
   if (typeof value !== 'object' || value === null) return value;
   const copy: Record<string, unknown> = {};
-  for (const key of sortedKeys(value)) {
+  for (const key of Object.keys(value).sort()) {
     const item = (value as Record<string, unknown>)[key];
     if (item !== undefined && !(Array.isArray(item) && item.length === 0)) copy[key] = normalized(item);
   }

@@ -7,7 +7,7 @@ import { ordinals, type Cluster } from '../spec/cluster';
 import { lineOf } from '../spec/version';
 import { runtimeData } from './pod/runtime';
 
-const configMap = (meta: KubeObject['metadata'], data?: Record<string, string>): KubeObject =>
+export const configMap = (meta: KubeObject['metadata'], data?: Record<string, string>): KubeObject =>
   object<k8s.KubeConfigMapProps>('v1', 'ConfigMap', meta, { data });
 
 /** What depends on the number of replicas or the exposure. It stays out of the pod template, so that those restart nothing. */

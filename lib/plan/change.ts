@@ -2,6 +2,7 @@
 import { same } from '../base/json';
 import type { KubeObject } from '../kube/object';
 import type { ClusterView, GroupView } from '../kube/reader';
+import type { Side } from './side';
 import type { RefusingRule, Restart, WarningRule } from './types';
 
 export interface Change {
@@ -13,6 +14,14 @@ export interface Change {
   readonly restarts: readonly Restart[];
   /** The objects of other tools in the cluster's folder, by `Kind/name`. */
   readonly neighbours: Readonly<Record<'before' | 'after', ReadonlyMap<string, KubeObject>>>;
+  /**
+   * The same change as if neither side were suspended, so that suspension hides nothing. A suspended side then has its
+   * nodes, and the Service, routes, Jobs, CronJobs and alerts that its recorded cluster file gives, patches included.
+   * One with no record, as from 0.2.0, stays suspended. `restarts` are the real ones. If both sides run, it is this very change.
+   */
+  readonly asRunning: Change;
+  /** Each side beside what its recorded cluster file gives. */
+  readonly sides: Readonly<Record<'before' | 'after', Side>>;
 }
 
 export interface Found {
@@ -22,6 +31,11 @@ export interface Found {
   readonly facts: readonly unknown[];
   readonly reason: string;
   readonly remedy: string;
+  /**
+   * What it says all about, so that rules/unknown.ts need not warn of that too. Each is an object, as `Kind/name`, or the
+   * start of a path in one, as `Role/crate-tasks-db rules`.
+   */
+  readonly about?: readonly string[];
 }
 
 export type Rule = (change: Change) => Iterable<Found>;

@@ -2,13 +2,15 @@ import type { KubeObject } from '../kube/object';
 import { clusterView, objectId, type ClusterView } from '../kube/reader';
 import { judge, type Case } from './acceptance';
 import { differ, refuse, type Change, type Found } from './change';
-import { differencesOf, neighbourDifferences } from './differences';
+import { differencesOf } from './differences';
 import { backupFolderOf, environmentChange, pairsOf, sharedBackups, subjectOf, type Pair } from './environments';
 import { restartsOf } from './restarts';
 import { CREATION_RULES, RULES } from './rules';
+import { unknownFindings } from './rules/unknown';
+import { Side } from './side';
 import { differenceLine, outline, renderWarnings, summary } from './summary';
 import type { ClusterPlan, Plan, PlanOptions } from './types';
-import { byCluster, titleOf, unpacked, type Instance } from './view';
+import { byCluster, titleOf, type Instance } from './view';
 
 /** The file at the top of a rendered folder that holds accepted ids, for a cluster that has no spec any more. */
 export const ACCEPT_FILE = '.accept';
@@ -42,22 +44,38 @@ function objectChanges({ before, after, neighbours }: Change): ClusterPlan['obje
 }
 
 const viewOf = ({ namespace, name }: Instance, side: Instance | undefined, earlier?: ClusterView): ClusterView =>
-  clusterView(namespace, name, unpacked(side?.own), earlier);
+  clusterView(namespace, name, side?.own ?? [], earlier);
+
+const keptOf = (before: ClusterView, after: ClusterView): Change['kept'] =>
+  before.groups.flatMap((group) =>
+    after.groups.filter(({ statefulSet }) => statefulSet === group.statefulSet).map((now) => [group, now] as const),
+  );
 
 function changeOf(pair: Pair, options: PlanOptions): Change {
   const { old, next } = pair;
   const { namespace, name } = subjectOf(pair);
   const byId = (side: Instance | undefined): Map<string, KubeObject> =>
-    new Map(unpacked(side?.neighbours).map((object) => [objectId(object), object]));
+    new Map(side?.neighbours.map((object) => [objectId(object), object]));
   const before = viewOf(subjectOf(pair), old);
   const after = viewOf(subjectOf(pair), next, before);
-  const kept = before.groups.flatMap((group) =>
-    after.groups.filter(({ statefulSet }) => statefulSet === group.statefulSet).map((now) => [group, now] as const),
-  );
-  const restarts = restartsOf({ before, after, kept }, ({ statefulSet }) =>
+  const [sides, kept] = [{ before: new Side(before), after: new Side(after) }, keptOf(before, after)];
+  const restarts = restartsOf({ after, kept, sides }, ({ statefulSet }) =>
     options.versionBeforeHold?.(namespace, name, statefulSet, old?.environment),
   );
-  return { before, after, kept, restarts, neighbours: { before: byId(old), after: byId(next) } };
+  const neighbours = { before: byId(old), after: byId(next) };
+  const between = (a: ClusterView, b: ClusterView, running?: Change): Change => ({
+    before: a,
+    after: b,
+    kept: keptOf(a, b),
+    restarts,
+    neighbours,
+    sides,
+    get asRunning(): Change {
+      return running ?? this;
+    },
+  });
+  const isSuspended = before.suspended || after.suspended;
+  return between(before, after, isSuspended ? between(sides.before.asRunning(), sides.after.asRunning()) : undefined);
 }
 
 function draft(pair: Pair, change: Change): Draft {
@@ -73,6 +91,8 @@ function draft(pair: Pair, change: Change): Draft {
     acceptedBefore: before.accept,
     backups: [backupFolderOf(before), backupFolderOf(after)] as const,
   };
+  if (Object.values(common.objects).flat().length === 0)
+    return { ...common, action: 'update', changes: [], restarts, found: [] };
   const gone = after.objects.size === 0 || (before.groups.length > 0 && after.groups.length === 0);
   if (gone) {
     const found = before.groups.length > 0 ? [pair.isReplaced ? { ...REMOVAL, remedy: REPLACED } : REMOVAL] : [];
@@ -87,9 +107,10 @@ function draft(pair: Pair, change: Change): Draft {
     };
   }
   const isNew = before.objects.size === 0;
-  const differences = isNew ? neighbourDifferences(change) : differencesOf(change);
+  const differences = differencesOf(change);
   // A part that stands alone, such as an allow-list, has no nodes to judge.
   const rules = !isNew ? RULES : after.groups.length > 0 ? CREATION_RULES : [];
+  const found = [...environmentChange(pair, before, after), ...rules.flatMap((rule) => [...rule(change)])];
   return {
     ...common,
     action: isNew ? 'create' : 'update',
@@ -97,7 +118,7 @@ function draft(pair: Pair, change: Change): Draft {
     differences,
     warnings: renderWarnings(change),
     restarts,
-    found: [...environmentChange(pair, before, after), ...rules.flatMap((rule) => [...rule(change)])],
+    found: [...found, ...unknownFindings(change, found)],
   };
 }
 

@@ -1,9 +1,11 @@
 /** Compares the objects of two renders of a cluster, leaf by leaf. */
 import { TASK_CONFIG_KEY } from '../../sidecar/shared/contract';
 import { leaves, same, type Leaf } from '../base/json';
-import { ANNOTATIONS, isExtra, names } from '../kube/names';
+import { HIDDEN, redacted } from '../base/secrets';
+import { ANNOTATIONS, isExtra } from '../kube/names';
 import type { KubeObject } from '../kube/object';
-import { objectId, type ClusterView, type GroupView, type StatefulSet } from '../kube/reader';
+import { objectId, settingsOf, type ConfigMap, type GroupView, type StatefulSet } from '../kube/reader';
+import { jobStem } from '../manifests/tasks/jobs';
 
 export interface ObjectLeaf extends Leaf {
   /** As `Kind/name`. */
@@ -29,39 +31,76 @@ export function settingValues(group: GroupView): Readonly<Record<string, string>
   return values;
 }
 
+function parsedJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
 /** The two documents that our objects hold as text are opened, so that one value in them is one leaf. */
-function opened(cluster: ClusterView, object: KubeObject): object {
-  if (objectId(object) === `ConfigMap/${names.tasks(cluster)}`)
-    return { ...object, data: { ...(object.data as object), [TASK_CONFIG_KEY]: cluster.config } };
-  const group =
-    object.kind === 'StatefulSet' && cluster.groups.find((each) => each.statefulSet === object.metadata.name);
-  if (!group) return object;
-  const { spec } = object as StatefulSet;
-  const { metadata } = group.template;
-  const annotations = { ...metadata?.annotations, [ANNOTATIONS.config]: group.settings };
-  return { ...object, spec: { ...spec, template: { ...group.template, metadata: { ...metadata, annotations } } } };
+function opened(object: KubeObject): object {
+  const config = (object as ConfigMap).data?.[TASK_CONFIG_KEY];
+  if (config) return { ...object, data: { ...(object.data as object), [TASK_CONFIG_KEY]: parsedJson(config) } };
+  const { spec } = object as Partial<StatefulSet>;
+  const metadata = spec?.template?.metadata;
+  const text = metadata?.annotations?.[ANNOTATIONS.config];
+  if (!spec || !text) return object;
+  const settings = settingsOf(spec.template);
+  const lines = new Set(Object.entries(settings).map((setting) => setting.join(': ')));
+  const others = text.split('\n').filter((line) => line && !lines.has(line));
+  const annotations = {
+    ...metadata.annotations,
+    [ANNOTATIONS.config]: { ...settings, '(other lines)': others.join('\n') || undefined },
+  };
+  return { ...object, spec: { ...spec, template: { ...spec.template, metadata: { ...metadata, annotations } } } };
 }
 
-/** A Job cannot change, so its name ends in a hash of it. Without that, it is the same object in both renders. */
-const lastingId = (id: string): string => id.replace(/^(Job\/crate-(?:converge|rollout)-.+)-[0-9a-f]{10}$/, '$1');
+/** By `Kind/name`, without the hash at the end of a Job's name. */
+export type Objects = ReadonlyMap<string, KubeObject>;
 
-/** The objects that `spec.patches` changes in another way than before. Some may be new, and none is gone. */
-export function repatched(before: ClusterView, after: ClusterView): string[] {
-  const marks = ({ objects }: ClusterView): Map<string, string | undefined> =>
-    new Map([...objects].map(([id, { metadata }]) => [lastingId(id), metadata.annotations?.[ANNOTATIONS.patches]]));
-  const old = marks(before);
-  return [...marks(after)].flatMap(([id, mark]) => (old.get(id) === mark ? [] : id));
+/** Leaves out the user's extra objects. A Job cannot change, so its name ends in a hash. Without that, it is the same object in both renders. */
+export function ownObjects(objects: Iterable<KubeObject>): Objects {
+  const own = new Map<string, KubeObject>();
+  for (const object of objects) {
+    const id = object.kind === 'Job' ? jobStem(objectId(object)) : objectId(object);
+    if (!isExtra(object)) own.set(own.has(id) ? objectId(object) : id, object);
+  }
+  return own;
 }
 
-/** The differences within the renderer's own objects that both renders have. */
-export function objectLeaves(before: ClusterView, after: ClusterView): ObjectLeaf[] {
-  const old = new Map([...before.objects].map(([id, object]) => [lastingId(id), object]));
-  return [...after.objects].flatMap(([id, next]) => {
-    const object = lastingId(id);
-    const previous = old.get(object);
-    if (!previous || isExtra(previous) || isExtra(next) || same(previous, next)) return [];
-    const found = leaves(opened(before, previous), opened(after, next));
-    // What is left is a change of spelling only, such as a default that is now written out.
-    return (found.length > 0 ? found : leaves(previous, next)).map((leaf) => ({ ...leaf, object }));
+/** Every difference. An object that only one side has is one leaf, with an empty path. */
+export function objectLeaves(before: Objects, after: Objects): ObjectLeaf[] {
+  return [...new Set([...after.keys(), ...before.keys()])].flatMap((object) => {
+    const [old, next] = [before.get(object), after.get(object)];
+    if (same(old, next)) return [];
+    if (!old || !next) return { object, path: '', before: old, after: next };
+    const found = leaves(opened(old), opened(next));
+    // What is left is a change of spelling only, such as the order of two lines.
+    return (found.length > 0 ? found : leaves(old, next)).map((leaf) => ({ ...leaf, object }));
   });
+}
+
+export const placeOf = ({ object, path }: ObjectLeaf): string => `${object} ${path}`;
+
+/** The name that a leaf's value goes by: its variable's, or its key. */
+const nameOf = (path: string): string => /\[([^\]]+)\]\.value$/.exec(path)?.[1] ?? path.replace(/.*\./s, '');
+
+const SECRET_LEAF =
+  /^(Sealed)?Secret\/\S+ (data|stringData|spec\.encryptedData|.*last-applied)|^File\/.* secretGenerator/;
+
+/** Both values of a leaf, as they may be shown. */
+export const shownValues = (leaf: ObjectLeaf): unknown[] =>
+  [leaf.before, leaf.after].map((value) =>
+    value !== undefined && SECRET_LEAF.test(placeOf(leaf)) ? HIDDEN : redacted(value, nameOf(leaf.path)),
+  );
+
+/** A leaf's path, which is the same for the pods of a Job and those of a CronJob. */
+export const shortPath = ({ path }: ObjectLeaf): string =>
+  path.replace(/^spec\.(jobTemplate\.spec\.)?(?=template\.)/, '');
+
+export function objectsInWords(ids: Iterable<string>): string {
+  const all = [...ids];
+  return all.length > 3 ? `${all.slice(0, 2).join(', ')} and ${all.length - 2} more` : all.join(' and ');
 }

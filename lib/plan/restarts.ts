@@ -1,11 +1,11 @@
 /** Which pods Kubernetes will replace, and why. */
 import { LINE_STATEMENT } from '../../sidecar/shared/rollout/contract';
+import { same } from '../base/json';
 import { ANNOTATIONS, CONTAINERS } from '../kube/names';
-import type { Container, PodTemplate } from '../kube/object';
-import type { GroupView } from '../kube/reader';
+import { hash, type Container, type PodTemplate } from '../kube/object';
+import type { GroupView, StatefulSet } from '../kube/reader';
 import { ordinals } from '../spec/cluster';
 import { byName, differ, differingKeys, type Change } from './change';
-import { isRendererOnly } from './renderer';
 import type { Restart } from './types';
 
 const VARIABLES: Readonly<Record<string, string>> = { CRATE_HEAP_SIZE: 'heap', CRATE_JAVA_OPTS: 'javaOptions' };
@@ -60,8 +60,24 @@ function versionStep({ version }: GroupView, running: string | undefined): strin
   return `version ${running ?? 'from before the hold'} → ${version}`;
 }
 
+/**
+ * For a group whose pod template differs: whether both cluster files give the same one with today's renderer, and nothing
+ * was patched afterwards. The pods of a group that was held may be behind by any earlier edit.
+ */
+export function isRendererOnly({ sides }: Pick<Change, 'sides'>, { statefulSet, held }: GroupView): boolean {
+  const [old, next, oldMeant, meant] = [
+    sides.before.objects,
+    sides.after.objects,
+    sides.before.record?.patched,
+    sides.after.record?.patched,
+  ].map((objects) => objects?.get(`StatefulSet/${statefulSet}`) as StatefulSet | undefined);
+  if (held || !old || !meant || old.metadata.annotations?.[ANNOTATIONS.template] !== hash(old.spec.template))
+    return false;
+  return [oldMeant, next].every((set) => same(set?.spec.template, meant.spec.template));
+}
+
 export function restartsOf(
-  { before, after, kept }: Pick<Change, 'before' | 'after' | 'kept'>,
+  { after, kept, sides }: Pick<Change, 'after' | 'kept' | 'sides'>,
   heldOn: (group: GroupView) => string | undefined,
 ): Restart[] {
   const isLast = ([, next]: Change['kept'][number]): number =>
@@ -79,7 +95,7 @@ export function restartsOf(
           .reverse(),
         reasons: [...reasons, ...(old.held ? ['hold released', versionStep(next, heldOn(next))] : [])],
         certain: reasons.length > 0,
-        ...(isRendererOnly(before, after, old, next) && { rendererOnly: true as const }),
+        ...(isRendererOnly({ sides }, old) && { rendererOnly: true as const }),
       };
     });
 }

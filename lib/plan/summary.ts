@@ -1,15 +1,14 @@
 /** Says what changes, in the terms of the cluster file. */
+import { tableOf, type LifecycleStep } from '../../sidecar/shared/lifecycle/contract';
 import { ANNOTATIONS, isRuntime, names } from '../kube/names';
 import type { ClusterView, GroupView } from '../kube/reader';
 import { ordinals } from '../spec/cluster';
+import { ageInWords } from '../spec/schema/lifecycle';
 import { compareVersions, lineOf } from '../spec/version';
 import { differ, groupTitle, type Change } from './change';
-import { lifecycleOutline } from './fields/lifecycle';
-import { admittedOf, peersInWords } from './fields/policy';
-import { repatched } from './objects';
 import { accessChanges, inWords, principalsOf, tellsAll } from './privileges';
-import { isRendererOnly } from './renderer';
-import { templateChanges } from './restarts';
+import { isRendererOnly, templateChanges } from './restarts';
+import { admittedOf, peersInWords } from './rules/policies';
 import { supervisionLines } from './rules/supervision';
 import { sqlLines } from './statements';
 import type { Difference, RenderWarning } from './types';
@@ -43,11 +42,12 @@ function* principals({ before, after }: Pick<Change, 'before' | 'after'>): Itera
   }
 }
 
-function* groups({ before, after, kept }: Change): Iterable<string> {
+function* groups(change: Change): Iterable<string> {
+  const { before, after, kept } = change;
   for (const [old, next] of kept) {
     const waiting = next.held || next.running === 0 || old.running === 0 ? templateChanges(old, next) : [];
     if (waiting.length === 0) continue;
-    const cause = isRendererOnly(before, after, old, next) ? ', because of a newer renderer alone' : '';
+    const cause = isRendererOnly(change, old) ? ', because of a newer renderer alone' : '';
     yield `${groupTitle(next)}, once ${next.held && next.running > 0 ? 'released' : 'started'}${cause}: ${waiting.join(', ')}`;
   }
   const only = ({ groups: all }: ClusterView): GroupView[] => all.filter((group) => !kept.flat().includes(group));
@@ -80,10 +80,23 @@ function* code({ before, after }: Change): Iterable<string> {
   if (changed.includes(names.dashboard(after))) yield 'the dashboard: changed';
 }
 
-function patches({ before, after }: Change): string[] {
-  const objects = repatched(before, after);
-  return objects.length > 0 ? [`patches change ${objects.join(', ')}`] : [];
+function stepInWords({ afterHours, moveTo, replicas, optimize, drop, archive }: LifecycleStep): string {
+  const actions = [
+    moveTo && `moveTo ${moveTo}`,
+    replicas && `replicas ${replicas}`,
+    optimize && 'optimize',
+    archive && 'archive',
+    drop && 'drop',
+  ];
+  return `after ${ageInWords(afterHours)} ${actions.filter(Boolean).join(', ')}`;
 }
+
+/** For a cluster that is created. In one that exists, each of these is a difference. */
+const lifecycleOutline = ({ config }: ClusterView): string[] =>
+  (config?.lifecycle ?? []).map(
+    (rule) =>
+      `lifecycle of table ${tableOf(rule)}${rule.dryRun ? ', as a dry run' : ''}: ${rule.steps.map(stepInWords).join('; ')}`,
+  );
 
 /** What a new cluster gives to applications. In one that exists, each of these is a difference. */
 function* applications(cluster: ClusterView): Iterable<string> {
@@ -95,14 +108,15 @@ function* applications(cluster: ClusterView): Iterable<string> {
 
 export function summary(change: Change, differences: readonly Difference[]): string[] {
   const { before, after } = change;
-  const told = accessChanges(before, after)
-    .filter((each) => tellsAll(each, before, after))
-    .map(({ principal }) => `${principal.kind} ${principal.name}, grants`);
+  const told = new Set(
+    accessChanges(before, after)
+      .filter((each) => tellsAll(each, before, after))
+      .map(({ principal }) => `${principal.kind} ${principal.name}, grants`),
+  );
   return [
     ...(before.suspended === after.suspended ? [] : [after.suspended ? 'suspends: all nodes stop' : 'resumes']),
     ...principals(change),
-    ...patches(change),
-    ...differences.filter(({ field }) => !told.includes(field)).map(differenceLine),
+    ...differences.filter(({ field }) => !told.has(field)).map(differenceLine),
     ...reminders(change),
     ...supervisionLines(change),
     ...groups(change),
@@ -119,13 +133,7 @@ export function outline(change: Change, cluster: ClusterView): string[] {
     `CrateDB ${versionOf(cluster)}, exposure ${mode}${allowedCIDRs.length > 0 ? ` for ${allowedCIDRs.join(', ')}` : ''}`,
     ...cluster.groups.map(size),
     ...(cluster === change.after
-      ? [
-          ...principals(change),
-          ...applications(cluster),
-          ...lifecycleOutline(cluster),
-          ...patches(change),
-          ...sqlLines(change),
-        ]
+      ? [...principals(change), ...applications(cluster), ...lifecycleOutline(cluster), ...sqlLines(change)]
       : []),
   ];
 }

@@ -1,52 +1,46 @@
 /** Writes values for a reader. A plan goes into a pull request, so whatever looks like a secret stays out. */
-import { isMap } from '../base/json';
+import { isMap, onlyIn } from '../base/json';
+import { HIDDEN, redacted } from '../base/secrets';
+import type { Difference } from './types';
 
-export const HIDDEN = '(hidden)';
-
-const SECRET_WORD =
-  /passw|passphrase|secret|token|credential|(^|[._-]|api|access|private|account)key$|(^|[._-])(pass|pwd|auth|sig)$/i;
-
-/** Fields of Kubernetes that refer to a secret, and hold none. */
-const REFERENCES = new Set(['key', 'secretName', 'secretKey']);
-
-export const isSecretName = (name: string): boolean => !REFERENCES.has(name) && SECRET_WORD.test(name);
-
-/** Hides the value of each `name=value` whose name is a secret's, also inside another value, as in a URL's query. */
-function withoutAssignments(text: string): string {
-  const [assignment, value] = [/(?<![\w.-])([\w.-]+)["']? ?[=:] ?/g, /"[^"]*"|[^\s&;]+/y];
-  let [shown, done] = ['', 0];
-  for (let found; (found = assignment.exec(text));) {
-    value.lastIndex = assignment.lastIndex;
-    if (!isSecretName(found[1]!) || !value.test(text)) continue;
-    shown += text.slice(done, assignment.lastIndex) + HIDDEN;
-    done = assignment.lastIndex = value.lastIndex;
-  }
-  return shown + text.slice(done);
-}
-
-const withoutSecrets = (text: string): string =>
-  withoutAssignments(
-    text.replace(/(?<=\/\/)[^\s/@]+(?=@)/g, HIDDEN).replace(/-----BEGIN [A-Z ]*PRIVATE KEY-----[^]*/, HIDDEN),
-  );
+export { HIDDEN, isSecretName } from '../base/secrets';
 
 /** The start script, the stop hook or the readiness check, as the renderer writes them. */
 export const isOwnScript = (command: unknown): boolean =>
   Array.isArray(command) && command.length === 3 && /\.es_temp_file|state not recovered/.test(String(command[2]));
 
-/** In the flow style of YAML. `name` is the key or the variable that holds the value. */
-export function written(value: unknown, name = ''): string {
-  if (typeof value === 'string') {
-    if (isSecretName(name) && !/^\$\{\w+\}$/.test(value)) return HIDDEN;
-    const text = withoutSecrets(value);
-    return /^(|none|\s.*|.*\s)$|\n/s.test(text) ? JSON.stringify(text) : text;
-  }
+/** In the flow style of YAML. */
+export function inFlow(value: unknown): string {
+  if (typeof value === 'string') return /^(|none|\s.*|.*\s)$|\n/s.test(value) ? JSON.stringify(value) : value;
   if (isOwnScript(value)) return "the renderer's script";
-  if (Array.isArray(value)) {
-    const flagBefore = (i: number): string => /^--?([\w-]+)$/.exec(String(value[i - 1]))?.[1]?.toUpperCase() ?? name;
-    return `[${value.map((item, i) => written(item, flagBefore(i))).join(', ')}]`;
-  }
+  if (Array.isArray(value)) return `[${value.map(inFlow).join(', ')}]`;
   if (!isMap(value)) return String(value);
-  const nameOf = (key: string): string => (key === 'value' && typeof value.name === 'string' ? value.name : key);
   const fields = Object.entries(value).filter(([, item]) => item !== undefined);
-  return `{${fields.map(([key, item]) => `${key}: ${written(item, nameOf(key))}`).join(', ')}}`;
+  return `{${fields.map(([key, item]) => `${key}: ${inFlow(item)}`).join(', ')}}`;
+}
+
+/** `name` is the key or the variable that holds the value. */
+export const written = (value: unknown, name = ''): string => inFlow(redacted(value, name));
+
+/** In characters, of both together. */
+const LONG_LISTS = 300;
+
+/** Two long lists, without the items that both have. */
+function shortened(a: unknown, b: unknown): [unknown, unknown] {
+  if (!Array.isArray(a) || !Array.isArray(b) || JSON.stringify([a, b]).length < LONG_LISTS) return [a, b];
+  const [old, next] = [onlyIn(a, b).map((i): unknown => a[i]), onlyIn(b, a).map((i): unknown => b[i])];
+  if (old.length + next.length === 0 || old.length === a.length) return [a, b];
+  return [
+    [`${a.length - old.length} unchanged`, ...old],
+    [`${b.length - next.length} unchanged`, ...next],
+  ];
+}
+
+/** For values that have no secrets any more. A change that was all in a secret has neither value. */
+export function difference(field: string, a: unknown, b: unknown, write = inFlow): Difference {
+  const [before, after] = shortened(a, b).map((value) => (value === undefined ? undefined : write(value)));
+  if (before !== after)
+    return { field, ...(before !== undefined && { before }), ...(after !== undefined && { after }) };
+  const isPlain = !before?.includes(HIDDEN) && typeof a !== typeof b;
+  return isPlain ? { field, before: JSON.stringify(a), after: JSON.stringify(b) } : { field };
 }

@@ -1,6 +1,7 @@
-/** Holds both renders of a fleet in little memory, until each cluster is read. */
-import { clusterOf, isRuntime, names } from '../kube/names';
-import { hash, type KubeObject } from '../kube/object';
+/** Sorts the objects of a render by the cluster and the environment that they belong to. */
+import { isMap } from '../base/json';
+import { clusterOf, isRuntime } from '../kube/names';
+import type { KubeObject } from '../kube/object';
 import { environmentOf } from '../spec/environment';
 
 /** An object of another tool, in the folder of the cluster `namespace/name`. It is applied along with that cluster. */
@@ -19,13 +20,6 @@ export class InFolder {
   ) {}
 }
 
-/** An object that waits for its turn. Past the first few clusters it is JSON, since a large fleet fits in memory that way. */
-type Waiting = KubeObject | string;
-const FEW_CLUSTERS = 16;
-
-export const unpacked = (objects: readonly Waiting[] = []): KubeObject[] =>
-  objects.map((each) => (typeof each === 'string' ? (JSON.parse(each) as KubeObject) : each));
-
 /** One cluster on one side of a change. */
 export interface Instance {
   readonly namespace: string;
@@ -34,33 +28,39 @@ export interface Instance {
   readonly environment?: string;
   /** `metadata.environment`. Unlike the folder, it is the same from wherever the render is looked at. */
   readonly declared?: string;
-  readonly own: readonly Waiting[];
-  readonly neighbours: readonly Waiting[];
+  readonly own: readonly KubeObject[];
+  readonly neighbours: readonly KubeObject[];
 }
 
 /** What is in one folder under one namespace and name. The output of `cdk8s synth` has all environments in one. */
 interface Bucket {
   readonly folder: string;
   readonly cluster: string;
-  readonly own: { readonly declared?: string; readonly isNodes: boolean; readonly object: Waiting }[];
-  readonly neighbours: Waiting[];
+  readonly own: { readonly declared?: string; readonly isNodes: boolean; readonly object: KubeObject }[];
+  readonly neighbours: KubeObject[];
 }
 
-/** With a hash in place of the sidecar's code or a dashboard. */
-function compact(object: KubeObject, cluster: { name: string }): KubeObject {
-  const isBulky =
-    object.kind === 'ConfigMap' &&
-    (isRuntime(cluster, object.metadata.name) || object.metadata.name === names.dashboard(cluster));
-  return isBulky ? { ...object, data: hash(object.data ?? {}) } : object;
+/** Our code is most of each cluster, and the same in all. So a fleet holds one copy of it, in `texts`. */
+function sharingCode(object: KubeObject, cluster: { name: string }, texts: Map<unknown, unknown>): KubeObject {
+  if (object.kind !== 'ConfigMap' || !isRuntime(cluster, object.metadata.name) || !isMap(object.data)) return object;
+  for (const text of Object.values(object.data)) if (!texts.has(text)) texts.set(text, text);
+  return {
+    ...object,
+    data: Object.fromEntries(Object.entries(object.data).map(([key, text]) => [key, texts.get(text)])),
+  };
 }
 
-function sortInto(buckets: Map<string, Bucket>, objects: Iterable<unknown>, folder: string): void {
+function sortInto(
+  buckets: Map<string, Bucket>,
+  objects: Iterable<unknown>,
+  folder: string,
+  texts: Map<unknown, unknown>,
+): void {
   const bucketOf = (cluster: string): Bucket => {
     const key = `${folder}/${cluster}`;
     if (!buckets.has(key)) buckets.set(key, { folder, cluster, own: [], neighbours: [] });
     return buckets.get(key)!;
   };
-  const waiting = (object: KubeObject): Waiting => (buckets.size > FEW_CLUSTERS ? JSON.stringify(object) : object);
   for (const object of objects) {
     const owner = clusterOf(object);
     if (owner) {
@@ -68,10 +68,10 @@ function sortInto(buckets: Map<string, Bucket>, objects: Iterable<unknown>, fold
       bucketOf(`${owner.namespace}/${owner.name}`).own.push({
         declared: environmentOf(metadata),
         isNodes: kind === 'StatefulSet',
-        object: waiting(compact(object as KubeObject, owner)),
+        object: sharingCode(object as KubeObject, owner, texts),
       });
-    } else if (object instanceof Neighbour) bucketOf(object.cluster).neighbours.push(waiting(object.object));
-    else if (object instanceof InFolder) sortInto(buckets, object.objects, object.folder);
+    } else if (object instanceof Neighbour) bucketOf(object.cluster).neighbours.push(object.object);
+    else if (object instanceof InFolder) sortInto(buckets, object.objects, object.folder, texts);
   }
 }
 
@@ -97,7 +97,7 @@ export const titleOf = ({ environment, namespace, name }: Omit<Instance, 'own' |
 /** The clusters of one side, by their titles. One that has only neighbours left is among them. */
 export function byCluster(objects: Iterable<unknown>): Map<string, Instance> {
   const buckets = new Map<string, Bucket>();
-  sortInto(buckets, objects, '');
+  sortInto(buckets, objects, '', new Map());
   const side = new Map<string, Instance>();
   for (const instance of [...buckets.values()].flatMap(instancesIn)) {
     const earlier = side.get(titleOf(instance));

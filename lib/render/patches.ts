@@ -34,6 +34,8 @@ function fixedIn(cluster: Cluster, { kind, metadata }: KubeObject): Fixed[] {
     fixed.push([['spec', 'replicas'], "from which the quorum and the drain follow. Use the group's replicas"]);
   if (kind === 'ConfigMap' && [names.tasks(cluster), names.state(cluster)].includes(metadata.name))
     fixed.push([['data'], 'which belongs to the tasks. Remove that']);
+  if (kind === 'ConfigMap' && metadata.name === names.record(cluster))
+    fixed.push([['data'], 'which records the cluster file. Remove that']);
   return fixed;
 }
 
@@ -89,12 +91,11 @@ function within(path: Path, patch: unknown): Path {
   return typeof key === 'string' && child(patch, key) !== undefined ? [key, ...within(rest, child(patch, key))] : [];
 }
 
-/** Marks the object as patched, and brings its hashes in line with what they stand for. */
-function marked(object: KubeObject, patches: readonly PatchSpec[]): KubeObject {
+/** Brings the hashes of a patched object in line with what they stand for. */
+function rehashed(object: KubeObject): KubeObject {
   const { kind, metadata, spec } = object;
   const annotations = {
     ...metadata.annotations,
-    [ANNOTATIONS.patches]: hash(patches.map(({ patch }) => patch)),
     ...(kind === 'StatefulSet' && { [ANNOTATIONS.template]: hash(child(spec, 'template') ?? {}) }),
   };
   const name = kind === 'Job' ? jobName(jobStem(metadata.name), spec ?? {}) : metadata.name;
@@ -134,7 +135,7 @@ export function patchedObjects(
       const words = place.length === inner.length ? message : where + message;
       problems.push({ severity, path: [...blamed.at, 'patch', ...place], message: words });
     }
-    return marked(object, own);
+    return rehashed(object);
   });
   return { objects, problems: [...new Map(problems.map((each) => [JSON.stringify(each), each])).values()] };
 }

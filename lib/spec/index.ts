@@ -40,10 +40,10 @@ function furtherErrors(input: unknown, mistakes: readonly Problem[]): Problem[] 
 }
 
 /** Validates a cluster file's content and fills in its defaults. There is a cluster exactly when no problem is an error. */
-export function readCluster(input: unknown): { cluster?: Cluster; problems: Problem[] } {
+export function readCluster(input: unknown): { file?: ClusterFile; cluster?: Cluster; problems: Problem[] } {
   const { value: file, problems: mistakes } = parse(clusterFile, input);
   if (!file) return { problems: [...mistakes, ...furtherErrors(input, mistakes)] };
   const cluster = resolve(file);
   const problems = withBlanks(input, check(file, cluster));
-  return problems.some(isError) ? { problems } : { cluster, problems };
+  return problems.some(isError) ? { problems } : { file, cluster, problems };
 }

@@ -15,11 +15,13 @@ export interface JsonSchema {
   readonly anyOf?: readonly JsonSchema[];
 }
 
+let schema: JsonSchema | undefined;
+
 /** The schema of a cluster file, for editors. */
 export const jsonSchema = (): JsonSchema =>
-  z.toJSONSchema(clusterFile, {
+  (schema ??= z.toJSONSchema(clusterFile, {
     io: 'input',
     target: 'draft-7',
     metadata: keywords,
     unrepresentable: 'any',
-  }) as JsonSchema;
+  }) as JsonSchema);

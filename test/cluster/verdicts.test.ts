@@ -1,6 +1,6 @@
 /** Render's verdicts on patches, against those of the real API server. Only dry runs, so no CrateDB is needed. */
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { clusterObjects } from '../../lib/render';
+import { clusterObjects } from '../../lib/render/objects';
 import { readCluster } from '../../lib/spec';
 import { patchProblems } from '../../lib/verify';
 import { KUBERNETES_VERSION } from '../../lib/verify/api/schema.generated';

@@ -162,7 +162,7 @@ const PARTICULAR: [RegExp, (n: number) => unknown[]][] = [
   [/patches\.kind$/, (n) => [n < 5 ? 'ConfigMap' : 'Role']],
   [/patches\.name$/, (n) => [n < 5 ? 'crate-db' : 'crate-discovery-db']],
   [/patches\.patch$/, (n) => [{ spec: n < 5 ? { sessionAffinity: 'ClientIP' } : { clusterIP: '10.96.0.9' } }]],
-  [/(token|[Pp]assword|ca)\.secretKeyRef$/, (n) => [secret(`secret${n}`).secretKeyRef]],
+  [/(token|[Pp]assword|ca)\.(secret|configMap)KeyRef$/, (n) => [secret(`secret${n}`).secretKeyRef]],
 ];
 
 function valuesFor(path: string, schema: JsonSchema & { minimum?: number; maximum?: number }, n: number): unknown[] {

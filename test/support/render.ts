@@ -27,3 +27,7 @@ export const find = (objects: any[], kind: string, name?: string) =>
   objects.find((object) => object.kind === kind && (!name || object.metadata.name === name));
 
 export const ids = (objects: any[]) => objects.map((object) => `${object.kind}/${object.metadata.name}`);
+
+/** The objects apart from the record of the cluster file, which also changes with a mere spelling. */
+export const butRecord = (objects: readonly any[]) =>
+  objects.filter(({ metadata }) => !metadata.name.startsWith('crate-file-'));

@@ -65,8 +65,8 @@ describe('patches', () => {
       { name: 'http' },
       { name: 'psql', appProtocol: 'postgresql' },
     ]);
-    expect(objects.filter(({ metadata }) => metadata.name !== 'crate-db')).toEqual(
-      render().filter(({ metadata }) => metadata.name !== 'crate-db'),
+    expect(objects.filter(({ metadata }) => !/^crate-(file-)?db$/.test(metadata.name))).toEqual(
+      render().filter(({ metadata }) => !/^crate-(file-)?db$/.test(metadata.name)),
     );
   });
 

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { clustersIn, clusterView, type ClusterView } from '../../lib/kube/reader';
 import { plan } from '../../lib/plan';
-import { objectLeaves } from '../../lib/plan/objects';
+import { objectLeaves, ownObjects } from '../../lib/plan/objects';
 import { PACKAGE_VERSION } from '../../lib/spec/package.generated';
 import { documentsIn, objectsUnder, RELEASED, renderAll } from '../support/released';
 import { workspace } from '../support/workspace';
@@ -16,6 +16,7 @@ type Difference = [where: RegExp, reason: string];
 
 /** How today's objects differ from those of 0.2.0, and so from those of 0.1.0 too. */
 const SINCE_0_2_0: Difference[] = [
+  [/^ConfigMap\/crate-file-\S+ is new$/, 'It records the cluster file, for plan.'],
   [/^ConfigMap\/crate-runtime-\S+ data\./, "The sidecar's code is part of the release."],
   [/^Job\/\S+ metadata\.name$/, 'A Job cannot change, so another pod template gives it another name.'],
   [/^ConfigMap\/crate-tasks-\S+ .*\/warnings$/, "It carries render's warnings to plan."],
@@ -33,6 +34,7 @@ const SINCE_0_2_0: Difference[] = [
 const DIFFERENCES: Record<string, Difference[]> = {
   '0.2.0': [
     ...SINCE_0_2_0,
+    [/cloud\.crate\.io\/(inputs-hash|patches)$/, 'The record of the cluster file has taken their place.'],
     [/\.schedules\[\w+\]\.reads$/, 'A lifecycle pass drops nothing that a roll-up has yet to read.'],
     [/\.statements\[\d+\]\.source\./, 'A statement that skips rows fails.'],
     [/^CronJob\/crate-sql-.*\.env\[JOB_UID\]$/, "A Job with an earlier one's name is another run."],
@@ -42,7 +44,6 @@ const DIFFERENCES: Record<string, Difference[]> = {
     ...SINCE_0_2_0,
     [/^ConfigMap\/crate-runtime-large is new$/, "A held group's pods may be from before sidecar.image, and mount it."],
     [/^StatefulSet\/.*\/template-hash$/, 'It follows the pod template.'],
-    [/^StatefulSet\/.*\/inputs-hash$/, 'It lets plan tell an edit of the file from a newer renderer.'],
     [/\[(crate|crate-control|task)\]\.image$/, "CRI-O refuses short names, and Alpine's resolver gives up early."],
     [/\[(crate-control|task)\]\.command$/, 'Node does not start with a V8 flag that it has dropped.'],
     [/\[crate-control\]\.resources\.\w+\.memory$/, 'Node runs without the flags that kept it smaller.'],
@@ -143,21 +144,20 @@ describe.each(readdirSync(RELEASED))('what %s released', (version) => {
 
   test('every other difference is listed with its reason, and every entry is still true', () => {
     const listed = DIFFERENCES[version] ?? [];
-    const found = pairs.flatMap(({ before, after }) => [
-      ...objectLeaves(before, after).map(({ object, path }) => `${object} ${path}`),
-      ...[...after.objects.keys()]
-        .filter((id) => !before.objects.has(id) && !id.startsWith('Job/'))
-        .map((id) => `${id} is new`),
-    ]);
+    const found = pairs
+      .flatMap(({ before, after }) =>
+        objectLeaves(ownObjects(before.objects.values()), ownObjects(after.objects.values())),
+      )
+      .map(({ object, path, after }) => `${object} ${path || (after ? 'is new' : 'is gone')}`);
     expect({
       unlisted: found.filter((difference) => !listed.some(([where]) => where.test(difference))),
       stale: listed.filter(([where]) => !found.some((difference) => where.test(difference))),
     }).toEqual({ unlisted: [], stale: [] });
   });
 
-  test('plan has no finding, and puts each restart down to the renderer', () => {
+  test('plan has no finding, and only the pods of 0.1.0 restart', () => {
     const { clusters } = plan(old, current);
     expect(clusters.flatMap(({ findings }) => findings)).toEqual([]);
-    expect(clusters.flatMap(({ restarts }) => restarts).filter(({ rendererOnly }) => !rendererOnly)).toEqual([]);
+    expect(clusters.flatMap(({ restarts }) => restarts).length > 0).toBe(version === '0.1.0');
   });
 });

@@ -5,7 +5,6 @@ import { hashOfNormal, object, type KubeObject, type Wire } from '../../kube/obj
 import { ordinals, type Cluster, type Group } from '../../spec/cluster';
 import { formatSize } from '../../spec/quantity';
 import { exposureObjects } from '../exposure';
-import { inputsMark } from './inputs';
 import { fixedLabels, nodePod } from './pod';
 import { updateAnnotations, updateStrategy } from './updates';
 
@@ -34,7 +33,6 @@ function claimTemplate(
 export function statefulSet(cluster: Cluster, group: Group): KubeObject {
   const template = nodePod(cluster, group);
   const annotations = {
-    [ANNOTATIONS.inputs]: inputsMark(cluster, group),
     [ANNOTATIONS.replicas]: String(group.replicas),
     [ANNOTATIONS.masterEligible]: String(group.masterEligible),
     [ANNOTATIONS.drain]: group.drain > 0 ? String(group.drain) : undefined,

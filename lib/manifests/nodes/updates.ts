@@ -4,8 +4,9 @@ import { ROLLOUT_ANNOTATIONS } from '../../../sidecar/shared/rollout/contract';
 import { hash, type Wire } from '../../kube/object';
 import type { Cluster, Group } from '../../spec/cluster';
 import { MAX_REPLICAS } from '../../spec/schema/nodes';
-import { setPatches } from './inputs';
 import { nodePod } from './pod';
+
+const setPatches = ({ patches }: Cluster): Cluster['patches'] => patches.filter(({ kind }) => kind === 'StatefulSet');
 
 export const rolloutMark = (cluster: Cluster, group: Group): string =>
   hash([nodePod(cluster, group), setPatches(cluster), group.hold, group.replicas]);

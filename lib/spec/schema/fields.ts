@@ -153,5 +153,7 @@ export const fragment = scalar({ type: 'object' }, (value): Readonly<Record<stri
   return value;
 });
 
-/** A field of the official operator that has no effect here. The rules warn of it. */
-export const ignored = scalar({}, (value) => value);
+export const IGNORED = Symbol('ignored');
+
+/** A field of the official operator that has no effect here. The rules warn of it. Its value may be a licence key. */
+export const ignored = scalar({}, (value) => (value ? IGNORED : undefined));

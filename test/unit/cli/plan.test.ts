@@ -57,8 +57,8 @@ test.for(Object.entries(RENDERERS))('a feature branch gives the right plan throu
   expect([refused.code, others, await repo.git('status', '--porcelain')]).toEqual([2, [], '']);
   expect(cluster).toMatchObject({
     changes: [
+      'restart: none → now',
       'group hot, replicas: 5 → 4',
-      'group hot, restart: none → now',
       expect.stringMatching(/^stops crate-data-hot-.*-4 for good/),
     ],
     restarts: [{ reasons: ['restart requested'] }],

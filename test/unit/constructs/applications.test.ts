@@ -40,7 +40,9 @@ test.for([
   db.allowFrom({ cidr: '192.0.2.0/24' });
   const podLabels = own.toJson()[0].spec.selector.matchLabels;
   const clients = [{ namespace: 'app', podLabels }, { cidr: '192.0.2.0/24' }];
-  expect(data.toJson()).toEqual(render({ ...props, networkPolicy: { clients } }));
+  expect(data.toJson()).toEqual(
+    render({ ...props, ...('accept' in more && { accept: [] }), networkPolicy: { clients } }),
+  );
 });
 
 test('allowFrom adds to the list, keeps JSON patches, and ends the warning that it answers', () => {

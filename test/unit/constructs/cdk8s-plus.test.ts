@@ -90,7 +90,7 @@ test('a SecretValue gives what its secretKeyRef gives, wherever a Secret is name
       const secret = kplus.Secret.fromSecretName(scope, 'Mine', 'mine');
       return props({ secret, key: 'k' }, { secret, key: 'k' }, secret);
     }),
-  ).toEqual(synth(() => props({ secretKeyRef: ref }, ref, 'mine')));
+  ).toEqual(synth(() => props({ secretKeyRef: ref }, ref, { name: 'mine' })));
 });
 
 test("one construct's credential is another's prop", () => {

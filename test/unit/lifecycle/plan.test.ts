@@ -158,8 +158,7 @@ test('the plan shows a rule in the words of the file, and nothing else for it', 
   const monitored = { monitoring: { alerts: true } };
   expect(planOf(spec(undefined, {}, monitored), spec([MOVE, ARCHIVE], {}, monitored))!.changes).toEqual([
     'lifecycle of table iot.readings, column: none → day',
-    'lifecycle of table iot.readings, steps: none → after 7d moveTo cold, replicas 1; after 365d archive, drop',
-    'tasks.lifecycleCron: none → 20 * * * *',
+    'lifecycle of table iot.readings, steps: none → [{after: 7d, moveTo: cold, replicas: 1}, {after: 365d, archive: true, drop: true}]',
   ]);
 });
 

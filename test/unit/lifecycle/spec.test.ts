@@ -2,7 +2,7 @@ import { App, Chart, Testing } from 'cdk8s';
 import { expect, test } from 'vitest';
 import { CrateDb } from '../../../lib';
 import { RECOMMENDED_VERSION } from '../../../lib/spec/version';
-import { find, ids, problems, render } from '../../support/render';
+import { butRecord, find, ids, problems, render } from '../../support/render';
 
 const BASE = {
   nodes: { master: {}, data: [{ name: 'hot' }, { name: 'cold', replicas: 1 }] },
@@ -22,7 +22,7 @@ test('rules add one CronJob, no right and no change to the pods, and an empty li
     'CronJob/crate-lifecycle-db',
   ]);
   expect(kept(ruled)).toEqual(kept(plain));
-  expect(render({ ...BASE, lifecycle: [] })).toEqual(plain);
+  expect(butRecord(render({ ...BASE, lifecycle: [] }))).toEqual(butRecord(plain));
   const { schedule, jobTemplate } = find(ruled, 'CronJob', 'crate-lifecycle-db').spec;
   expect([schedule, jobTemplate.spec.template.spec.containers[0].args]).toEqual([
     '20 * * * *',

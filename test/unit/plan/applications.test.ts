@@ -56,7 +56,7 @@ test.for<[string, any, any, RegExp?]>([
   ['a narrower client', clients({ namespace: 'app' }), clients(pods), /no longer admit all pods in app/],
   ['removing the list', clients(pods), {}, /allow-list-removed/],
   ['an extra policy for every port', {}, policy({}), /port-opened: .*4300/],
-  ['an extra policy for one SQL port', {}, policy({ ports: [{ port: 5432 }] })],
+  ['an extra policy for one SQL port', {}, policy({ ports: [{ port: 5432 }] }), /unchecked: NetworkPolicy\/own/],
   [
     'an extra balancer',
     {},
@@ -87,7 +87,8 @@ test.for<[string, any, any, RegExp?]>([
   ['a clone with no type', undefined, clone({})],
   ['a clone without them', undefined, clone({ sections: ['tables', 'views'] })],
 ])('%s', ([, before, after, finding]) => {
-  expect(findings(before, after)).toEqual(finding ? [expect.stringMatching(finding)] : []);
+  const found = findings(before, after).filter((text, i) => i === 0 || !text.startsWith('warning unchecked'));
+  expect(found).toEqual(finding ? [expect.stringMatching(finding)] : []);
 });
 
 test('objects of one name in two namespaces stay apart, and belong to one cluster', () => {
@@ -97,7 +98,7 @@ test('objects of one name in two namespaces stay apart, and belong to one cluste
   expect(only!.objects.added).toEqual(
     expect.arrayContaining(['Secret/bi/crate-ingest', 'Role/bi/crate-tasks-db.data']),
   );
-  expect(only!.changes).toContain('user b, connectionSecret: none → bi/crate-ingest');
+  expect(only!.changes).toContain('user b, connectionSecret.namespace: none → bi');
 });
 
 test("an extra workload is shown in full, and is not taken for the cluster's own", () => {
@@ -121,7 +122,7 @@ test("an extra workload is shown in full, and is not taken for the cluster's own
 test('a patch of the Role shows beside a change of users, which would explain other changes to it', () => {
   const rules = [{ apiGroups: [''], resources: ['secrets'], verbs: ['list'] }];
   const after = { ...users(), patches: [{ kind: 'Role', name: 'crate-tasks-db', patch: { rules } }] };
-  expect(planOf({}, after)[0]!.changes.join('\n')).toMatch(/patches change Role\/crate-tasks-db\n[^]*verbs: \[list\]/);
+  expect(planOf({}, after)[0]!.changes.join('\n')).toMatch(/Role\/crate-tasks-db, rules.*verbs: \[list\]/);
 });
 
 test('a patch of the pods restarts them, and not because of the renderer', () => {

@@ -1,14 +1,14 @@
+import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { formatPlan, plan } from '../../../lib';
-import { declaredFields, EFFECTS } from '../../../lib/plan/fields/effects';
 import { renderCluster } from '../../../lib/render';
 import { jsonSchema, type JsonSchema } from '../../../lib/spec/json-schema';
 import { BASES, valuesOf } from '../../support/field-values';
 import { SEED } from '../../support/specs';
 
 /** These only say where a value is kept, so the field that holds one is a single field. */
-const REFERENCES = ['SecretValue', 'SecretKeyRef', 'PullSecret'];
+const REFERENCES = ['SecretValue', 'SecretKeyRef', 'ConfigMapKeyRef', 'PullSecret'];
 
 function fieldsOf(schema: JsonSchema, path: string[] = []): [string, JsonSchema][] {
   const { title = '', properties } = schema.items ?? schema;
@@ -17,14 +17,6 @@ function fieldsOf(schema: JsonSchema, path: string[] = []): [string, JsonSchema]
 }
 
 const FIELDS = new Map(fieldsOf(jsonSchema()));
-
-test('every field of the schema declares what a change to it does, and nothing else does', () => {
-  expect(
-    declaredFields()
-      .map(([path]) => path)
-      .sort(),
-  ).toEqual([...FIELDS.keys()].sort());
-});
 
 /** The map that holds a field, with the first item of each list on the way. */
 const holderOf = (file: any, path: string) =>
@@ -40,40 +32,107 @@ function rendered(base: any, path: string, value: unknown) {
   return cluster && objects;
 }
 
-function effectOf(result: ReturnType<typeof plan>) {
-  if (result.refused) return 'refused';
-  if (result.clusters.some(({ findings }) => findings.length > 0)) return 'warns';
-  return result.clusters.some(({ restarts }) => restarts.length > 0) ? 'restarts' : 'harmless';
+/** These reach no object, or make another cluster. */
+const NOT_COMPARED = /^(apiVersion|kind|metadata\.(name|namespace)|spec\.migrations\.path)$/;
+
+const COMPARED = [...FIELDS].filter(
+  ([path, { description = '' }]) => !NOT_COMPARED.test(path) && !description.startsWith('Has no effect'),
+);
+
+/** What the plan calls a field, if not by its own name. */
+const SHOWN_AS: Record<string, string> = { settings: 'setting', extraObjects: 'extra object' };
+
+/** Renders of one file that differ in this field alone. */
+function variants(path: string, base: any) {
+  // Two numbers give two values of each kind. They are seeded, and the first is the smaller.
+  const [numbers] = fc.sample(fc.tuple(fc.integer({ min: 1, max: 4 }), fc.integer({ min: 5, max: 9 })), {
+    seed: SEED + path.length,
+    numRuns: 1,
+  });
+  const renders = valuesOf(path, FIELDS.get(path)!, numbers!)
+    .map((value) => rendered(base, path, value))
+    .filter((objects) => objects !== undefined);
+  return renders
+    .slice(1)
+    .map((after, i) => [renders[i]!, after] as const)
+    .filter(([before, after]) => !isDeepStrictEqual(before, after));
 }
 
-/** The objects without render's warnings, which a field with no effect may still cause. */
-const applied = (objects: unknown) =>
-  JSON.stringify(objects, (key, value) => (/\/(warnings|inputs-hash)$/.test(key) ? undefined : value));
+function changesOf(path: string) {
+  for (const base of BASES.filter((each) => holderOf(each, path))) {
+    const found = variants(path, base);
+    if (found.length > 0) return found;
+  }
+  return [];
+}
 
-describe('a change to any field is in the plan, and does what the field declares', () => {
-  test.for(declaredFields())('%s', ([path, { effect, shownAs }]) => {
-    const seen = new Set<number>();
-    const bases = BASES.filter((base) => holderOf(base, path));
-    // Two numbers give two values of each kind. They are seeded, and the first is the smaller.
-    const [numbers] = fc.sample(fc.tuple(fc.integer({ min: 1, max: 4 }), fc.integer({ min: 5, max: 9 })), {
-      seed: SEED + path.length,
-      numRuns: 1,
-    });
-    const values = valuesOf(path, FIELDS.get(path)!, numbers!);
-    for (const base of bases) {
-      const renders = values.map((value) => rendered(base, path, value)).filter((objects) => objects !== undefined);
-      for (const [i, before] of renders.entries()) {
-        for (const after of [renders[i - 1], renders[i + 1]]) {
-          if (!after || applied(before) === applied(after)) continue;
-          const result = plan(before, after);
-          const said = result.clusters.flatMap(({ action, changes }) => [action, ...changes]).join('\n');
-          expect(said).toMatch(new RegExp(shownAs || path.split('.').at(-1)!));
-          expect(formatPlan(result)).not.toMatch(/: (.+) → \1$|undefined|\[object|newer renderer/m);
-          seen.add(EFFECTS.indexOf(effectOf(result)));
-        }
-      }
-      if (seen.has(EFFECTS.indexOf(effect))) break;
+describe('a change to any field is in the plan by its name, and explains all that follows from it', () => {
+  test.for(COMPARED)('%s', ([path]) => {
+    const [changes, key] = [changesOf(path), path.split('.').at(-1)!];
+    expect(changes.length).toBeGreaterThan(0);
+    for (const [before, after] of changes) {
+      const result = plan(before, after);
+      const fields = result.clusters.flatMap(({ differences = [] }) => differences.map(({ field }) => field));
+      // The name of a list's item is in the subject of its fields.
+      if (!/\.(name|table|patches\.kind)$/.test(path))
+        expect(JSON.stringify(result.clusters.map(({ differences }) => differences))).toContain(SHOWN_AS[key] ?? key);
+      expect(formatPlan(result)).not.toMatch(/: (.+) → \1$|undefined|\[object|newer renderer/m);
+      if (/podTemplate|patches|extraObjects/.test(path)) continue;
+      expect(fields.filter((field) => /^[A-Z]\w+\//.test(field))).toEqual([]);
+      expect(formatPlan(result)).not.toContain('No field of the cluster file asks for that');
     }
-    expect(EFFECTS[Math.max(...seen)]).toBe(shownAs === false ? undefined : effect);
   });
+});
+
+type Place = [holder: any, key: string];
+
+const leavesOf = (holder: any): Place[] =>
+  Object.keys(holder).flatMap((key): Place[] =>
+    typeof holder[key] === 'object' && holder[key] !== null ? leavesOf(holder[key]) : [[holder, key]],
+  );
+
+/** Gives a leaf another value, or removes it. In the tasks' configuration, a leaf is one of the JSON. */
+function tamper(object: any, pick: number, remove: boolean): string {
+  const places = leavesOf(object);
+  const config = object.data?.['config.json'] && JSON.parse(object.data['config.json']);
+  const all = config ? [...places.filter(([, key]) => key !== 'config.json'), ...leavesOf(config)] : places;
+  const [holder, key] = all[pick % all.length]!;
+  const value = holder[key];
+  // The reader needs these to make sense of an object at all.
+  if (
+    remove &&
+    !Array.isArray(holder) &&
+    holder !== object.metadata &&
+    /^(metadata|spec)/.test(pathTo(object, holder)) &&
+    !/^(name|storage|mountPath)$/.test(key)
+  )
+    delete holder[key];
+  else holder[key] = typeof value === 'string' ? `${value}0` : typeof value === 'number' ? value + 1 : !value;
+  if (config) object.data['config.json'] = `${JSON.stringify(config, null, 2)}\n`;
+  return `${object.kind}/${object.metadata.name} ${pathTo(object, holder)}${key}`;
+}
+
+function pathTo(root: any, holder: any): string {
+  if (root === holder || typeof root !== 'object' || root === null) return '';
+  const key = Object.keys(root).find((each) => root[each] === holder || pathTo(root[each], holder));
+  return key === undefined ? '' : `${key}.${pathTo(root[key], holder)}`;
+}
+
+test('a change to any leaf of any object is shown, whatever field changes with it', () => {
+  const paths = COMPARED.map(([path]) => path).filter((path) => path !== 'metadata.environment');
+  const lines = (before: any, after: any) => plan(before, after).clusters.flatMap(({ changes }) => changes);
+  fc.assert(
+    fc.property(fc.constantFrom(...paths), fc.nat(), fc.nat(), fc.nat(), fc.boolean(), (path, i, j, pick, remove) => {
+      const changes = changesOf(path);
+      const [before, after] = changes[i % changes.length]!;
+      const tampered = JSON.parse(JSON.stringify(after));
+      const where = tamper(tampered[j % tampered.length], pick, remove);
+      const honest = lines(before, after);
+      expect(
+        lines(before, tampered).filter((line) => !honest.includes(line)),
+        `${path} with ${where}`,
+      ).not.toEqual([]);
+    }),
+    { seed: SEED, numRuns: Number(process.env.RUNS ?? 150), endOnFailure: true },
+  );
 });

@@ -12,7 +12,7 @@ describe('harmless edits restart and refuse nothing', () => {
     ['allowedCIDRs: none → 192.0.2.0/24', { cluster: { allowedCIDRs: ['192.0.2.0/24'] } }],
     ['user app added', { users: [{ name: 'app', password, grants: [] }] }],
     ['group hot, replicas: 3 → 7', size(7)],
-    ['group hot, growTo: none → 1Ti', { nodes: { data: [{ resources: { disk: { growTo: '1Ti' } } }] } }],
+    ['group hot, disk.growTo: none → 1Ti', { nodes: { data: [{ resources: { disk: { growTo: '1Ti' } } }] } }],
     ['setting stats.jobs_log_size: none → 5', { cluster: { settings: { 'stats.jobs_log_size': 5 } } }],
     ['backups.aws.bucket: none → b', { backups: { aws: { bucket: 'b' } } }],
   ])('%s', ([said, spec]) => {
@@ -24,7 +24,7 @@ describe('harmless edits restart and refuse nothing', () => {
   test('a new renderer with the same pod template', () => {
     const older = structuredClone(render());
     find(older, 'ConfigMap', 'crate-runtime-db').data['crate-control.js'] = 'older code';
-    find(older, 'Job').metadata.name = 'crate-converge-db-older';
+    find(older, 'Job').metadata.name = 'crate-converge-db-0123456789';
     expect(plan(older, render()).clusters).toMatchObject([
       { changes: [expect.stringContaining("sidecar's code")], restarts: [], findings: [] },
     ]);
@@ -50,7 +50,7 @@ test('a restart names its pods in order, and its reasons', () => {
       certain: true,
     },
   ]);
-  expect(formatPlan(result)).toContain('group hot, limits.memory: 2Gi → 4Gi');
+  expect(formatPlan(result)).toContain('group hot, limits.memory: none → 4Gi');
   expect(formatPlan(result, 'json')).not.toContain('not shown');
 });
 
@@ -58,11 +58,7 @@ test('a held group waits, and its release is told as what may restart', () => {
   const held = { cluster: { restart: 'now' }, nodes: { data: [{ hold: true }] } };
   expect(change({}, held).clusters[0]).toMatchObject({
     restarts: [],
-    changes: [
-      'group hot, hold: false → true',
-      'group hot, restart: none → now',
-      'group hot, once released: restart requested',
-    ],
+    changes: ['restart: none → now', 'group hot, hold: false → true', 'group hot, once released: restart requested'],
   });
   expect(formatPlan(change(held, { cluster: held.cluster }))).toContain(
     'if the group missed a change while it was held',
@@ -112,7 +108,9 @@ test('secrets show only as changed, in every format', () => {
     nodes: { data: [{ env: { API_TOKEN: secret, LINK: `https://app:${secret}@example.com/?password=${secret}` } }] },
   });
   const result = change(spec('hunter22'), spec('tiger333'));
-  expect(result.clusters[0]!.changes).toContain('group hot, env.API_TOKEN: changed');
+  expect(result.clusters[0]!.changes).toContain(
+    'StatefulSet/crate-data-hot-db, template.spec.containers[crate].env[API_TOKEN].value: changed',
+  );
   for (const format of ['text', 'markdown', 'json'] as const)
     expect(formatPlan(result, format)).not.toMatch(/hunter22|tiger333/);
 });

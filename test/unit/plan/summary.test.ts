@@ -25,7 +25,7 @@ test('a grant is told once, unless its effect does not say what the file has now
   expect(changes(granted(), granted(read))).toEqual(['user app gains DQL on schema doc']);
   expect(changes(granted({ privileges: ['DQL'] }), granted(read))).toEqual([
     'user app loses DQL on the cluster',
-    'user app, grants: DQL on the cluster → DQL on schema doc',
+    'user app, grants: [{privileges: [DQL]}] → [{privileges: [DQL], schema: doc}]',
   ]);
 });
 

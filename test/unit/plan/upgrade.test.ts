@@ -56,11 +56,8 @@ function otherRelease(objects: any[]) {
 const smallest = ({ cluster, ...spec }: any = {}) =>
   render({ ...spec, cluster: { version: '6.4.1', ...cluster } }, { name: 'smallest' });
 
-describe.for([
-  ["0.1.0's folder, which has no mark", () => objectsUnder(join(RELEASED, '0.1.0/rendered/data/smallest'))],
-  ["a later release's", () => otherRelease(smallest())],
-] as const)('a restart on top of %s', ([, stored]) => {
-  const before = stored();
+describe('a restart on top of a release with other pods', () => {
+  const before = otherRelease(smallest());
 
   test.for(OTHER_EDITS)("is the renderer's alone with %s", ([, spec]) => {
     const result = plan(before, smallest(spec));
@@ -95,6 +92,10 @@ describe("on top of this version's own record", () => {
   });
 });
 
+test('a restart on top of a folder with no record is never put down to the renderer', () => {
+  expect(claims(plan(objectsUnder(join(RELEASED, '0.1.0/rendered/data/smallest')), smallest()))).toEqual([false]);
+});
+
 test('the release of a hold is never put down to the renderer, since the group may have missed an edit', () => {
   expect(claims(plan(otherRelease(render(group({ hold: true }))), render()))).toEqual([false]);
 });
@@ -114,11 +115,11 @@ test('two groups that are not held take a release by the advice of groups-restar
   const stored = tree('rendered');
   const { code, stderr } = await commit();
   expect([code, tree('rendered')]).toEqual([2, stored]);
-  expect(stderr).toMatch(/groups-restart.*newer renderer alone[^]*remove the hold from one group per commit/);
+  expect(stderr).toMatch(/groups-restart[^]*remove the hold from one group per commit/);
 
   const held = file.spec.nodes.data.find(({ name }: any) => name === /Set hold: true on (\w+)\./.exec(stderr)![1]);
   held.hold = true;
-  expect(await commit()).toMatchObject({ code: 0, findings: [], restarts: [{ group: 'hot', rendererOnly: true }] });
+  expect(await commit()).toMatchObject({ code: 0, findings: [], restarts: [{ group: 'hot' }] });
 
   delete held.hold;
   expect(await commit()).toMatchObject({ code: 0, findings: [], restarts: [{ group: 'cold' }] });

@@ -70,7 +70,7 @@ describe('plan', () => {
   test('says of switching on only that, and the new right', () => {
     const spec = { ...groups(hold), monitoring: { alerts: true } };
     expect(planOf(rolling(spec), supervised(spec))).toMatchObject({
-      changes: ['rollout: none → supervised'],
+      changes: ['rollout: rolling → supervised'],
       restarts: [],
       findings: [{ verdict: 'warning', rule: 'eviction-granted' }],
     });
@@ -99,9 +99,9 @@ describe('plan', () => {
   test('shows a window and a larger group as just that', () => {
     const rolloutWindow = { cron: '0 2 * * 6', duration: '90m' };
     expect(planOf(supervised(), supervised({ ...groups({ replicas: 4 }), rolloutWindow })).changes).toEqual([
-      'rolloutWindow.cron: none → 0 2 * * 6',
-      'rolloutWindow.duration: none → 1h30m',
       'group hot, replicas: 3 → 4',
+      'rolloutWindow.cron: none → 0 2 * * 6',
+      'rolloutWindow.duration: none → 90m',
     ]);
   });
 

@@ -11,7 +11,7 @@ test('manifests have arrived although webhooks added to them, and not while a fi
   find(live, 'StatefulSet').spec.template.spec.containers.unshift({ name: 'mesh', image: 'mesh' });
   expect(unapplied(rendered, live)).toEqual([]);
   expect(unapplied(rendered, render({ cluster: { restart: 'earlier' } }))).toEqual([
-    'not applied yet: StatefulSet crate-data-hot-db',
+    'not applied yet: ConfigMap crate-file-db, StatefulSet crate-data-hot-db',
   ]);
 });
 

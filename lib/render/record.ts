@@ -1,0 +1,140 @@
+/**
+ * The record: the merged cluster file, in a ConfigMap that no pod mounts and no task reads. From it `plan` learns which
+ * fields changed, and what the objects would be without a patch.
+ */
+import type { TaskConfig } from '../../sidecar/shared/contract';
+import { isMap, own } from '../base/json';
+import { redacted, withoutSecrets } from '../base/secrets';
+import { loadDocuments } from '../base/yaml/load';
+import { toYaml } from '../base/yaml/write';
+import { metadata, names } from '../kube/names';
+import type { KubeObject } from '../kube/object';
+import { objectId } from '../kube/reader';
+import { configMap } from '../manifests/config-maps';
+import type { Cluster } from '../spec/cluster';
+import { formatCpu, formatSize } from '../spec/quantity';
+import { resolve } from '../spec/resolve';
+import { clusterFile, type ClusterFile } from '../spec/schema';
+import { IGNORED } from '../spec/schema/fields';
+import { clusterObjects } from './objects';
+import { patchedObjects } from './patches';
+
+export const RECORD_KEY = 'cluster.yaml';
+
+type Fields = Record<string, unknown>;
+
+/** Under these the user chooses the names, and so may have written a password. No unit is converted in them. */
+const FREE_FORM = /^(env|settings|annotations|podTemplate|patch|tolerations)$/;
+
+function sorted(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(sorted);
+  if (!isMap(value)) return value;
+  return Object.fromEntries(
+    Object.keys(value)
+      .sort()
+      .map((key) => [key, sorted(value[key])]),
+  );
+}
+
+/** Each value as it was written, since a parsed one may have another unit. Keys are sorted, and secrets hidden. */
+function recorded(parsed: unknown, given: unknown, key = ''): unknown {
+  if (parsed === IGNORED || parsed === undefined) return undefined;
+  // A cdk8s Size or Cpu has no spelling of its own, and has to give the same record as its text.
+  if (typeof parsed === 'number' && /^cpus?$/.test(key)) return formatCpu(parsed);
+  if (typeof parsed === 'number' && /^(memory|heap|size|growTo)$/.test(key)) return formatSize(parsed);
+  if (Array.isArray(parsed) && Array.isArray(given)) return parsed.map((item, i) => recorded(item, given[i]));
+  // A name is public anyway, as that of a user or an object.
+  if (!isMap(parsed) || !isMap(given))
+    return typeof given === 'string' && key !== 'name' ? withoutSecrets(given) : given;
+  const fields = Object.keys(parsed)
+    .sort()
+    .map((name) => {
+      const value = parsed[name];
+      return [name, FREE_FORM.test(name) ? sorted(redacted(value)) : recorded(value, own(given, name), name)];
+    });
+  return Object.fromEntries(fields);
+}
+
+/** It leaves out what the render holds as it was written: the SQL and the extra objects. */
+function recordedFile({ metadata: meta, spec }: ClusterFile, input: unknown): Fields {
+  const { migrations, schedules } = spec;
+  const kept = {
+    ...spec,
+    extraObjects: undefined,
+    migrations: migrations && { ...migrations, files: undefined },
+    schedules: schedules?.map((schedule) => ({ ...schedule, sql: undefined })),
+  };
+  const file = recorded({ metadata: meta, spec: kept }, input) as Record<'metadata' | 'spec', Fields>;
+  return { ...file, metadata: { ...file.metadata, namespace: undefined } };
+}
+
+export const recordObject = (cluster: Cluster, file: ClusterFile, input: unknown): KubeObject =>
+  configMap(metadata(cluster, names.record(cluster)), { [RECORD_KEY]: toYaml(recordedFile(file, input)) });
+
+/** A record, with what today's renderer makes of it. */
+export interface Rebuilt {
+  /** The cluster file as it was recorded. */
+  readonly file: Fields;
+  /** Its objects without any podTemplate or patch. */
+  readonly plain: readonly KubeObject[];
+  /** Its objects with them. */
+  readonly patched: readonly KubeObject[];
+  /** Those of `patched` that are rendered only once a suspended cluster resumes. */
+  readonly waiting: readonly KubeObject[];
+}
+
+/** What the record leaves out, and the objects tell. */
+interface Context {
+  readonly namespace: string;
+  readonly config?: TaskConfig;
+}
+
+function withoutPodTemplates(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutPodTemplates);
+  if (!isMap(value)) return value;
+  const fields = Object.entries(value).filter(([key, item]) => key !== 'podTemplate' || !isMap(item));
+  return Object.fromEntries(fields.map(([key, item]) => [key, withoutPodTemplates(item)]));
+}
+
+function resolved(file: ClusterFile, { namespace, config }: Context): Cluster {
+  const cluster = resolve({ ...file, metadata: { ...file.metadata, namespace } });
+  const { migrations, schedules } = cluster;
+  const statements = new Map(config?.schedules?.map((schedule) => [schedule.name, schedule.statements]));
+  return {
+    ...cluster,
+    migrations: migrations && { ...migrations, files: config?.migrations?.files ?? [] },
+    schedules: schedules.map((schedule) => ({ ...schedule, statements: statements.get(schedule.name) ?? [] })),
+  };
+}
+
+function build(text: string, context: Context, isStopped: boolean): Rebuilt {
+  const file = loadDocuments(text)[0] as { spec: { schedules?: Fields[] } };
+  const schedules = file.spec.schedules?.map((schedule) => ({ ...schedule, sql: '' }));
+  const parsed = clusterFile.parse({ ...file, spec: { ...file.spec, schedules } });
+  const cluster = resolved(parsed, context);
+  const record = recordObject(cluster, parsed, file);
+  const isWaiting = cluster.suspended && isStopped;
+  const there = new Set(isWaiting ? clusterObjects(cluster, record).map(objectId) : []);
+  const isMissing = (object: KubeObject): boolean => isWaiting && !there.has(objectId(object));
+  const objectsOf = (each: Cluster): KubeObject[] => [
+    ...clusterObjects(each, record),
+    ...(isWaiting ? clusterObjects({ ...each, suspended: false }).filter(isMissing) : []),
+  ];
+  const ours = objectsOf(cluster);
+  const patched = cluster.patches.length > 0 ? patchedObjects(cluster, ours, ours).objects : ours;
+  const hasTemplates = text.includes('podTemplate');
+  const plain = hasTemplates ? objectsOf(resolved(withoutPodTemplates(parsed) as ClusterFile, context)) : ours;
+  return { file, plain, patched, waiting: patched.filter(isMissing) };
+}
+
+/**
+ * Undefined for a record that cannot be rendered: it may be from another release, or have been edited. With `isStopped`,
+ * the objects of a suspended cluster include those that it has only while it runs.
+ */
+export function rebuild(text: string, context: Context, isStopped: boolean): Rebuilt | undefined {
+  try {
+    return build(text, context, isStopped);
+  } catch {
+    return undefined;
+  }
+}
