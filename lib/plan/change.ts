@@ -1,6 +1,6 @@
 /** What every rule gets, and what it gives. */
 import { same } from '../base/json';
-import type { KubeObject } from '../kube/object';
+import { hash, type KubeObject } from '../kube/object';
 import type { ClusterView, GroupView } from '../kube/reader';
 import type { Side } from './side';
 import type { RefusingRule, Restart, WarningRule } from './types';
@@ -60,7 +60,9 @@ export const warn = (rule: WarningRule, facts: readonly unknown[], reason: strin
 export function newly({ before, after }: Change, judge: (cluster: ClusterView) => Iterable<Found>): Found[] {
   const found = [...judge(after)];
   const known = found.length > 0 && before.groups.length > 0 ? [...judge(before)] : [];
-  return found.filter(({ rule, facts }) => !known.some((old) => old.rule === rule && same(old.facts, facts)));
+  const keyOf = ({ rule, facts }: Found): string => hash([rule, facts]);
+  const keys = new Set(known.map(keyOf));
+  return keys.size === 0 ? found : found.filter((each) => !keys.has(keyOf(each)));
 }
 
 /** `newly` for what depends only on one group's pods and claims, and so need not be judged while those stay. */

@@ -1,12 +1,13 @@
 /** The SQL that a change adds. */
 import type { Migration, Schedule, SqlStatement } from '../../sidecar/shared/migrations';
+import { same } from '../base/json';
 import type { Change } from './change';
 
 /** A file or a schedule, with only those of its statements that are new. */
 export type Added<Script> = Script & { readonly added: readonly SqlStatement[] };
 
 /** A statement that is there twice, and was there once, is new. */
-function withAdded<Script extends Migration | Schedule>(script: Script, old: Script | undefined): Added<Script> {
+function withAdded(script: Migration, old: Migration | undefined): Added<Migration> {
   const known = new Map<string, number>();
   for (const { sql } of old?.statements ?? []) known.set(sql, (known.get(sql) ?? 0) + 1);
   const added = script.statements.filter(({ sql }) => known.set(sql, (known.get(sql) ?? 0) - 1).get(sql)! < 0);
@@ -18,9 +19,13 @@ export function addedMigrations({ before, after }: Change): Added<Migration>[] {
   return (after.config?.migrations?.files ?? []).map((file) => withAdded(file, old.get(file.version)));
 }
 
+/** A schedule runs whole each time, so one that changes counts as new, even if it only loses or reorders statements. */
 export function addedSchedules({ before, after }: Change): Added<Schedule>[] {
   const old = new Map(before.config?.schedules?.map((schedule) => [schedule.name, schedule]));
-  return (after.config?.schedules ?? []).map((schedule) => withAdded(schedule, old.get(schedule.name)));
+  return (after.config?.schedules ?? []).map((schedule) => {
+    const [from, to] = [old.get(schedule.name), schedule].map((each) => each?.statements.map(({ sql }) => sql));
+    return { ...schedule, added: same(from, to) ? [] : schedule.statements };
+  });
 }
 
 /** A line of the plan for each line of SQL. Joined into one, a `--` comment would seem to swallow the rest. */

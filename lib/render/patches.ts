@@ -3,7 +3,7 @@ import { OWNER_LABELS } from '../../sidecar/shared/contract';
 import { isMap, same } from '../base/json';
 import { nearest } from '../base/nearest';
 import { error, formatPath, shown, type Path, type Problem } from '../base/problem';
-import { ANNOTATIONS, LABELS, names, placedName } from '../kube/names';
+import { ANNOTATIONS, isRuntime, LABELS, names, placedName } from '../kube/names';
 import { hash, normalized, object as assembled, type KubeObject } from '../kube/object';
 import { BadPatch, MERGE_KEYS, strategicMerge, type MergeKeys } from '../kube/strategic-merge';
 import { canonicalContainers } from '../manifests/pod/patch';
@@ -36,6 +36,8 @@ function fixedIn(cluster: Cluster, { kind, metadata }: KubeObject): Fixed[] {
     fixed.push([['data'], 'which belongs to the tasks. Remove that']);
   if (kind === 'ConfigMap' && metadata.name === names.record(cluster))
     fixed.push([['data'], 'which records the cluster file. Remove that']);
+  if (kind === 'ConfigMap' && isRuntime(cluster, metadata.name))
+    fixed.push([['data'], 'which is the code of the sidecar and the tasks. Remove that, or use sidecar.image']);
   return fixed;
 }
 

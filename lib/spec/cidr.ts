@@ -16,6 +16,15 @@ function format(groups: readonly number[]): string {
   return groups.length === 4 ? groups.join('.') : canonicalV6(groups.map((group) => group.toString(16)).join(':'));
 }
 
+/** A range's family and the bits of its prefix, as text. One range contains another if the other's text starts with its own. */
+export function leadingBits(cidr: string): string | undefined {
+  const [address = '', prefix = '128'] = cidr.split('/');
+  const family = address.includes('%') ? 0 : isIP(address);
+  if (family === 0) return undefined;
+  const bits = groupsOf(address, family).map((group) => group.toString(2).padStart(family === 4 ? 8 : 16, '0'));
+  return `${family}${bits.join('').slice(0, Number(prefix))}`;
+}
+
 /** The canonical form of a range or a single address. Traefik drops a whole route for one entry it cannot read. */
 export function parseCidr(value: unknown): string {
   const [address = '', length, ...rest] = typeof value === 'string' ? value.trim().split('/') : [];

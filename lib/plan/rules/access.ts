@@ -1,32 +1,13 @@
-/** Changes that let more in, or that clients will notice. None is refused. */
-import { BlockList } from 'node:net';
+/** The exposure as a whole: whether it is public, which ranges it admits, and at which address. */
 import { specOf } from '../../kube/access';
-import type { ClusterView } from '../../kube/reader';
-import { warn, type Change, type Found } from '../change';
+import { hasSetting, type ClusterView } from '../../kube/reader';
+import { refuse, warn, type Change, type Found } from '../change';
 import { hasTls, insistsOnTls } from './clients';
+import { isLimited, outside, widerRanges } from './ranges';
 
 const AWS_TYPE = 'service.beta.kubernetes.io/aws-load-balancer-type';
 
-/** No network of one's own is wider than 10.0.0.0/8 or fc00::/7, and the IPv6 internet is 2000::/3. */
-const limited = ({ allowedCIDRs }: ClusterView['access']): boolean =>
-  allowedCIDRs.length > 0 && !allowedCIDRs.some((cidr) => /\/[0-6]$/.test(cidr));
-
-const parts = (cidr: string): [address: string, prefix: number, family: 'ipv4' | 'ipv6'] => {
-  const [address = '', prefix] = cidr.split('/');
-  return [address, Number(prefix), address.includes(':') ? 'ipv6' : 'ipv4'];
-};
-
-/** Those of `these` ranges that none of `those` contains. */
-export const outside = (these: readonly string[], those: readonly string[]): string[] =>
-  these.filter((cidr) => {
-    if (those.includes(cidr)) return false;
-    const [address, prefix, family] = parts(cidr);
-    const wider = new BlockList();
-    for (const other of those.map(parts)) if (other[1] <= prefix) wider.addSubnet(...other);
-    return !wider.check(address, family);
-  });
-
-const PRIVATE = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10', 'fc00::/7'];
+const limited = ({ allowedCIDRs }: ClusterView['access']): boolean => isLimited(allowedCIDRs);
 
 function* ranges(old: readonly string[], next: readonly string[]): Iterable<Found> {
   const lost = outside(old, next);
@@ -37,28 +18,21 @@ function* ranges(old: readonly string[], next: readonly string[]): Iterable<Foun
       `Not all of ${lost.join(', ')} is admitted any more, and clients there are cut off.`,
       'Check that no client is left there.',
     );
-  const wide = outside(outside(next, old), PRIVATE).filter((cidr) => parts(cidr)[1] < (cidr.includes(':') ? 32 : 17));
-  if (wide.length > 0)
-    yield warn(
-      'allow-list-widened',
-      wide,
-      `${wide.join(', ')} is admitted, which is more of the internet than one site has.`,
-      'Check the length of the prefix; /32 is a single address.',
-    );
+  yield* widerRanges(old, next);
 }
 
 export function* openingRules({ before, after }: Change): Iterable<Found> {
   const [old, next] = [before.access, after.access];
   if (before.objects.size === 0) {
     if (!next.public || limited(next)) return;
-    yield warn(
+    yield refuse(
       'made-public',
       [next.mode],
       `The new cluster is reachable through ${next.mode} from any address${hasTls(after) ? '' : ', with no TLS'}.`,
       'List your ranges in cluster.allowedCIDRs, or set exposure: clusterip.',
     );
   } else if (next.public && !old.public) {
-    yield warn(
+    yield refuse(
       'made-public',
       [next.mode],
       `The cluster was private, and becomes reachable through ${next.mode} from ${next.allowedCIDRs.join(', ') || 'any address'}.`,
@@ -66,7 +40,7 @@ export function* openingRules({ before, after }: Change): Iterable<Found> {
     );
   }
   if (limited(old) && !limited(next) && next.mode !== 'clusterip') {
-    yield warn(
+    yield refuse(
       'allow-list-removed',
       [old.allowedCIDRs],
       `Only ${old.allowedCIDRs.join(', ')} could connect, and now any address can.`,
@@ -75,11 +49,19 @@ export function* openingRules({ before, after }: Change): Iterable<Found> {
   }
   if (limited(old) && limited(next) && next.mode !== 'clusterip') yield* ranges(old.allowedCIDRs, next.allowedCIDRs);
   if (hasTls(before) && !hasTls(after)) {
-    yield warn('tls-off', [], 'TLS is switched off: passwords and data travel in plaintext.', 'Keep cluster.ssl.');
+    yield refuse('tls-off', [], 'TLS is switched off: passwords and data travel in plaintext.', 'Keep cluster.ssl.');
   } else if (insistsOnTls(before) && !insistsOnTls(after)) {
     const reason = 'The nodes begin to accept logins in plaintext.';
-    yield warn('tls-off', ['plaintext'], reason, 'Keep cluster.ssl, without allowPlaintext.');
+    yield refuse('tls-off', ['plaintext'], reason, 'Keep cluster.ssl, without allowPlaintext.');
   }
+  const [was, is] = [before, after].map((cluster) => hasSetting(cluster, 'ssl.transport.mode', 'on'));
+  if (was && !is && hasTls(after))
+    yield refuse(
+      'tls-off',
+      ['transport'],
+      'The nodes stop using TLS among themselves, and so stop checking who joins.',
+      'Keep ssl.nodeToNode.',
+    );
 }
 
 /** What a client that worked before can no longer reach. */

@@ -1,12 +1,12 @@
 /** Numbers that are valid but hardly meant, as after a slip of the unit, and that a cluster does not survive well. */
 import { STOP_TIMES } from '../../../sidecar/shared/contract';
 import { bytesOf } from '../../../sidecar/shared/quantity';
-import { CONTAINERS, names } from '../../kube/names';
-import type { Container, PodTemplate } from '../../kube/object';
+import { names } from '../../kube/names';
+import type { Container } from '../../kube/object';
 import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/reader';
 import { GiB, MiB } from '../../spec/quantity';
 import { byName, groupTitle, newly, warn, type Change, type Found } from '../change';
-import { firstOf, taskTemplateOf, valueAt } from './readers';
+import { firstOf, valueAt } from './readers';
 
 const quantity = (value: string | number | undefined): number => (value === undefined ? NaN : bytesOf(String(value)));
 
@@ -22,31 +22,9 @@ const heapOf = ({ template }: GroupView): number =>
 const unusual = (what: string, value: unknown, effect: string): Found =>
   warn('unusual-amount', [what, value], `${what} is ${String(value)}. ${effect}`, 'Check the number and its unit.');
 
-/** The least that each container can work with: cores, and bytes. CrateDB's memory is judged by its heap. */
-const LEAST: Readonly<Record<string, Readonly<Record<string, number>>>> = {
-  [CONTAINERS.crate]: { cpu: 0.25 },
-  [CONTAINERS.sidecar]: { cpu: 0.02, memory: 64 * MiB },
-  [CONTAINERS.task]: { cpu: 0.02, memory: 64 * MiB },
-};
-
-function* limits(pods: string, { spec }: PodTemplate): Iterable<Found> {
-  for (const { name, resources } of [...(spec?.initContainers ?? []), ...(spec?.containers ?? [])])
-    for (const [resource, least] of Object.entries(LEAST[name] ?? {})) {
-      const limit = resources?.limits?.[resource];
-      if (quantity(limit) < least)
-        yield unusual(
-          `The ${resource} limit of ${name} in ${pods}`,
-          limit,
-          'It would be killed, or too slow to answer.',
-        );
-    }
-}
-
 function* bounds(cluster: ClusterView): Iterable<Found> {
   const { groups, objects, access } = cluster;
-  yield* limits('the tasks', taskTemplateOf(cluster) ?? {});
   for (const group of groups) {
-    yield* limits(groupTitle(group), group.template);
     const grace = group.template.spec?.terminationGracePeriodSeconds ?? 30;
     if (grace < 120)
       yield unusual(

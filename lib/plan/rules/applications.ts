@@ -1,12 +1,11 @@
-/** What applications notice: another password, another connection Secret, or a NetworkPolicy that no longer admits them. */
+/** What applications notice: another password, or another connection Secret. */
 import type { Principal } from '../../../sidecar/shared/contract';
 import { same } from '../../base/json';
 import type { ClusterView } from '../../kube/reader';
-import { differ, newly, warn, type Change, type Found } from '../change';
-import { principalsOf } from '../privileges';
-import { outside } from './access';
-import { admittedOf, peersInWords, type Peer } from './policies';
+import { differ, newly, refuse, warn, type Change, type Found } from '../change';
+import { heldBy, principalsOf } from '../privileges';
 import { passwordSource, valueAt } from './readers';
+import { isAdministrator } from './users';
 
 const REREAD = 'Restart those pods once converge has run, unless they read the mounted Secret for each new connection.';
 
@@ -52,64 +51,18 @@ function* connection(old: Principal, next: Principal): Iterable<Found> {
   }
 }
 
-function* exported({ config, namespace: home }: ClusterView): Iterable<Found> {
-  const users = config?.principals ?? [];
-  for (const namespace of new Set(users.flatMap((user) => user.connection?.namespace ?? []))) {
-    if (namespace === home) continue;
-    const names = users.filter((user) => user.connection?.namespace === namespace).map(({ name }) => name);
-    yield warn(
+function* exported(cluster: ClusterView): Iterable<Found> {
+  const principals = principalsOf(cluster);
+  for (const { name, connection } of principals.values()) {
+    if (!connection || connection.namespace === cluster.namespace) continue;
+    const isAdmin = isAdministrator(heldBy(principals, name));
+    yield (isAdmin ? refuse : warn)(
       'secret-exported',
-      [namespace],
-      `The login of ${names.join(' and ')} goes to the namespace ${namespace}, where whoever can read Secrets or start pods gets it.`,
+      [connection.namespace, name],
+      `The login of ${name}${isAdmin ? ', an administrator,' : ''} goes to the namespace ${connection.namespace}, where whoever can read Secrets or start pods gets it.`,
       'Check who has that access, that the namespace exists, and that Argo CD or Flux may apply to it.',
     );
   }
-}
-
-/** Whether `wide` admits all that `narrow` does. */
-function includes(wide: Peer, narrow: Peer): boolean {
-  if (same(wide, narrow)) return true;
-  if (wide.ipBlock && narrow.ipBlock)
-    return !wide.ipBlock.except && outside([narrow.ipBlock.cidr], [wide.ipBlock.cidr]).length === 0;
-  if (!wide.namespaceSelector || narrow.ipBlock) return false;
-  return (['namespaceSelector', 'podSelector'] as const).every((field) => {
-    const { matchLabels = {}, matchExpressions } = wide[field] ?? {};
-    return (
-      !matchExpressions &&
-      Object.entries(matchLabels).every(([key, value]) => narrow[field]?.matchLabels?.[key] === value)
-    );
-  });
-}
-
-const isEveryone = ({ ipBlock, namespaceSelector, podSelector }: Peer): boolean =>
-  ipBlock ? ipBlock.cidr.endsWith('/0') : same(namespaceSelector, {}) && same(podSelector ?? {}, {});
-
-function* clients({ before, after }: Change): Iterable<Found> {
-  if (before.groups.length === 0) return;
-  const [old, next] = [before, after].map(admittedOf);
-  const [from = [], to = []] = [old, next].map((each) => each && [...each.clients, ...each.exposure]);
-  if (old && !from.some(isEveryone) && (!next || to.some(isEveryone))) {
-    const reason = 'Only the listed clients could reach the SQL ports, and now every pod can.';
-    yield warn(
-      'allow-list-removed',
-      ['clients'],
-      reason,
-      'Keep networkPolicy.clients, and an exposure with known sources.',
-    );
-  }
-  if (!next) return;
-  // Other rules tell of a change to the exposure itself.
-  const judged = same(before.access, after.access) ? from : (old?.clients ?? []);
-  const lost = judged.filter((peer) => !to.some((other) => includes(other, peer)));
-  if (old && lost.length === 0) return;
-  yield warn(
-    'address-lost',
-    ['clients', old ? lost : to],
-    old
-      ? `The SQL ports no longer admit ${peersInWords(lost)}, and clients there are cut off.`
-      : `The SQL ports now admit ${to.length > 0 ? `only ${peersInWords(to)}` : 'nobody'}, and all other clients are cut off.`,
-    'List every client under networkPolicy.clients first.',
-  );
 }
 
 export function* applicationRules(change: Change): Iterable<Found> {
@@ -119,5 +72,4 @@ export function* applicationRules(change: Change): Iterable<Found> {
     if (next) yield* [...password(change, old, next), ...connection(old, next)];
   }
   yield* newly(change, exported);
-  yield* clients(change);
 }

@@ -1,10 +1,11 @@
 /** Changes that leave fewer snapshots to go back to, and restores that meet existing data. */
+import { posix } from 'node:path';
 import { runsPerDay } from '../../../sidecar/shared/cron';
 import { names } from '../../kube/names';
 import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/reader';
 import { RESTORE_MOUNT } from '../../spec/cluster';
 import { environmentOf, fullName } from '../../spec/environment';
-import { byName, differ, differingKeys, newly, refuse, warn, type Change, type Found } from '../change';
+import { byName, differ, differingKeys, refuse, warn, type Change, type Found } from '../change';
 import { shrinkage } from './keeping';
 import { cronJobOf, providerOf, storeFields, valueAt, type Fields } from './readers';
 
@@ -14,7 +15,16 @@ export function placeOf({ config, groups }: ClusterView, store = config?.backup?
   const location = store?.options.location;
   const volume = typeof location === 'string' && location.startsWith(`${RESTORE_MOUNT}/`) ? 'restore' : 'backups';
   const claimName = byName(groups[0]?.template.spec?.volumes)[volume]?.persistentVolumeClaim?.claimName;
-  return { store: store && providerOf(store), bucket, container, accountName, endpointUrl, basePath, claimName };
+  const folder = typeof basePath === 'string' ? posix.join('/', basePath, '/').slice(1, -1) : basePath;
+  return {
+    store: store && providerOf(store),
+    bucket,
+    container,
+    accountName,
+    endpointUrl,
+    basePath: folder,
+    claimName,
+  };
 }
 
 /** Variables, labels and annotations from which a cloud's client takes its login, and whole Secrets that may hold some. */
@@ -37,8 +47,12 @@ function loginOf({ config, groups }: ClusterView): Fields {
   const keys = Object.entries(fields).map(
     ([field, value]) => [field, valueAt(value, 'secretKeyRef.key') ?? true] as const,
   );
+  const needsAccount = !fields.accessKeyId && config?.backup?.store.type === 's3';
+  const account = groups[0]?.template.spec?.serviceAccountName;
   return {
     ...Object.fromEntries([...keys, ...identities]),
+    // On OpenShift the nodes have an account of ours, which is no cloud's identity.
+    serviceAccountName: needsAccount && !account?.startsWith('crate-nodes-') && account,
     region,
     ca: 'store-ca' in byName(groups[0]?.template.spec?.volumes),
   };
@@ -49,11 +63,13 @@ const scheduleOf = (cluster: ClusterView): string | undefined => {
   return valueAt(job, 'spec.suspend') ? undefined : (valueAt(job, 'spec.schedule') as string | undefined);
 };
 
+const CRON_ORDER = 'Check the order of the schedule: minute, hour, day, month, weekday.';
+
 function* backups({ before, after }: Change): Iterable<Found> {
   const [old, next] = [before.config?.backup, after.config?.backup];
   const [from, to] = [scheduleOf(before), scheduleOf(after)];
   if (!old) return;
-  if (!next || (from && !to && !after.suspended)) {
+  if (!next || ((from ?? before.suspended) && !to && !after.suspended)) {
     yield refuse(
       'backups-removed',
       [],
@@ -77,11 +93,11 @@ function* backups({ before, after }: Change): Iterable<Found> {
     (field) => login[field] && !(login[field] === true && newLogin[field]),
   );
   if (moved.length === 0 && dropped.length > 0) {
-    yield warn(
+    yield refuse(
       'store-access',
       dropped,
       `The nodes may no longer reach the backup store, since this changes or removes ${dropped.join(', ')}.`,
-      'Take a backup right after the merge, and see that it succeeds.',
+      'If the store admits the nodes without that, accept this, and take a backup right after the merge.',
     );
   }
   const pace = from && to ? runsPerDay(to) / runsPerDay(from) : 1;
@@ -100,7 +116,10 @@ function* backups({ before, after }: Change): Iterable<Found> {
     );
   } else if (to && pace < 0.25 && runsPerDay(to) < 0.5) {
     const reason = `Backups run only about every ${Math.round(1 / runsPerDay(to))} days, and a restore would lose that much.`;
-    yield warn('fewer-backups', [to], reason, 'Check the order of the schedule: minute, hour, day, month, weekday.');
+    yield (runsPerDay(to) < 1 / 32 ? refuse : warn)('fewer-backups', [to], reason, CRON_ORDER);
+  } else if (to && from !== to && /^\*(\/1)? /.test(to)) {
+    const reason = 'A backup starts every minute and replaces the one that is running, so most may never finish.';
+    yield warn('fewer-backups', [to], reason, CRON_ORDER);
   }
 }
 
@@ -114,7 +133,7 @@ function hasUsers({ config }: ClusterView): boolean {
 function* restore({ before, after }: Change): Iterable<Found> {
   const request = after.config?.restore?.request;
   if (!request || !differ(before.config?.restore?.request, request)) return;
-  yield warn(
+  yield (hasUsers(after) ? refuse : warn)(
     'restore-into-live',
     [request],
     `The snapshot ${request.snapshot} is restored into a cluster that has been rendered before. If that is blank, this recovers it. Otherwise it fails for a table that is there${hasUsers(after) ? ', and replaces all users' : ''}.`,
@@ -146,20 +165,21 @@ function* clone({ before, after }: Change): Iterable<Found> {
   );
 }
 
-function* stores(cluster: ClusterView): Iterable<Found> {
-  const { backup, restore: source } = cluster.config ?? {};
-  const place = placeOf(cluster);
-  // A cluster that is rebuilt after a loss reads from its own default path, and goes on writing there.
-  if (backup && source && !differ(place, placeOf(cluster, source.store)) && place.basePath !== defaultPath(cluster)) {
-    yield warn(
+function* stores({ before, after }: Change): Iterable<Found> {
+  const { backup, restore: source } = after.config ?? {};
+  const place = placeOf(after);
+  // A cluster that is rebuilt after a loss reads from its own path, and goes on writing there.
+  const isOwn = place.basePath === defaultPath(after) || !differ(place, placeOf(before));
+  if (backup && source && !differ(place, placeOf(after, source.store)) && !isOwn) {
+    yield refuse(
       'store-shared',
       [place],
       `The cluster restores from ${String(place.basePath)} and also backs up there. If another cluster still owns that path, its backups and those of this one overlap there, and neither can be recovered with "latest".`,
-      'Unless this cluster replaces the other one, give basePath under restoreSnapshot only.',
+      'Give basePath under restoreSnapshot only. If this cluster replaces the other one, accept this.',
     );
   }
 }
 
-export const storeRules = (change: Change): Found[] => [...newly(change, stores), ...clone(change)];
+export const storeRules = (change: Change): Found[] => [...stores(change), ...clone(change)];
 
 export const backupRules = (change: Change): Found[] => [...backups(change), ...restore(change)];

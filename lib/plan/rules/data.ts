@@ -1,7 +1,7 @@
 /** Whether each node finds its data and can hold shards, judged on the pods that will run. */
 import { posix } from 'node:path';
 import { ANNOTATIONS, ZONE_LABEL } from '../../kube/names';
-import { crateContainerOf, imageOf, type ClusterView, type GroupView, type StatefulSet } from '../../kube/reader';
+import { crateContainerOf, imageOf, type ClusterView, type GroupView } from '../../kube/reader';
 import { byName, differ, groupTitle, newly, newlyInGroups, refuse, warn, type Change, type Found } from '../change';
 import { settingValues } from '../objects';
 import { valueAt } from './readers';
@@ -47,21 +47,6 @@ function* mounts(group: GroupView): Iterable<Found> {
       `The nodes of ${groupTitle(group)} would keep their data in ${inWords(placesOf(group))}, and not on their own claims. They would come back empty.`,
       'Mount other volumes outside /data, and leave the mounts of the disks as they are.',
     );
-  }
-}
-
-function* retention({ objects, groups }: ClusterView): Iterable<Found> {
-  for (const group of groups) {
-    const policy = (objects.get(`StatefulSet/${group.statefulSet}`) as StatefulSet).spec
-      .persistentVolumeClaimRetentionPolicy;
-    if (Object.values(policy ?? {}).includes('Delete')) {
-      yield refuse(
-        'claims-deleted',
-        [group.name, policy],
-        `Kubernetes would delete the disks of ${groupTitle(group)} when its pods go, as when the cluster is suspended or pruned.`,
-        'Remove the patch of persistentVolumeClaimRetentionPolicy.',
-      );
-    }
   }
 }
 
@@ -159,7 +144,7 @@ function* moves({ before, after }: Change, old: GroupView, next: GroupView): Ite
 
 export function* dataRules(change: Change): Iterable<Found> {
   yield* newlyInGroups(change, mounts);
-  for (const judge of [retention, images, attributes]) yield* newly(change, judge);
+  for (const judge of [images, attributes]) yield* newly(change, judge);
   for (const [old, next] of change.kept) yield* moves(change, old, next);
   for (const attribute of awarenessOf(change.before).filter((each) => !awarenessOf(change.after).includes(each))) {
     yield warn(

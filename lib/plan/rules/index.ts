@@ -6,39 +6,66 @@ import { applicationRules } from './applications';
 import { backupRules, storeRules } from './backups';
 import { balancerRules } from './balancer';
 import { clientRules } from './clients';
+import { controllerRules } from './controllers';
 import { dataRules } from './data';
 import { drillRules } from './drill';
-import { heldRules } from './held';
 import { immutableRules } from './immutable';
-import { migrationRules } from './migrations';
 import { lifecycleRules } from './lifecycle';
+import { loginRules } from './logins';
+import { migrationRules } from './migrations';
 import { nodeRules } from './nodes';
 import { podRules } from './pods';
+import { reachRules } from './reach';
+import { rightsRules } from './rights';
 import { rolloutRules } from './rollout';
+import { runningRules } from './running';
 import { safeguardRules } from './safeguards';
+import { scheduleRules } from './schedules';
 import { secretRules } from './secrets';
 import { settingRules } from './settings';
+import { supervisionRules } from './supervision';
 import { userRules } from './users';
 import { storeLoginRules, versionRules } from './versions';
-import { wayInRules } from './ways-in';
-import { supervisionRules } from './supervision';
 
-/** The rules on access and data, which also judge a cluster that is being created. */
-export const CREATION_RULES: readonly Rule[] = [
+/** A suspended cluster has no Service, route or Job, so these judge it as it will be when it resumes. */
+const asRunning =
+  (judge: Rule): Rule =>
+  (change) =>
+    judge(change.asRunning);
+
+/** These hold for a new cluster too, since it will have data to lose. */
+const DATA_RULES = [
   dataRules,
+  asRunning(controllerRules),
   storeRules,
   storeLoginRules,
   lifecycleRules,
+  migrationRules,
+  asRunning(scheduleRules),
+];
+
+/** These guard the access to a cluster and its service. */
+const GUARD_RULES = [
   openingRules,
-  wayInRules,
+  reachRules,
+  loginRules,
+  rightsRules,
   userRules,
   applicationRules,
   secretRules,
+  runningRules,
   settingRules,
   podRules,
   amountRules,
-  migrationRules,
-];
+].map(asRunning);
+
+/** A new cluster has no guard to remove and no service to stop. `roles` with no `grants` is a slip in any cluster. */
+const asWarnings =
+  (judge: Rule): Rule =>
+  (change) =>
+    Array.from(judge(change), (found) => ({ ...found, refuses: found.rule === 'roles-without-grants' }));
+
+export const CREATION_RULES: readonly Rule[] = [...DATA_RULES, ...GUARD_RULES.map(asWarnings)];
 
 export const RULES: readonly Rule[] = [
   versionRules,
@@ -46,12 +73,9 @@ export const RULES: readonly Rule[] = [
   nodeRules,
   rolloutRules,
   supervisionRules,
-  ...CREATION_RULES,
+  ...DATA_RULES,
+  ...GUARD_RULES,
   accessRules,
   balancerRules,
-  heldRules,
-  clientRules,
-  backupRules,
-  drillRules,
-  safeguardRules,
+  ...[clientRules, backupRules, drillRules, safeguardRules].map(asRunning),
 ];

@@ -93,8 +93,8 @@ function* replacements({ before, after }: Change): Iterable<Found> {
   for (const { name, version, statements } of after.config?.migrations?.files ?? []) {
     const tables = applied.includes(version) ? [] : statements.flatMap(({ sql }) => renamedOnto(sql));
     for (const rule of rulesOf(after).filter((each) => activeDrop(each) && tables.includes(tableOf(each))))
-      yield warn(
-        'drops-old-data',
+      yield refuse(
+        'drops-more',
         [dropFacts(rule), version],
         `${dropInWords(rule)}, also those of the table that ${name} gives this name. ${wayBack(after)}`,
         'To keep all that this table holds, set dryRun: true on the rule in this change.',
@@ -103,9 +103,19 @@ function* replacements({ before, after }: Change): Iterable<Found> {
 }
 
 /** A dry run counts too, since the rule may have made archives before it. */
+const hasArchives = (cluster: ClusterView): boolean =>
+  rulesOf(cluster).some(({ steps }) => steps.some(({ archive }) => archive));
+
 function* archives({ before, after }: Change): Iterable<Found> {
-  if (!rulesOf(before).some(({ steps }) => steps.some(({ archive }) => archive))) return;
+  if (!hasArchives(before)) return;
   const moved = differingKeys(placeOf(before), placeOf(after));
+  if (moved.length === 0 && !hasArchives(after))
+    yield warn(
+      'archives-moved',
+      [placeOf(before)],
+      'The last rule that archives goes. Its archives stay in this store as the only copy of their partitions, and plan no longer guards them when the store changes.',
+      'To keep them guarded, keep the rule with dryRun: true.',
+    );
   if (moved.length === 0) return;
   yield refuse(
     'archives-moved',
@@ -166,7 +176,7 @@ function* copies({ before, after }: Change): Iterable<Found> {
   for (const rule of rulesOf(after)) {
     const [from = Infinity, to = Infinity] = [single(ruleFor(before, rule)), single(rule)];
     if (to < from)
-      yield warn(
+      yield (before.groups.length > 0 ? refuse : warn)(
         'single-copy',
         [tableOf(rule), to],
         `Partitions of ${tableOf(rule)} have one copy after ${ageInWords(to)}. They cannot be read while its node restarts, and are lost with its disk.`,

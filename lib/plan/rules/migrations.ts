@@ -1,28 +1,15 @@
-/** Migrations and scheduled SQL. Statements are judged as they are rendered, so a patch hides none. */
+/** Migrations. Statements are judged as they are rendered, so a patch hides none. */
 import {
   compareMigrations,
   type Migration,
   type Migrations,
   type SqlStatement,
 } from '../../../sidecar/shared/migrations';
-import { classify, type Verdict } from '../../sql/classify';
 import { differ, refuse, warn, type Change, type Found } from '../change';
-import { addedMigrations, addedSchedules } from '../statements';
-import { takenNames, wayBack } from './sql-harm';
+import { addedMigrations } from '../statements';
+import { harms, judged, statementRules, takenNames, wayBack } from './sql-harm';
 
 const sqlOf = (statements: readonly SqlStatement[] = []): string[] => statements.map(({ sql }) => sql);
-
-type Judged = SqlStatement & Verdict;
-
-const MOST_LINES = 10;
-
-const judged = (statements: readonly SqlStatement[]): Judged[] =>
-  statements.map((statement) => ({ ...statement, ...classify(statement.sql) }));
-
-function harms(statements: readonly Judged[]): string {
-  const lines = statements.slice(0, MOST_LINES).map(({ line, destroys }) => `line ${line} ${destroys}`);
-  return lines.join(', ') + (statements.length > MOST_LINES ? ', and more' : '');
-}
 
 /** What was merged may have run, and a cluster never runs a version again. */
 function* history(old: readonly Migration[], next: readonly Migration[]): Iterable<Found> {
@@ -99,56 +86,15 @@ function* decisions({ before, after }: Change, { baseline, resolve = [] }: Migra
     );
 }
 
-/** What holds for a new statement wherever it stands. */
-function* access(title: string, statements: readonly Judged[], isRunning: boolean): Iterable<Found> {
-  for (const { line, sql, refusal, exposes } of statements) {
-    if (refusal)
-      yield refuse('sql-forbidden', [sql], `The statement on line ${line} of ${title} ${refusal}`, 'Remove it.');
-    if (exposes && isRunning)
-      yield warn(
-        'sql-exposes',
-        [sql],
-        `Line ${line} of ${title} brings data of the schema ${exposes.from.join(' and ')} into ${exposes.to}, so whoever may read it there sees that data.`,
-        `Check the grants on ${exposes.to}.`,
-      );
-  }
-}
-
-function* scheduleRules(change: Change): Iterable<Found> {
-  const hasData = change.before.groups.length > 0 || change.after.config?.restore !== undefined;
-  for (const { name, added } of addedSchedules(change)) {
-    const statements = judged(added);
-    yield* access(`the schedule ${name}`, statements, hasData);
-    // Even in a new cluster: a schedule goes on running when there are rows.
-    const harmful = statements.filter(({ destroys, upserts }) => destroys && !upserts);
-    if (harmful.length > 0)
-      yield refuse(
-        'sql-destroys',
-        [name, sqlOf(harmful)],
-        `The schedule ${name} can destroy data each time that it runs: ${harms(harmful)}. No snapshot is taken first.`,
-        'Check its conditions. To drop old partitions, spec.lifecycle is safer.',
-      );
-    const upserts = statements.filter((each) => each.upserts);
-    if (upserts.length > 0 && hasData)
-      yield warn(
-        'sql-overwrites',
-        [name, sqlOf(upserts)],
-        `The schedule ${name} replaces rows that have the same key, in ${upserts.map(({ writes }) => writes?.join('.')).join(', ')}.`,
-        'Check that they can be worked out again, as those of a roll-up can.',
-      );
-  }
-}
-
 export function* migrationRules(change: Change): Iterable<Found> {
   const { before, after } = change;
   const migrations = after.config?.migrations;
   yield* history(before.config?.migrations?.files ?? [], migrations?.files ?? []);
-  yield* scheduleRules(change);
   yield* takenNames(change);
   if (!migrations) return;
   yield* decisions(change, migrations);
   const files = addedMigrations(change).filter(({ added }) => added.length > 0);
-  for (const { name, added } of files) yield* access(name, judged(added), before.groups.length > 0);
+  for (const { name, added } of files) yield* statementRules(name, judged(added), before.groups.length > 0);
   if (files.length > 0 && change.restarts.length > 0)
     yield warn(
       'migration-in-restart',

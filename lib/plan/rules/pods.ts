@@ -1,6 +1,6 @@
 /**
- * Judges what a file puts into the pods through podTemplate, javaOptions and env. These can say anything, so a part
- * passes in silence only if it is known to be harmless or another rule judges it.
+ * Judges what a file puts into the pods through javaOptions, env, annotations and images. These can say anything, so an
+ * option passes in silence only if it is known to be harmless. unknown.ts does the same for a podTemplate.
  */
 import { CONTAINERS } from '../../kube/names';
 import type { Container, EnvVar, PodTemplate } from '../../kube/object';
@@ -8,20 +8,12 @@ import { crateContainerOf, imageOf, type ClusterView, type GroupView } from '../
 import { STATE_VARIABLES } from '../../manifests/nodes/crate-container';
 import { byName, differ, groupTitle, newly, newlyInGroups, warn, type Change, type Found } from '../change';
 import { written } from '../values';
-import { taskTemplateOf, valueAt } from './readers';
+import { containersOf } from './folder';
+import { taskTemplateOf } from './readers';
 
 /** The user's options are quoted, and come after the renderer's own. The renderer doubles each dollar sign for the kubelet. */
 const javaOptionsOf = ({ template }: GroupView): string | undefined =>
   / ('.*)/.exec(byName(crateContainerOf(template)?.env).CRATE_JAVA_OPTS?.value ?? '')?.[1]?.replaceAll('$$', '$');
-
-const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
-
-const KNOWN_IN_POD = words(`affinity automountServiceAccountToken containers dnsConfig enableServiceLinks hostAliases
-  hostIPC hostNetwork hostPID imagePullSecrets initContainers nodeName nodeSelector priorityClassName restartPolicy
-  securityContext serviceAccountName terminationGracePeriodSeconds tolerations topologySpreadConstraints volumes`);
-
-const KNOWN_IN_CONTAINER = words(`args command env envFrom image imagePullPolicy lifecycle livenessProbe name ports
-  readinessProbe resources restartPolicy securityContext terminationMessagePolicy volumeMounts workingDir`);
 
 /** Properties, logging and the tuning of the default collector. The JVM does not start with an option that it lacks. */
 const KNOWN_OPTION =
@@ -34,26 +26,11 @@ const POWERFUL_VARIABLE =
 const isFromState = ({ name, valueFrom }: EnvVar): boolean =>
   STATE_VARIABLES.includes(name) && Boolean(valueFrom?.configMapKeyRef?.name?.startsWith('crate-state-'));
 
-const NEEDED_FOLDER = /^\/(data|crate(\/(bin|config|jdk|lib|plugins))?|usr|etc)\/?$/;
-
 const MESH = /^(sidecar\.istio\.io|linkerd\.io|consul\.hashicorp\.com)\/(connect-)?inject$/;
 
 type Part = readonly [path: string, value: unknown, effect?: string];
 
-const unknownIn = (prefix: string, fields: object, known: ReadonlySet<string>): Part[] =>
-  Object.entries(fields).flatMap(([key, value]): Part[] => (known.has(key) ? [] : [[prefix + key, value]]));
-
 const OWN_CONTAINERS: readonly string[] = Object.values(CONTAINERS);
-const containersOf = ({ spec }: PodTemplate): Container[] => [
-  ...(spec?.initContainers ?? []),
-  ...(spec?.containers ?? []),
-];
-
-/** The sidecar and the tasks are one program, whose first argument names the task. */
-const runsOurCode = ({ name, command = [], args = [] }: Container): boolean =>
-  command[0] === 'node' &&
-  Boolean(command.at(-1)?.endsWith('/crate-control.js')) &&
-  args[0] === (name === CONTAINERS.task ? 'converge' : undefined);
 
 /** An image is known only by its name. The data rules judge the tag of CrateDB's. */
 function doubtAboutImage(container: Container): string | undefined {
@@ -69,37 +46,18 @@ function doubtAboutImage(container: Container): string | undefined {
 }
 
 function* partsOfPod(template: PodTemplate): Iterable<Part> {
-  const { dnsPolicy = 'ClusterFirst', ...spec } = template.spec ?? { containers: [] };
-  yield* unknownIn('', spec, KNOWN_IN_POD);
-  if (!dnsPolicy.startsWith('ClusterFirst'))
-    yield ['dnsPolicy', dnsPolicy, 'They may not resolve the Service through which the nodes are found.'];
   for (const container of containersOf(template).filter(({ name }) => OWN_CONTAINERS.includes(name))) {
-    const { name, command, args, env = [], lifecycle, imagePullPolicy } = container;
-    yield* unknownIn(`containers[${name}].`, container, KNOWN_IN_CONTAINER);
-    if (name !== CONTAINERS.crate && !runsOurCode(container))
-      yield [
-        `containers[${name}].command`,
-        [command, args].flat().filter(Boolean),
-        'It may no longer do its work, and still end well.',
-      ];
+    const { name, env = [] } = container;
     for (const variable of env.filter((each) => POWERFUL_VARIABLE.test(each.name) && !isFromState(each)))
       yield [`the variable ${variable.name}`, variable.value ?? 'from another object'];
-    if (lifecycle?.postStart) yield [`containers[${name}].lifecycle.postStart`, lifecycle.postStart];
-    if (imagePullPolicy === 'Never')
-      yield [`containers[${name}].imagePullPolicy`, imagePullPolicy, 'They start only on a host that has the image.'];
     const doubt = doubtAboutImage(container);
     if (doubt) yield [`containers[${name}].image`, container.image, doubt];
   }
 }
 
 function* partsOfNode(group: GroupView): Iterable<Part> {
-  const { template, claims } = group;
+  const { template } = group;
   yield* partsOfPod(template);
-  const required = valueAt(template, 'spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution');
-  if (required) yield ['affinity.podAffinity', required, 'They may end up on one host, or stay Pending.'];
-  const placement = [template.spec?.nodeSelector, template.spec?.affinity?.nodeAffinity];
-  if (/spot|preemptible/i.test(JSON.stringify(placement)) && !/NotIn|DoesNotExist/.test(JSON.stringify(placement)))
-    yield ['a place on', 'spot instances', 'The cloud may take several of those away at once.'];
   for (const [key, value] of Object.entries({ ...template.metadata?.labels, ...template.metadata?.annotations }))
     if (MESH.test(key) && /^(true|enabled)$/.test(value))
       yield [
@@ -107,13 +65,6 @@ function* partsOfNode(group: GroupView): Iterable<Part> {
         value,
         'A proxy that passes requests on from 127.0.0.1 has them trusted as the superuser, and it stops before the node does.',
       ];
-  for (const { name, volumeMounts = [] } of containersOf(template).filter((each) => each.name !== CONTAINERS.crate))
-    for (const mount of volumeMounts.filter(
-      (each) => !each.readOnly && claims.some(({ metadata }) => metadata.name === each.name),
-    ))
-      yield [`the container ${name}, which may write to`, mount.name, 'That is the disk with the data.'];
-  for (const { mountPath, name } of crateContainerOf(template)?.volumeMounts ?? [])
-    if (NEEDED_FOLDER.test(mountPath)) yield [`at ${mountPath} the volume`, name, 'It hides what the image has there.'];
   for (const [, option = ''] of javaOptionsOf(group)?.matchAll(/'([^']+)'/g) ?? [])
     if (!KNOWN_OPTION.test(option))
       yield ['the JVM option', option, 'A JVM does not start with an option that it lacks, or with two collectors.'];

@@ -1,12 +1,12 @@
-/** What keeps a cluster up or watched goes. */
+/** Changes that remove a disruption budget, the sidecar, an alert or the like. */
 import { runsPerDay } from '../../../sidecar/shared/cron';
-import { CONTAINERS, names, NEVER_PRUNE, ZONE_LABEL } from '../../kube/names';
-import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/reader';
-import { byName, differ, warn, type Change, type Found } from '../change';
+import { CONTAINERS, names, ZONE_LABEL } from '../../kube/names';
+import type { ClusterView, GroupView } from '../../kube/reader';
+import { byName, refuse, warn, type Change, type Found } from '../change';
 import { settingValues } from '../objects';
-import { isOwnScript } from '../values';
-import { monitoringNamespaceOf } from './policies';
+import { selects } from './folder';
 import { cronJobOf, firstOf, valueAt } from './readers';
+import { keepsRunning, seedOf } from './running';
 
 function backupAlertHours(cluster: ClusterView): number | undefined {
   const rules = valueAt(firstOf(cluster, 'PrometheusRule'), 'spec.groups.0.rules') ?? [];
@@ -16,11 +16,14 @@ function backupAlertHours(cluster: ClusterView): number | undefined {
 
 const SAFE_TO_EVICT = 'cluster-autoscaler.kubernetes.io/safe-to-evict';
 
+/** These can stop the cluster, and are refused. */
+const MANY_RESTARTED = 'Several nodes may restart at once';
+const MANY_EVICTED = 'Evictions may take several nodes at once';
+
 /** Each safeguard, by what happens without it. One that is undefined does not apply, as while suspended. */
 type Safeguards = Readonly<Record<string, boolean | undefined>>;
 
 function ofGroup({ objects }: ClusterView, group: GroupView): Safeguards {
-  const { command, args, lifecycle, readinessProbe: ready, livenessProbe } = crateContainerOf(group.template) ?? {};
   const { metadata, spec } = group.template;
   const placement = [spec?.affinity?.podAntiAffinity, spec?.topologySpreadConstraints, spec?.nodeSelector];
   const atOnce =
@@ -28,31 +31,21 @@ function ofGroup({ objects }: ClusterView, group: GroupView): Safeguards {
   return {
     'The sidecar goes, so a restart no longer waits for shards to recover':
       CONTAINERS.sidecar in byName(group.template.spec?.initContainers),
-    "The start script is replaced, and with it the check of the node's data path": isOwnScript(command) && !args,
-    'The stop hook is replaced, so a node may stop while it has the last copy of a shard': isOwnScript(
-      lifecycle?.preStop?.exec?.command,
-    ),
-    'The readiness check is replaced, so a restart may not wait for shards to recover':
-      ready?.httpGet?.path === '/ready' || isOwnScript(ready?.exec?.command),
-    'A liveness probe can now kill a node that is busy or recovering': !livenessProbe,
-    'Several nodes may restart at once': atOnce === 1,
+    [MANY_RESTARTED]: atOnce === 1,
     'Nothing keeps the nodes on different hosts any more': JSON.stringify(placement).includes('kubernetes.io/hostname'),
     'Nothing spreads the nodes over zones any more': JSON.stringify(placement).includes(ZONE_LABEL),
     'The Cluster Autoscaler may now evict nodes to save hosts': metadata?.annotations?.[SAFE_TO_EVICT] !== 'true',
-    'The containers may now gain privileges or make any system call':
-      !/"allowPrivilegeEscalation":true|"Unconfined"/.test(
-        JSON.stringify([spec?.securityContext, spec?.containers?.map(({ securityContext }) => securityContext)]),
-      ),
   };
 }
 
 function ofCluster(cluster: ClusterView): Safeguards {
   const running = (isThere: unknown): boolean | undefined => (cluster.suspended ? undefined : Boolean(isThere));
-  const state = [...cluster.objects].filter(([id]) => /^(Secret|Namespace)\/|^ConfigMap\/crate-state-/.test(id));
+  const budget = cluster.objects.get(`PodDisruptionBudget/${names.policy(cluster)}`);
   const converge = cronJobOf(cluster, 'converge');
   return {
-    'Evictions may take several nodes at once':
-      valueAt(cluster.objects.get(`PodDisruptionBudget/${names.policy(cluster)}`), 'spec.maxUnavailable') === 1,
+    [MANY_EVICTED]:
+      valueAt(budget, 'spec.maxUnavailable') === 1 &&
+      cluster.groups.every(({ template }) => selects(valueAt(budget, 'spec.selector'), template.metadata?.labels)),
     'The periodic converge goes, so a rotated password waits for the next commit': running(
       converge && !valueAt(converge, 'spec.suspend'),
     ),
@@ -60,12 +53,6 @@ function ofCluster(cluster: ClusterView): Safeguards {
       converge && runsPerDay(String(valueAt(converge, 'spec.schedule'))) >= 24,
     'The alerts go': running(firstOf(cluster, 'PrometheusRule')),
     'The PodMonitor goes, so Prometheus may stop reading the metrics': firstOf(cluster, 'PodMonitor') !== undefined,
-    ...Object.fromEntries(
-      state.map(([id, { metadata }]) => [
-        `${id} can now be pruned`,
-        Object.entries(NEVER_PRUNE).every(([key, value]) => metadata.annotations?.[key]?.includes(value)),
-      ]),
-    ),
   };
 }
 
@@ -73,25 +60,28 @@ const lost = (old: Safeguards, next: Safeguards): Found[] =>
   Object.keys(old)
     .filter((effect) => old[effect] && next[effect] === false)
     .map((effect) =>
-      warn('safeguard-removed', [effect], `${effect}.`, 'Undo that, unless something else takes its place.'),
+      (effect === MANY_RESTARTED || effect === MANY_EVICTED ? refuse : warn)(
+        'safeguard-removed',
+        [effect],
+        `${effect}.`,
+        'Undo that, unless something else takes its place.',
+      ),
     );
 
-/** Prometheus picks these objects by their labels, and the NetworkPolicy admits it by its namespace. */
+/** Prometheus picks these objects by their labels. */
 function* monitoring({ before, after }: Change): Iterable<Found> {
-  const [old, next] = [before, after].map(monitoringNamespaceOf);
   const labels = ['PodMonitor', 'PrometheusRule'].flatMap((kind) => {
     const [from, to] = [before, after].map((cluster) => firstOf(cluster, kind)?.metadata.labels);
     // A label that all objects had was the cluster's own, and not meant for Prometheus.
     const common = before.objects.get(`ConfigMap/${names.tasks(before)}`)?.metadata.labels ?? {};
     return Object.keys((to && from) ?? {}).filter((key) => from?.[key] !== to?.[key] && !(key in common));
   });
-  const isMoved = old && differ(old, next) && after.objects.has(`NetworkPolicy/${names.policy(after)}`);
-  const what = [...(isMoved ? [`the namespace ${old}`] : []), ...new Set(labels.map((key) => `the label ${key}`))];
+  const what = [...new Set(labels.map((key) => `the label ${key}`))];
   if (what.length > 0)
     yield warn(
       'safeguard-removed',
       what,
-      `Prometheus may no longer reach or select the cluster, since ${what.join(' and ')} goes from monitoring.`,
+      `Prometheus may no longer select the cluster, since ${what.join(' and ')} goes from monitoring.`,
       "Check Prometheus' namespace and selectors.",
     );
   const [hours = Infinity, newHours = 0] = [before, after].map(backupAlertHours);
@@ -104,8 +94,6 @@ function* monitoring({ before, after }: Change): Iterable<Found> {
     );
 }
 
-const seedOf = (group: GroupView): string | undefined => settingValues(group)['discovery.seed_hosts']?.split('.')[0];
-
 const domainOf = (group: GroupView): string | undefined =>
   settingValues(group)['discovery.seed_hosts']?.split('.svc.')[1];
 
@@ -115,7 +103,7 @@ export function* safeguardRules(change: Change): Iterable<Found> {
   yield* monitoring(change);
   for (const [old, next] of kept) {
     yield* lost(ofGroup(before, old), ofGroup(after, next));
-    if (seedOf(old) !== seedOf(next) && old.running > 0 && next.running > 0) {
+    if (seedOf(old) !== seedOf(next) && keepsRunning(change)) {
       const reason = `The Service ${seedOf(old)} goes at once, while nodes that have not restarted yet still find the others through it.`;
       const remedy = 'Keep service.discoveryName, or make this change while the cluster is suspended.';
       yield warn('safeguard-removed', ['discovery', seedOf(next)], reason, remedy);

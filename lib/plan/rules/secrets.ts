@@ -1,9 +1,11 @@
 /** Secrets that end up in Git, or in the hands of another login. */
 import type { SecretKey } from '../../../sidecar/shared/contract';
 import type { ClusterView } from '../../kube/reader';
-import { newly, warn, type Change, type Found } from '../change';
+import { newly, refuse, warn, type Change, type Found } from '../change';
 import { written } from '../values';
-import { credentialSource, drillTemplateOf, storeFields, taskTemplateOf } from './readers';
+import { containersOf, isOurs, listAt, newlyInFolder, podOf, type Folder } from './folder';
+import { credentialSource, storeFields } from './readers';
+import { administratorSecrets } from './users';
 
 const SECRET_NAME =
   /(passw(or)?d|passphrase|secret|token|(api|access|private|account|secret)[._-]?key|[._-](pass|pwd))$/i;
@@ -12,25 +14,24 @@ const SECRET_NAME =
 const SECRET_VALUE = /\/\/[^\s/@:]+:[^\s/@]+@|[?&;](sig|password|token)=|-----BEGIN [A-Z ]*PRIVATE KEY/;
 
 /** Each text that the file chose, with the name that it goes by. */
-function* texts(cluster: ClusterView): Iterable<readonly [name: string, value: unknown]> {
-  const tasks = taskTemplateOf(cluster);
-  for (const { metadata, spec } of [
-    ...cluster.groups.map(({ template }) => template),
-    tasks ?? {},
-    drillTemplateOf(cluster),
-  ]) {
-    for (const { env = [] } of [...(spec?.initContainers ?? []), ...(spec?.containers ?? [])])
+function* texts({ cluster, all }: Folder): Iterable<readonly [name: string, value: unknown]> {
+  for (const pod of all.flatMap((object) => podOf(object) ?? [])) {
+    for (const container of containersOf(pod))
       // The keystore that cert-manager writes has a fixed password of ours, since its Secret holds the key anyway.
-      for (const { name, value } of env) if (!name.startsWith('KEYSTORE_')) yield [name, value];
+      for (const { name, value } of listAt(container, 'env'))
+        if (!String(name).startsWith('KEYSTORE_')) yield [String(name), value];
     // An annotation with "secret" in its name is often the name of a Secret, so only its value counts.
-    for (const [name, value] of Object.entries(metadata?.annotations ?? {})) yield [`the annotation ${name} `, value];
+    for (const [name, value] of Object.entries(pod.metadata?.annotations ?? {}))
+      yield [`the annotation ${name} `, value];
   }
+  for (const { data } of all.filter((object) => object.kind === 'ConfigMap' && !isOurs(object)))
+    yield* Object.entries(data ?? {});
   for (const store of [cluster.config?.backup?.store, cluster.config?.restore?.store])
     yield* Object.entries(storeFields(store));
 }
 
-function* leaks(cluster: ClusterView): Iterable<Found> {
-  for (const [name, value] of texts(cluster)) {
+function* leaks(folder: Folder): Iterable<Found> {
+  for (const [name, value] of texts(folder)) {
     if (typeof value !== 'string' || /^(|true|false|\/.*|\$\(\w+\))$/.test(value)) continue;
     if (SECRET_NAME.test(name) || SECRET_VALUE.test(value))
       yield warn(
@@ -58,17 +59,26 @@ function* shared(cluster: ClusterView): Iterable<Found> {
     ...config.principals.map(({ name, password }) => [`the user ${name}`, password] as const),
   ];
   const owners = new Map<string, string>();
+  const secrets = administratorSecrets(cluster);
+  const powerful = new Set(
+    logins.flatMap(([, secret]) => (secret && secrets.has(secret.name) ? originOf(cluster, secret) : [])),
+  );
   for (const [who, secret] of logins) {
     if (!secret) continue;
     const place = originOf(cluster, secret);
     const owner = owners.get(place);
     if (owner) {
       const reason = `Both ${owner} and ${who} take their secret from ${place}, so whoever has one can act as the other.`;
-      yield warn('secret-shared', [owner, who], reason, 'Give each a Secret or a key of its own.');
+      yield (powerful.has(place) ? refuse : warn)(
+        'secret-shared',
+        [owner, who],
+        reason,
+        'Give each a Secret or a key of its own.',
+      );
     } else {
       owners.set(place, who);
     }
   }
 }
 
-export const secretRules = (change: Change): Found[] => [...newly(change, leaks), ...newly(change, shared)];
+export const secretRules = (change: Change): Found[] => [...newlyInFolder(change, leaks), ...newly(change, shared)];

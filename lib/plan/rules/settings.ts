@@ -4,7 +4,7 @@
  */
 import type { ClusterView } from '../../kube/reader';
 import { doubtAbout, ownedSetting } from '../../spec/settings';
-import { groupTitle, newly, warn, type Change, type Found } from '../change';
+import { groupTitle, newly, refuse, warn, type Change, type Found } from '../change';
 import { settingValues } from '../objects';
 import { HIDDEN, isSecretName } from '../values';
 import { smallestDisk } from './amounts';
@@ -109,9 +109,13 @@ const BOUNDS: readonly (readonly [setting: RegExp, isSafe: IsSafe, otherwise: st
     is('password', 'trust'),
     'Clients that this rule matches may no longer get in with a password.',
   ],
-  // The rules on ways in judge what these let in.
+  // The rules on logins judge what these let in.
   [/^auth\.host_based\.config\./, () => true, ''],
 ];
+
+/** Out of bounds, these stop all work by a slip of the unit, or make a superuser. */
+const REFUSED =
+  /disk\.watermark\.|^indices\.breaker\.|^memory\.operation_limit$|timeout$|^processors$|\.size$|^fdw\.allow_local$/;
 
 const UNKNOWN = 'plan cannot tell what that does to a running cluster.';
 
@@ -123,12 +127,11 @@ function* settings(cluster: ClusterView): Iterable<Found> {
     const [, isSafe = never, effect] = BOUNDS.find(([setting]) => setting.test(name)) ?? [];
     // Render has warned of a setting that CrateDB does not document.
     if (isSafe(value, cluster) || (!effect && config && doubtAbout(name, config.version))) continue;
-    yield warn(
-      effect ? 'risky-setting' : 'unchecked',
-      [name, value],
-      `${name} becomes ${isSecretName(name) ? HIDDEN : value}. ${effect ?? UNKNOWN}`,
-      "Check the value and its unit in CrateDB's reference, and remove it once it has served its purpose.",
-    );
+    const reason = `${name} becomes ${isSecretName(name) ? HIDDEN : value}. ${effect ?? UNKNOWN}`;
+    const remedy = "Check the value and its unit in CrateDB's reference, and remove it once it has served its purpose.";
+    yield effect
+      ? (REFUSED.test(name) ? refuse : warn)('risky-setting', [name, value], reason, remedy)
+      : warn('unchecked', [name, value], reason, remedy);
   }
 }
 

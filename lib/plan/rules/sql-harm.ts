@@ -1,7 +1,35 @@
 /** What the files tell of the harm that new statements would do, and of the way back. */
+import type { SqlStatement } from '../../../sidecar/shared/migrations';
 import { BLOB_SCHEMA, classify, type Verdict } from '../../sql/classify';
-import { refuse, type Change, type Found } from '../change';
+import { refuse, warn, type Change, type Found } from '../change';
 import { addedMigrations, addedSchedules } from '../statements';
+
+export type Judged = SqlStatement & Verdict;
+
+const MOST_LINES = 10;
+
+export const judged = (statements: readonly SqlStatement[]): Judged[] =>
+  statements.map((statement) => ({ ...statement, ...classify(statement.sql) }));
+
+export function harms(statements: readonly Judged[]): string {
+  const lines = statements.slice(0, MOST_LINES).map(({ line, destroys }) => `line ${line} ${destroys}`);
+  return lines.join(', ') + (statements.length > MOST_LINES ? ', and more' : '');
+}
+
+/** What holds for a new statement wherever it stands. */
+export function* statementRules(title: string, statements: readonly Judged[], isRunning: boolean): Iterable<Found> {
+  for (const { line, sql, refusal, exposes } of statements) {
+    if (refusal)
+      yield refuse('sql-forbidden', [sql], `The statement on line ${line} of ${title} ${refusal}`, 'Remove it.');
+    if (exposes && isRunning)
+      yield warn(
+        'sql-exposes',
+        [sql],
+        `Line ${line} of ${title} brings data of the schema ${exposes.from.join(' and ')} into ${exposes.to}, so whoever may read it there sees that data.`,
+        `Check the grants on ${exposes.to}.`,
+      );
+  }
+}
 
 type Path = readonly string[];
 

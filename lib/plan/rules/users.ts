@@ -1,8 +1,31 @@
 /** Who gains power over the cluster, and who can no longer log in. */
 import type { Principal } from '../../../sidecar/shared/contract';
+import type { ClusterView } from '../../kube/reader';
 import { differ, refuse, warn, type Change, type Found } from '../change';
-import { accessChanges, inWords, principalsOf, type AccessChange } from '../privileges';
+import { accessChanges, heldBy, inWords, principalsOf, type AccessChange, type Held } from '../privileges';
 import { credentialSource } from './readers';
+
+/** AL manages users. DDL on the whole cluster drops any table, and restores a snapshot with its users. */
+export const isAdministrator = (held: readonly Held[]): boolean =>
+  held.some(({ type, on }) => on === 'CLUSTER' && (type === 'AL' || type === 'DDL'));
+
+/** The names of the Secrets with which one is an administrator of the database. */
+export function administratorSecrets(cluster: ClusterView): Set<string> {
+  const { systemPassword, sql } = cluster.config ?? {};
+  const principals = principalsOf(cluster);
+  const logins = [...principals.values()].filter(
+    ({ name, password }) => password && isAdministrator(heldBy(principals, name)),
+  );
+  const secrets = [
+    systemPassword,
+    sql?.via === 'sidecar' ? sql.token : undefined,
+    ...logins.flatMap(({ password, connection }) => [
+      password,
+      connection?.namespace === cluster.namespace ? connection : undefined,
+    ]),
+  ];
+  return new Set(secrets.flatMap((secret) => secret?.name ?? []));
+}
 
 function* power(
   { principal, held, gained, had }: AccessChange,
@@ -12,7 +35,7 @@ function* power(
   const { kind, name, unrestricted, roles } = principal;
   if (unrestricted && old && !old.unrestricted) {
     const reason = `The user ${name} loses its grants key, and so gets all privileges.`;
-    yield warn('grants-dropped', [name], reason, 'Put the grants back, or write grants: [] for none.');
+    yield refuse('grants-dropped', [name], reason, 'Put the grants back, or write grants: [] for none.');
   } else if (unrestricted && roles.length > 0) {
     const reason = `${old ? 'The' : 'The new'} user ${name} has roles and no grants, and so ${old ? 'keeps' : 'would get'} all privileges, whatever its roles allow.`;
     yield (old ? warn : refuse)(
@@ -35,7 +58,7 @@ function* power(
           .filter((type) => onCluster.some((each) => each.type === type))
           .map((type) => abilities[type])
           .join(' and ')} every table`;
-    yield warn(
+    yield (kind === 'user' && isAdministrator(news) ? refuse : warn)(
       'admin-gained',
       [name, news.map(({ type }) => type)],
       `The ${kind} ${name} gains ${inWords(news)}, and can then ${effect}.`,

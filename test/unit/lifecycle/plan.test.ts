@@ -20,8 +20,11 @@ const spec = (steps?: object[], rule: object = {}, rest: object = {}) => ({
 });
 const planOf = (before: object | undefined, after: object) =>
   plan(before ? render(before) : [], render(after)).clusters[0];
+/** plan/faults.test.ts covers the warning when the last rule that archives goes. */
 const findings = (before: object | undefined, after: object) =>
-  (planOf(before, after)?.findings ?? []).filter(({ rule }) => OURS.test(rule));
+  (planOf(before, after)?.findings ?? []).filter(
+    ({ rule, verdict }) => OURS.test(rule) && `${verdict} ${rule}` !== 'warning archives-moved',
+  );
 const verdicts = (before: object | undefined, after: object) =>
   findings(before, after).map(({ rule, verdict }) => `${verdict} ${rule}`);
 
@@ -145,7 +148,7 @@ test.each([
     ['refused group-needed', 'warning partitions-pinned'],
   ],
   ['a suspension', spec([MOVE]), spec([MOVE], {}, { suspended: true }), []],
-  ['one copy', spec([MOVE]), spec([{ ...MOVE, replicas: 0 }]), ['warning single-copy']],
+  ['one copy', spec([MOVE]), spec([{ ...MOVE, replicas: 0 }]), ['refused single-copy']],
   ['a new cluster that drops', undefined, spec([DROP]), ['warning drops-old-data']],
   ['a new cluster that restores and drops', undefined, spec([DROP], {}, RESTORE), ['refused drops-more']],
   ['one that restores with a dry run', undefined, spec([DROP], { dryRun: true }, RESTORE), []],

@@ -48,11 +48,12 @@ test.for<[string, any, any, RegExp?]>([
     'a second Secret in that namespace',
     users(),
     { users: [user(), user({ name: 'b', connectionSecret: { ...connectionSecret, name: 'crate-b' } })] },
+    /^warning secret-exported: The login of b /,
   ],
   ['removing the Secret', users(), users({ connectionSecret: undefined }), /connection-changed: .* goes/],
   ['a first client', {}, clients(pods), /address-lost: .*only pods with app=ingest in app/],
   ['one more client', clients(pods), clients(pods, { namespace: 'bi' })],
-  ['a wider client', clients(pods), clients({ namespace: 'app' })],
+  ['a wider client', clients(pods), clients({ namespace: 'app' }), /^warning allow-list-widened/],
   ['a narrower client', clients({ namespace: 'app' }), clients(pods), /no longer admit all pods in app/],
   ['removing the list', clients(pods), {}, /allow-list-removed/],
   ['an extra policy for every port', {}, policy({}), /port-opened: .*4300/],
@@ -63,7 +64,7 @@ test.for<[string, any, any, RegExp?]>([
     extra('v1', 'Service', {
       spec: { type: 'LoadBalancer', selector: { 'app.kubernetes.io/name': 'db' }, ports: [{ port: 5432 }] },
     }),
-    /port-opened: The Service own/,
+    /^refused port-opened: .* the Service own/,
   ],
   [
     'a patch that makes the Service public',
@@ -111,7 +112,11 @@ test("an extra workload is shown in full, and is not taken for the cluster's own
     spec: { selector: { matchLabels: labels }, serviceName: 'own', template },
   });
   const [added] = planOf({}, set);
-  expect([added!.findings, added!.restarts, findings(set, {})]).toEqual([[], [], []]);
+  expect([added!.findings.map(({ rule }) => rule), added!.restarts, findings(set, {})]).toEqual([
+    ['secret-in-git'],
+    [],
+    [],
+  ]);
   expect(added!.changes).toEqual([
     expect.stringMatching(/^extra object StatefulSet\/own: none → {.*spec.serviceName: own/),
   ]);

@@ -1,11 +1,13 @@
 /**
  * Changes that were written from the field reference alone, without a look at the rules. They are model-labelled.
- * A dangerous one must meet an error, a refusal or a warning, and a harmless one none of these.
+ * Each states the highest level that it meets, and the rules at that level. An error or a warning of render is named by
+ * its field. Where the level belies the label, a comment in the file says why it stands.
  */
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { plan } from '../../../lib';
+import { isError } from '../../../lib/base/problem';
 import { renderCluster } from '../../../lib/render';
 import { ROOT } from '../../support/process';
 import { documentsIn } from '../../support/released';
@@ -18,19 +20,27 @@ function verdict({ before, after, metadataBefore, metadataAfter }: any) {
     before && renderCluster(file(before, metadataBefore)),
     renderCluster(file(after, metadataAfter)),
   ];
-  if (old && !old.cluster) return 'never rendered';
-  if (!next.cluster) return 'error';
+  const at = (level: string, rules: string[]) => ({ level, rules: [...new Set(rules)].sort() });
+  if (old && !old.cluster) return at('never rendered', []);
+  if (!next.cluster)
+    return at(
+      'error',
+      next.problems.filter(isError).map(({ path }) => path.join('.').replace(/^spec\./, '')),
+    );
   const { refused, clusters } = plan(old?.objects ?? [], next.objects);
-  if (refused) return 'refused';
-  return clusters.some(({ findings, warnings }) => findings.length > 0 || warnings?.some((each) => each.new))
-    ? 'warning'
-    : 'quiet';
+  const findings = clusters.flatMap((each) => each.findings);
+  if (refused)
+    return at(
+      'refused',
+      findings.flatMap((each) => (each.verdict === 'refused' ? each.rule : [])),
+    );
+  const fields = clusters.flatMap(({ warnings = [] }) => warnings.flatMap((each) => (each.new ? each.field : [])));
+  const rules = [...findings.map(({ rule }) => rule), ...fields];
+  return at(rules.length > 0 ? 'warning' : 'shown', rules);
 }
 
 describe.for(readdirSync(FOLDER))('%s', (name) => {
-  // `known` is the verdict of a pair that differs from its label. A comment in the file says why it stands.
-  test.for(documentsIn(join(FOLDER, name))[0] as any[])('$label: $name', (pair) => {
-    const expected = pair.known ? [pair.known] : pair.label === 'danger' ? ['error', 'refused', 'warning'] : ['quiet'];
-    expect(expected).toContain(verdict(pair));
+  test.for(documentsIn(join(FOLDER, name))[0] as any[])('$level: $name', ({ level, rules = [], ...pair }) => {
+    expect(verdict(pair)).toEqual({ level, rules: rules.toSorted() });
   });
 });

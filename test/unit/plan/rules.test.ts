@@ -149,7 +149,7 @@ test.for<[string, any, any, string[]]>([
     ['version-while-held'],
   ],
   ['node-to-node TLS on', cluster({ ssl }), nodeToNode, ['needs-full-stop']],
-  ['node-to-node TLS off', nodeToNode, cluster({ ssl }), ['needs-full-stop']],
+  ['node-to-node TLS off', nodeToNode, cluster({ ssl }), ['needs-full-stop', 'tls-off']],
   ['node-to-node TLS as it suspends', cluster({ ssl }), stopped(nodeToNode), []],
   ['node-to-node TLS as it resumes', stopped(cluster({ ssl })), nodeToNode, []],
 ])('%s', ([, before, after, rules]) => {
@@ -180,25 +180,16 @@ const aws = { platform: 'aws' };
 const restarted = (spec: any) => cluster({ restart: 'now' }, spec);
 
 test.for<[string, any, any, string[]]>([
-  ['the last range removed', listed('10.0.0.0/8'), {}, ['allow-list-removed']],
-  ['the last range removed while suspended', stopped(listed('10.0.0.0/8')), stopped({}), ['allow-list-removed']],
-  ['a range of everything', listed('10.0.0.0/8'), listed('10.0.0.0/8', '0.0.0.0/0'), ['allow-list-removed']],
   ['one range of two removed', listed('10.0.0.0/8', '192.0.2.1'), listed('10.0.0.0/8'), ['address-lost']],
   ['a range narrowed', listed('10.0.0.0/16'), listed('10.0.0.0/26'), ['address-lost']],
   ['a private range widened', listed('10.0.0.0/16', 'fd00::/64'), listed('10.0.0.0/8', 'fd00::/48'), []],
   ['an office added', listed('10.0.0.0/8'), listed('10.0.0.0/8', '192.0.2.0/24'), []],
   ['a large public range added', listed('10.0.0.0/8'), listed('10.0.0.0/8', '198.0.0.0/8'), ['allow-list-widened']],
-  ['TLS off', cluster({ ssl }), {}, ['tls-off']],
-  ['plaintext allowed', cluster({ ssl }), cluster({ ssl: { ...ssl, allowPlaintext: true } }), ['tls-off']],
   ['TLS on', {}, cluster({ ssl }), ['tls-required']],
-  ['made public', cluster({ exposure: 'clusterip' }), cluster({ exposure: 'traefik' }), ['made-public']],
-  ['an internal balancer made public', cluster({ service: internal }), {}, ['made-public', 'address-lost']],
   ['an internal balancer added', cluster({ exposure: 'clusterip' }), cluster({ service: internal }), []],
   ['resumed as it was', stopped({}), {}, []],
-  ['grants dropped', user({ grants: [] }), user({}), ['grants-dropped']],
   ['grants added', user({}), user({ grants: [{ privileges: ['DQL'], schema: 'doc' }] }), []],
   ['every privilege taken', user({}), user({ grants: [] }), ['privileges-lost']],
-  ['the NetworkPolicy removed', {}, { networkPolicy: false }, ['network-policy-removed']],
   ['one node restarts', data({ replicas: 1 }), restarted(data({ replicas: 1 })), ['downtime']],
   ['two nodes restart', data({ replicas: 2 }), restarted(data({ replicas: 2 })), ['downtime']],
   ['the only data node restarts', masters(3, { replicas: 1 }), restarted(masters(3, { replicas: 1 })), ['downtime']],
@@ -212,4 +203,31 @@ test.for<[string, any, any, string[]]>([
   ['resuming from replicas: 0', data({ replicas: 0 }), {}, ['size-unknown']],
 ])('warns: %s', ([, before, after, rules]) => {
   expect([warnings(before, after), refusals(before, after)]).toEqual([rules, []]);
+});
+
+test.for<[string, any, any, string[]]>([
+  ['the last range removed', listed('10.0.0.0/8'), {}, ['allow-list-removed']],
+  ['the last range removed while suspended', stopped(listed('10.0.0.0/8')), stopped({}), ['allow-list-removed']],
+  ['a range of everything', listed('10.0.0.0/8'), listed('10.0.0.0/8', '0.0.0.0/0'), ['allow-list-removed']],
+  ['TLS off', cluster({ ssl }), {}, ['tls-off']],
+  ['plaintext allowed', cluster({ ssl }), cluster({ ssl: { ...ssl, allowPlaintext: true } }), ['tls-off']],
+  ['made public', cluster({ exposure: 'clusterip' }), cluster({ exposure: 'traefik' }), ['made-public']],
+  ['an internal balancer made public', cluster({ service: internal }), {}, ['made-public']],
+  ['grants dropped', user({ grants: [] }), user({}), ['grants-dropped']],
+  ['the NetworkPolicy removed', {}, { networkPolicy: false }, ['network-policy-removed']],
+  ['node-to-node TLS off as it suspends', nodeToNode, stopped(cluster({ ssl })), ['tls-off']],
+  ['a user with no grants', {}, user({}), ['admin-gained']],
+  ['AL granted', user({ grants: [] }), user({ grants: [{ privileges: ['AL'] }] }), ['admin-gained']],
+])('refuses: %s', ([, before, after, rules]) => {
+  expect(refusals(before, after)).toEqual(rules);
+});
+
+test('a new cluster has no guard to remove, so the same only warns', () => {
+  const open = render({ ...user({}), networkPolicy: false });
+  expect(verdicts([], open, 'refused')).toEqual([]);
+  expect(verdicts([], open, 'warning').map(({ rule }) => rule)).toEqual([
+    'made-public',
+    'network-policy-removed',
+    'admin-gained',
+  ]);
 });

@@ -1,0 +1,124 @@
+/** The invariant on who holds which rights in Kubernetes, where some are as good as the database's superuser. */
+import { isRuntime, names } from '../../kube/names';
+import type { KubeObject } from '../../kube/object';
+import type { ClusterView } from '../../kube/reader';
+import { refuse, type Change, type Found } from '../change';
+import { isOurs, listAt, namespaceOf, newlyInFolder, podOf, referencesIn, titleOf, type Folder } from './folder';
+import { valueAt, type Fields } from './readers';
+import { administratorSecrets } from './users';
+
+/** One rule of a role, as a binding gives it to one subject in the cluster's namespace. */
+interface Right {
+  /** Such as `ServiceAccount data/backup` or `Group system:authenticated`. */
+  readonly subject: string;
+  readonly binding: KubeObject;
+  readonly rule: Fields;
+}
+
+/** Kubernetes' own ClusterRoles that can read every Secret and exec into every pod. */
+const BUILT_IN = /^(cluster-admin|admin|edit)$/;
+
+const EVERYTHING = { apiGroups: ['*'], resources: ['*'], verbs: ['*'] };
+
+export const accountOf = ({ namespace }: ClusterView, name = 'default'): string =>
+  `ServiceAccount ${namespace}/${name}`;
+
+export function rightsIn({ cluster, local }: Folder): Right[] {
+  const roles = new Map(local.map((object) => [titleOf(object), object]));
+  return local
+    .filter(({ kind }) => kind.endsWith('RoleBinding'))
+    .flatMap((binding) => {
+      const { kind, name } = (binding.roleRef ?? {}) as Partial<Record<string, string>>;
+      const role = roles.get(`${kind} ${name}`);
+      const rules = kind === 'ClusterRole' && BUILT_IN.test(name ?? '') ? [EVERYTHING] : listAt(role, 'rules');
+      return listAt<Partial<Record<string, string>>>(binding, 'subjects').flatMap((who) => {
+        const place = who.kind === 'ServiceAccount' ? `${who.namespace ?? namespaceOf(cluster, binding)}/` : '';
+        return rules.map((rule) => ({ subject: `${who.kind} ${place}${who.name}`, binding, rule }));
+      });
+    });
+}
+
+/** `isTarget` says which objects of the resource count. */
+export function allows(
+  rule: Fields,
+  verbs: RegExp,
+  resources: RegExp,
+  isTarget = (_name: string): boolean => true,
+): boolean {
+  const has = (field: string, wanted: RegExp): boolean =>
+    listAt<string>(rule, field).some((each) => String(each).includes('*') || wanted.test(each));
+  const objects = listAt<string>(rule, 'resourceNames');
+  return has('verbs', verbs) && has('resources', resources) && (objects.length === 0 || objects.some(isTarget));
+}
+
+const WRITE = /^(create|update|patch|delete|deletecollection)$/;
+
+/** What a rule lets its holder do to the cluster, if that is all that an administrator can. */
+function powerOf(cluster: ClusterView, secrets: ReadonlySet<string>, rule: Fields): string | undefined {
+  const isInput = (name: string): boolean =>
+    isRuntime(cluster, name) || name === names.tasks(cluster) || name === names.topology(cluster);
+  const isOwn = (name: string): boolean =>
+    name.includes(cluster.name) ||
+    name === cluster.namespace ||
+    cluster.groups.some(({ statefulSet }) => name.includes(statefulSet));
+  if (allows(rule, /./, /^secrets$/, (name) => secrets.has(name))) return "read or replace an administrator's password";
+  if (allows(rule, /^(get|create)$/, /^pods\/(exec|attach|portforward)$/, isOwn))
+    return "enter the nodes' pods, where the superuser needs no password";
+  if (allows(rule, WRITE, /^configmaps$/, isInput)) return "change the tasks' code or input";
+  if (
+    allows(
+      rule,
+      WRITE,
+      /^(pods(\/ephemeralcontainers)?|(cron)?jobs|deployments|(stateful|daemon|replica)sets(\/scale)?|persistentvolume(claim)?s|namespaces|networkpolicies)$/,
+      isOwn,
+    )
+  )
+    return "start, change or delete what runs in the cluster's namespace";
+  if (allows(rule, /^(bind|escalate|impersonate)$/, /./) || allows(rule, WRITE, /^serviceaccounts\/token$/, isOwn))
+    return 'take the rights of others';
+  return undefined;
+}
+
+/** Our tasks are the one administrator that is meant, and only over objects that their Roles name. */
+function* administrators(folder: Folder): Iterable<Found> {
+  const { cluster, local } = folder;
+  const secrets = administratorSecrets(cluster);
+  const tasks = new Set([
+    ...[names.tasks(cluster), names.task(cluster, 'rollout')].map((name) => accountOf(cluster, name)),
+    ...local
+      .filter((each) => isOurs(each) && each.kind === 'Job')
+      .map((job) => accountOf(cluster, podOf(job)?.spec?.serviceAccountName)),
+  ]);
+  const powerful = new Set<string>();
+  for (const { subject, binding, rule } of rightsIn(folder)) {
+    const power = powerOf(cluster, secrets, rule);
+    if (power) powerful.add(subject);
+    if (!power || (tasks.has(subject) && listAt(rule, 'resourceNames').length > 0)) continue;
+    yield refuse(
+      'admin-gained',
+      [subject, power],
+      `Through the ${titleOf(binding)}, the ${subject} can ${power}.`,
+      'Bind a Role that has only the verbs and the resourceNames that it needs.',
+    );
+  }
+  for (const object of local.filter((each) => !isOurs(each))) {
+    const spec = podOf(object)?.spec;
+    const account = accountOf(cluster, spec?.serviceAccountName);
+    const read = referencesIn([spec, { secret: valueAt(object, 'spec.selector.secret') }]);
+    const means = [
+      ...read
+        .filter(({ kind, name }) => kind === 'Secret' && secrets.has(name))
+        .map(({ name }) => `the Secret ${name}`),
+      ...(spec && powerful.has(account) ? [`the ${account}`] : []),
+    ];
+    if (means.length > 0)
+      yield refuse(
+        'admin-gained',
+        [titleOf(object), means],
+        `The ${titleOf(object)} gets ${[...new Set(means)].join(' and ')}, and with that it is an administrator of the database.`,
+        'Give it an account of its own, and a user with only the grants that it needs.',
+      );
+  }
+}
+
+export const rightsRules = (change: Change): Found[] => newlyInFolder(change, administrators);

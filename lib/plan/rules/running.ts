@@ -1,0 +1,245 @@
+/** The invariant that the nodes and each task can still run: start, find what they need, and reach each other. */
+import type { Store } from '../../../sidecar/shared/contract';
+import { bytesOf } from '../../../sidecar/shared/quantity';
+import { CONTAINERS, names } from '../../kube/names';
+import type { KubeObject, PodTemplate } from '../../kube/object';
+import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/reader';
+import { MiB } from '../../spec/quantity';
+import { byName, groupTitle, refuse, warn, type Change, type Found } from '../change';
+import { settingValues } from '../objects';
+import { outlivesGit } from './controllers';
+import {
+  containersOf,
+  folderOf,
+  isOurs,
+  leadsToNodes,
+  listAt,
+  newlyInFolder,
+  podOf,
+  referencesIn,
+  titleOf,
+  type Folder,
+} from './folder';
+import { connects, peersOf, resolvesNames } from './policies';
+import { valueAt } from './readers';
+import { accountOf, allows, rightsIn } from './rights';
+
+export const seedOf = (group: GroupView): string | undefined =>
+  settingValues(group)['discovery.seed_hosts']?.split('.')[0];
+
+/** Whether pods from before the change are still there after it. */
+export const keepsRunning = ({ sides }: Change): boolean => !sides.before.view.suspended && !sides.after.view.suspended;
+
+/** The least that each container can work with: cores, and bytes. CrateDB's memory is judged by its heap. */
+const LEAST: Readonly<Record<string, Readonly<Record<string, number>>>> = {
+  [CONTAINERS.crate]: { cpu: 0.25 },
+  [CONTAINERS.sidecar]: { cpu: 0.02, memory: 64 * MiB },
+  [CONTAINERS.task]: { cpu: 0.02, memory: 64 * MiB },
+};
+
+/** A pod has to get a host and its image in this time, and the task has to wait for its turn. */
+const LEAST_SECONDS = 300;
+
+/** Why a pod of ours could not work, whatever it runs. Each reason is a clause of its own. */
+function* podObstacles(folder: Folder, pod: PodTemplate): Iterable<string> {
+  const { dnsPolicy = 'ClusterFirst', hostNetwork, dnsConfig, schedulingGates = [] } = pod.spec ?? {};
+  const usesClusterDns = dnsPolicy === 'ClusterFirstWithHostNet' || (dnsPolicy === 'ClusterFirst' && !hostNetwork);
+  if (!usesClusterDns && !dnsConfig?.nameservers) yield "the host's name servers do not know Kubernetes' Services";
+  if (!resolvesNames(folder, pod)) yield 'a NetworkPolicy blocks DNS';
+  if (schedulingGates.length > 0) yield 'a scheduling gate holds the pods back';
+  for (const { name, resources } of containersOf(pod))
+    for (const [resource, least] of Object.entries(LEAST[name] ?? {})) {
+      const limit = resources?.limits?.[resource];
+      if (limit !== undefined && bytesOf(String(limit)) < least)
+        yield `the ${resource} limit of ${name} is only ${limit}`;
+    }
+}
+
+/** A quota turns away a pod that lacks an amount which it counts, unless a LimitRange fills that in. */
+function* quotaObstacles({ cluster, local }: Folder, pod: PodTemplate, more: number): Iterable<string> {
+  const pods = cluster.groups.reduce((sum, { replicas }) => sum + replicas, more);
+  for (const quota of local.filter(({ kind }) => kind === 'ResourceQuota'))
+    for (const [resource, most] of Object.entries(valueAt(quota, 'spec.hard') ?? {})) {
+      const isAmount =
+        /^(limits|requests)\.(cpu|memory)$/.test(resource) && !local.some(({ kind }) => kind === 'LimitRange');
+      const lacksIt = isAmount && containersOf(pod).some((each) => !valueAt(each.resources, resource));
+      if (lacksIt || (/^(count\/)?pods$/.test(resource) && Number(most) < pods))
+        yield `the ${titleOf(quota)} turns the pods away by its ${resource}`;
+    }
+}
+
+function* nodeObstacles(folder: Folder, group: GroupView): Iterable<string> {
+  const { cluster } = folder;
+  yield* podObstacles(folder, group.template);
+  yield* quotaObstacles(folder, group.template, 0);
+  if (!cluster.groups.every(({ template }) => connects(folder, group.template, template, 'transport')))
+    yield 'a NetworkPolicy keeps the nodes from each other';
+  if (crateContainerOf(group.template)?.livenessProbe) yield 'a liveness probe kills nodes that are busy or recovering';
+  const seed = cluster.objects.get(`Service/${seedOf(group)}`);
+  if (seed && !(leadsToNodes(cluster, seed) && valueAt(seed, 'spec.publishNotReadyAddresses')))
+    yield `the ${titleOf(seed)} does not list the nodes that are starting, so they do not find each other`;
+}
+
+function portOf({ options: { endpoint } }: Store): number {
+  const [, scheme, port] =
+    /^(?:(https?):\/\/)?[^/]*?(?::(\d+))?(?:\/|$)/.exec(typeof endpoint === 'string' ? endpoint : '') ?? [];
+  return Number(port ?? (scheme === 'http' ? 80 : 443));
+}
+
+function* jobObstacles(object: KubeObject, pod: PodTemplate, program: string): Iterable<string> {
+  const job = valueAt(object, 'spec.jobTemplate.spec') ?? object.spec;
+  const { command = [], args = [] } = byName(pod.spec?.containers)[CONTAINERS.task] ?? {};
+  if (command[0] !== 'node' || !command.at(-1)?.endsWith('/crate-control.js') || args[0] !== program)
+    yield 'its command is replaced, so it may do nothing and still end well';
+  if (valueAt(job, 'suspend') || valueAt(job, 'parallelism') === 0 || valueAt(job, 'completions') === 0)
+    yield 'its Job starts no pod';
+  const seconds = Math.min(
+    ...[job, pod.spec].map((spec) => Number(valueAt(spec, 'activeDeadlineSeconds') ?? Infinity)),
+  );
+  if (seconds < LEAST_SECONDS) yield `it is killed after ${seconds} seconds`;
+  // Kubernetes looks at a CronJob every ten seconds.
+  if (Number(valueAt(object, 'spec.startingDeadlineSeconds') ?? Infinity) < 10)
+    yield 'its starting deadline is too short to be met';
+}
+
+function* accountObstacles(folder: Folder, { spec }: PodTemplate, program: string): Iterable<string> {
+  const { cluster } = folder;
+  const account = cluster.objects.get(`ServiceAccount/${spec?.serviceAccountName}`);
+  const hasToken = spec?.volumes?.some(({ projected }) => projected?.sources?.some((each) => each.serviceAccountToken));
+  if ((spec?.automountServiceAccountToken ?? account?.automountServiceAccountToken) === false && !hasToken)
+    yield 'it has no token for the API server';
+  const { sql, backup } = cluster.config ?? {};
+  const secrets = [
+    ...(sql?.via === 'sidecar' && program !== 'drill' ? [sql.token] : []),
+    ...(program === 'backup' ? Object.values(backup?.store.options ?? {}) : []),
+  ];
+  const needs = [
+    ['get', 'configmaps', names.tasks(cluster)],
+    ['patch', 'configmaps', names.state(cluster)],
+    ...secrets.flatMap((secret) => (typeof secret === 'string' ? [] : [['get', 'secrets', secret.name]])),
+  ];
+  const rights = rightsIn(folder).filter(({ subject }) => subject === accountOf(cluster, spec?.serviceAccountName));
+  const lacking = needs.find(
+    ([verb, resource, target]) =>
+      !rights.some(({ rule }) =>
+        allows(rule, new RegExp(`^${verb}$`), new RegExp(`^${resource}$`), (name) => name === target),
+      ),
+  );
+  if (lacking) yield `no RoleBinding in this folder lets its account ${lacking.join(' ')}`;
+}
+
+function* networkObstacles(folder: Folder, pod: PodTemplate, program: string): Iterable<string> {
+  const { cluster } = folder;
+  const { sql, backup } = cluster.config ?? {};
+  const nodes = cluster.groups.map(({ template }) => template);
+  if (![443, 6443].some((port) => peersOf(folder, pod, 'Egress', port).some(({ ipBlock }) => ipBlock)))
+    yield 'a NetworkPolicy keeps it from the API server';
+  if (sql?.via === 'sidecar' && program !== 'drill') {
+    if (!nodes.every((node) => connects(folder, pod, node, 'control')))
+      yield 'a NetworkPolicy keeps it from the sidecars';
+    if (!leadsToNodes(cluster, cluster.objects.get(`Service/${names.control(cluster)}`)))
+      yield "the sidecars' Service selects no node";
+  }
+  const store = program === 'backup' && backup?.store.type !== 'fs' && backup?.store;
+  // Only an endpoint of one's own can be a pod.
+  const reaches = (node: PodTemplate): boolean =>
+    !store || peersOf(folder, node, 'Egress', portOf(store)).some(({ ipBlock }) => ipBlock ?? store.options.endpoint);
+  if (!nodes.every(reaches)) yield 'a NetworkPolicy keeps the nodes from the store';
+}
+
+/** Our Jobs and CronJobs, each with the first argument that its name stands for. */
+const tasksOf = ({ objects }: ClusterView): { object: KubeObject; pod: PodTemplate; program: string }[] =>
+  [...objects.values()]
+    .filter((object) => object.kind.endsWith('Job') && isOurs(object))
+    .map((object) => ({
+      object,
+      pod: podOf(object) ?? {},
+      program: object.metadata.name.split('-')[1]!.replace('sql', 'schedule'),
+    }));
+
+/** Without the nodes the cluster stops, and without the backup task its backups end. Other tasks catch up later. */
+function cannotRun(who: string, obstacles: readonly string[]): Found[] {
+  const isVital = !/^the (?!backup)\w+ task$/.test(who);
+  return obstacles.map((why) =>
+    (isVital ? refuse : warn)(
+      'cannot-run',
+      [who, why],
+      `This stops ${who} from working: ${why}.`,
+      'Undo that, unless something outside this folder makes up for it.',
+    ),
+  );
+}
+
+function* obstacles(folder: Folder): Iterable<Found> {
+  for (const group of folder.cluster.groups) yield* cannotRun(groupTitle(group), [...nodeObstacles(folder, group)]);
+  for (const { object, pod, program } of tasksOf(folder.cluster))
+    yield* cannotRun(`the ${program} task`, [
+      ...podObstacles(folder, pod),
+      ...quotaObstacles(folder, pod, 1),
+      ...jobObstacles(object, pod, program),
+      ...accountObstacles(folder, pod, program),
+      ...networkObstacles(folder, pod, program),
+    ]);
+}
+
+/** What a pod needs that the folder had, and no longer has. What it never had comes from elsewhere. */
+function goneFrom(before: Folder, after: Folder): (pod: PodTemplate, seed?: string) => string[] {
+  const [old, next] = [before, after].map(
+    ({ local }) => new Map(local.map((each) => [`${each.kind}/${each.metadata.name}`, each])),
+  );
+  const has = (object: KubeObject | undefined, key: unknown): boolean => Object.hasOwn(object?.data ?? {}, String(key));
+  return ({ spec }, seed) => {
+    const references = referencesIn(spec).filter(({ optional }) => !optional);
+    const ids = [
+      // A Secret is deleted along with the object that made it.
+      ...references.flatMap(({ kind, name }) =>
+        (kind === 'Secret' ? [kind, 'SealedSecret', 'ExternalSecret'] : [kind]).map((each) => `${each}/${name}`),
+      ),
+      ...['ServiceAccount', 'RoleBinding'].map((kind) => `${kind}/${spec?.serviceAccountName}`),
+      `PriorityClass/${spec?.priorityClassName}`,
+      `Service/${seed}`,
+    ];
+    const isPruned = (id: string): boolean =>
+      old!.has(id) && !next!.has(id) && !outlivesGit(old!.get(id)!) && !isHandedOver(old!.get(id)!, next!);
+    const keys = references.flatMap(({ kind, name, keys: named }) => {
+      const [from, to] = [old!.get(`${kind}/${name}`), next!.get(`${kind}/${name}`)];
+      return named
+        .filter((key) => to && has(from, key) && !has(to, key))
+        .map((key) => `the key ${String(key)} of ${kind}/${name}`);
+    });
+    return [...new Set([...ids.filter(isPruned), ...keys])];
+  };
+}
+
+/** Our own sources leave their Secret behind, and so does any that another source of the same name replaces. */
+const isHandedOver = (source: KubeObject, next: ReadonlyMap<string, KubeObject>): boolean =>
+  /.Secret$/.test(source.kind) &&
+  (isOurs(source) || ['SealedSecret', 'ExternalSecret'].some((kind) => next.has(`${kind}/${source.metadata.name}`)));
+
+function* needs(change: Change): Iterable<Found> {
+  const gone = goneFrom(folderOf(change, 'before'), folderOf(change, 'after'));
+  const removed = (ids: readonly string[]): string[] => ids.map((id) => `${id} is removed, and the pods still use it`);
+  // The pods of a held group keep their old template.
+  for (const [old, next] of change.kept.filter(([, { held }]) => held && keepsRunning(change))) {
+    const ids = gone(old.template, seedOf(old));
+    if (ids.length > 0)
+      yield refuse(
+        'needed-while-held',
+        [old.name, ids],
+        `${ids.join(', ')} would be removed, but ${groupTitle(next)} is held, and its pods still use that. One that restarts could not start or find the others.`,
+        'Leave this change out while a group is held. With several data groups, make it with suspended: true and no hold, and then resume.',
+      );
+  }
+  for (const group of change.after.groups)
+    yield* cannotRun(groupTitle(group), removed(gone(group.template, seedOf(group))));
+  for (const { pod, program } of tasksOf(change.after)) {
+    const secrets = program === 'backup' ? Object.values(change.after.config?.backup?.store.options ?? {}) : [];
+    const logins = secrets.flatMap((secret) => (typeof secret === 'string' ? [] : { name: secret.name }));
+    const reader = {
+      spec: { ...pod.spec!, imagePullSecrets: [...listAt<{ name: string }>(pod, 'spec.imagePullSecrets'), ...logins] },
+    };
+    yield* cannotRun(`the ${program} task`, removed(gone(reader)));
+  }
+}
+
+export const runningRules = (change: Change): Found[] => [...newlyInFolder(change, obstacles), ...needs(change)];
