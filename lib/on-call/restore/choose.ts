@@ -39,12 +39,15 @@ export function checkVersions(nodes: readonly { name: string; version: string | 
   }
 }
 
+/** No snapshot gives the piece back, and another try will not change that. */
+export class NotHeld extends Error {}
+
 function notHeld(where: string, table: string, tables: readonly string[]): Error {
   const similar = tables.find((each) => each.toLowerCase() === table.toLowerCase());
   const advice = similar
     ? `There is ${similar}. Capitals need double quotes, as in SQL: --table '"${similar.replace('.', '"."')}"'`
     : `The tables are: ${someOf(tables, 20) || 'none'}. A view or a foreign table needs restoreSnapshot.`;
-  return new Error(`${where} ${table}. ${advice}`);
+  return new NotHeld(`${where} ${table}. ${advice}`);
 }
 
 function named(all: readonly Snapshot[], wanted: string): Snapshot {
@@ -129,7 +132,7 @@ export class Shelf {
     };
     const snapshot = newestThat(candidates, (each) => holders.includes(each) && pieceIn(each) !== undefined);
     if (snapshot) return { ...contents(snapshot), snapshot, piece: pieceIn(snapshot)! };
-    throw new Error(
+    throw new NotHeld(
       wanted === 'latest'
         ? `No backup holds ${readings[0]!.partition ? words : `all of ${table}`}. Give --snapshot one from: snapshots, or snapshots --archives`
         : `The snapshot ${wanted} does not hold ${words}.`,
@@ -144,11 +147,11 @@ export class Shelf {
     // It may be another cluster's table of the same name.
     const other = holders.find(({ kind }) => kind !== 'archive');
     if (other)
-      return new Error(
+      return new NotHeld(
         `No backup of this cluster holds ${table}, but another snapshot does. Give --snapshot ${labelOf(other)}`,
       );
     if (holders.length > 0)
-      return new Error(
+      return new NotHeld(
         `No backup holds ${table}, but archives hold parts of it. Give --snapshot one from: snapshots --archives`,
       );
     return notHeld('No good snapshot holds', table, [...new Set(good.flatMap(({ tables }) => tables))].sort());

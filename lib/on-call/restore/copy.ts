@@ -7,9 +7,11 @@ import {
   runningSnapshot,
   unblock,
 } from '../../../sidecar/shared/restore/copies';
+import { bodyOf } from '../../../sidecar/shared/restore/graft';
 import { covers, type Piece } from '../../../sidecar/shared/restore/pieces';
 import {
   COPY_PREFIX,
+  definitionOf,
   plainName,
   relations,
   sqlName,
@@ -23,6 +25,8 @@ import { SqlError, type Sql } from '../../../sidecar/shared/sql';
 import { poll, type Call } from '../call';
 import type { Database } from '../database';
 import type { Choice } from './choose';
+import { copyBack } from './copy-back';
+import { RESCUED_PREFIX } from './lost';
 
 /** A look takes at least the pause between two. */
 const LOOK_MS = 1000;
@@ -70,11 +74,34 @@ export async function discard(call: Call, { shielded: sql }: Database, copy: Tab
   }
 }
 
+/** The INSERT that refills the partition goes on after its command was killed, and a second one would double rows. */
+async function rescueStep(call: Call, sql: Sql, rescued: TableName): Promise<string> {
+  if ((await sql('SELECT id FROM sys.jobs WHERE strpos(stmt, ?) > 0', [sqlName(rescued)])).length > 0)
+    return 'They are still being copied. Run this command again later.';
+  const live = { ...rescued, table: rescued.table.slice(rescued.table.indexOf('_', RESCUED_PREFIX.length) + 1) };
+  const { missing } = await copyBack(sql, rescued, live).catch(() => ({ missing: null }));
+  return missing
+    ? `If that restore is not running any more, add those that ${plainName(live)} lacks:\n  ${call.commandLine('sql', '-c', missing)}`
+    : `Compare it with ${plainName(live)}.`;
+}
+
 export async function warnOfLeftovers(call: Call, sql: Sql): Promise<void> {
-  for (const copy of (await relations(sql)).filter(({ table }) => table.startsWith(COPY_PREFIX)))
-    call.progress(
-      `warning: ${plainName(copy)} is from another restore, and holds nothing but rows of its snapshot. If that is not running any more: ${dropCommand(call, copy)}`,
-    );
+  for (const each of await relations(sql))
+    if (each.table.startsWith(COPY_PREFIX))
+      call.progress(
+        `warning: ${plainName(each)} is from another restore, and holds nothing but rows of its snapshot. If that is not running any more: ${dropCommand(call, each)}`,
+      );
+    else if (each.table.startsWith(RESCUED_PREFIX))
+      call.progress(
+        `warning: ${plainName(each)} has the rows of a partition that another restore began to fill, and some may be nowhere else. ${await rescueStep(call, sql, each)}`,
+      );
+}
+
+/** Stands in for the copy of a piece that no snapshot gives back. */
+export async function emptyCopy({ sql, shielded }: Database, { schema, table }: TableName): Promise<TableName> {
+  const copy = copyOf({ schema, table }, await newPrefix(sql));
+  await shielded(`CREATE TABLE ${sqlName(copy)}${bodyOf(await definitionOf(sql, { schema, table }))}`);
+  return copy;
 }
 
 /** Restores the piece as a copy in `schema`, and gives its name once it is whole. */

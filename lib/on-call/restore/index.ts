@@ -2,14 +2,14 @@
 import type { LifecycleRule } from '../../../sidecar/shared/lifecycle/contract';
 import { countRows } from '../../../sidecar/shared/restore/graft';
 import { inWords, readingsOf, type Given, type Piece } from '../../../sidecar/shared/restore/pieces';
-import { existingAmong, isSame, plainName, type TableName } from '../../../sidecar/shared/restore/relations';
+import { existingAmong, isSame, plainName, sqlName, type TableName } from '../../../sidecar/shared/restore/relations';
 import { counted } from '../../base/text';
 import { Failure, type Call, type Outcome } from '../call';
 import { findRunning, podToAsk, type LiveCluster } from '../cluster';
 import { databaseOn, type Database } from '../database';
 import { listSnapshots, ownTag } from '../snapshots';
 import { firstFree, restoreBeside } from './beside';
-import { checkVersions, Shelf } from './choose';
+import { checkVersions, NotHeld, Shelf } from './choose';
 import { warnOfLeftovers } from './copy';
 import { checkLost, lostPieces, whyLeft } from './lost';
 import { dropWarnings, namesFor } from './names';
@@ -25,6 +25,10 @@ export interface RestoreRequest {
   readonly partition?: readonly string[];
   readonly acceptDataLoss?: boolean;
 }
+
+/** In place of a snapshot's name, it gives up the rows of the lost shards. */
+const NONE = 'none';
+const ONE_AT_A_TIME = `--snapshot ${NONE} gives up the lost shards of one table or partition. Name it with --missing and --table, or with --table and --partition.`;
 
 interface Parsed {
   readonly source?: TableName;
@@ -55,14 +59,27 @@ function parse({ table, as, missing, partition }: RestoreRequest): Parsed {
 }
 
 function inLines({ piece, snapshot, rows, kept, damaged }: Replaced): string[] {
+  const done = snapshot
+    ? `Restored ${counted(rows, 'row')} of ${piece} from ${snapshot}`
+    : `Gave up the lost shards of ${piece}`;
   return [
-    `Restored ${counted(rows, 'row')} of ${piece} from ${snapshot}${kept > 0 ? `, and kept ${counted(kept, 'row')} of the shards that were left` : ''}.`,
+    `${done}${kept > 0 ? `, and kept ${counted(kept, 'row')} of the shards that were left` : ''}.`,
     ...(damaged
       ? [
-          `Warning: Its other shards had changed since the snapshot, so the old table is kept as ${damaged}. The cluster is red while that exists: see "A table has lost a shard" in docs/troubleshooting.md.`,
+          `Warning: Its other shards have changes that were not restored, so the old table is kept as ${damaged}. The cluster is red while that exists: see "A table has lost a shard" in docs/troubleshooting.md.`,
         ]
       : []),
   ];
+}
+
+function givingUp(call: Call, piece: Piece): string {
+  const { columns = [], values = [] } = piece.partition ?? {};
+  const which =
+    piece.partition && !values.includes(null)
+      ? columns.flatMap((column, i) => ['--partition', `${column}=${values[i]}`])
+      : ['--missing'];
+  const command = call.commandLine('restore', '--table', sqlName(piece), ...which, '--snapshot', NONE);
+  return `If no snapshot serves, give up the rows of its lost shards, so that it can be written and backed up again:\n  ${command}`;
 }
 
 const shelfOf = async (call: Call, cluster: LiveCluster, { sql }: Database): Promise<Shelf> =>
@@ -79,7 +96,8 @@ async function inPlace(
   notes: readonly string[] = [],
 ): Promise<Outcome> {
   const rules: readonly LifecycleRule[] = cluster.config?.lifecycle ?? [];
-  const shelf = await shelfOf(call, cluster, db);
+  if (request.snapshot === NONE && (!areLost || pieces.length > 1)) throw new Error(ONE_AT_A_TIME);
+  const shelf = request.snapshot === NONE ? undefined : await shelfOf(call, cluster, db);
   // Copying the rows of a large partition takes hours.
   const patient = databaseOn(call, podToAsk(call, cluster), Infinity);
   const [replaced, errors]: [Replaced[], string[]] = [[], []];
@@ -89,9 +107,10 @@ async function inPlace(
       await check?.();
       // It refuses an archive for a table that a rule drops from.
       namesFor(piece, piece, request.snapshot, rules);
-      replaced.push(await replace(call, patient, await shelf.choose([piece], request.snapshot), check));
+      replaced.push(await replace(call, patient, piece, await shelf?.choose([piece], request.snapshot), check));
     } catch (cause) {
       errors.push((cause as Error).message);
+      if (areLost && cause instanceof NotHeld) errors.push(givingUp(call, piece));
       if (call.signal.aborted) break;
     }
   const warnings = [...notes, ...new Set(pieces.flatMap((piece) => dropWarnings(rules, piece)))];

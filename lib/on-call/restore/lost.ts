@@ -11,6 +11,9 @@ import type { LiveCluster } from '../cluster';
 /** A table that was replaced, and kept for the newer rows on its other shards. */
 export const DAMAGED_PREFIX = 'cdk8s_damaged_';
 
+/** A table with all rows of a partition that is being filled again. Some of them are in no snapshot. */
+export const RESCUED_PREFIX = 'cdk8s_rescued_';
+
 /** Why `--missing` leaves a table alone although it lacks a shard. The ledger is replaced only if it is `named`. */
 export function whyLeft({ schema, table }: Piece, named: boolean): string | undefined {
   if (schema === 'blob') return 'no snapshot holds blob tables';

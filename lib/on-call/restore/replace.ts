@@ -7,13 +7,14 @@ import { quoted, SqlError, type Sql } from '../../../sidecar/shared/sql';
 import { Failure, type Call } from '../call';
 import type { Database } from '../database';
 import { labelOf } from '../snapshots';
-import type { Choice } from './choose';
-import { awaitSnapshots, discard, fill, whole } from './copy';
-import { DAMAGED_PREFIX } from './lost';
+import { NotHeld, type Choice } from './choose';
+import { awaitSnapshots, discard, emptyCopy, fill, whole } from './copy';
+import { DAMAGED_PREFIX, RESCUED_PREFIX } from './lost';
 
 export interface Replaced {
   readonly piece: string;
-  readonly snapshot: string;
+  /** Null if the lost shards were given up. */
+  readonly snapshot: string | null;
   /** The rows that the snapshot gave back. */
   readonly rows: number;
   /** The rows that were on the shards which were not lost, and are in the table still. */
@@ -44,10 +45,11 @@ async function startedShards(sql: Sql, piece: Piece): Promise<Shard[]> {
 /** Takes the rows that the live partition still has out of the copy. A restored row has the `_id` that it had. */
 async function subtract(sql: Sql, copy: Piece, live: Piece, survivors: readonly Shard[], rows: number): Promise<void> {
   const [where, args] = rowsOf(live);
-  const expected = (await startedShards(sql, copy)).some(
-    (each) => each.rows > 0 && survivors.some(({ id, rows: n }) => n > 0 && id === each.id),
-  );
+  const stored = await startedShards(sql, copy);
   const before = await countRows(sql, copy);
+  if (before === 0) return;
+  // A shard that the snapshot's partition did not have has got its rows from the others.
+  const expected = survivors.some((each) => each.rows > 0 && stored.find(({ id }) => id === each.id)?.rows !== 0);
   const digits = Math.max(0, Math.ceil(Math.log(rows / IDS_AT_ONCE) / Math.log(16)));
   for (let slice = 0; slice < 16 ** digits; slice++)
     await sql(
@@ -55,8 +57,8 @@ async function subtract(sql: Sql, copy: Piece, live: Piece, survivors: readonly 
       [...args, `${digits > 0 ? slice.toString(16).padStart(digits, '0') : ''}%`],
     );
   if (expected && (await countRows(sql, copy)) === before)
-    throw new Error(
-      `${inWords(live)} has been filled anew since this snapshot, so joining the two would double rows. Name a newer snapshot, or restore the partition with --as and compare.`,
+    throw new NotHeld(
+      `${inWords(live)} has been filled anew since this snapshot, so joining the two would double rows. Name a newer snapshot. Or go on as below, and then restore the partition with --as, which prints how to add the rows that it lacks.`,
     );
 }
 
@@ -99,7 +101,7 @@ async function replacePartition(
     await check();
     if (kept > 0) {
       // It is about to hold rows that are nowhere else, so it must not look like a copy that may be dropped.
-      const table = made.table.replace(COPY_PREFIX, 'cdk8s_rescued_');
+      const table = made.table.replace(COPY_PREFIX, RESCUED_PREFIX);
       await rename(shielded, made, table);
       copy = { ...copy, table };
       await whole(call, shielded, copy, 'Opened');
@@ -115,7 +117,7 @@ async function replacePartition(
   } catch (cause) {
     const rescued =
       kept > 0
-        ? ` All its rows are in ${plainName(copy)}, and some of them nowhere else.`
+        ? ` All its rows are in ${plainName(copy)}, and some of them nowhere else. Run this command again, which prints how to add them.`
         : ' Restore it with --partition and --as, which prints how to add the rest.';
     throw new Failure(`${inWords(piece)} may be only partly filled: ${(cause as Error).message}${rescued}`);
   }
@@ -159,21 +161,25 @@ async function replaceTable(
   return { rows };
 }
 
-/** Nothing of the live table changes until the snapshot has given the piece back whole, and its rows are known to fit. */
+/**
+ * Nothing of the live table changes until the snapshot has given the piece back whole, and its rows are known to fit.
+ * Without a `choice`, the lost shards come back empty.
+ */
 export async function replace(
   call: Call,
   db: Database,
-  choice: Choice,
+  piece: Piece,
+  choice: Choice | undefined,
   check?: () => Promise<void>,
 ): Promise<Replaced> {
-  const { piece, snapshot } = choice;
-  call.progress(`Restoring ${inWords(piece)} from ${labelOf(snapshot)}.`);
-  const copy = await fill(call, db, choice, piece.schema);
+  const snapshot = choice ? labelOf(choice.snapshot) : null;
+  call.progress(snapshot ? `Restoring ${inWords(piece)} from ${snapshot}.` : `Rebuilding ${inWords(piece)}.`);
+  const copy = await (choice ? fill(call, db, choice, piece.schema) : emptyCopy(db, piece));
   try {
     const outcome = piece.partition
       ? await replacePartition(call, db, piece, copy, check)
       : await replaceTable(call, db, piece, copy, check!);
-    return { piece: inWords(piece), snapshot: labelOf(snapshot), kept: 0, ...outcome };
+    return { piece: inWords(piece), snapshot, kept: 0, ...outcome };
   } finally {
     await discard(call, db, copy);
   }

@@ -18,6 +18,10 @@ const PERIODS = {
 
 export const byAge = (keep: BackupConfig['keep']): KeepByAge => (typeof keep === 'number' ? { last: keep } : keep);
 
+/** The kinds of period that it counts, shortest first. */
+const kindsOf = (keep: BackupConfig['keep']): (keyof typeof PERIODS)[] =>
+  (Object.keys(PERIODS) as (keyof typeof PERIODS)[]).filter((kind) => byAge(keep)[kind]);
+
 /**
  * The newest of each period, counted back from the newest of all. The longest kind of period counts only those that
  * have a backup, so the first backup after a pause does not delete all that came before it.
@@ -26,8 +30,7 @@ export function kept<Each extends { readonly time: number }>(
   newestFirst: readonly Each[],
   keep: BackupConfig['keep'],
 ): Each[] {
-  const counts = byAge(keep);
-  const kinds = (Object.keys(PERIODS) as (keyof typeof PERIODS)[]).filter((kind) => counts[kind]);
+  const [counts, kinds] = [byAge(keep), kindsOf(keep)];
   const chosen = new Set(newestFirst.slice(0, counts.last ?? 1));
   for (const kind of kinds) {
     const [periodOf, count] = [PERIODS[kind], counts[kind]!];
@@ -41,23 +44,25 @@ export function kept<Each extends { readonly time: number }>(
 }
 
 /** Thinning must not take the last copy of a table that was dropped within the time that the backups reach back. */
-function lastCopies(whole: readonly Snapshot[], since: number): Snapshot[] {
-  return whole.filter(({ time, tables }, i) => {
-    const later = new Set(whole[i - 1]?.tables);
-    return time >= since && tables.some((table) => !later.has(table));
+function keptWithLastCopies(backups: readonly Snapshot[], keep: BackupConfig['keep']): Snapshot[] {
+  const [chosen, longest] = [kept(backups, keep), kindsOf(keep).at(-1)];
+  if (!longest) return chosen;
+  // Until there are as many periods as it asks for, they reach back further than the oldest backup that is kept.
+  const periods = new Set(chosen.map(({ time }) => PERIODS[longest](time))).size;
+  const since = periods < byAge(keep)[longest]! ? -Infinity : chosen.at(-1)!.time;
+  return backups.filter((each, i) => {
+    const later = new Set(backups[i - 1]?.tables);
+    return chosen.includes(each) || (each.time >= since && each.tables.some((table) => !later.has(table)));
   });
 }
 
 /** `own` are the snapshots of one cluster, newest first. One that cannot be read, or is under way, never expires. */
 export function expired(own: readonly Snapshot[], keep: BackupConfig['keep'], now: number): Snapshot[] {
   const scheduled = own.filter(({ kind, state }) => kind === 'auto' && state === 'SUCCESS');
-  const whole = scheduled.filter(isWhole);
-  const wholeKept = kept(whole, keep);
   // Empty and incomplete backups are counted a second time, so they expire too, and push no whole one out.
   const staying = new Set([
-    ...wholeKept,
-    ...kept(scheduled, keep),
-    ...lastCopies(whole, wholeKept.at(-1)?.time ?? Infinity),
+    ...keptWithLastCopies(scheduled.filter(isWhole), keep),
+    ...keptWithLastCopies(scheduled, keep),
     own.find(isWhole),
   ]);
   const lastGood = own.find((each) => isBackup(each) && each.state === 'SUCCESS');

@@ -17,6 +17,8 @@ export type RestoreReason =
   | { code: 'restore-tables-exist'; tables: readonly string[] }
   | { code: 'restore-has-rows'; pieces: readonly string[] }
   | { code: 'restore-columns'; table: string; columns: readonly string[] }
+  /** The snapshot has the columns `gone`, and the live table has `added` in their place, or beside it. */
+  | { code: 'restore-columns-moved'; table: string; gone: readonly string[]; added: readonly string[] }
   | { code: 'restore-incomplete'; tables: readonly string[]; detail: string }
   | { code: 'restore-rows-refused'; table: string; wanted: number; found: number }
   | { code: 'restore-functions-missing'; functions: readonly string[] }
@@ -47,6 +49,8 @@ export const RESTORE_WORDS: Words<RestoreReason> = {
     columns.length > 0
       ? `${table} is partitioned by ${columns.join(', ')}. Give a value for each of those columns, in that order.`
       : `${table} is not partitioned.`,
+  'restore-columns-moved': ({ table, gone, added }) =>
+    `since the snapshot, ${table} has lost ${list(gone)} and gained ${list(added)}, so the restored rows would lack the values of a renamed column. Add ${list(gone)} again with ALTER TABLE … ADD COLUMN, and restore again. Then move the values with UPDATE if you need them.`,
   'restore-incomplete': ({ tables, detail }) =>
     `${list(tables)} did not come back whole: ${detail.replace(/\.$/, '')}. ${
       /routing\.allocation\.(require|include|exclude)/.test(detail)
@@ -56,7 +60,7 @@ export const RESTORE_WORDS: Words<RestoreReason> = {
           : 'Repair the store and restore again, or name another snapshot.'
     }`,
   'restore-rows-refused': ({ table, wanted, found }) =>
-    `only ${found} of ${wanted} restored rows fit the columns and constraints that ${table} has now. With --as, the restore command brings them all back into a table of their own.`,
+    `only ${found} of ${wanted} restored rows fit the columns and constraints that ${table} has now. A closed partition takes none. With --as, the restore command brings them all back into a table of their own.`,
   'restore-functions-missing': ({ functions }) =>
     `a restored table calls ${list(functions)}, which neither the cluster nor the snapshot has. Run CREATE FUNCTION for that, and restore again.`,
   'restore-blocked': ({ tables }) =>

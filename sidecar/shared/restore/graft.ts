@@ -37,9 +37,20 @@ export async function countRows(sql: Sql, piece: Piece, refresh: boolean = true)
   return (await sql<{ n: number }>(`SELECT count(*) AS n FROM ${sqlName(piece)} WHERE ${where}`, args))[0]?.n ?? 0;
 }
 
+/** Nothing tells a column that was renamed or replaced from one that was dropped, beside another that was added. */
+function checkNoneMoved(from: readonly Column[], to: readonly Column[], shown: TableName): void {
+  const onlyIn = (some: readonly Column[], others: readonly Column[]): string[] =>
+    some.flatMap(({ name, expression }) => (expression || others.some((each) => each.name === name) ? [] : name));
+  const [gone, added] = [onlyIn(from, to), onlyIn(to, from)];
+  if (gone.length > 0 && added.length > 0)
+    throw new Failed({ code: 'restore-columns-moved', table: plainName(shown), gone, added });
+}
+
 /** The tag keeps a backup from holding half of the rows. The hash tells the statements of two partitions apart. */
-export async function insertion(sql: Sql, from: Piece, to: TableName): Promise<[string, string[]]> {
-  const shared = sharedColumns(await columnsOf(sql, from), await columnsOf(sql, to));
+export async function insertion(sql: Sql, from: Piece, to: TableName, shown = to): Promise<[string, string[]]> {
+  const [stored, live] = [await columnsOf(sql, from), await columnsOf(sql, to)];
+  checkNoneMoved(stored, live, shown);
+  const shared = sharedColumns(stored, live);
   const [list, [where, args]] = [shared.map(({ name }) => quoted(name)).join(', '), rowsOf(from)];
   return [
     `${TURN_TAG} ${shortHash(args)} */ INSERT INTO ${sqlName(to)} (${list}) SELECT ${list} FROM ${sqlName(from)} WHERE ${where} ON CONFLICT DO NOTHING`,
@@ -52,7 +63,7 @@ export async function insertion(sql: Sql, from: Piece, to: TableName): Promise<[
  * whose client has left is not sent again. Other rows in the same place stop it, unless it is to `merge` with them.
  */
 export async function transfer(sql: Sql, from: Piece, to: TableName, merge: boolean, shown: Piece): Promise<number> {
-  const [[statement, args], target] = [await insertion(sql, from, to), { ...to, partition: from.partition }];
+  const [[statement, args], target] = [await insertion(sql, from, to, shown), { ...to, partition: from.partition }];
   if ((await sql('SELECT id FROM sys.jobs WHERE stmt = ?', [statement])).length > 0)
     throw new Waiting({ code: 'restore-copying', table: plainName(shown) });
   if (merge || (await countRows(sql, target)) === 0) await sql(statement, args);
@@ -63,6 +74,9 @@ export async function transfer(sql: Sql, from: Piece, to: TableName, merge: bool
   return wanted;
 }
 
+/** What follows the name in a table's definition. */
+export const bodyOf = (definition: string): string => definition.slice(definition.indexOf(' (\n'));
+
 /**
  * Gives the copy the live table's columns and constraints, and if `exact` its shards and settings too. So rows that do
  * not fit are found before the live table is touched.
@@ -71,12 +85,11 @@ export async function conform(sql: Sql, copy: TableName, live: TableName, exact:
   await unblock(sql, copy);
   const [has, wanted] = [await definitionOf(sql, copy), await definitionOf(sql, live)];
   if (blocksIn(wanted).length > 0) throw new Failed({ code: 'restore-blocked', tables: [plainName(live)] });
-  const body = (text: string): string => text.slice(text.indexOf(' (\n'));
   const essence = (text: string): string =>
-    exact ? body(text) : body(text).replace(/ INTO \d+ SHARDS|\nWITH \(\n.*/gs, '');
+    exact ? bodyOf(text) : bodyOf(text).replace(/ INTO \d+ SHARDS|\nWITH \(\n.*/gs, '');
   if (essence(has) === essence(wanted)) return;
   const fitted = { ...copy, table: `${copy.table}_fit` };
-  await sql(`CREATE TABLE IF NOT EXISTS ${sqlName(fitted)}${body(wanted)}`);
+  await sql(`CREATE TABLE IF NOT EXISTS ${sqlName(fitted)}${bodyOf(wanted)}`);
   await transfer(sql, copy, fitted, false, live);
   await sql(`ALTER CLUSTER SWAP TABLE ${sqlName(fitted)} TO ${sqlName(copy)} WITH (drop_source = true)`);
 }

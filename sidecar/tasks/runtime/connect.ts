@@ -1,18 +1,23 @@
 import { formedClusterId, isStateHidden } from '../../shared/cluster-state';
 import { messageOf } from '../../shared/log';
 import type { Reason } from '../../shared/reasons';
-import { Waiting } from '../../shared/setback';
-import { sqlOver, type Sql } from '../../shared/sql';
+import { PATIENT_TRIES, Setback, Waiting } from '../../shared/setback';
+import { SqlError, sqlOver, type Sql } from '../../shared/sql';
 import type { Context, Session } from './context';
 
 const STATEMENT_SECONDS = 30;
 /** An address can outlive its pod, and then never answers. */
 const PROBE_SECONDS = 2;
 
-/** A session on the first pod that can serve one. Pods that lack a master, or the sidecar, are passed over. */
+/**
+ * A session on the first pod that can serve one. Pods that lack a master, or the sidecar, are passed over, and waited for.
+ * But if every node is there and answers with an error for ten minutes, more waiting will not cure that.
+ */
 export async function connect(context: Context): Promise<Session> {
   let reason: Reason = { code: 'cluster-unreachable', detail: 'no pod is running' };
-  for (const route of await context.routes(context)) {
+  const routes = await context.routes(context);
+  const refusals: string[] = [];
+  for (const route of routes) {
     const sqlWithin = (seconds: number): Sql => sqlOver((body) => route(body, seconds));
     const sql = sqlWithin(STATEMENT_SECONDS);
     try {
@@ -21,8 +26,11 @@ export async function connect(context: Context): Promise<Session> {
       if (clusterId && !(await isStateHidden(sql))) return { ...context, sql, sqlWithin, clusterId };
       reason = { code: clusterId ? 'state-not-recovered' : 'no-master' };
     } catch (cause) {
+      if (cause instanceof SqlError) refusals.push(cause.message);
       reason = { code: 'cluster-unreachable', detail: messageOf(cause) };
     }
   }
+  if (refusals[0] && refusals.length === routes.length)
+    throw new Setback({ code: 'sql-refused', detail: refusals[0] }, PATIENT_TRIES);
   throw new Waiting(reason);
 }

@@ -15,8 +15,8 @@ function post(db: Story, body: string) {
 
 export const sqlOf = (db: Story) => sqlOver((body) => post(db, body));
 
-/** The command, on a cluster that was rendered from `spec` and has `nodes` nodes by its manifests. */
-export function restoreCommand(db: Story, spec: object, nodes = 1) {
+/** The command, on a cluster that was rendered from `spec` and has `nodes` nodes by its manifests. `changes` alter its call. */
+export function restoreCommand(db: Story, spec: object, nodes = 1, changes?: (call: Call) => Partial<Call>) {
   const objects = withPods(render(spec));
   objects.find(({ kind }) => kind === 'StatefulSet').spec.replicas = nodes;
   const call: Call = {
@@ -24,7 +24,8 @@ export function restoreCommand(db: Story, spec: object, nodes = 1) {
     kubectl: (_, { input } = {}) => post(db, input!.split('\n').at(-1)!),
     pause: () => db['pause'](1000),
   };
-  return (request: RestoreRequest): Promise<{ text: string; data: any }> => restore(call, request);
+  return (request: RestoreRequest): Promise<{ text: string; data: any }> =>
+    restore({ ...call, ...changes?.(call) }, request);
 }
 
 /** Destroys the files of shard 0 of a table or partition, which `clause` names as ALTER TABLE would. */
