@@ -1,4 +1,4 @@
-import { closeSync, lstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
+import { closeSync, existsSync, lstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep, isAbsolute } from 'node:path';
 
 const REASONS: Readonly<Record<string, string>> = {
@@ -37,6 +37,28 @@ export function realPath(path: string): string {
   return join(realPath(dirname(resolve(path))), basename(path));
 }
 
+/** The top of the Git repository that a path really lies in, if there is one. The path need not exist. */
+export function repositoryOf(path: string): string | undefined {
+  let folder = realPath(path);
+  while (!existsSync(join(folder, '.git'))) {
+    if (dirname(folder) === folder) return undefined;
+    folder = dirname(folder);
+  }
+  return folder;
+}
+
+/** Throws if `path` leads out of the repository that `start` is in, where no review would see a change to it. */
+export function checkInRepository(path: string, start: string): void {
+  const top = repositoryOf(start);
+  if (top !== undefined && !isWithin(top, realPath(path)))
+    throw new Error(
+      `${path} leads out of the Git repository, so no commit would record it. Move it into the repository.`,
+    );
+}
+
+/** Whether a walk passes over a file or a folder of this name. */
+export const isSkipped = (name: string): boolean => name.startsWith('.') || name === 'node_modules';
+
 interface Walk {
   /** Whether to leave out a folder, given its real path. */
   readonly skip?: (folder: string) => boolean;
@@ -54,7 +76,7 @@ export function filesUnder(top: string, { skip, onLink }: Walk = {}): string[] {
   const isFirstVisit = (real: string): boolean => seen.size < seen.add(real).size;
   const walk = (folder: string, realFolder: string): string[] =>
     readdirSync(folder, { withFileTypes: true })
-      .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
+      .filter(({ name }) => !isSkipped(name))
       .sort((a, b) => (a.name < b.name ? -1 : 1))
       .flatMap((entry) => {
         const path = join(folder, entry.name);

@@ -30,7 +30,7 @@ const PLACEHOLDER = 'https://git.example.com/team/databases.git';
 /** A new repository often has these already. Its own are kept, with this advice. */
 const KEPT: Readonly<Record<string, string>> = {
   'README.md': 'The GitOps page of the manual has the next steps.',
-  '.gitignore': 'Make sure that it lists node_modules.',
+  '.gitignore': 'Make sure that it lists node_modules, and for cdk8s synth, /dist/.',
 };
 
 /** What the Git repository around `folder` says, if there is one. The folder need not exist yet. */

@@ -1,6 +1,13 @@
+import { PLAN_FORMATS } from '../plan/format';
 import { InvalidArgumentError, Option } from 'commander';
 import { parse } from '../spec/parse';
 import type { Field } from '../spec/schema/fields';
+
+export const againstOption = (): Option =>
+  new Option('--against <ref|dir>', 'what to judge against (default: the merge base with the default branch)');
+
+export const formatOption = (description: string): Option =>
+  new Option('--format <name>', description).choices(PLAN_FORMATS);
 
 export const acceptOption = (): Option =>
   new Option('--accept <id>', 'let this refused change through; may be repeated').argParser(

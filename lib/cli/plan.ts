@@ -1,20 +1,17 @@
-import { existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { Command, Option } from 'commander';
-import { realPath } from '../base/files';
-import { acceptedIn } from '../output/rendered';
-import { EXIT } from '../output/report';
-import { sidesOf } from '../output/sides';
+import { existsSync, statSync } from 'node:fs';
+import { Command } from 'commander';
+import { isWithin, realPath } from '../base/files';
+import { baselineOf, type Baseline } from '../output/baseline';
+import { EXIT, printPlan, tell } from '../output/report';
+import { comparisonOf } from '../output/sides';
+import { DiskTree } from '../output/tree';
 import { planOfFiles, reviewedPlan } from '../plan';
-import { formatPlan, PLAN_FORMATS, type PlanFormat } from '../plan/format';
+import type { PlanFormat } from '../plan/format';
 import { liveReviewer } from '../plan/live';
-import type { Plan, PlanOptions } from '../plan/types';
+import type { Plan } from '../plan/types';
 import { contextsFor } from './contexts';
-import { GitFolder } from './git';
-import { versionBeforeHold } from './holds';
 import { kubectlReader } from './kubectl';
-import { acceptOption } from './options';
+import { acceptOption, againstOption, formatOption } from './options';
 
 interface Options {
   readonly against?: string;
@@ -24,71 +21,60 @@ interface Options {
   readonly context?: readonly string[];
 }
 
-/** What the rendered folder is compared with. Only Git knows what came before that. */
-interface Base extends Pick<PlanOptions, 'versionBeforeHold'> {
-  readonly folder: string | undefined;
-  /** Whether the user gave the folder, as opposed to Git. */
-  readonly isCopy?: boolean;
-}
-
-async function compare(base: Base, after: string, { accept = [], live, context = [] }: Options): Promise<Plan> {
-  const { folder: before, isCopy, ...history } = base;
-  const files = sidesOf(before, after, isCopy);
-  const options = {
-    ...history,
-    accept: [...accept, ...acceptedIn(after, files.environments)],
-    acceptedBefore: before ? acceptedIn(before, files.environments) : [],
-  };
+async function compare(
+  baseline: Baseline,
+  disk: DiskTree,
+  { accept = [], live, context = [] }: Options,
+): Promise<Plan> {
+  const { files, options, hasClusters } = comparisonOf(baseline, disk, accept);
   const result = live
     ? await reviewedPlan(files, options, (environments) => {
         const contextOf = contextsFor(environments, context);
         return liveReviewer(({ namespace, environment }) => kubectlReader(namespace, contextOf(environment)));
       })
     : planOfFiles(files, options);
-  if (files.isForeign())
-    throw new Error(`${after} holds no rendered cluster. Give the folder that render or cdk8s synth wrote.`);
+  if (!hasClusters() && (disk.names.size > 0 || !existsSync(disk.folder)))
+    throw new Error(`${disk.folder} holds no rendered cluster. Give the folder that render or cdk8s synth wrote.`);
   return result;
 }
 
-function baseOf(folder: string, against: string | undefined, scratch: string): Base {
-  const git = new GitFolder(folder);
-  if (against !== undefined && existsSync(against)) {
-    if (realPath(against) === realPath(folder))
-      throw new Error(`--against ${against} is the same folder. Give another.`);
-    if (/^[\w-]+$/.test(against) && existsSync('.git') && git.commitOf(against))
-      throw new Error(`--against ${against} is both a folder and a Git ref. Write ./${against} or ${against}~0.`);
-    return { folder: against, isCopy: true };
-  }
-  if (against === undefined && git.isUnborn()) {
-    console.error('warning: this repository has no commit yet, so every cluster counts as new.');
-    return { folder: undefined };
-  }
-  const commit = git.base(against);
-  const base = git.extract(commit, scratch);
-  if (!base) console.error(`warning: ${commit.slice(0, 12)} has no ${folder}, so every cluster counts as new.`);
-  return { folder: base, versionBeforeHold: versionBeforeHold(git, commit) };
+/** A check that compares a commit with itself would pass whatever that commit holds. */
+function checkNotItself({ git }: Baseline, disk: DiskTree, against: string | undefined): void {
+  if (!git?.commit || against === 'HEAD' || git.commit !== git.repository.commitOf('HEAD')) return;
+  const targets = disk.links.filter((link) => existsSync(link)).map(realPath);
+  const inside = targets.filter((path) => isWithin(git.repository.top, path));
+  if (git.repository.hasUncommitted([...git.repository.pathsOf(disk.folder), ...inside])) return;
+  throw new Error(
+    `${against ?? 'the merge base'} is HEAD itself, and ${disk.folder} has no uncommitted change. Render first, or give --against HEAD~1 for the last commit.`,
+  );
 }
 
 async function show(folder: string, options: Options): Promise<void> {
   const { against, format, live, context } = options;
   if (context && !live) throw new Error('--context has no effect without --live.');
   if (statSync(folder, { throwIfNoEntry: false })?.isFile()) throw new Error(`${folder} is a file. Give its folder.`);
-  const scratch = mkdtempSync(join(tmpdir(), 'cdk8s-cratedb-'));
-  try {
-    const result = await compare(baseOf(folder, against, scratch), folder, options);
-    process.stdout.write(formatPlan(result, format));
-    if (result.refused) process.exitCode = EXIT.refused;
-  } finally {
-    rmSync(scratch, { recursive: true });
+  const disk = new DiskTree(folder);
+  const baseline = baselineOf(disk, disk, against);
+  const { git, tree, doubt, isSelf } = baseline;
+  if (doubt)
+    throw new Error(isSelf ? `${doubt} Without Git, plan needs --against and an earlier copy of the folder.` : doubt);
+  checkNotItself(baseline, disk, against);
+  const notes = (baseline.notes ?? []).map((note) => `note: ${note}`);
+  if (git && tree.names.size === 0) {
+    const reason = git.commit ? `${git.commit.slice(0, 12)} has no ${folder}` : 'this repository has no commit yet';
+    notes.unshift(`warning: ${reason}, so every cluster counts as new.`);
   }
+  const plan = await compare(baseline, disk, options);
+  tell({ lines: notes, exitCode: plan.refused ? EXIT.refused : 0 });
+  printPlan({ plan, notes }, format);
 }
 
 export const planCommand = (): Command =>
   new Command('plan')
     .description('say what merging rendered manifests will do; exits 2 if a change is refused')
     .argument('<dir>', 'the folder that render or cdk8s synth wrote')
-    .option('--against <ref|dir>', 'what to compare with (default: the merge base with the default branch)')
-    .addOption(new Option('--format <name>', 'how to print it').choices(PLAN_FORMATS).default('text'))
+    .addOption(againstOption())
+    .addOption(formatOption('how to print it').default('text'))
     .addOption(acceptOption())
     .option('--live', 'also ask the running clusters, through kubectl, what Git cannot know')
     .option(

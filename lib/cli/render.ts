@@ -3,21 +3,20 @@ import { statSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { toYamlStream } from '../base/yaml/write';
 import { HEADER } from '../kube/marks';
-import { writeFolders } from '../output';
+import { writeFolders, type WriteOptions } from '../output';
 import { ClusterFolder, type LayoutOptions } from '../output/clusters';
 import { withProgress } from '../output/progress';
-import { EXIT, reportOf, tell } from '../output/report';
+import { EXIT, printPlans, reportOf, tell } from '../output/report';
+import { notReviewed } from '../output/review';
 import { environmentOf } from '../spec/environment';
 import { platform } from '../spec/schema';
 import { dnsLabel } from '../spec/schema/kubernetes';
 import { Inputs, type Defaults } from './inputs';
-import { acceptOption, parsedAs } from './options';
+import { acceptOption, againstOption, formatOption, parsedAs } from './options';
 
-interface Options extends Defaults, LayoutOptions {
+interface Options extends Defaults, LayoutOptions, WriteOptions {
   readonly output?: string;
-  readonly check?: boolean;
   readonly resolved?: boolean;
-  readonly accept?: readonly string[];
 }
 
 const NO_CLUSTER = 'the input holds no "kind: CrateDB" document.';
@@ -40,8 +39,8 @@ function writeTo(output: string, paths: readonly string[], options: Options): vo
   // An empty input folder is a repository that has removed its last cluster.
   if (count === 0 && !paths.every((path) => path !== '-' && statSync(path).isDirectory())) throw new Error(NO_CLUSTER);
   const outcome = writeFolders([folder.folder()], options);
-  const removes = [...outcome.plans.values()].some(({ clusters }) =>
-    clusters.some(({ action }) => action === 'remove'),
+  const removes = [...outcome.reviews.values()].some(({ plan }) =>
+    plan.clusters.some(({ action }) => action === 'remove'),
   );
   if (outcome.result === 'refused' && removes)
     tell({
@@ -51,6 +50,7 @@ function writeTo(output: string, paths: readonly string[], options: Options): vo
       exitCode: 0,
     });
   tell(reportOf(outcome));
+  printPlans(outcome, options.format);
 }
 
 async function print(paths: readonly string[], options: Options): Promise<void> {
@@ -66,6 +66,8 @@ async function print(paths: readonly string[], options: Options): Promise<void> 
     throw new Error(
       `the input holds the environments ${[...environments].join(', ')}, and one stream would go to one Kubernetes cluster. Give the files of one, or write a folder with -o.`,
     );
+  if (!options.resolved)
+    tell({ lines: [notReviewed('standard output has no earlier render. Write a folder with -o.')], exitCode: 0 });
   for (const chunk of texts.flat()) if (!process.stdout.write(chunk)) await once(process.stdout, 'drain');
 }
 
@@ -73,6 +75,8 @@ async function print(paths: readonly string[], options: Options): Promise<void> 
 export async function render(paths: readonly string[], options: Options): Promise<void> {
   if (options.output !== undefined) return writeTo(options.output, paths, options);
   if (options.check) throw new Error('--check compares with a folder. Name it with -o.');
+  if (options.against !== undefined || options.format)
+    throw new Error('--against and --format are about the plan of a folder. Name it with -o.');
   if (options.split) throw new Error('--split writes a file for each object. Name their folder with -o.');
   return print(paths, options);
 }
@@ -89,4 +93,6 @@ export const renderCommand = (): Command =>
     .option('--platform <name>', 'the platform of a file that names none', parsedAs(platform))
     .option('-n, --namespace <name>', 'the namespace of a file that names none', parsedAs(dnsLabel))
     .addOption(acceptOption())
+    .addOption(againstOption())
+    .addOption(formatOption('also print the plan, which shows a refused change too'))
     .action(render);

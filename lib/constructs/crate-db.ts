@@ -1,3 +1,4 @@
+import { reviewAtSynthesis } from './app/synth';
 import type { ApiObject } from 'cdk8s';
 import type * as kplus from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
@@ -32,6 +33,7 @@ export class CrateDb extends Construct {
 
   constructor(scope: Construct, id: string, props: Input<CrateDbProps>) {
     super(scope, id);
+    reviewAtSynthesis(this);
     const given = new Props<CrateDbProps>(this, props);
     this.#composed = given.use((all) => {
       const composed = compose(this, located(this, all), this.#clients);

@@ -5,6 +5,7 @@ import { ClusterFiles, linesOf, textOf } from '../input/files';
 import { readCluster } from '../spec';
 import { AppError } from './app/charts';
 import type { CrateDbProps } from './crate-db';
+import { warn } from './warnings';
 
 /**
  * Reads a file with one cluster, follows its `extends`, and gives the props of a `CrateDb`. The file is checked as it
@@ -22,8 +23,10 @@ export function loadClusterFile(file: string): CrateDbProps {
       `${file} holds ${entry ? others.length + 1 : 'no'} clusters. Give loadClusterFile a file with one.`,
     );
   // The construct repeats the warnings about fields, but does not know of those about inheritance.
-  for (const line of linesOf(file, entry.problems))
-    process.emitWarning(line.replace(': warning: ', ': '), 'CrateDbWarning');
+  for (const line of linesOf(file, entry.problems)) {
+    const [place, ...message] = line.split(': warning: ');
+    warn(place!, message.join(': warning: '));
+  }
   const { metadata, spec } = entry.cluster!;
   return { metadata, ...(isMap(spec) && spec) } as CrateDbProps;
 }

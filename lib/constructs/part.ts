@@ -1,3 +1,4 @@
+import { reviewAtSynthesis } from './app/synth';
 import type { Construct } from 'constructs';
 import type { Problem } from '../base/problem';
 import type { KubeObject } from '../kube/object';
@@ -30,6 +31,7 @@ export function builder<Given, Cluster, Built>(
   alone: (part: Construct, props: Given) => Share<Cluster>,
   build: (share: Share<Cluster>) => Built,
 ): () => Built {
+  reviewAtSynthesis(part);
   if (!(props instanceof Share)) return new Props<Given>(part, props).use((given) => build(alone(part, given)));
   const built = build(props);
   return () => built;

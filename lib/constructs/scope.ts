@@ -1,4 +1,5 @@
 /** What a construct takes from its place in the App, and how it speaks of its problems. */
+import { warn } from './warnings';
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { formatProblem, isError, SpecError, type Problem } from '../base/problem';
@@ -54,7 +55,6 @@ export function report(
 ): string[] {
   refuse(scope, problems);
   const warnings = problems.map(formatProblem);
-  for (const warning of warnings)
-    process.emitWarning(`${scope.node.path}: ${namespace}/${name}: ${warning}`, 'CrateDbWarning');
+  for (const warning of warnings) warn(scope.node.path, `${namespace}/${name}: ${warning}`);
   return warnings;
 }

@@ -23,6 +23,6 @@ export function projectFiles(project: Project): Files {
     ...(project.language === 'yaml' ? yamlFiles(project) : typescriptFiles(project, objects)),
     [WORKFLOW]: workflow(project),
     'README.md': readme(project),
-    '.gitignore': 'node_modules\n',
+    '.gitignore': project.language === 'yaml' ? 'node_modules\n' : 'node_modules\n/dist/\n',
   };
 }

@@ -56,8 +56,8 @@ cdk8s-cratedb renders ${sourceFiles(project)} into \`${RENDERED}/\`, which ${TOO
 
 ## Deploy
 
-A disk's size and storage class are fixed once the cluster exists, so look at them now. Until the first commit you can
-change anything: edit, delete \`${RENDERED}/\` and render again.
+A disk's size and storage class are fixed once the cluster exists, so look at them now. Each render is judged
+against the default branch of this Git repository, so until the cluster is there, you can change anything.
 
 ${environments(project)}${credentials(project)}
 
@@ -76,6 +76,7 @@ The password of the user \`system\` is in the Secret \`user-system-${project.nam
 
 Edit, run \`npm run render\`, and commit both the edit and \`${RENDERED}/\`. \`npm run plan\` says what a merge will restart.
 The workflow posts the same on each pull request, and fails on stale manifests or a refused change. Make it a required check.
+If \`${project.branch}\` is not the remote's default branch, run \`git remote set-head origin ${project.branch}\` in each clone.
 
 ## Add a cluster
 

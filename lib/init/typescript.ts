@@ -85,10 +85,17 @@ import { renderApp } from 'cdk8s-cratedb';
 renderApp(() => require('./main') as typeof import('./main'), { split: true });
 `;
 
+const CDK8S = `# cdk8s synth does what npm run render does, and also leaves the charts in dist/, which Git ignores.
+# Do not make ${RENDERED}/ the output: the cdk8s CLI deletes that folder first.
+language: typescript
+app: npm run --silent render
+`;
+
 export function typescriptFiles(project: Project, objects: ReadonlyMap<Target, readonly KubeObject[]>): Files {
   return {
     'main.ts': project.environments.length > 0 ? mainWithEnvironments(project) : main(project),
     'render.ts': RENDER,
+    'cdk8s.yaml': CDK8S,
     'tsconfig.json': json({
       compilerOptions: {
         target: 'es2023',
@@ -104,6 +111,7 @@ export function typescriptFiles(project: Project, objects: ReadonlyMap<Target, r
       {
         '@types/node': '^20.19.0',
         cdk8s: '^2.68.0',
+        'cdk8s-cli': '^2.200.0',
         'cdk8s-plus-28': '^2.5.6',
         constructs: '^10.3.0',
         tsx: '^4.19.0',

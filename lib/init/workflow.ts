@@ -9,6 +9,9 @@ const CHECK = {
   typescript: 'npm run --silent render -- --check',
 };
 
+/** The same without the compiler, whose messages would end up in the comment. */
+const PLAN_OF_SOURCES = { ...CHECK, typescript: 'npx --no-install tsx render.ts --check' };
+
 /** A GitHub Actions workflow. Names from the event reach the shell as variables, never as script text. */
 export const workflow = ({ language, branch, prefix }: Project): string => `name: CrateDB
 
@@ -55,8 +58,11 @@ jobs:
           QUEUE_BASE: \${{ github.event.merge_group.base_sha }}
         run: |
           base=\${QUEUE_BASE:-$(git merge-base HEAD "origin/$GITHUB_BASE_REF")}
-          ${CLI} plan ${RENDERED} --against "$base" --format markdown |
-            tee -a "$GITHUB_STEP_SUMMARY" > "$RUNNER_TEMP/plan.md"
+          if [ -e "$RUNNER_TEMP/rendered" ]; then
+            ${CLI} plan ${RENDERED} --against "$base" --format markdown
+          else # a refused change is never written, so only the sources show it
+            ${PLAN_OF_SOURCES[language]} --against "$base" --format markdown
+          fi | tee -a "$GITHUB_STEP_SUMMARY" > "$RUNNER_TEMP/plan.md"
       - name: Post the plan # a fork's token cannot comment, so there it is in the run's summary only
         if: \${{ !cancelled() && github.event.pull_request.head.repo.full_name == github.repository }}
         env:
@@ -71,7 +77,7 @@ jobs:
           {
             printf '%s\\n\\n' "$MARK"
             [ -e "$RUNNER_TEMP/rendered" ] ||
-              printf '%s\\n\\n' '**The render is stale or failed.** A plan shows what ${RENDERED}/ holds, which may not be what the sources say. See the log of this run, render, and commit.'
+              printf '%s\\n\\n' '**The render is stale or failed.** The plan below is that of the sources. Settle what it refuses, render, and commit ${RENDERED}/.'
             if [ -s "$RUNNER_TEMP/plan.md" ]; then
               cat "$RUNNER_TEMP/plan.md"
             else

@@ -1,7 +1,7 @@
 /** Reads cluster files from disk, and follows their `extends`. */
 import { statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { explained, readUpTo, realPath } from '../base/files';
+import { checkInRepository, explained, readUpTo, realPath } from '../base/files';
 import { error, formatPath, isError, shown } from '../base/problem';
 import { LIMITS } from '../base/yaml/read';
 import { isOutput } from '../kube/marks';
@@ -54,14 +54,18 @@ function pathFrom(file: string, target: string, example: string): string {
   return resolve(asGiven) === real ? asGiven : relative('.', real) || '.';
 }
 
+/** The folder whose repository a rendered file's paths must stay in. A pipe has only the working directory. */
+const homeOf = (file: string): string =>
+  file !== STDIN && statSync(file, { throwIfNoEntry: false })?.isFile() ? dirname(file) : '.';
+
 /** The file that `extends` names. */
-function basePath(file: string, target: unknown): string {
+function basePath(file: string, target: unknown, home: string): string {
   if (typeof target !== 'string' || !/^[^\p{Cc}]+$/u.test(target))
     throw new Error('must be the path of one file, such as ../base/events.yaml. A base can extend another.');
   const path = pathFrom(file, target, '../base/events.yaml');
   const found = statSync(path, { throwIfNoEntry: false });
-  if (!found)
-    throw new Error(`the base ${path} does not exist. Write ${shown(target)} as a path from this file's folder.`);
+  if (found) checkInRepository(path, home);
+  else throw new Error(`the base ${path} does not exist. Write ${shown(target)} as a path from this file's folder.`);
   if (!found.isFile()) throw new Error(`${path} is not a file. Name the base's own file.`);
   return path;
 }
@@ -78,7 +82,7 @@ export class ClusterFiles {
   /** The entries of a file, each merged with its bases, and with its migrations read. */
   *entries(file: string, text: string): Iterable<Entry> {
     for (const entry of readEntries(text, file))
-      yield withMigrations(this.resolved(entry, [file]), (from, path) => pathFrom(from, path, 'sql'));
+      yield withMigrations(this.resolved(entry, [file]), homeOf(file), (from, path) => pathFrom(from, path, 'sql'));
   }
 
   private baseEntries(path: string): Entry[] {
@@ -93,7 +97,7 @@ export class ClusterFiles {
 
   /** `chain` leads from the file that is rendered to the one that has `target`. */
   private baseOf(target: unknown, chain: readonly string[]): Entry {
-    const path = basePath(chain.at(-1)!, target);
+    const path = basePath(chain.at(-1)!, target, homeOf(chain[0]!));
     const entries = this.baseEntries(path);
     const route = [...chain, path].map(nameOf).join(' → ');
     if (chain.some((file) => this.isBase(file) && realPath(file) === realPath(path)))

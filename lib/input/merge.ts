@@ -2,14 +2,28 @@
 import { isMap } from '../base/json';
 import { error, formatPath, type Path, type Problem } from '../base/problem';
 import { jsonSchema, type JsonSchema } from '../spec/json-schema';
+import { parse } from '../spec/parse';
+import { relation } from '../spec/schema/access';
 
 type Fields = Record<string, unknown>;
 
-/** The lists whose entries merge by name, each with the name of an entry that gives none. */
-export const MERGED_BY_NAME: ReadonlyMap<string, string | undefined> = new Map([
-  ['spec.nodes.data', 'hot'],
-  ['spec.users', undefined],
-  ['spec.roles', undefined],
+interface NamedList {
+  /** What tells an entry from the others. */
+  readonly nameOf: (entry: Fields) => unknown;
+  /** A field that no entry can do without. A null there removes the inherited entry, and `[]` removes them all. */
+  readonly essence?: string;
+}
+
+/** `readings`, `doc.readings` and `doc."readings"` are one table. */
+const tableOf = ({ table }: Fields): string | undefined => parse(relation, table).value?.join('.');
+
+/** The lists whose entries merge by name. */
+export const MERGED_BY_NAME: ReadonlyMap<string, NamedList> = new Map<string, NamedList>([
+  ['spec.nodes.data', { nameOf: ({ name }) => name ?? 'hot' }],
+  ['spec.users', { nameOf: ({ name }) => name }],
+  ['spec.roles', { nameOf: ({ name }) => name }],
+  ['spec.schedules', { nameOf: ({ name }) => name, essence: 'sql' }],
+  ['spec.lifecycle', { nameOf: tableOf, essence: 'steps' }],
 ]);
 
 /** CrateDB's settings, in which `a.b: 1` and `a: {b: 1}` are the same. */
@@ -115,13 +129,15 @@ export class Merge {
   /** The base's entries keep their order, which decides the master-eligible group. New ones follow. */
   private byName(base: Written, child: Written, at: Path): unknown[] {
     const [inherited, own] = [base.value as unknown[], child.value as unknown[]];
+    const { nameOf: nameOfMap, essence } = MERGED_BY_NAME.get(formatPath(at))!;
+    if (own.length === 0 && essence) return [];
     if (own.length === 0 && inherited.length > 0) {
       const message = "is empty, but this list is merged by name, so the base's entries would stay.";
       this.problems.push(error(child.path, `${message} Write null to remove them all, or remove the key.`));
     }
-    const nameOf = (entry: unknown): unknown =>
-      isMap(entry) ? (entry.name ?? MERGED_BY_NAME.get(formatPath(at))) : undefined;
+    const nameOf = (entry: unknown): unknown => (isMap(entry) ? (nameOfMap(entry) ?? undefined) : undefined);
     const list = [...inherited];
+    const removed = new Set<number>();
     const origins = new Map<number, Origin>(inherited.map((_, i) => [i, { side: 'base', path: [...base.path, i] }]));
     const unmatched = new Map(inherited.map((entry, i) => [nameOf(entry), i]));
     unmatched.delete(undefined);
@@ -130,13 +146,23 @@ export class Merge {
       const index = unmatched.get(nameOf(value)) ?? list.length;
       unmatched.delete(nameOf(value));
       const path = [...child.path, i];
+      if (essence && isMap(value) && value[essence] === null) {
+        const written = [...path, essence];
+        if (index < inherited.length) {
+          removed.add(index);
+          this.removals.push({ path: [...at, index], written, value: inherited[index] });
+        } else this.problems.push(error(written, 'is null, but the base has no such entry to remove. Check its name.'));
+        continue;
+      }
       list[index] = this.values({ value: inherited[index], path: [...base.path, index] }, { value, path }, [
         ...at,
         index,
       ]);
       origins.set(index, { side: 'child', path });
     }
-    this.origins.set(list, origins);
-    return list;
+    const kept = [...list.keys()].filter((index) => !removed.has(index));
+    const merged = kept.map((index) => list[index]);
+    this.origins.set(merged, new Map(kept.map((index, i) => [i, origins.get(index)!])));
+    return merged;
   }
 }

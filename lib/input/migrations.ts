@@ -1,7 +1,7 @@
 /** Reads the folder that `migrations.path` names, so that the rest of the renderer needs no disk. */
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { explained, readUpTo } from '../base/files';
+import { checkInRepository, explained, readUpTo } from '../base/files';
 import { isMap } from '../base/json';
 import { error, formatPath, type Problem } from '../base/problem';
 import { MAX_SQL_BYTES, TOO_MUCH_SQL } from '../sql/script';
@@ -19,8 +19,12 @@ const visibleIn = (folder: string): string[] =>
     .filter((name) => !name.startsWith('.'))
     .sort();
 
-/** The text of each SQL file by its name. Other files are left alone, but SQL is never passed over in silence. */
-export function readFolder(folder: string): Record<string, string> {
+/**
+ * The text of each SQL file by its name. Other files are left alone, but SQL is never passed over in silence.
+ * All have to be in the repository of the folder `home`.
+ */
+export function readFolder(folder: string, home = '.'): Record<string, string> {
+  checkInRepository(folder, home);
   const found = statSync(folder, { throwIfNoEntry: false });
   if (!found?.isDirectory())
     throw new Error(`${folder} ${found ? 'is not a folder' : 'does not exist'}. Name the folder of the SQL files.`);
@@ -32,6 +36,7 @@ export function readFolder(folder: string): Record<string, string> {
       if (visibleIn(path).some(isSql)) throw new Error(`${path} holds SQL files. Move them up into ${folder}.`);
     } else if (isSql(name)) {
       if (!statSync(path).isFile()) throw new Error(`${path} is not a plain file. Remove it.`);
+      checkInRepository(path, home);
       const bytes = readUpTo(path, room + 1);
       if ((room -= bytes.length) < 0) throw new Error(`${folder} ${TOO_MUCH_SQL}`);
       try {
@@ -57,7 +62,7 @@ export function withFiles<Spec extends object>(spec: Spec, files: Record<string,
 }
 
 /** `resolved` gives the folder from the file that names it, which may be a base. */
-export function withMigrations(entry: Entry, resolved: (file: string, path: string) => string): Entry {
+export function withMigrations(entry: Entry, home: string, resolved: (file: string, path: string) => string): Entry {
   const { cluster, locate } = entry;
   const path = folderIn(cluster?.spec);
   if (!cluster || path === undefined) return entry;
@@ -68,7 +73,7 @@ export function withMigrations(entry: Entry, resolved: (file: string, path: stri
       const [, line = 1, message = `this file ${problem.message}`] = /^line (\d+): (.*)/s.exec(problem.message) ?? [];
       return { ...problem, file: join(folder, String(problem.path[3])), line: Number(line), path: [], message };
     };
-    const spec = withFiles(cluster.spec as object, readFolder(folder));
+    const spec = withFiles(cluster.spec as object, readFolder(folder, home));
     return { ...entry, cluster: { ...cluster, spec }, locate: inFile };
   } catch (cause) {
     const { migrations: _, ...spec } = cluster.spec as Record<string, unknown>;

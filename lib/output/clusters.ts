@@ -7,7 +7,7 @@ import { clusterOf } from '../kube/names';
 import type { KubeObject } from '../kube/object';
 import { folderOf, storedClusters, type Place } from './environments';
 import { outputFile, type Folder, type OutputFile } from './folder';
-import { objectsIn } from './rendered';
+import { objectsIn, withoutConflicts } from './rendered';
 import { ATTRIBUTES, MANIFESTS, partsOf } from './split';
 
 export interface LayoutOptions {
@@ -15,7 +15,7 @@ export interface LayoutOptions {
   readonly split?: boolean;
 }
 
-const isPartFile = (path: string): boolean => isPart(readUpTo(path, PART_HEADER.length));
+const isPartFile = (path: string): boolean => isPart(withoutConflicts(readUpTo(path, 1024)));
 
 function isMarkedSplit(folder: string): boolean {
   const attributes = join(folder, ATTRIBUTES.name);
@@ -68,7 +68,7 @@ export class ClusterFolder {
     const file = outputFile(join(folder, MANIFESTS), this.header, objects);
     const earlier = this.files.get(file.name);
     const chunks = earlier ? [...earlier.chunks, ...file.chunks.slice(1)] : file.chunks;
-    this.files.set(file.name, { ...file, chunks, accepts: file.accepts || (earlier?.accepts ?? false) });
+    this.files.set(file.name, { ...file, chunks, objects: [...(earlier?.objects ?? []), ...objects] });
   }
 
   folder(): Folder {
@@ -79,7 +79,7 @@ export class ClusterFolder {
     // One environment's folder may be rendered alone, and is then covered by the file above it.
     const isMarked =
       this.split && !isTheirs && !isMarkedSplit(join(path, '..')) && (this.files.size > 0 || existsSync(attributes));
-    const mark = { name: ATTRIBUTES.name, chunks: [PART_HEADER, Buffer.from(ATTRIBUTES.text)], accepts: false };
+    const mark = { name: ATTRIBUTES.name, chunks: [PART_HEADER, Buffer.from(ATTRIBUTES.text)], objects: [] };
     return {
       path,
       files: [...(isMarked ? [mark] : []), ...this.files.values()],

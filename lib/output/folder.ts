@@ -3,17 +3,15 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { realPath } from '../base/files';
 import { toYamlStream } from '../base/yaml/write';
-import { ANNOTATIONS } from '../kube/names';
 import type { KubeObject } from '../kube/object';
-import { sameText } from './rendered';
+import { sameText, withoutConflicts } from './rendered';
 
 export interface OutputFile {
   /** Its path inside the folder. */
   readonly name: string;
   /** Its text. The first piece is the header, by which a later render knows it. */
   readonly chunks: readonly Buffer[];
-  /** Whether it has ids under `spec.accept`. */
-  readonly accepts: boolean;
+  readonly objects: readonly KubeObject[];
 }
 
 export interface Folder {
@@ -36,7 +34,7 @@ export type Difference = { readonly folder: Folder; readonly path: string } & (
 export const outputFile = (name: string, header: Buffer, objects: readonly KubeObject[]): OutputFile => ({
   name,
   chunks: [header, ...toYamlStream(objects)],
-  accepts: objects.some(({ metadata }) => metadata.annotations?.[ANNOTATIONS.accept]),
+  objects,
 });
 
 export const contentOf = ({ chunks }: OutputFile): Buffer => Buffer.concat(chunks);
@@ -53,7 +51,7 @@ export function* differences(folders: readonly Folder[]): Generator<Difference, 
       seen.set(real, path);
       const stored = existsSync(path) ? readFileSync(path) : undefined;
       if (stored && sameText(stored, contentOf(file))) continue;
-      if (stored && !folder.owns(path, stored))
+      if (stored && !folder.owns(path, withoutConflicts(stored)))
         throw new Error(`${path} was not written by render, so it is left alone. Move it, or choose another folder.`);
       yield { folder, path, file, state: stored ? 'outdated' : 'missing' };
     }
@@ -61,7 +59,8 @@ export function* differences(folders: readonly Folder[]): Generator<Difference, 
   for (const folder of folders) {
     for (const path of folder.candidates()) {
       const real = realPath(path);
-      if (!seen.has(real) && folder.owns(path, readFileSync(path))) yield { folder, path, state: 'left-over' };
+      if (!seen.has(real) && folder.owns(path, withoutConflicts(readFileSync(path))))
+        yield { folder, path, state: 'left-over' };
       seen.set(real, path);
     }
   }

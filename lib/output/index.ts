@@ -1,17 +1,18 @@
 /** The one writer of rendered folders, behind `render -o` and `renderApp`. It writes every file or none. */
 import { existsSync } from 'node:fs';
 import { realPath } from '../base/files';
-import type { Plan } from '../plan/types';
+import type { PlanFormat } from '../plan/format';
 import { commit } from './commit';
 import { differences, type Difference, type Folder } from './folder';
-import { planOf } from './judge';
+import { review, type Review, type ReviewOptions } from './review';
 import { Staging, stagingsIn } from './staging';
+import { DiskTree, proposed } from './tree';
 
-export interface WriteOptions {
+export interface WriteOptions extends ReviewOptions {
   /** Only compare. */
   readonly check?: boolean;
-  /** The ids of refused changes to let through. */
-  readonly accept?: readonly string[];
+  /** Set if the plan is to be printed. */
+  readonly format?: PlanFormat;
 }
 
 export interface Outcome {
@@ -19,7 +20,7 @@ export interface Outcome {
   readonly result: 'current' | 'stale' | 'refused' | 'written';
   readonly differences: readonly Difference[];
   /** What the change does to the clusters of each folder. */
-  readonly plans: ReadonlyMap<Folder, Plan>;
+  readonly reviews: ReadonlyMap<Folder, Review>;
 }
 
 /** Runs `action` while no other render writes to these folders. Every render takes them in the same order. */
@@ -34,22 +35,35 @@ function exclusively<T>(folders: readonly Folder[], action: (stagingOf: (folder:
   }
 }
 
+function reviewOf(folder: Folder, found: readonly Difference[], options: ReviewOptions): Review {
+  const disk = new DiskTree(folder.path);
+  const removed = found.filter((each) => each.folder === folder && each.state === 'left-over').map(({ path }) => path);
+  return review(disk, proposed(disk, folder.files, removed), options);
+}
+
 /** Makes the folders hold their files and no others of ours, unless `plan` refuses the change. */
-export function writeFolders(all: readonly Folder[], { check, accept = [] }: WriteOptions = {}): Outcome {
+export function writeFolders(all: readonly Folder[], options: WriteOptions = {}): Outcome {
   const folders = all.filter(({ path, files }) => files.length > 0 || existsSync(path));
-  if (check) {
+  const judged = (found: readonly Difference[], unlessRefused: Outcome['result']): Outcome => {
+    // A folder that is empty and gone may still have clusters in the baseline.
+    const withClusters = all.filter(({ holdsClusters }) => holdsClusters);
+    const reviews = new Map(withClusters.map((folder) => [folder, reviewOf(folder, found, options)]));
+    const isRefused = [...reviews.values()].some(({ plan }) => plan.refused);
+    return { result: isRefused && unlessRefused !== 'stale' ? 'refused' : unlessRefused, differences: found, reviews };
+  };
+  if (options.check) {
     const found = [...differences(folders)];
-    return { result: found.length > 0 ? 'stale' : 'current', differences: found, plans: new Map() };
+    // `plan` judges a folder that is up to date. It cannot see a change that was refused, and so was never written.
+    if (found.length === 0 && !options.format) return { result: 'current', differences: [], reviews: new Map() };
+    return judged(found, found.length > 0 ? 'stale' : 'current');
   }
-  // With nothing to do there is no need for a lock, so the folders may be read-only.
+  // With nothing to write there is no need for a lock, so the folders may be read-only.
   if (differences(folders).next().done && folders.every(({ path }) => stagingsIn(path).length === 0))
-    return { result: 'current', differences: [], plans: new Map() };
+    return judged([], 'current');
 
   return exclusively(folders, (stagingOf): Outcome => {
-    const found = [...differences(folders)];
-    const plans = new Map(folders.map((folder) => [folder, planOf(folder, found, accept)]));
-    if ([...plans.values()].some(({ refused }) => refused)) return { result: 'refused', differences: found, plans };
-    commit(found, stagingOf);
-    return { result: 'written', differences: found, plans };
+    const outcome = judged([...differences(folders)], 'written');
+    if (outcome.result === 'written') commit(outcome.differences, stagingOf);
+    return outcome;
   });
 }

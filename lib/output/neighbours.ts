@@ -15,13 +15,16 @@ export interface Home {
   readonly cluster: string;
 }
 
+/** Whether a file has the name of one that every cluster's folder has, in one layout or the other. */
+export const isClusterFile = (path: string): boolean =>
+  basename(path) === MANIFESTS || basename(path).startsWith('configmap-crate-tasks-');
+
 /**
  * Tells in whose folder a file is, by its path within the rendered folder. A deep path may be that of an environment or
  * of a subfolder that the user has added to a cluster, so `names`, which are those of all files, decide.
  */
 export function homesAmong(names: Iterable<string>): (name: string) => Home | undefined {
-  const isSign = (file: string): boolean => file === MANIFESTS || file.startsWith('configmap-crate-tasks-');
-  const folders = new Set([...names].filter((name) => isSign(basename(name))).map((name) => dirname(name)));
+  const folders = new Set([...names].filter(isClusterFile).map((name) => dirname(name)));
   return (name) => {
     const steps = name.split(sep).slice(0, -1);
     if (steps.length < 2) return undefined;
@@ -52,3 +55,7 @@ export function* neighboursIn({ cluster }: Home, name: string, content: string):
     for (const object of documentObjects(text, name)) if (!clusterOf(object)) yield new Neighbour(cluster, object);
   }
 }
+
+/** The objects of a file that has just been rendered, as they would be read from it. */
+export const neighboursAmong = (home: Home | undefined, objects: readonly KubeObject[]): unknown[] =>
+  objects.map((object) => (home && !clusterOf(object) ? new Neighbour(home.cluster, object) : object));

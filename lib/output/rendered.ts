@@ -1,24 +1,35 @@
 /** Reads folders of rendered manifests: those of `render -o`, and those of `cdk8s synth`. */
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { loadDocuments } from '../base/yaml/load';
-import { readBack } from '../base/yaml/read-back';
 import { MANAGER } from '../kube/names';
-import { ACCEPT_FILE } from '../plan';
 
 /** Git on Windows may have checked a file out with CRLF. */
 export const sameText = (stored: Buffer, bytes: Buffer): boolean =>
   stored.equals(bytes) ||
   (stored.includes('\r\n') && stored.toString().replaceAll('\r\n', '\n') === bytes.toString().replaceAll('\r\n', '\n'));
 
+/**
+ * A file as it was before Git marked its conflicts, which is their first side. No line of a render looks like a marker,
+ * since all of a user's text is quoted or indented.
+ */
+export function withoutConflicts(bytes: Buffer): Buffer {
+  if (!bytes.includes('<<<<<<< ')) return bytes;
+  let isKept = true;
+  const lines = bytes.toString().split(/(?<=\n)/);
+  const kept = lines.filter((line) => {
+    const marker = /^(<{7}|\|{7}|={7}|>{7})(\s|$)/.exec(line)?.[1];
+    if (marker) isKept = /[<>]/.test(marker);
+    return isKept && !marker;
+  });
+  return Buffer.from(kept.join(''));
+}
+
 function parsed(file: string, text: string): unknown[] {
-  const value = text.startsWith('---\n') ? readBack(text.slice('---\n'.length)) : undefined;
-  if (value !== undefined) return [value];
   try {
     return loadDocuments(text);
   } catch {
     // The parser's own message quotes the text, which may be a Secret.
-    throw new Error(`${file} is not valid YAML. If it has a merge conflict, take either side and render again.`);
+    throw new Error(`${file} is not valid YAML. If it has a merge conflict, render again.`);
   }
 }
 
@@ -48,16 +59,9 @@ export function* objectsIn(
   }
 }
 
-function idsIn(folder: string): string[] {
-  const file = join(folder, ACCEPT_FILE);
-  const text = existsSync(file) ? readFileSync(file, 'utf8').replace(/#.*/g, '') : '';
-  return text.match(/[\w-]+(\/[\w-]+)*/g) ?? [];
-}
-
-/** The ids in a rendered folder's `.accept`, and those in each environment's, which hold for that one alone. */
-export const acceptedIn = (folder: string, environments: Iterable<string>): string[] => [
-  ...idsIn(folder),
-  ...[...new Set(environments)]
-    .filter(Boolean)
-    .flatMap((environment) => idsIn(join(folder, environment)).map((id) => `${environment}/${id}`)),
-];
+/** The ids in an `.accept`. */
+export const idsIn = (bytes: Buffer): string[] =>
+  bytes
+    .toString()
+    .replace(/#.*|^[<|>]{7} .*/gm, '')
+    .match(/[\w-]+(\/[\w-]+)*/g) ?? [];

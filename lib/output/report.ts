@@ -1,10 +1,12 @@
 /** Puts what the writer did into words and an exit code. */
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Outcome } from '.';
-import { findingText } from '../plan/format';
+import { findingText, formatPlan, type PlanFormat } from '../plan/format';
+import type { ClusterPlan, Plan } from '../plan/types';
 import { titleOf } from '../plan/view';
+import type { Outcome } from '.';
 import { folderOf } from './environments';
+import type { Review } from './review';
 import { MANIFESTS } from './split';
 
 export const EXIT = { badInput: 1, refused: 2 };
@@ -14,34 +16,57 @@ export interface Report {
   readonly exitCode: number;
 }
 
-/** `source` is what describes a cluster, for the message about a file that nothing describes any more. */
-export function reportOf({ result, differences, plans }: Outcome, source = 'cluster file'): Report {
-  if (result === 'stale') {
-    const words = { missing: 'is missing', outdated: 'is out of date', 'left-over': `has no ${source}` };
-    const lines = differences.map(({ folder, path, state }) => {
-      const isOneObject = state === 'left-over' && folder.holdsClusters && basename(path) !== MANIFESTS;
-      return `error: ${path} ${isOneObject ? 'is no longer rendered' : words[state]}.`;
-    });
-    return { lines: [...lines, 'Run the same command without --check.'], exitCode: EXIT.badInput };
-  }
-  // Two folders may each hold a cluster of the same name.
-  const isAmbiguous = [...plans.keys()].filter(({ holdsClusters }) => holdsClusters).length > 1;
-  const lines = [...plans].flatMap(([folder, { clusters }]) =>
-    clusters.flatMap((each) => {
-      const cluster = isAmbiguous ? join(folder.path, folderOf(folder.path, each)) : titleOf(each);
-      return each.findings.map((finding) => `${cluster}: ${findingText(finding).join('\n')}`);
-    }),
-  );
-  if (result !== 'refused') return { lines, exitCode: 0 };
-  // A folder does not show whether it was ever applied, and before that, any change is safe.
-  const refused = [...plans].flatMap(([{ path }, { clusters }]) =>
-    clusters
-      .filter(({ findings }) => findings.some(({ verdict }) => verdict === 'refused'))
+export const findingLines = ({ clusters }: Plan, nameOf: (cluster: ClusterPlan) => string = titleOf): string[] =>
+  clusters.flatMap((each) => each.findings.map((finding) => `${nameOf(each)}: ${findingText(finding).join('\n')}`));
+
+function staleLines({ differences }: Outcome, source: string): string[] {
+  const words = { missing: 'is missing', outdated: 'is out of date', 'left-over': `has no ${source}` };
+  return differences.map(({ folder, path, state }) => {
+    const isOneObject = state === 'left-over' && folder.holdsClusters && basename(path) !== MANIFESTS;
+    return `error: ${path} ${isOneObject ? 'is no longer rendered' : words[state]}.`;
+  });
+}
+
+/** Outside Git, a folder does not show whether it was ever applied, and before that, any change is safe. */
+function draftAdvice({ reviews }: Outcome): string {
+  const refused = [...reviews].flatMap(([{ path }, { plan, isSelf }]) =>
+    plan.clusters
+      .filter(
+        ({ action, findings }) =>
+          isSelf && action !== 'create' && findings.some(({ verdict }) => verdict === 'refused'),
+      )
       .map((each) => join(path, folderOf(path, each))),
   );
   const which = refused.length === 1 && existsSync(refused[0]!) ? refused[0] : "a cluster's rendered folder";
-  const fresh = `If ${which} has never been committed or applied, delete it and render again.`;
-  return { lines: [...lines, `Nothing was written. ${fresh}`], exitCode: EXIT.refused };
+  return refused.length > 0 ? ` If ${which} has never been applied, delete it and render again.` : '';
+}
+
+/** `source` is what describes a cluster, for the message about a file that nothing describes any more. */
+export function reportOf(outcome: Outcome, source = 'cluster file'): Report {
+  const { result, reviews } = outcome;
+  const lines = [...reviews].flatMap(([{ path }, { plan, notes }]) => [
+    ...notes,
+    // Two folders may each hold a cluster of the same name.
+    ...findingLines(plan, reviews.size > 1 ? (each): string => join(path, folderOf(path, each)) : titleOf),
+  ]);
+  if (result === 'refused')
+    return { lines: [...lines, `Nothing was written.${draftAdvice(outcome)}`], exitCode: EXIT.refused };
+  if (result !== 'stale') return { lines, exitCode: 0 };
+  const next = 'Run the same command without --check.';
+  return { lines: [...staleLines(outcome, source), ...lines, next], exitCode: EXIT.badInput };
+}
+
+/** A comment has to say what its plan was not compared with, since few readers open the log. */
+export function printPlan({ plan, notes }: Review, format: PlanFormat): void {
+  const lines = notes.map((note) => note.replace(/[`\p{Cc}]/gu, ' ')).join('\n');
+  process.stdout.write(
+    formatPlan(plan, format) + (format === 'markdown' && lines ? `\n\`\`\`text\n${lines}\n\`\`\`\n` : ''),
+  );
+}
+
+/** Prints the plan of each folder, if one was asked for. */
+export function printPlans({ reviews }: Outcome, format: PlanFormat | undefined): void {
+  if (format) for (const review of reviews.values()) printPlan(review, format);
 }
 
 export function tell({ lines, exitCode }: Report): void {

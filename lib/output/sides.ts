@@ -1,102 +1,100 @@
-/** Reads a rendered folder, and the one that it is compared with, for the plan command. */
-import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
-import { filesUnder, isWithin, mayHoldClusters, realPath } from '../base/files';
-import { isOutput } from '../kube/marks';
-import type { Files, Sides } from '../plan';
+/** Reads a rendered folder and its baseline into what `plan` takes. Only the clusters whose bytes differ are parsed. */
+import { basename, dirname, join, sep } from 'node:path';
+import { isOutput, isPart } from '../kube/marks';
+import { ACCEPT_FILE, type Files, type Sides } from '../plan';
+import type { PlanOptions } from '../plan/types';
 import { InFolder } from '../plan/view';
-import { homesAmong, neighboursIn } from './neighbours';
+import type { Baseline } from './baseline';
+import { homesAmong, neighboursIn, neighboursAmong } from './neighbours';
 import { withProgress } from './progress';
-import { objectsIn, sameText } from './rendered';
+import { idsIn, objectsIn, withoutConflicts } from './rendered';
+import { MANIFESTS } from './split';
+import { holds, type Tree } from './tree';
 
-/** The manifests under a folder, by their paths within it, and the symbolic links that were met. */
-interface Listing {
-  readonly names: ReadonlySet<string>;
-  readonly links: readonly string[];
+export interface Comparison {
+  readonly files: Files;
+  readonly options: PlanOptions;
+  /** Once the files have been read: whether either side has a cluster. */
+  readonly hasClusters: () => boolean;
 }
 
-function listing(folder: string | undefined): Listing {
-  const links: string[] = [];
-  const files = folder && existsSync(folder) ? filesUnder(folder, { onLink: (link) => links.push(link) }) : [];
-  return { names: new Set(files.map((file) => relative(folder!, file))), links };
-}
-
-/** A copied folder may have links that no longer lead to what it held. Its clusters would pass as new, or as unchanged. */
-function checkLinks(against: string, old: Listing, folder: string, next: Listing): void {
-  const [a, b] = [realPath(against), realPath(folder)];
-  if (old.links.length + next.links.length === 0 && !isWithin(a, b) && !isWithin(b, a)) return;
-  for (const link of old.links.filter(mayHoldClusters)) realPath(link);
-  const current = new Set([...next.names].map((name) => realPath(join(folder, name))));
-  const shared = [...old.names]
-    .map((name) => join(against, name))
-    .find((file) => current.has(realPath(file)) && isOutput(readFileSync(file)));
-  if (shared) {
-    throw new Error(
-      `${shared} is also a file of ${folder}, so a change to it would not show. Give --against a copy made with cp -RL.`,
-    );
-  }
-}
+/** Every source of files gives them in this order, so that a change has the same ids wherever it is read from. */
+const sorted = (names: Iterable<string>): string[] =>
+  [...names]
+    .map((name) => name.replaceAll(sep, '\0'))
+    .sort()
+    .map((name) => name.replaceAll('\0', sep));
 
 /** The files that are the same on both sides, and those of them that render wrote. */
-function unchanged(before: string, after: string, names: readonly string[]): Record<'same' | 'renders', Set<string>> {
+function unchanged(before: Tree, after: Tree): Record<'same' | 'renders', Set<string>> {
   const [same, renders] = [new Set<string>(), new Set<string>()];
-  for (const name of names) {
-    const bytes = readFileSync(join(after, name));
-    if (!sameText(readFileSync(join(before, name)), bytes)) continue;
+  for (const name of after.names) {
+    const bytes = before.names.has(name) && after.read(name);
+    if (!bytes || !holds(before, name, bytes)) continue;
     same.add(name);
     if (isOutput(bytes)) renders.add(name);
   }
   return { same, renders };
 }
 
-export interface Folders extends Files {
-  /** The names of the environments' folders, with '' for clusters that are in none. */
-  readonly environments: ReadonlySet<string>;
-  /** Once the files have been read: whether there are files in `after`, and no cluster on either side. */
-  readonly isForeign: () => boolean;
-}
+/** The ids in a rendered folder's `.accept`, and those in each environment's, which hold for that one alone. */
+const acceptedIn = (tree: Tree, environments: readonly string[]): string[] =>
+  environments.flatMap((environment) =>
+    idsIn(tree.read(join(environment, ACCEPT_FILE))).map((id) => (environment ? `${environment}/${id}` : id)),
+  );
 
-export function sidesOf(before: string | undefined, after: string, isCopy = false): Folders {
-  const listings = [listing(before), listing(after)] as const;
-  if (isCopy) checkLinks(before!, listings[0], after, listings[1]);
-  const [{ names: oldNames }, { names: newNames }] = listings;
-  const names = [...new Set([...oldNames, ...newNames])];
-  const shared = names.filter((name) => oldNames.has(name) && newNames.has(name));
-  const { same, renders } = unchanged(before!, after, shared);
+export function comparisonOf(
+  { tree: before, isSelf, versionBeforeHold }: Baseline,
+  after: Tree,
+  accept: readonly string[],
+): Comparison {
+  const names = [...new Set([...before.names, ...after.names])];
+  const { same, renders } = unchanged(before, after);
   const homeOf = homesAmong(names);
   const folderOf = (name: string): string => Object.values(homeOf(name) ?? [dirname(name)]).join('/');
   const environmentOf = (name: string): string => homeOf(name)?.environment ?? '';
   const touched = new Set(names.filter((name) => !same.has(name)).map(folderOf));
   // Only the files of render are known to hold whole clusters in each folder, and so can be passed over unread.
   const passedOver = new Set([...renders].filter((name) => !touched.has(folderOf(name))));
+  const toRead = (tree: Tree): string[] => sorted([...tree.names].filter((name) => !passedOver.has(name)));
+  const environments = [...new Set(['', ...names.map(environmentOf)])];
+  const differing = [...before.names].filter((name) => !same.has(name));
+  before.prefetch?.([...differing, ...environments.map((environment) => join(environment, ACCEPT_FILE))]);
+  const oldBytes = (name: string): Buffer => withoutConflicts((same.has(name) ? after : before).read(name));
+  // A switch of layout that was killed leaves both, of which only the single file is sure to be whole.
+  const isSuperseded = (name: string): boolean =>
+    basename(name) !== MANIFESTS && before.names.has(join(dirname(name), MANIFESTS)) && isPart(oldBytes(name));
+  const [old, next] = [toRead(before).filter((name) => !isSuperseded(name)), toRead(after)];
   let count = passedOver.size;
 
-  function* objectsOf(path: string, name: string, known?: Map<string, unknown[]>): Iterable<unknown> {
-    const [text, home] = [readFileSync(path, 'utf8'), homeOf(name)];
-    for (const object of objectsIn(path, text, known)) {
+  function* parsed(name: string, bytes: Buffer, known?: Map<string, unknown[]>): Iterable<unknown> {
+    const [text, home] = [bytes.toString(), homeOf(name)];
+    for (const object of objectsIn(name, text, known)) {
       count++;
       yield object;
     }
     if (home) yield* neighboursIn(home, name, text);
   }
-  function* objects(
-    folder: string | undefined,
-    files: Iterable<string>,
-    known?: Map<string, unknown[]>,
-  ): Iterable<unknown> {
-    for (const name of files) yield new InFolder(environmentOf(name), objectsOf(join(folder!, name), name, known));
+  function* objects(files: Iterable<string>, read: (name: string) => Iterable<unknown>): Iterable<unknown> {
+    for (const name of files) yield new InFolder(environmentOf(name), read(name));
   }
-  const sides = (old: Iterable<string>, next: Iterable<string>, known?: Map<string, unknown[]>): Sides => ({
-    before: objects(before, old, known),
-    after: objects(after, next, known),
-  });
+  function sides(files: Record<'old' | 'next', readonly string[]>, known?: Map<string, unknown[]>): Sides {
+    // A cluster that has two sides is parsed on both, so that they differ only where their text does.
+    const readNext = (name: string): Iterable<unknown> => {
+      const rendered = files.old.length === 0 && after.objectsOf?.(name);
+      return rendered ? neighboursAmong(homeOf(name), rendered) : parsed(name, after.read(name), known);
+    };
+    return {
+      before: objects(files.old, (name) => parsed(name, oldBytes(name), known)),
+      after: objects(files.next, readNext),
+    };
+  }
 
   // A cluster's folders in all environments make one part, since it may move between them.
   const byCluster = new Map<string | undefined, Record<'old' | 'next', string[]>>();
-  const [old, next] = [oldNames, newNames].map((side) => [...side].filter((name) => !passedOver.has(name)));
   for (const [side, files] of [
-    ['old', old!],
-    ['next', next!],
+    ['old', old],
+    ['next', next],
   ] as const) {
     for (const name of files) {
       const cluster = homeOf(name)?.cluster;
@@ -106,15 +104,22 @@ export function sidesOf(before: string | undefined, after: string, isCopy = fals
   }
   function* parts(): Iterable<Sides> {
     for (const [cluster, files] of withProgress('Reading', byCluster, byCluster.size))
-      yield sides(files.old, files.next, cluster ? new Map() : undefined);
+      yield sides(files, cluster ? new Map() : undefined);
   }
 
-  const environments = new Set(names.map(environmentOf));
+  const hasSeveral = new Set(names.map(environmentOf)).size > 1;
   return {
-    parts: parts(),
-    whole: sides(old!, next!),
-    unread: objects(after, environments.size > 1 ? passedOver : []),
-    environments,
-    isForeign: () => count === 0 && (newNames.size > 0 || !existsSync(after)),
+    files: {
+      parts: parts(),
+      whole: sides({ old, next }),
+      unread: objects(hasSeveral ? passedOver : [], (name) => parsed(name, after.read(name))),
+    },
+    options: {
+      versionBeforeHold,
+      accept: [...accept, ...acceptedIn(after, environments)],
+      // A folder that is its own baseline does not show which ids of its `.accept` are new.
+      acceptedBefore: isSelf ? [] : acceptedIn(before, environments),
+    },
+    hasClusters: () => count > 0,
   };
 }

@@ -51,9 +51,15 @@ function checkUnambiguous(cases: readonly Case[], options: PlanOptions): void {
 export function judge(cases: readonly Case[], options: PlanOptions): Finding[][] {
   checkUnambiguous(cases, options);
   // An id names its cluster, so any cluster of the environment may carry it: a renamed one agrees to the removal of its
-  // former self. So do the environments that replace a cluster that had none.
+  // former self. A removal may be the last of its environment, so any cluster may carry it, unless only its folder names that.
+  const elsewhere = (id: string): string[] =>
+    id.startsWith('cluster-removed') ? removals.map((each) => qualified(each, id)) : [];
+  const removals = cases.filter(
+    ({ environment, declared, found }) =>
+      (declared || !environment) && found.some(({ rule }) => rule === 'cluster-removed'),
+  );
   const carried = cases.flatMap((cluster) =>
-    cluster.accept.flatMap((id) => [qualified(cluster, id), ...(id.startsWith('cluster-removed') ? [`/${id}`] : [])]),
+    cluster.accept.flatMap((id) => [qualified(cluster, id), ...elsewhere(id)]),
   );
   const accepted = new Set([...(options.accept ?? []), ...carried]);
   const known = new Set(
@@ -61,7 +67,7 @@ export function judge(cases: readonly Case[], options: PlanOptions): Finding[][]
   );
   return cases.map((cluster) => {
     const isKnown = (id: string): boolean =>
-      known.has(qualified(cluster, id)) || (id.startsWith('cluster-removed') && known.has(`/${id}`));
+      known.has(qualified(cluster, id)) || elsewhere(id).some((each) => known.has(each));
     const unused = cluster.accept
       .filter((id) => !isKnown(id) && !cluster.acceptedBefore.includes(id))
       // The live cluster may have caught up since, or not have been asked.

@@ -71,7 +71,7 @@ export class Repository {
     };
     for (const name of Object.keys(JSON.parse(this.read('package.json')).devDependencies))
       link(name === 'cdk8s-cratedb' ? ROOT : join(ROOT, 'node_modules', name), name);
-    for (const name of ['tsc', 'tsx']) link(join(ROOT, 'node_modules/.bin', name), `.bin/${name}`);
+    for (const name of ['tsc', 'tsx', 'cdk8s']) link(join(ROOT, 'node_modules/.bin', name), `.bin/${name}`);
     writeFileSync(this.path('node_modules/.bin/cdk8s-cratedb'), `#!/bin/sh\nexec node "${CLI}" "$@"\n`, {
       mode: 0o755,
     });

@@ -104,8 +104,8 @@ describe.for([
     replace(repository, '6.4.3', '6.4.4');
     await repository.commit('Upgrade');
     expect(await runWorkflow(repository)).toEqual({
-      codes: [1, 0, 0],
-      posted: expect.stringMatching(/^\*\*The render is stale or failed/),
+      codes: [1, 1, 0],
+      posted: expect.stringMatching(/^\*\*The render is stale or failed[^]*6\.4\.4/),
     });
 
     await repository.render();
@@ -113,13 +113,17 @@ describe.for([
     expect(await runWorkflow(repository)).toEqual({ codes: [0, 0, 0], posted: expect.stringContaining('6.4.4') });
   });
 
-  test('fails on a refused change, and posts the reason', async () => {
+  test('posts a refused change with its id, whether or not it was written', async () => {
     const repository = await pullRequest(language);
     replace(repository, '32Gi', '8Gi');
-    rmSync(repository.path('rendered'), { recursive: true });
-    await repository.render();
+    const [id] = /disk-changed-\w+/.exec(await repository.render().then(() => '', String))!;
     await repository.commit('Shrink the disks');
-    expect(await runWorkflow(repository)).toEqual({ codes: [0, 2, 0], posted: expect.stringMatching(/refused/i) });
+    const posted = expect.stringMatching(new RegExp(`Refused.*${id}`));
+    expect(await runWorkflow(repository)).toEqual({ codes: [1, 1, 0], posted });
+
+    await repository.shell(`npm run --silent render -- --accept ${id}`);
+    await repository.commit('Render');
+    expect(await runWorkflow(repository)).toEqual({ codes: [0, 2, 0], posted });
   });
 });
 

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { find } from '../support/render';
 import { Repository } from '../support/repository';
@@ -75,6 +75,20 @@ test('in TypeScript, a renamed cluster is refused, and loses its old folder once
   await repository.shell(`npm run --silent render -- --accept ${/cluster-removed-\w+/.exec(stderr)![0]}`);
   expect(readdirSync(repository.path('rendered/cratedb'))).toEqual(['new']);
   expect((await repository.shell('npm run --silent plan')).code).toBe(2);
+});
+
+test('in TypeScript, cdk8s synth renders and refuses as npm run render does', async () => {
+  const repository = (await new Repository().init('--language=typescript')).install();
+  await repository.commit('Start');
+  const synth = (version: string) => {
+    repository.write('main.ts', repository.read('main.ts').replace(/6\.\d\.\d/, version));
+    return repository.shell('npx --no-install cdk8s synth --no-check-upgrade');
+  };
+  expect(await synth('6.3.7')).toMatchObject({ code: 1, stderr: expect.stringContaining('Refused [downgrade-') });
+  expect(await repository.git('status', '--porcelain')).toBe('M main.ts');
+  expect(await synth('6.4.4')).toMatchObject({ code: 0, stderr: '' });
+  for (const file of [STATEFUL_SET, 'dist/db.k8s.yaml']) expect(repository.read(file)).toContain('crate:6.4.4');
+  expect(await repository.git('status', '--porcelain')).not.toContain('dist');
 });
 
 test("in TypeScript, an object that joins the cluster's chart is in its namespace", async () => {
@@ -189,9 +203,10 @@ test.for([
 test('before the first commit, anything can change as the README says', async () => {
   const repository = (await new Repository().init()).install();
   repository.edit('clusters/db.yaml', ({ spec }) => (spec.nodes.data[0].resources.disk.size = '8Gi'));
-  await expect(repository.render()).rejects.toThrow(/exited with 2[^]*If rendered.cratedb.db has never been committed/);
-  rmSync(repository.path('rendered'), { recursive: true });
-  await repository.render();
+  expect(await repository.shell('npm run --silent render')).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/^note: .*cratedb\/db is a draft.*\(disk-changed\)/),
+  });
   expect(repository.read(STATEFUL_SET)).toContain('8Gi');
   expect(await repository.cli('plan', 'rendered')).toMatchObject({
     code: 0,

@@ -64,7 +64,7 @@ test('a chart is written as cdk8s would: with patches, Lazy values, and dependen
     db.node.addDependency(needed);
     late = 'on';
   };
-  expect(repo.render(build)).toEqual(ok);
+  expect(repo.render(build)).toEqual(failure(0, /^data\/db: Warning .*minReadySeconds/));
   const objects = repo.objects('rendered/data/db/manifests.yaml');
   expect(objects).toEqual(chart.toJson());
   expect(objects[0]).toMatchObject({ metadata: { name: 'settings', labels: { team: 'a' } }, data: { late: 'on' } });
@@ -178,7 +178,7 @@ test('environments get their folders, and no two folders share a backup path', (
 test('two charts of one folder cannot take the same entry point', () => {
   const build = (app: App) => ['a', 'b'].map((id) => database(new Chart(app, id), id, { exposure: 'traefik' }));
   const repo = project();
-  expect(repo.render(build)).toEqual(failure(1, /^b\/b: error: cluster\.exposure: uses the entry point/));
+  expect(repo.render(build)).toEqual(failure(1, /^b\/b: error: cluster\.exposure: uses the entry point/m));
   expect(repo.render((app) => ({ folders: { other: [Chart.of(build(app)[1]!)] } })).code).toBe(0);
 });
 
@@ -251,6 +251,7 @@ test('a project of 0.1.0 has its folders adopted once its render.ts is replaced'
   ).install();
   rmSync(repository.path('rendered'), { recursive: true });
   cpSync(fixture, repository.folder, { recursive: true });
+  await repository.commit('Start');
   const main = readFileSync(join(fixture, 'main.ts.txt'), 'utf8');
   const render = async (text: string) => {
     repository.write('main.ts', text);

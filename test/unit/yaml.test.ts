@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
 import { loadDocuments } from '../../lib/base/yaml/load';
-import { readBack } from '../../lib/base/yaml/read-back';
 import { toYaml, toYamlStream } from '../../lib/base/yaml/write';
 import { awkward, SEED } from '../support/specs';
 
@@ -29,7 +28,7 @@ test('any value reads back the same under YAML 1.1 and 1.2, and no line ends in 
     fc.property(value, (each) => {
       const yaml = toYaml({ each });
       for (const version of ['1.1', '1.2'] as const) expect(parse(yaml, { version })).toEqual({ each });
-      expect([loadDocuments(yaml), readBack(yaml)]).toEqual([[{ each }], { each }]);
+      expect(loadDocuments(yaml)).toEqual([{ each }]);
       expect(yaml).not.toMatch(/[ \t]$/m);
     }),
     { seed: SEED, numRuns: 1500 },
@@ -43,23 +42,7 @@ test('long text is right at each depth, and when another follows it', () => {
   expect(documents.map((document) => document.toJS())).toEqual(values);
 });
 
-test('an edited document is read back as a general parser reads it, or not at all', () => {
-  const insertion = fc.oneof(
-    awkward,
-    fc.constantFrom('', ' ', '\n', '\r', '- ', ': ', '"', ' #', '\n  a: b', '\nb: 2'),
-  );
-  fc.assert(
-    fc.property(value, fc.nat(), fc.nat(2), insertion, (each, at, removed, inserted) => {
-      const yaml = toYaml({ a: each, b: 1 });
-      const edited = yaml.slice(0, at % yaml.length) + inserted + yaml.slice((at % yaml.length) + removed);
-      const read = readBack(edited);
-      if (read !== undefined) expect(read).toEqual(parse(edited, { version: '1.1' }));
-    }),
-    { seed: SEED, numRuns: 3000 },
-  );
-});
-
 test('a file of another writer is read as Kubernetes reads it', () => {
   const yaml = 'mode: 0644\nflag: yes\nday: 2027-01-15\n';
-  expect([readBack(yaml), loadDocuments(yaml)]).toEqual([undefined, [{ mode: 420, flag: true, day: '2027-01-15' }]]);
+  expect(loadDocuments(yaml)).toEqual([{ mode: 420, flag: true, day: '2027-01-15' }]);
 });

@@ -4,10 +4,14 @@ import type { App } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { explained } from '../../base/files';
 import { SpecError } from '../../base/problem';
-import { writeFolders } from '../../output';
-import { EXIT, reportOf, tell, type Report } from '../../output/report';
+import { writeFolders, type WriteOptions } from '../../output';
+import { EXIT, printPlans, reportOf, tell, type Report } from '../../output/report';
+import { isEmptiedByCdk8s, undoEmptying } from '../../output/review';
+import { PLAN_FORMATS } from '../../plan/format';
+import { collectingWarnings } from '../warnings';
 import { AppError } from './charts';
 import { foldersOf } from './folders';
+import { synthReviewed } from './synth';
 
 /** Where `renderApp` writes, and with which flags. */
 export interface RenderAppOptions {
@@ -22,7 +26,7 @@ export interface RenderAppOptions {
   readonly deploy?: string;
   /** Gives each object a file of its own, or with false, each cluster one file. Default: a folder stays as it is, and a new one is not split. */
   readonly split?: boolean;
-  /** `--check`, `--accept <id>`, `--split` and `--no-split`, which mean what they do for the CLI. Default: the arguments of this process. */
+  /** `--check`, `--accept <id>`, `--against <ref|dir>`, `--format <name>`, `--split` and `--no-split`, which mean what they do for the CLI. Default: the arguments of this process. */
   readonly args?: readonly string[];
 }
 
@@ -32,31 +36,40 @@ export interface AppToRender extends Pick<RenderAppOptions, 'folders'> {
   readonly app: App;
 }
 
+const OUTPUT = 'rendered';
+
 const FLAGS = {
   check: { type: 'boolean' },
   accept: { type: 'string', multiple: true },
+  against: { type: 'string' },
+  format: { type: 'string' },
   split: { type: 'boolean' },
   'no-split': { type: 'boolean' },
 } as const;
 
-function flagsOf(args: readonly string[]): { check?: boolean; accept?: string[]; split?: boolean } {
+function flagsOf(args: readonly string[]): WriteOptions & { split?: boolean } {
   try {
-    const { 'no-split': isWhole, ...flags } = parseArgs({ args: [...args], options: FLAGS }).values;
-    return isWhole ? { ...flags, split: false } : flags;
+    const { 'no-split': isWhole, format: name, ...flags } = parseArgs({ args: [...args], options: FLAGS }).values;
+    const format = PLAN_FORMATS.find((each) => each === name);
+    if (name !== format) throw new Error(`There is no format '${name}'`);
+    return { ...flags, format, ...(isWhole && { split: false }) };
   } catch (cause) {
-    const known = 'The options are --check, --accept <id>, --split and --no-split.';
+    const known = `The options are --check, --accept <id>, --against <ref|dir>, --format <${PLAN_FORMATS.join('|')}>, --split and --no-split.`;
     throw new Error(`${explained(cause).split('. ')[0]}. ${known}`, { cause });
   }
 }
 
-function write(
-  app: App,
-  { output = 'rendered', deploy = 'deploy', folders = {}, split, args }: RenderAppOptions,
-): Report {
+function write(app: App, { output = OUTPUT, deploy = 'deploy', folders = {}, split, args }: RenderAppOptions): Report {
   const flags = flagsOf(args ?? process.argv.slice(2));
+  const paths = [output, deploy, ...Object.keys(folders)];
+  paths.forEach(undoEmptying);
   const found = foldersOf(app, { output, deploy, folders, split, ...flags });
   const outcome = writeFolders(found.folders, flags);
   const { lines, exitCode } = reportOf(outcome, 'chart');
+  printPlans(outcome, flags.format);
+  // The cdk8s CLI expects the charts in a folder of its own, for its validation plugins and for --stdout.
+  const isExpected = isEmptiedByCdk8s(app.outdir) && !paths.some(isEmptiedByCdk8s);
+  if (isExpected && exitCode === 0) synthReviewed(app);
   // No plan covers the deploy folder, and what is in it was most likely applied by hand.
   const removed = outcome.differences
     .filter(({ folder, state }) => outcome.result === 'written' && !folder.holdsClusters && state === 'left-over')
@@ -72,34 +85,25 @@ function linesOf(cause: unknown): readonly string[] {
   throw cause;
 }
 
-const WARNING = 'CrateDbWarning';
-
-/** Constructs emit process warnings, which Node prints with its own prefix and advice. These then print as the CLI's do. */
-function printWarningsPlainly(): void {
-  const others = process.listeners('warning');
-  if (others.some(({ name }) => name === 'printPlainly')) return;
-  process.removeAllListeners('warning').on('warning', function printPlainly(warning) {
-    if (warning.name === WARNING) tell({ lines: [warning.message.replace(': ', ': warning: ')], exitCode: 0 });
-    else for (const listener of others) listener(warning);
-  });
-}
-
 /**
  * Writes an app in place of `app.synth()`, as `cdk8s-cratedb render -o` writes cluster files: each cluster to
  * `<output>/<namespace>/<name>/`, or below `<output>/<environment>/` if it has one, and nothing at all if `plan` refuses the change. It prints what the CLI
  * prints, and sets and returns the CLI's exit code: 0, 1 for a mistake or a stale folder, or 2 for a refused change.
  *
- * Give it a function that builds the app, and the mistakes that constructors throw are printed that way too.
+ * Give it a function that builds the app, and the mistakes and warnings of constructors are printed that way too.
  */
 export function renderApp(source: App | (() => App | AppToRender), options: RenderAppOptions = {}): number {
-  printWarningsPlainly();
+  const warnings: string[] = [];
   let report: Report;
   try {
-    const built = typeof source === 'function' ? source() : source;
-    report = 'node' in built ? write(built, options) : write(built.app, { folders: built.folders, ...options });
+    report = collectingWarnings(warnings, () => {
+      const built = typeof source === 'function' ? source() : source;
+      return 'node' in built ? write(built, options) : write(built.app, { folders: built.folders, ...options });
+    });
   } catch (cause) {
+    undoEmptying(options.output ?? OUTPUT);
     report = { lines: linesOf(cause), exitCode: EXIT.badInput };
   }
-  tell(report);
+  tell({ ...report, lines: [...warnings, ...report.lines] });
   return report.exitCode;
 }

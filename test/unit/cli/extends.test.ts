@@ -1,11 +1,11 @@
-import { symlinkSync } from 'node:fs';
+import { cpSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { App, Chart } from 'cdk8s';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { parse, parseAllDocuments, stringify } from 'yaml';
 import { CrateDb, loadClusterFile } from '../../../lib';
 import { ClusterFiles, linesOf } from '../../../lib/input/files';
-import { cli } from '../../support/process';
+import { cli, ROOT } from '../../support/process';
 import { workspace } from '../../support/workspace';
 
 const BASE = `metadata:
@@ -21,6 +21,7 @@ spec:
       - name: cold
         replicas: 2
 `;
+const NOT_REVIEWED = expect.stringMatching(/^warning: nothing was reviewed.*\n$/);
 const CHILD = 'extends: ../base/db.yaml\nmetadata: {name: db}\n';
 const secret = (name: string) => ({ secretKeyRef: { name, key: 'k' } });
 
@@ -99,6 +100,99 @@ describe('merging', () => {
     ]);
     const own = { accept: ['y'], cluster: { restoreSnapshot: { snapshot: 'new' } } };
     expect(merged(base, own).spec).toEqual(own);
+  });
+});
+
+describe('schedules and lifecycle rules', () => {
+  const schedule = (name: string) => ({ name, cron: '5 * * * *', sql: 'REFRESH TABLE t' });
+  const rule = (table: string, after = '7d') => ({ table, column: 'day', steps: [{ after, drop: true }] });
+  const base = { schedules: [schedule('a'), schedule('b')], lifecycle: [rule('t'), rule('iot.t')] };
+
+  test('merge by name and by table, however that is spelt, and steps are replaced', () => {
+    const steps = [{ after: '30d', optimize: true }];
+    const child = {
+      schedules: [schedule('c'), { name: 'b', cron: '0 0 * * *' }],
+      lifecycle: [rule('iot.T'), { table: 'doc."t"', steps }],
+    };
+    expect(merged(base, child)).toEqual({
+      lines: [],
+      spec: {
+        schedules: [schedule('a'), { ...schedule('b'), cron: '0 0 * * *' }, schedule('c')],
+        lifecycle: [{ ...rule('doc."t"'), steps }, rule('iot.t'), rule('iot.T')],
+      },
+    });
+  });
+
+  test('null removes one, and null or [] for the list removes all', () => {
+    const child = { schedules: [{ name: 'a', sql: null }], lifecycle: [{ table: 'iot.t', steps: null }] };
+    expect(merged(base, child)).toEqual({ lines: [], spec: { schedules: [schedule('b')], lifecycle: [rule('t')] } });
+    expect(merged(base, { schedules: null, lifecycle: [] })).toEqual({ lines: [], spec: { lifecycle: [] } });
+  });
+
+  test.for([
+    ['spec:\n  lifecycle:\n  - table: iot.x\n    steps: null\n', /^child\.yaml:5: error: .*no such entry/],
+    ['spec:\n  lifecycle:\n  - table: iot.t\n    steps:\n', /^child\.yaml:5: error: .*has nothing after it/],
+  ] as const)('%j is a slip, and is refused', ([child, message]) => {
+    expect(merged(base, child)).toEqual({ lines: [expect.stringMatching(message)] });
+  });
+
+  const example = async (name: string, side: string) => {
+    const { stdout } = await cli(['render', join(ROOT, 'test/fixtures/faults', name, side), '--resolved']);
+    return parse(stdout);
+  };
+
+  test("an environment that adds one keeps the base's", async () => {
+    const { schedules } = (await example('env-schedule-replaces-base', 'after')).spec;
+    const { lifecycle } = (await example('env-lifecycle-replaces-base', 'after')).spec;
+    expect(schedules.map(({ name }: any) => name)).toEqual(['rollup', 'tidy']);
+    expect(lifecycle.map(({ table }: any) => table)).toEqual(['iot.readings', 'iot.other']);
+  });
+
+  test("what a file's list replaced under 0.2.0 does not begin to delete unreviewed", async () => {
+    const own = { schedules: [schedule('tidy')], lifecycle: [rule('iot.other', '90d')] };
+    const purge = { ...schedule('purge'), sql: 'DELETE FROM iot.hourly' };
+    const repo = workspace({
+      'base/db.yaml':
+        BASE + stringify({ spec: { schedules: [purge], lifecycle: [rule('iot.t')] } }).slice('spec:\n'.length),
+      'prod/db.yaml': CHILD + stringify({ spec: own }),
+      'as-it-was.json': { metadata: { name: 'db', namespace: 'data' }, spec: { ...parse(BASE).spec, ...own } },
+    });
+    expect((await repo.cli('render', 'as-it-was.json', '-o', 'out')).code).toBe(0);
+    const { code, stderr } = await repo.cli('render', 'prod', '-o', 'out');
+    const refused = stderr.match(/(?<=Refused \[)[a-z-]+(?=-\w{10}\])/g)!.sort();
+    expect([code, refused]).toEqual([2, ['drops-more', 'sql-destroys']]);
+  });
+});
+
+describe('paths stay inside the repository', () => {
+  const OUTSIDE = /error: (extends|spec\.migrations\.path): .*leads out of the Git repository/;
+  const withSql = (path: string) =>
+    `metadata: {name: db}\nspec: {cluster: {version: 6.4.3}, migrations: {path: ${path}}}`;
+
+  test.for<[string, string | undefined, [string, string]?]>([
+    ['extends', undefined],
+    ['a base that extends', 'extends: cluster.yaml'],
+    ['migrations.path', withSql('../other/sql')],
+    ['a link to a base', 'extends: link.yaml', ['../other/base.yaml', 'link.yaml']],
+    ['a link to a folder', withSql('sql'), ['../other/sql', 'sql']],
+    ['a link to SQL', withSql('.'), ['../other/sql/V1__a.sql', 'V1__a.sql']],
+  ])('%s does not leave it', async ([, text, link]) => {
+    const top = workspace(text ? { 'repo/own.yaml': text } : {});
+    cpSync(join(ROOT, 'test/fixtures/faults/extends-outside-repo'), top.cwd, { recursive: true });
+    if (link) symlinkSync(link[0], join(top.cwd, 'repo', link[1]));
+    await top.git('init', 'repo');
+    const path = text ? 'repo/own.yaml' : 'repo/cluster.yaml';
+    expect(await top.cli('render', path)).toEqual({ code: 1, stdout: '', stderr: expect.stringMatching(OUTSIDE) });
+    expect(() => loadClusterFile(join(top.cwd, path))).toThrow(OUTSIDE);
+  });
+
+  test("a construct's migrations do not leave that of the working directory", () => {
+    const path = workspace({ 'V1__a.sql': 'CREATE TABLE t (id INT)' }).cwd;
+    const repo = workspace({ '.git/HEAD': '' });
+    process.chdir(repo.cwd);
+    onTestFinished(() => process.chdir(ROOT));
+    const props = { cluster: { version: '6.4.3' }, migrations: { path } };
+    expect(() => new CrateDb(new Chart(new App(), 'db'), 'db', props)).toThrow(/leads out of the Git repository/);
   });
 });
 
@@ -203,7 +297,7 @@ describe('files', () => {
         'dev/db.yaml': CHILD.replace('base/db', 'mid'),
       });
       const { code, stdout, stderr } = await repo.cli('render', ...paths!);
-      expect([code, stderr, names(stdout)]).toEqual([0, '', ['crate-data-hot-db', 'crate-data-cold-db']]);
+      expect([code, stderr, names(stdout)]).toEqual([0, NOT_REVIEWED, ['crate-data-hot-db', 'crate-data-cold-db']]);
       expect(stdout).toContain('replicas: 4');
     },
   );
@@ -280,7 +374,7 @@ describe('files', () => {
     const repo = workspace({ 'base.yaml': base, 'a.yaml': 'extends: base.yaml' });
     expect((await repo.cli('render', 'a.yaml')).stderr).toMatch(/^a\.yaml:1: warning: .*same folder of the store/);
     repo.write('a.yaml', 'extends: base.yaml\nspec: {backups: {aws: {basePath: a}}}');
-    expect((await repo.cli('render', 'a.yaml')).stderr).toBe('');
+    expect((await repo.cli('render', 'a.yaml')).stderr).toEqual(NOT_REVIEWED);
   });
 
   test('--resolved prints a file that renders the same, and TypeScript gives those objects too', async () => {

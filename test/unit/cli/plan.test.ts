@@ -1,3 +1,4 @@
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
@@ -8,15 +9,15 @@ import { workspace } from '../../support/workspace';
 const sized = (replicas: number, rest: any = {}) => ({ nodes: { data: [{ replicas }] }, ...rest });
 type Workspace = ReturnType<typeof workspace>;
 
-/** Two ways to write the folder `infra/out`. Each starts from nothing, so that only plan can refuse. */
+/** Two ways to write the folder `infra/out`. Each renders it elsewhere first, so that only plan can refuse. */
 const RENDERERS = {
   cli: async (repo: Workspace, spec: any) => {
-    repo.write('db.json', file(spec));
-    repo.write('infra/out/x', '');
-    repo.remove('infra/out');
-    expect((await repo.cli('render', 'db.json', '-o', 'infra/out')).code).toBe(0);
+    const scratch = workspace({ 'db.json': file(spec) });
+    expect((await scratch.cli('render', 'db.json', '-o', 'infra/out')).code).toBe(0);
+    cpSync(scratch.cwd, repo.cwd, { recursive: true });
   },
-  'cdk8s synth': async (repo: Workspace, spec: any) => {
+  'cdk8s synth': async (target: Workspace, spec: any) => {
+    const repo = workspace();
     const load = (name: string) => `require(${JSON.stringify(require.resolve(name))})`;
     repo.write('cdk8s.yaml', 'language: typescript\napp: node main.js\noutput: infra/out\n');
     repo.write(
@@ -29,6 +30,7 @@ const RENDERERS = {
        app.synth();`,
     );
     await run(join(ROOT, 'node_modules/.bin/cdk8s'), ['synth', '--no-check-upgrade'], { cwd: repo.cwd });
+    cpSync(repo.cwd, target.cwd, { recursive: true });
   },
 };
 

@@ -165,13 +165,16 @@ test('the plan shows a rule in the words of the file, and nothing else for it', 
   ]);
 });
 
-test('an environment that restates the rules, and so loses the dry run of its base, is refused', async () => {
+test('an environment that restates a rule keeps the dry run of its base, and is refused if it ends that', async () => {
   const { cli, write } = workspace();
   const child = (fields: object) => write('prod.yaml', JSON.stringify({ extends: 'base.yaml', spec: fields }));
   write('base.yaml', JSON.stringify(file(spec([DROP], { dryRun: true }))));
   child({});
   expect((await cli('render', 'prod.yaml', '-o', 'out')).code).toBe(0);
-  child({ lifecycle: spec([DROP]).lifecycle });
+  const [rule] = spec([DROP]).lifecycle;
+  child({ lifecycle: [rule] });
+  expect((await cli('render', 'prod.yaml', '-o', 'out', '--check')).code).toBe(0);
+  child({ lifecycle: [{ ...rule, dryRun: false }] });
   expect(await cli('render', 'prod.yaml', '-o', 'out')).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('the dry run ends'),

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { App, Chart, Testing } from 'cdk8s';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { CrateDb, loadClusterFile } from '../../../lib';
 import { ClusterFiles, linesOf, textOf } from '../../../lib/input/files';
 import { renderCluster } from '../../../lib/render';
@@ -39,6 +39,8 @@ describe('the folder', () => {
       'prod/db.yaml': { extends: '../base/db.yaml' },
       'prod/own.yaml': { extends: '../base/db.yaml', spec: { migrations: { path: 'sql' } } },
     });
+    process.chdir(cwd);
+    onTestFinished(() => process.chdir(ROOT));
     const inline = render({ cluster, migrations: { files: { 'V1__t.sql': TABLE } } });
     expect(synth(loadClusterFile(join(cwd, 'prod/db.yaml')))).toEqual(inline);
     expect(synth({ cluster, migrations: { path: join(cwd, 'base/sql') } })).toEqual(inline);

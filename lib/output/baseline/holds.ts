@@ -1,17 +1,18 @@
 /** Finds in Git which version the pods of a held group still run. */
 import { posix } from 'node:path';
-import { groupView, named, objectsOf } from '../kube/reader';
-import { objectsIn } from '../output/rendered';
-import { MANIFESTS, statefulSetFile } from '../output/split';
-import type { PlanOptions } from '../plan/types';
-import type { GitFolder } from './git';
+import { groupView, named, objectsOf } from '../../kube/reader';
+import type { PlanOptions } from '../../plan/types';
+import { objectsIn } from '../rendered';
+import { MANIFESTS, statefulSetFile } from '../split';
+import type { Repository } from './git';
 
-/** It is the version in the last commit before `commit` in which the group was not held. */
+/** It is the version in the last commit before `commit` in which the group was not held. `tops` are the folder's paths. */
 export const versionBeforeHold =
-  (git: GitFolder, commit: string): PlanOptions['versionBeforeHold'] =>
+  (git: Repository, commit: string, tops: readonly string[]): PlanOptions['versionBeforeHold'] =>
   (namespace, cluster, statefulSet, environment) => {
     // Since that commit, the folder may have been split, or have moved into its environment's.
-    const files = [...new Set([environment ?? '', ''])].flatMap((folder) =>
+    const folders = tops.flatMap((top) => [top, ...(environment ? [posix.join(top, environment)] : [])].reverse());
+    const files = folders.flatMap((folder) =>
       [MANIFESTS, statefulSetFile(statefulSet)].map((file) => posix.join(folder, namespace, cluster, file)),
     );
     try {

@@ -1,0 +1,80 @@
+/** The review of what is about to be written to a folder, for `render -o`, `renderApp` and `app.synth()`. */
+import { realPath } from '../base/files';
+import { planOfFiles } from '../plan';
+import type { Plan } from '../plan/types';
+import { titleOf } from '../plan/view';
+import { baselineOf, type Baseline } from './baseline';
+import { NotInGit, Repository } from './baseline/git';
+import { comparisonOf } from './sides';
+import type { DiskTree, Tree } from './tree';
+
+export interface ReviewOptions {
+  /** The ids of refused changes to let through. */
+  readonly accept?: readonly string[];
+  /** A folder or a Git ref to judge against, in place of the merge base. */
+  readonly against?: string;
+}
+
+export interface Review {
+  readonly plan: Plan;
+  /** Whether the baseline was the folder itself. */
+  readonly isSelf?: boolean;
+  /** What to say about the baseline. */
+  readonly notes: readonly string[];
+}
+
+const NO_CHANGE: Plan = { refused: false, clusters: [] };
+
+export const notReviewed = (reason: string): string => `warning: nothing was reviewed, since ${reason}`;
+
+/** The cdk8s CLI names the folder that it has emptied for the app. */
+export function isEmptiedByCdk8s(folder: string): boolean {
+  const outdir = process.env.CDK8S_OUTDIR;
+  return Boolean(outdir) && realPath(outdir!) === realPath(folder);
+}
+
+/** Puts back what Git has of a folder that the cdk8s CLI has emptied, so that a refusal does not remove every cluster. */
+export function undoEmptying(folder: string): void {
+  const repository = isEmptiedByCdk8s(folder) ? Repository.around(folder) : undefined;
+  try {
+    repository?.restore(repository.pathsOf(folder)[1]);
+  } catch (cause) {
+    // The review tells of this.
+    if (!(cause instanceof NotInGit)) throw cause;
+  }
+}
+
+function planOf(baseline: Baseline, next: Tree, accept: readonly string[] = []): Plan {
+  const { files, options } = comparisonOf(baseline, next, accept);
+  return planOfFiles(files, options);
+}
+
+/** A folder that was never merged is a draft, unless someone has applied it by hand. Only they can know. */
+function draftNotes(disk: DiskTree, next: Tree): string[] {
+  return planOf({ tree: disk, isSelf: true }, next).clusters.flatMap((cluster) => {
+    const rules = new Set(cluster.findings.filter(({ verdict }) => verdict === 'refused').map(({ rule }) => rule));
+    return rules.size > 0 && cluster.action !== 'create'
+      ? `note: the default branch has no ${disk.folder}, so ${titleOf(cluster)} is a draft. If you have applied it already, do not apply this change (${[...rules].join(', ')}).`
+      : [];
+  });
+}
+
+/** `disk` is the folder as it is, and `next` as it will be. Without `isLasting`, an empty folder does not mean that all is new. */
+export function review(disk: DiskTree, next: Tree, { accept, against }: ReviewOptions, isLasting = true): Review {
+  const baseline = baselineOf(disk, next, against);
+  const { tree, git, isSelf, doubt, outside } = baseline;
+  const notes = (baseline.notes ?? []).map((note) => `note: ${note}`);
+  if (doubt && !outside)
+    notes.push(`warning: ${doubt} Until then, the baseline is ${git ? 'HEAD' : 'the folder itself'}.`);
+  if (
+    isSelf &&
+    disk.names.size === 0 &&
+    next.names.size > 0 &&
+    (!isLasting || outside === 'ignored' || isEmptiedByCdk8s(disk.folder))
+  ) {
+    const reason = `${disk.folder} holds no earlier render, and is not in Git. Commit it, so that the next change is.`;
+    return { plan: NO_CHANGE, notes: [...notes, notReviewed(reason)] };
+  }
+  if (git && tree.names.size === 0 && disk.names.size > 0) notes.push(...draftNotes(disk, next));
+  return { plan: planOf(baseline, next, accept), isSelf, notes };
+}
