@@ -24,8 +24,9 @@ async function deployAccepted(db: Database) {
   await db.deploy();
 }
 
-async function restore(db: Database, restoreSnapshot: object) {
+async function restore(db: Database, restoreSnapshot: object, refusal?: string) {
   db.spec.cluster.restoreSnapshot = { snapshot: 'latest', ...restoreSnapshot };
+  if (refusal) await db.accept(refusal);
   await db.commit();
   return `${await db.jobResult()} ${(await db.record('last-converge')).message}`;
 }
@@ -144,7 +145,7 @@ suite('backups to S3', { ...BOTH_LINES, ...S3 }, () => {
     expect(await count(db, 'parted')).toBe(10);
     expect(await restore(db, { sections: ['views'] })).toMatch(/^Complete/);
     expect(await exist()).toEqual(['v']);
-    expect(await restore(db, { type: 'metadata' })).toMatch(/^Complete/);
+    expect(await restore(db, { type: 'metadata' }, 'restore-into-live')).toMatch(/^Complete/);
     expect(await exist()).toEqual(['by_hand', 'v']);
     expect(await db.column("SELECT count(*) FROM sys.roles WHERE name LIKE 'cdk8s:restored:%'")).toEqual([4]);
   });

@@ -32,7 +32,9 @@ suite('clients reach a cluster from outside', { ...CRATEDB, psql: onPath('psql')
   ] as [string[], number[]][])(
     'the allow-list %j admits exactly the right clients',
     async ([allowedCIDRs, clients]) => {
+      const isRemoved = allowedCIDRs.length === 0 && db.spec.cluster.allowedCIDRs?.length > 0;
       db.spec.cluster.allowedCIDRs = allowedCIDRs;
+      if (isRemoved) await db.accept('allow-list-removed');
       await db.commit();
       await admits(clients);
       expect(await present('middlewaretcps')).toEqual(allowedCIDRs.length > 0 ? ['cratedb-allow-db'] : []);
@@ -106,6 +108,7 @@ suite('clients reach a cluster from outside', { ...CRATEDB, psql: onPath('psql')
       exposure: 'gateway',
       gateway: { name: 'edge', tcpRouteVersion: 'v1alpha2' },
     };
+    await db.accept('allow-list-removed');
     await db.commit();
     expect(await traefikObjects()).toEqual([]);
     await admits([1, 2, 3]);

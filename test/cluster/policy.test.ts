@@ -79,6 +79,7 @@ suite('the NetworkPolicy is enforced', { ...CRATEDB, prometheus: onPath('prometh
 
   test('without the policy every port is open, so it was the policy that closed them', async () => {
     db.spec.networkPolicy = false;
+    await db.accept('network-policy-removed');
     await db.commit();
     await until('open ports', async () => (await openTo(stranger)).flat().length === 2 * PORTS.length, 60);
     expect(await openTo(stranger)).toEqual(Array(2).fill(PORTS));

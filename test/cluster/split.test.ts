@@ -39,6 +39,7 @@ suite("a split folder under the manual's kubectl commands", CRATEDB, () => {
 
   test('an object whose file goes is pruned', async () => {
     db.spec.networkPolicy = false;
+    await db.accept('network-policy-removed');
     await db.commit();
     expect(await db.kubectl('get', 'networkpolicies', '-o', 'name')).toBe('');
   });

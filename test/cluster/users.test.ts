@@ -54,6 +54,7 @@ for (const enabled of [true, false]) {
 
     test('a user without grants is created with all privileges', async () => {
       db.spec.users = [{ name: NAME, password }];
+      await db.accept('admin-gained');
       await db.deploy();
       expect(await can()).toEqual({ read: 'ok', write: 'ok', other: 'ok' });
     });
@@ -187,6 +188,7 @@ suite('tokens log in', CRATEDB, () => {
   test("with the cluster's issuer, as the official operator's grandCentral.jwkUrl sets it", async () => {
     db.spec.grandCentral = { jwkUrl: jwks.issuer };
     db.spec.users = [{ name: 'app', grants: [] }];
+    await db.accept('jwt-issuer-added');
     await db.deploy();
     expect([await user(jwks.bearer({ username: 'app' })), await user(basic('app', 'also'))]).toEqual(['app', 401]);
     expect(await Promise.all(refusals('app').map(user))).toEqual([401, 401, 401]);

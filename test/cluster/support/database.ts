@@ -87,6 +87,14 @@ export class Database {
     return this.objects();
   }
 
+  /** Puts the ids into `spec` with which plan refuses its edits by this rule. */
+  async accept(rule: string) {
+    const refusal = await this.render().then(() => 'nothing was refused', String);
+    const ids = refusal.match(new RegExp(`${rule}-[0-9a-f]{10}(-\\d+)?`, 'g'));
+    if (!ids) throw new Error(`No ${rule}: ${refusal}`);
+    this.spec.accept = [...new Set(ids)];
+  }
+
   objects(): any[] {
     return readdirSync(this.rendered).flatMap((name) =>
       parseAllDocuments(readFileSync(join(this.rendered, name), 'utf8')).map((document) => document.toJS()),
