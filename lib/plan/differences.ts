@@ -2,7 +2,7 @@
  * Every difference between two renders of a cluster. The fields come from the two records. A leaf of an object is left
  * out only if rendering the two records changes it in the very same way, so a record that lies hides nothing.
  */
-import { leaves, same } from '../base/json';
+import { leaves } from '../base/json';
 import { HIDDEN } from '../base/secrets';
 import { isExtra, isRuntime, names } from '../kube/names';
 import type { KubeObject } from '../kube/object';
@@ -57,16 +57,20 @@ function otherDifferences(change: Change): Difference[] {
   );
 }
 
-/** The summary has a line for a change of our code or of the dashboard, and the SQL is among the fields. */
-function isToldElsewhere(cluster: ClusterView, leaf: ObjectLeaf): boolean {
-  const name = /^ConfigMap\/(.*)/.exec(leaf.object)?.[1];
-  if (name === names.tasks(cluster))
-    return (
-      isWarnings(leaf) || /^data\.config\.json\.(migrations\.files\[|schedules\[[^\]]+\]\.statements)/.test(leaf.path)
-    );
-  return (
-    name !== undefined && (isRuntime(cluster, name) || name === names.dashboard(cluster)) && /^data\b/.test(leaf.path)
-  );
+/** Our code and the dashboard, which are too long to show. */
+function isBulky(cluster: ClusterView, { object }: ObjectLeaf): boolean {
+  const name = /^ConfigMap\/(.*)/.exec(object)?.[1] ?? '';
+  return isRuntime(cluster, name) || name === names.dashboard(cluster);
+}
+
+const SQL = /^ConfigMap\/crate-tasks-\S+ data\.config\.json\.(migrations\.files\[|schedules\[[^\]]+\]\.statements)/;
+
+/** The summary has a line for what is bulky, and the SQL is among the fields. */
+function withoutBulk(cluster: ClusterView, leaf: ObjectLeaf): ObjectLeaf[] {
+  if (!isBulky(cluster, leaf)) return isWarnings(leaf) || SQL.test(placeOf(leaf)) ? [] : [leaf];
+  if (leaf.path) return /^data\b/.test(leaf.path) ? [] : [leaf];
+  const [before, after] = [leaf.before, leaf.after].map((object) => object && { ...object, data: undefined });
+  return [{ ...leaf, before, after }];
 }
 
 const hasSecrets = ({ record }: Side): boolean => JSON.stringify(record?.file ?? {}).includes(HIDDEN);
@@ -91,7 +95,7 @@ function unexplained({ before, after }: Change['sides']): readonly ObjectLeaf[] 
     if (leaf.path) return leaf;
     // Of an object that the fields add, only what they do not give is left. One that they remove is simply gone.
     const isMeant = after.record?.plain.has(leaf.object);
-    if (leaf.after && isMeant && (hasRecords || same(leaf.after, after.stored)))
+    if (leaf.after && isMeant && (hasRecords || leaf.after === after.stored || isBulky(after.view, leaf)))
       return after.departures.filter(({ object }) => object === leaf.object);
     return hasRecords && leaf.before && before.record.plain.has(leaf.object) && !isMeant ? [] : leaf;
   });
@@ -99,7 +103,7 @@ function unexplained({ before, after }: Change['sides']): readonly ObjectLeaf[] 
 
 export function differencesOf(change: Change): Difference[] {
   const { before, after } = change.sides;
-  const left = unexplained(change.sides).filter((leaf) => !isToldElsewhere(after.view, leaf));
+  const left = unexplained(change.sides).flatMap((leaf) => withoutBulk(after.view, leaf));
   return [
     ...(before.record && after.record ? fieldDifferences(before.record.file, after.record.file) : []),
     ...(before.view.objects.size > 0 ? sqlDifferences(before.view.config, after.view.config) : []),

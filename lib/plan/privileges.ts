@@ -7,8 +7,13 @@ export interface Held extends Privilege {
   readonly through?: string;
 }
 
-export const principalsOf = ({ config }: ClusterView): Map<string, Principal> =>
-  new Map(config?.principals.map((principal) => [principal.name, principal]));
+const known = new WeakMap<ClusterView, ReadonlyMap<string, Principal>>();
+
+/** By name. It is asked for once for each of them, and so is kept. */
+export function principalsOf(cluster: ClusterView): ReadonlyMap<string, Principal> {
+  if (!known.has(cluster)) known.set(cluster, new Map(cluster.config?.principals.map((each) => [each.name, each])));
+  return known.get(cluster)!;
+}
 
 export function heldBy(principals: ReadonlyMap<string, Principal>, name: string): Held[] {
   const sources = new Set([name]);
@@ -18,13 +23,13 @@ export function heldBy(principals: ReadonlyMap<string, Principal>, name: string)
   );
 }
 
-/** A privilege on the cluster holds for every schema, and one on a schema for all that is in it. */
-const covers = (wide: Privilege, narrow: Privilege): boolean =>
-  wide.type === narrow.type && wide.path.every((part, i) => part === narrow.path[i]);
+const keyOf = ({ type, path }: Privilege, depth = path.length): string => JSON.stringify([type, path.slice(0, depth)]);
 
-/** Those of `these` that `those` do not already give. */
-export const beyond = (these: readonly Held[], those: readonly Held[]): Held[] =>
-  these.filter((each) => !those.some((other) => covers(other, each)));
+/** Those of `these` that `those` do not already give. A privilege on the cluster or a schema holds for all that is in it. */
+export function beyond(these: readonly Held[], those: readonly Held[]): Held[] {
+  const given = new Set(those.map((each) => keyOf(each)));
+  return these.filter((each) => ![0, 1, 2].some((depth) => given.has(keyOf(each, depth))));
+}
 
 /** Such as "DQL, DML on schema doc through the role writers". */
 export function inWords(privileges: readonly Held[]): string {
@@ -59,8 +64,10 @@ export function accessChanges(before: ClusterView, after: ClusterView): AccessCh
 /** Whether the gains and losses are all that has changed in the principal's own grants. */
 export function tellsAll({ principal, gained, lost }: AccessChange, before: ClusterView, after: ClusterView): boolean {
   const [old, next] = [before, after].map((cluster) => principalsOf(cluster).get(principal.name));
-  const only = (these: readonly Privilege[] = [], those: readonly Privilege[] = []): Privilege[] =>
-    these.filter((each) => !those.some((other) => covers(each, other) && covers(other, each)));
+  const only = (these: readonly Privilege[] = [], those: readonly Privilege[] = []): Privilege[] => {
+    const others = new Set(those.map((each) => keyOf(each)));
+    return these.filter((each) => !others.has(keyOf(each)));
+  };
   const [added, removed] = [only(next?.privileges, old?.privileges), only(old?.privileges, next?.privileges)];
   return (
     old?.unrestricted === next?.unrestricted &&

@@ -8,7 +8,7 @@ import { checkNames } from './checks';
 import { extraObjects } from './extra';
 import { clusterObjects } from './objects';
 import { patchedObjects } from './patches';
-import { recordObject } from './record';
+import { recordedFile, recordObject } from './record';
 import { withWarnings } from './warnings';
 
 /** Our objects after the user's patches, and the user's own beside them. */
@@ -41,7 +41,7 @@ export function renderCluster(input: unknown): Rendering {
   const problems = cluster ? [...found, ...checkNames(cluster), ...checkConnections(cluster)] : found;
   if (!cluster || problems.some(isError)) return { objects: [], problems };
   try {
-    const record = recordObject(cluster, file!, input);
+    const record = recordObject(cluster, recordedFile(file!, input));
     const ours = clusterObjects(cluster, record);
     const { objects, problems: custom } = customized(cluster, ours, record);
     const all = [...problems, ...verify(cluster, ours), ...custom];

@@ -56,7 +56,7 @@ function recorded(parsed: unknown, given: unknown, key = ''): unknown {
 }
 
 /** It leaves out what the render holds as it was written: the SQL and the extra objects. */
-function recordedFile({ metadata: meta, spec }: ClusterFile, input: unknown): Fields {
+export function recordedFile({ metadata: meta, spec }: ClusterFile, input: unknown): Fields {
   const { migrations, schedules } = spec;
   const kept = {
     ...spec,
@@ -68,8 +68,8 @@ function recordedFile({ metadata: meta, spec }: ClusterFile, input: unknown): Fi
   return { ...file, metadata: { ...file.metadata, namespace: undefined } };
 }
 
-export const recordObject = (cluster: Cluster, file: ClusterFile, input: unknown): KubeObject =>
-  configMap(metadata(cluster, names.record(cluster)), { [RECORD_KEY]: toYaml(recordedFile(file, input)) });
+export const recordObject = (cluster: Cluster, file: Fields): KubeObject =>
+  configMap(metadata(cluster, names.record(cluster)), { [RECORD_KEY]: toYaml(file) });
 
 /** A record, with what today's renderer makes of it. */
 export interface Rebuilt {
@@ -108,11 +108,12 @@ function resolved(file: ClusterFile, { namespace, config }: Context): Cluster {
 }
 
 function build(text: string, context: Context, isStopped: boolean): Rebuilt {
-  const file = loadDocuments(text)[0] as { spec: { schedules?: Fields[] } };
-  const schedules = file.spec.schedules?.map((schedule) => ({ ...schedule, sql: '' }));
-  const parsed = clusterFile.parse({ ...file, spec: { ...file.spec, schedules } });
+  const stored = loadDocuments(text)[0] as { spec: { schedules?: Fields[] } };
+  const schedules = stored.spec.schedules?.map((schedule) => ({ ...schedule, sql: '' }));
+  const parsed = clusterFile.parse({ ...stored, spec: { ...stored.spec, schedules } });
   const cluster = resolved(parsed, context);
-  const record = recordObject(cluster, parsed, file);
+  const file = recordedFile(parsed, stored);
+  const record = recordObject(cluster, file);
   const isWaiting = cluster.suspended && isStopped;
   const there = new Set(isWaiting ? clusterObjects(cluster, record).map(objectId) : []);
   const isMissing = (object: KubeObject): boolean => isWaiting && !there.has(objectId(object));

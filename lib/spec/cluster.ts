@@ -14,6 +14,7 @@ import type { ClientSpec } from './schema/network-policy';
 import type { GroupSpec } from './schema/nodes';
 import type { PatchSpec } from './schema/objects';
 import type { Settings } from './schema/settings';
+import type { StopTimes } from './stop';
 
 type Strings = Readonly<Record<string, string>>;
 type Options = Spec['cluster'];
@@ -88,7 +89,7 @@ export interface Login {
 /** A range of addresses, or else pods. With no namespace, they are those of any. */
 export type Peer = ClientSpec;
 
-export interface Cluster extends Pick<Spec, 'monitoring'> {
+export interface Cluster extends Pick<Spec, 'monitoring'>, StopTimes {
   readonly name: string;
   readonly namespace: string;
   readonly labels: Strings;
@@ -109,9 +110,6 @@ export interface Cluster extends Pick<Spec, 'monitoring'> {
   readonly pullSecrets: readonly string[];
   readonly domain: string;
   readonly memoryMapping: NonNullable<Options['memoryMapping']>;
-  readonly stopGracePeriodSeconds: number;
-  readonly stopPauseSeconds: number;
-  readonly rebuildDelaySeconds: number;
   /** The security context constraint of the nodes, on OpenShift. */
   readonly scc?: NonNullable<Spec['openshift']>['scc'];
   readonly zoneAwareness: boolean;

@@ -3,7 +3,7 @@ import { PORTS, RECOVERED_FILE, RUN_DIR, STOP_TIMES, TOPOLOGY_DIR } from '../../
 import { nodePrefix, ZONE_LABEL } from '../../kube/names';
 import { when } from '../../kube/object';
 import { ordinals, type Cluster, type Group } from '../../spec/cluster';
-import { SERVICE_PAUSE_SECONDS, SHUTDOWN_SECONDS } from '../../spec/resolve/stop';
+import { SERVICE_PAUSE_SECONDS, SHUTDOWN_SECONDS } from '../../spec/stop';
 import { dataPaths, diskMount, hasZone, localUrl } from './crate-yml';
 import { versionGuard } from './version-guard';
 

@@ -3,6 +3,7 @@
  * other object that can act on them, unless that is on one of the short lists here.
  */
 import { isMap, same } from '../../base/json';
+import { hides } from '../../base/secrets';
 import { names, nodeSelector } from '../../kube/names';
 import type { KubeObject } from '../../kube/object';
 import type { ClusterView } from '../../kube/reader';
@@ -15,8 +16,8 @@ import { inFlow } from '../values';
 const POD = String.raw`^template\.spec\.`;
 const CONTAINER = String.raw`${POD}(containers|initContainers)\[[^\]]+\]\.`;
 
-/** A key without a prefix is private to the user, by Kubernetes' convention. */
-const OWN_KEY = String.raw`([^/]+|app\.kubernetes\.io/(version|instance)|prometheus\.io/[^/]+)$`;
+/** A key without a prefix is private to the user, by Kubernetes' convention. Istio's `istio-injection` breaks that. */
+const OWN_KEY = String.raw`(?!istio)([^/]+|app\.kubernetes\.io/(version|instance)|prometheus\.io/[^/]+)$`;
 
 /** Harmless as long as it takes the place of nothing of ours. */
 const HARMLESS_TO_ADD = new RegExp(
@@ -45,13 +46,16 @@ function isHarmless(leaf: ObjectLeaf): boolean {
 function newDepartures({ sides: { before, after } }: Change): ObjectLeaf[] {
   const found = after.departures.filter((leaf) => !isHarmless(leaf));
   if (found.length === 0) return [];
-  // An item may have moved within its list.
-  const keyOf = (leaf: ObjectLeaf): string =>
-    JSON.stringify([placeOf(leaf).replace(/\[\d+\]/g, ''), shownValues(leaf)]);
   const isNewCluster = before.view.objects.size === 0;
   const earlier = before.record || isNewCluster ? before.departures : departures(after.record!.plain, before.objects);
-  const known = new Set(earlier.map(keyOf));
-  return found.filter((leaf) => !known.has(keyOf(leaf)));
+  // An item may have moved within its list. What waits for a cluster to resume has its secrets hidden.
+  const place = (leaf: ObjectLeaf): string => placeOf(leaf).replace(/\[\d+\]/g, '');
+  const alike = (a: unknown, b: unknown): boolean => same(a, b) || hides(a, b) || hides(b, a);
+  const known = new Map<string, ObjectLeaf[]>(earlier.map((leaf) => [place(leaf), []]));
+  for (const leaf of earlier) known.get(place(leaf))!.push(leaf);
+  return found.filter(
+    (leaf) => !known.get(place(leaf))?.some((old) => alike(old.before, leaf.before) && alike(old.after, leaf.after)),
+  );
 }
 
 const MAX_LISTED = 5;

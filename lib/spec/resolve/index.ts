@@ -8,8 +8,9 @@ import { MiB } from '../quantity';
 import type { ClusterFile, Spec } from '../schema';
 import type { ResourcesSpec } from '../schema/kubernetes';
 import { isRuntimeSetting } from '../settings';
+import { resolveStop } from '../stop';
 import { releaseOf } from '../version';
-import { resolveExposed } from './exposure';
+import { exposureMode, resolveExposed } from './exposure';
 import { resolveGroups } from './groups';
 import { resolveIdentity } from './identity';
 import { CRATE_IMAGE, NODE_IMAGE } from './images';
@@ -18,7 +19,6 @@ import { resolveMigrations, resolveSchedules } from './migrations';
 import { resolveAdmitted } from './network-policy';
 import { resolveLogins, resolvePrincipals } from './principals';
 import { resolveRollout } from './rollout';
-import { resolveStop } from './stop';
 import { resolveAuthorities, resolveBackup, resolveClaims, resolveRestore } from './stores';
 
 export const DEFAULT_DOMAIN = 'cluster.local';
@@ -67,7 +67,7 @@ export function resolve(file: ClusterFile): Cluster {
     pullSecrets: secretNames(options.imagePullSecrets),
     domain: options.domain ?? DEFAULT_DOMAIN,
     memoryMapping: options.memoryMapping ?? 'auto',
-    ...resolveStop(options),
+    ...resolveStop(options, exposureMode(options) === 'loadbalancer'),
     scc: spec.platform === 'openshift' ? (spec.openshift?.scc ?? 'nonroot-v2') : undefined,
     zoneAwareness: options.zoneAwareness ?? dataGroups.every((group) => group.zone),
     ports: { ...exposed.ports, metrics: ports.prometheus ?? PORTS.metrics },

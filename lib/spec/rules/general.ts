@@ -1,9 +1,9 @@
 import { PORTS } from '../../../sidecar/shared/contract';
 import { error, warning, type Problem } from '../../base/problem';
 import type { Cluster } from '../cluster';
-import { longestPause, SHUTDOWN_SECONDS } from '../resolve/stop';
 import type { Spec } from '../schema';
 import { RECREATING, without } from '../steering';
+import { longestPause, SHUTDOWN_SECONDS } from '../stop';
 import { requestsWithinLimits } from './nodes';
 import { openShiftRules } from './openshift';
 import { versionRules } from './versions';

@@ -1,4 +1,5 @@
 /** The one schema behind the TypeScript props, the validation, the JSON Schema and the field reference. */
+import { stopFields } from '../stop';
 import { parseVersion, RECOMMENDED_VERSION } from '../version';
 import { clusterJwt, role, secretSource, url, user } from './access';
 import { backups, cron, restoreSnapshot, timeZone } from './backups';
@@ -19,14 +20,14 @@ import {
   type Parsed,
 } from './fields';
 import { annotations, dnsLabel, labels, objectName, port, pullSecrets, resources } from './kubernetes';
-import { migrations, schedule } from './migrations';
 import { lifecycle } from './lifecycle';
+import { migrations, schedule } from './migrations';
 import { monitoring } from './monitoring';
 import { networkPolicy } from './network-policy';
 import { nodes } from './nodes';
 import { objectPatch } from './objects';
-import { settings } from './settings';
 import { rolloutFields } from './rollout';
+import { settings } from './settings';
 
 const REPOSITORY = '([a-zA-Z0-9.-]+(:\\d+)?/)?[a-z0-9][a-z0-9._-]*(/[a-z0-9][a-z0-9._-]*)*';
 const repository = matching(
@@ -51,18 +52,7 @@ const cluster = object('ClusterOptions', {
     choice('auto', 'enabled', 'disabled', 'sysctl'),
     "`auto` maps index files where the host's `vm.max_map_count` allows it. `sysctl` raises that limit from a privileged init container. Default: `auto`.",
   ),
-  stopGracePeriodSeconds: optional(
-    numeric('integer', 30, 86_400),
-    "How long a node's stop may be held for the sake of its data or the quorum. Default: 600.",
-  ),
-  stopPauseSeconds: optional(
-    numeric('integer', 4, 3600),
-    'How long a stopping node goes on serving, so that balancers can stop sending it clients. A change restarts nothing. Default: 45 with `exposure: loadbalancer`, else 4.',
-  ),
-  rebuildDelaySeconds: optional(
-    numeric('integer', 0, 86_400),
-    "How long a node may be away for a restart or an eviction before its shards are rebuilt on the others. With 0, CrateDB's own delay of one minute applies. A change restarts nothing. Default: 600.",
-  ),
+  ...stopFields,
   restart: optional(line, 'Any text, such as a date. Changing it restarts every group, one node of each at a time.'),
   zoneAwareness: optional(
     flag,
