@@ -3,8 +3,6 @@ import { isMap, onlyIn } from '../base/json';
 import { HIDDEN, redacted } from '../base/secrets';
 import type { Difference } from './types';
 
-export { HIDDEN, isSecretName } from '../base/secrets';
-
 /** The start script, the stop hook or the readiness check, as the renderer writes them. */
 export const isOwnScript = (command: unknown): boolean =>
   Array.isArray(command) && command.length === 3 && /\.es_temp_file|state not recovered/.test(String(command[2]));

@@ -2,11 +2,11 @@
  * Judges the settings that a file gives to CrateDB. One passes in silence only if it is known to be harmless, or if its
  * value is within the bounds below. Any other is a warning, so a setting that nobody thought of cannot slip through.
  */
+import { HIDDEN, isSecretName } from '../../base/secrets';
 import type { ClusterView } from '../../kube/reader';
 import { doubtAbout, ownedSetting } from '../../spec/settings';
 import { groupTitle, newly, refuse, warn, type Change, type Found } from '../change';
 import { settingValues } from '../objects';
-import { HIDDEN, isSecretName } from '../values';
 import { smallestDisk } from './amounts';
 
 const HARMLESS =

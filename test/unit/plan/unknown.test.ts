@@ -127,3 +127,9 @@ test('a ConfigMap that the nodes mount warns when it changes', () => {
   });
   expect(findings(render(spec('a')), render(spec('b')))).toEqual([expect.stringContaining('ConfigMap/own')]);
 });
+
+test('an object that another rule explains is not called unknown too', () => {
+  const scaleTargetRef = { apiVersion: 'apps/v1', kind: 'StatefulSet', name: 'crate-data-hot-db' };
+  const scaler = object('autoscaling/v2', 'HorizontalPodAutoscaler', { spec: { scaleTargetRef, maxReplicas: 6 } });
+  expect(findings(base, render({ ...BASE, extraObjects: [scaler] }))).toEqual([expect.stringMatching(/^autoscaled/)]);
+});
