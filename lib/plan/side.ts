@@ -30,9 +30,15 @@ export const isHash = (leaf: ObjectLeaf): boolean =>
 export const isWarnings = ({ object, path }: ObjectLeaf): boolean =>
   object.startsWith('ConfigMap/crate-tasks-') && path === `metadata.annotations.${ANNOTATIONS.warnings}`;
 
+/** A cdk8s Chart gives its namespace to every object, and Kubernetes drops that of a Namespace. */
+const isDropped = ({ object, path }: ObjectLeaf): boolean =>
+  object.startsWith('Namespace/') && path === 'metadata.namespace';
+
 /** Where `objects` are not as the cluster file says. `before` is the file's value, and `after` the real one. */
 export const departures = (meant: Objects, objects: Objects): ObjectLeaf[] =>
-  objectLeaves(meant, objects).filter((leaf) => !isWarnings(leaf) && !(leaf.path && hides(leaf.before, leaf.after)));
+  objectLeaves(meant, objects).filter(
+    (leaf) => !isWarnings(leaf) && !isDropped(leaf) && !(leaf.path && hides(leaf.before, leaf.after)),
+  );
 
 /** Nothing is rendered until it is asked for, so a cluster that does not change costs nothing. */
 export class Side {

@@ -13,7 +13,7 @@ import { patchProblems } from '../verify';
 import { secretValues } from './values';
 
 /** Kubernetes drops a namespace from a kind that has none, so one that is missing here still applies. */
-const NO_NAMESPACE =
+export const NO_NAMESPACE =
   /^(Namespace|PersistentVolume|CustomResourceDefinition|APIService|Cluster(Role|RoleBinding|Issuer|SecretStore|ExternalSecret)|(Storage|Priority|Ingress|Gateway|Runtime|VolumeSnapshot)Class|(Mutating|Validating)(WebhookConfiguration|AdmissionPolicy(Binding)?))$/;
 
 /** Pruning one of these deletes data. */

@@ -3,6 +3,7 @@ import { isMap, same } from '../../base/json';
 import { nodeSelector } from '../../kube/names';
 import type { KubeObject } from '../../kube/object';
 import type { ClusterView } from '../../kube/reader';
+import { NO_NAMESPACE } from '../../render/extra';
 import { warn, type Change, type Found } from '../change';
 import { othersOf } from '../differences';
 import { podOf, selects, type Labels } from './folder';
@@ -92,7 +93,8 @@ function effectOf(object: KubeObject, targets: Targets): string | undefined {
     targets.names.has(word) || targets.statefulSets.some((set) => `-${word}`.replace(/-\d+$/, '').endsWith(`-${set}`));
   const named = [metadata.name, ...words].find((word) => isOurs(word) && !(isWorkload && targets.forClients.has(word)));
   if (named) return `refers to ${named}`;
-  if ((metadata.namespace ?? targets.namespace) !== targets.namespace) return undefined;
+  const isGlobal = NO_NAMESPACE.test(kind) || kind.includes('Cluster');
+  if (!isGlobal && (metadata.namespace ?? targets.namespace) !== targets.namespace) return undefined;
   if (isWorkload)
     return selects({ matchLabels: targets.nodeLabels }, podOf(object)?.metadata?.labels)
       ? 'has pods with the labels of the nodes'

@@ -40,6 +40,8 @@ function isHarmless(leaf: ObjectLeaf): boolean {
   return isHash(leaf) || HARMLESS_VALUES.some(([where, value]) => where.test(path) && value.test(String(leaf.after)));
 }
 
+const LABEL = 'metadata.labels.';
+
 /** The departures from the cluster file that the earlier render did not have. */
 function newDepartures({ sides: { before, after } }: Change): ObjectLeaf[] {
   const found = after.departures.filter((leaf) => !isHarmless(leaf));
@@ -51,8 +53,14 @@ function newDepartures({ sides: { before, after } }: Change): ObjectLeaf[] {
   const alike = (a: unknown, b: unknown): boolean => same(a, b) || hides(a, b) || hides(b, a);
   const known = new Map<string, ObjectLeaf[]>(earlier.map((leaf) => [place(leaf), []]));
   for (const leaf of earlier) known.get(place(leaf))!.push(leaf);
+  // A Chart's labels are on all objects, and so on each new one.
+  const common = before.stored?.metadata.labels ?? {};
+  const isCommon = ({ path, before: ours, after: value }: ObjectLeaf): boolean =>
+    ours === undefined && path.startsWith(LABEL) && common[path.slice(LABEL.length)] === value;
   return found.filter(
-    (leaf) => !known.get(place(leaf))?.some((old) => alike(old.before, leaf.before) && alike(old.after, leaf.after)),
+    (leaf) =>
+      !isCommon(leaf) &&
+      !known.get(place(leaf))?.some((old) => alike(old.before, leaf.before) && alike(old.after, leaf.after)),
   );
 }
 

@@ -1,6 +1,7 @@
 /** The rule by itself, whatever the others say of the same change. */
 import { describe, expect, test } from 'vitest';
-import { plan } from '../../../lib';
+import { App, Chart, JsonPatch } from 'cdk8s';
+import { CrateDb, plan } from '../../../lib';
 import { Neighbour } from '../../../lib/plan/view';
 import { render } from '../../support/render';
 
@@ -94,6 +95,7 @@ describe.for<[string, (other: any) => any[]]>([
       'scales the nodes',
       object('keda.sh/v1alpha1', 'ScaledObject', { spec: { scaleTargetRef: { name: 'crate-data-hot-db' } } }),
     ],
+    ['holds for all namespaces', object('kyverno.io/v1', 'ClusterPolicy', {}, { namespace: 'other' })],
     ['holds for the whole namespace', object('v1', 'ResourceQuota', { spec: { hard: { pods: '1' } } })],
   ])('warns if it %s, also in a new cluster, and not while it stays', ([, other]) => {
     for (const before of [base, []])
@@ -132,4 +134,25 @@ test('an object that another rule explains is not called unknown too', () => {
   const scaleTargetRef = { apiVersion: 'apps/v1', kind: 'StatefulSet', name: 'crate-data-hot-db' };
   const scaler = object('autoscaling/v2', 'HorizontalPodAutoscaler', { spec: { scaleTargetRef, maxReplicas: 6 } });
   expect(findings(base, render({ ...BASE, extraObjects: [scaler] }))).toEqual([expect.stringMatching(/^autoscaled/)]);
+});
+
+describe('in a cdk8s app', () => {
+  function synth(labels: Record<string, string>, props: object = {}, change?: (db: CrateDb) => void) {
+    const chart = new Chart(new App(), 'data', { namespace: 'data', labels });
+    const cluster = { version: '6.4.3', exposure: 'clusterip' } as const;
+    const db = new CrateDb(chart, 'db', { cluster, createNamespace: true, ...props });
+    change?.(db);
+    return chart.toJson();
+  }
+
+  test('addJsonPatch warns', () => {
+    const slow = (db: CrateDb) => db.statefulSets.hot!.addJsonPatch(JsonPatch.add('/spec/minReadySeconds', 9000));
+    expect(findings(synth({}), synth({}, {}, slow))).toContainEqual(expect.stringContaining('minReadySeconds'));
+  });
+
+  test("the Chart's namespace does not, and its labels do not for each new object", () => {
+    const labels = { 'example.com/team': 'data' };
+    expect(findings([], synth({}))).toEqual([]);
+    expect(findings(synth(labels), synth(labels, { users: [user] }))).toEqual([]);
+  });
 });
