@@ -81,7 +81,7 @@ const restoreCommand = (): Command =>
     .option('--accept-data-loss', 'replace a lost shard although a node is away that may still hold it')
     .option(
       '--snapshot <name>',
-      "the snapshot or archive (default: this cluster's newest that holds what is asked for)",
+      'the snapshot or archive, or none to give lost shards up (default: the newest that holds what is asked for)',
     )
     .option(
       '--as <schema.table>',

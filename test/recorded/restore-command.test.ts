@@ -99,6 +99,18 @@ story('missing-tables', 'a lost table is replaced, and kept aside only if it has
   expect((await restore({ missing: true })).text).toContain(`${damaged} lacks a shard and is left alone`);
 });
 
+story('missing-reloaded', 'a lost table that was loaded anew with the same keys is kept aside', async (db) => {
+  const load = (text: string) => [
+    'CREATE TABLE prices (v INT PRIMARY KEY, note TEXT) CLUSTERED INTO 2 SHARDS',
+    `INSERT INTO prices SELECT n, ${text} FROM generate_series(1, 10) AS s (n)`,
+  ];
+  const restore = await start(db, ...load("'old'"));
+  await db.sql('DROP TABLE prices', ...load('md5(n::TEXT)'));
+  await loseShard(db, 'prices');
+  const { damaged } = (await restore({ missing: true })).data.replaced[0];
+  expect(await tables(db)).toEqual([damaged.replace('doc.', ''), 'prices']);
+});
+
 story('missing-bad-store', 'nothing is deleted when the snapshot does not give the piece back', async (db) => {
   const restore = await start(db, DAYS, fill(10, 1, 3));
   await loseShard(db, 'p', OLD);

@@ -42,6 +42,19 @@ async function startedShards(sql: Sql, piece: Piece): Promise<Shard[]> {
   return rows.filter(({ ident }) => covers(piece, { ...piece, values: valuesOf(ident ?? '') }));
 }
 
+/**
+ * The bytes in the segments of each primary. A table that was made again and loaded with the same keys has had as many
+ * writes as the snapshot's, and CrateDB shows no id that would tell the two apart.
+ */
+async function segmentBytes(sql: Sql, { schema, table }: TableName): Promise<Map<number, number>> {
+  const rows = await sql<{ id: number; bytes: number }>(
+    `SELECT shard_id AS id, sum(size) AS bytes FROM sys.segments
+     WHERE table_schema = ? AND table_name = ? AND "primary" GROUP BY 1 ORDER BY 1`,
+    [schema, table],
+  );
+  return new Map(rows.map(({ id, bytes }) => [id, bytes]));
+}
+
 /** Takes the rows that the live partition still has out of the copy. A restored row has the `_id` that it had. */
 async function subtract(sql: Sql, copy: Piece, live: Piece, survivors: readonly Shard[], rows: number): Promise<void> {
   const [where, args] = rowsOf(live);
@@ -133,7 +146,7 @@ async function replaceTable(
   check: () => Promise<void>,
 ): Promise<Pick<Replaced, 'rows' | 'damaged'>> {
   const { sql, shielded } = db;
-  const restored = await startedShards(sql, copy);
+  const [restored, restoredBytes] = [await startedShards(sql, copy), await segmentBytes(sql, copy)];
   await conform(sql, copy, live, true);
   await whole(call, sql, copy, 'Opened');
   const rows = await countRows(sql, copy);
@@ -153,8 +166,11 @@ async function replaceTable(
   await shielded(`ALTER CLUSTER SWAP TABLE ${sqlName(old)} TO ${sqlName(live)}`);
   await whole(call, shielded, live, 'Opened');
   // CrateDB cannot read a table without partitions that lacks a shard, so its newer rows cannot be moved over.
-  const hasNewer = (await startedShards(shielded, old)).some(
-    ({ id, writes }) => writes >= 0 && writes !== restored.find((each) => each.id === id)?.writes,
+  const [left, bytes] = [await startedShards(shielded, old), await segmentBytes(shielded, old)];
+  const hasNewer = left.some(
+    ({ id, writes }) =>
+      writes >= 0 &&
+      (writes !== restored.find((each) => each.id === id)?.writes || bytes.get(id) !== restoredBytes.get(id)),
   );
   if (hasNewer) return { rows, damaged: plainName(old) };
   await dropCopy(shielded, old);

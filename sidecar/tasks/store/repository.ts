@@ -40,6 +40,7 @@ export const unregister = (sql: Sql, name: string): Promise<unknown> =>
   sql(`DROP REPOSITORY ${quoted(name)}`)
     .catch(unless(CODES.repositoryUnknown))
     .catch((cause: unknown) => {
+      if (!messageOf(cause).includes('currently used')) throw cause;
       throw new Waiting({ code: 'repository-in-use', repository: name, detail: messageOf(cause) });
     });
 
