@@ -7,7 +7,7 @@ import { RESTORE_MOUNT } from '../../spec/cluster';
 import { environmentOf, fullName } from '../../spec/environment';
 import { byName, differ, differingKeys, refuse, warn, type Change, type Found } from '../change';
 import { shrinkage } from './keeping';
-import { cronJobOf, providerOf, storeFields, valueAt, type Fields } from './readers';
+import { cronJobOf, providerOf, scheduleOf, storeFields, valueAt, type Fields } from './readers';
 
 /** Where the snapshots are, as opposed to how the store is logged in to. */
 export function placeOf({ config, groups }: ClusterView, store = config?.backup?.store): Fields {
@@ -58,16 +58,11 @@ function loginOf({ config, groups }: ClusterView): Fields {
   };
 }
 
-const scheduleOf = (cluster: ClusterView): string | undefined => {
-  const job = cronJobOf(cluster, 'backup');
-  return valueAt(job, 'spec.suspend') ? undefined : (valueAt(job, 'spec.schedule') as string | undefined);
-};
-
 const CRON_ORDER = 'Check the order of the schedule: minute, hour, day, month, weekday.';
 
 function* backups({ before, after }: Change): Iterable<Found> {
   const [old, next] = [before.config?.backup, after.config?.backup];
-  const [from, to] = [scheduleOf(before), scheduleOf(after)];
+  const [from, to] = [before, after].map((cluster) => scheduleOf(cronJobOf(cluster, 'backup')));
   if (!old) return;
   if (!next || ((from ?? before.suspended) && !to && !after.suspended)) {
     yield refuse(

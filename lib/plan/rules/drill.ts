@@ -1,14 +1,8 @@
 /** Changes after which a restore drill proves less, or nothing. */
 import { runsPerDay } from '../../../sidecar/shared/cron';
 import type { DrillConfig } from '../../../sidecar/shared/drill';
-import type { ClusterView } from '../../kube/reader';
 import { warn, type Change, type Found } from '../change';
-import { drillJobOf, valueAt } from './readers';
-
-function scheduleOf(cluster: ClusterView): string | undefined {
-  const job = drillJobOf(cluster);
-  return valueAt(job, 'spec.suspend') ? undefined : (valueAt(job, 'spec.schedule') as string | undefined);
-}
+import { drillJobOf, scheduleOf } from './readers';
 
 const spaced = (query: string): string => query.replace(/\s+/g, ' ').replace(/ ?;$/, '');
 
@@ -39,7 +33,7 @@ function* narrowed(old: DrillConfig, next: DrillConfig): Iterable<Found> {
 
 export function* drillRules({ before, after }: Change): Iterable<Found> {
   const [old, next] = [before.config?.drill, after.config?.drill];
-  const [from, to] = [scheduleOf(before), scheduleOf(after)];
+  const [from, to] = [before, after].map(drillJobOf).map(scheduleOf);
   // Without backups, `backups-removed` says it all.
   if (!old || !after.config?.backup) return;
   if (!next || (from && !to && !after.suspended)) {

@@ -85,10 +85,11 @@ function* throughService({ cluster }: Folder, service: KubeObject): Iterable<Ent
   }
 }
 
+/** The host's whole network has a rule of its own, since it also gives a login. */
 function* throughHosts({ cluster }: Folder): Iterable<Entrance> {
   for (const { template } of cluster.groups) {
     const declared = containersOf(template).flatMap(({ ports = [] }) => ports);
-    for (const { containerPort: port } of declared.filter(({ hostPort }) => hostPort ?? template.spec?.hostNetwork))
+    for (const { containerPort: port } of declared.filter(({ hostPort }) => hostPort))
       yield { via: "the nodes' hosts", port, public: true, ranges: [], isExposure: false };
   }
 }

@@ -57,12 +57,20 @@ export function selects(selector: unknown, labels: Labels = {}): boolean {
   );
 }
 
+/** Kubernetes adds these to each pod of a StatefulSet. */
+const POD_NAME = 'statefulset.kubernetes.io/pod-name';
+const POD_INDEX = 'apps.kubernetes.io/pod-index';
+
 /** Whether a Service sends connections to any node. One with no selector has no endpoints. */
 export function leadsToNodes({ groups }: ClusterView, service: KubeObject | undefined): boolean {
-  const matchLabels = valueAt(service, 'spec.selector') ?? {};
+  const selector = (valueAt(service, 'spec.selector') ?? {}) as Labels;
+  const { [POD_NAME]: pod, [POD_INDEX]: _, ...matchLabels } = selector;
+  const isPodOf = (set: string): boolean => pod === undefined || String(pod).replace(/-\d+$/, '') === set;
   return (
-    Object.keys(matchLabels).length > 0 &&
-    groups.some(({ template }) => selects({ matchLabels }, template.metadata?.labels))
+    Object.keys(selector).length > 0 &&
+    groups.some(
+      ({ statefulSet, template }) => isPodOf(statefulSet) && selects({ matchLabels }, template.metadata?.labels),
+    )
   );
 }
 
@@ -82,7 +90,7 @@ export interface Reference {
   readonly name: string;
   /** The keys of it that are named. */
   readonly keys: readonly unknown[];
-  readonly optional: boolean;
+  readonly optional?: boolean;
 }
 
 /** The fields of a pod that name another object, wherever they stand: in a volume, a projection, `env` or `envFrom`. */

@@ -1,10 +1,10 @@
 /** What Kubernetes would refuse to change, and what ties a node to its data. */
-import { isMap } from '../../base/json';
 import { isExtra } from '../../kube/names';
 import type { GroupView } from '../../kube/reader';
 import { parseSize } from '../../spec/quantity';
 import { amount } from '../../verify/api/quantity';
 import { differ, groupTitle, refuse, type Change, type Found } from '../change';
+import { valueAt } from './readers';
 
 /** Claim templates have a rule of their own. */
 const IMMUTABLE: Readonly<Record<string, readonly string[]>> = {
@@ -17,9 +17,6 @@ const IMMUTABLE: Readonly<Record<string, readonly string[]>> = {
 };
 
 const NEW_GROUP = 'add a new group with the disks you want, drain this one, and then remove it';
-
-const valueAt = (object: unknown, path: string): unknown =>
-  path.split('.').reduce((value, key) => (isMap(value) ? value[key] : undefined), object);
 
 const sizeOf = ({ claims }: GroupView): string => claims[0]?.spec.resources.requests.storage ?? 'none';
 const classOf = ({ claims }: GroupView): string => claims[0]?.spec.storageClassName ?? 'the default class';

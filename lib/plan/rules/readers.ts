@@ -68,3 +68,7 @@ export const drillJobOf = (cluster: ClusterView): KubeObject | undefined =>
 
 export const drillTemplateOf = (cluster: ClusterView): PodTemplate =>
   valueAt(drillJobOf(cluster), 'spec.jobTemplate.spec.template') ?? {};
+
+/** Undefined for a CronJob that is suspended, or not there. */
+export const scheduleOf = (job: KubeObject | undefined): string | undefined =>
+  valueAt(job, 'spec.suspend') ? undefined : (valueAt(job, 'spec.schedule') as string | undefined);

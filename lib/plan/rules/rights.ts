@@ -38,45 +38,67 @@ export function rightsIn({ cluster, local }: Folder): Right[] {
     });
 }
 
-/** `isTarget` says which objects of the resource count. */
-export function allows(
-  rule: Fields,
-  verbs: RegExp,
-  resources: RegExp,
-  isTarget = (_name: string): boolean => true,
-): boolean {
-  const has = (field: string, wanted: RegExp): boolean =>
-    listAt<string>(rule, field).some((each) => String(each).includes('*') || wanted.test(each));
-  const objects = listAt<string>(rule, 'resourceNames');
-  return has('verbs', verbs) && has('resources', resources) && (objects.length === 0 || objects.some(isTarget));
+/** Any of these verbs, on any of these resources, each written `<API group>/<resource>`. */
+interface Request {
+  readonly verbs: readonly string[];
+  readonly resources: readonly string[];
+  /** Which objects count, where a rule names some. */
+  readonly isTarget: (name: string) => boolean;
 }
 
-const WRITE = /^(create|update|patch|delete|deletecollection)$/;
+export function allows(rule: Fields, { verbs, resources, isTarget }: Request): boolean {
+  const has = (field: string, ...wanted: string[]): boolean =>
+    listAt<string>(rule, field).some((each) => each === '*' || wanted.includes(each));
+  const covers = ([group = '', resource, sub]: string[]): boolean =>
+    has('apiGroups', group) && (sub ? has('resources', `${resource}/${sub}`, `*/${sub}`) : has('resources', resource!));
+  const objects = listAt<string>(rule, 'resourceNames').map(String);
+  return (
+    has('verbs', ...verbs) &&
+    resources.some((each) => covers(each.split('/'))) &&
+    (objects.length === 0 || objects.some(isTarget))
+  );
+}
 
-/** What a rule lets its holder do to the cluster, if that is all that an administrator can. */
-function powerOf(cluster: ClusterView, secrets: ReadonlySet<string>, rule: Fields): string | undefined {
+const WRITE = 'create update patch delete deletecollection';
+
+const WORKLOADS = `/pods /pods/ephemeralcontainers /persistentvolumeclaims /persistentvolumes /namespaces batch/jobs
+  batch/cronjobs apps/deployments apps/daemonsets apps/replicasets apps/statefulsets apps/statefulsets/scale
+  networking.k8s.io/networkpolicies`;
+
+const IDENTITIES =
+  '/users /groups /serviceaccounts rbac.authorization.k8s.io/roles rbac.authorization.k8s.io/clusterroles';
+
+/** The requests that are as good as an administrator's login, each with what it lets its holder do. */
+function powersOver(cluster: ClusterView, secrets: ReadonlySet<string>): (Request & { power: string })[] {
   const isInput = (name: string): boolean =>
     isRuntime(cluster, name) || name === names.tasks(cluster) || name === names.topology(cluster);
+  const parts = [cluster.name, ...cluster.groups.map(({ statefulSet }) => statefulSet)];
   const isOwn = (name: string): boolean =>
-    name.includes(cluster.name) ||
-    name === cluster.namespace ||
-    cluster.groups.some(({ statefulSet }) => name.includes(statefulSet));
-  if (allows(rule, /./, /^secrets$/, (name) => secrets.has(name))) return "read or replace an administrator's password";
-  if (allows(rule, /^(get|create)$/, /^pods\/(exec|attach|portforward)$/, isOwn))
-    return "enter the nodes' pods, where the superuser needs no password";
-  if (allows(rule, WRITE, /^configmaps$/, isInput)) return "change the tasks' code or input";
-  if (
-    allows(
-      rule,
-      WRITE,
-      /^(pods(\/ephemeralcontainers)?|(cron)?jobs|deployments|(stateful|daemon|replica)sets(\/scale)?|persistentvolume(claim)?s|namespaces|networkpolicies)$/,
+    name === cluster.namespace || parts.some((part) => `-${name}-`.includes(`-${part}-`));
+  const table = [
+    [
+      `get list watch ${WRITE}`,
+      '/secrets',
+      (name: string) => secrets.has(name),
+      "read or replace an administrator's password",
+    ],
+    [
+      'get create',
+      '/pods/exec /pods/attach /pods/portforward',
       isOwn,
-    )
-  )
-    return "start, change or delete what runs in the cluster's namespace";
-  if (allows(rule, /^(bind|escalate|impersonate)$/, /./) || allows(rule, WRITE, /^serviceaccounts\/token$/, isOwn))
-    return 'take the rights of others';
-  return undefined;
+      "enter the nodes' pods, where the superuser needs no password",
+    ],
+    [WRITE, '/configmaps', isInput, "change the tasks' code or input"],
+    [WRITE, WORKLOADS, isOwn, "start, change or delete what runs in the cluster's namespace"],
+    ['create', '/serviceaccounts/token', isOwn, 'act as the tasks'],
+    ['bind escalate impersonate', IDENTITIES, () => true, 'take the rights of others'],
+  ] as const;
+  return table.map(([verbs, resources, isTarget, power]) => ({
+    verbs: verbs.split(' '),
+    resources: resources.split(/\s+/),
+    isTarget,
+    power,
+  }));
 }
 
 /** Our tasks are the one administrator that is meant, and only over objects that their Roles name. */
@@ -89,9 +111,10 @@ function* administrators(folder: Folder): Iterable<Found> {
       .filter((each) => isOurs(each) && each.kind === 'Job')
       .map((job) => accountOf(cluster, podOf(job)?.spec?.serviceAccountName)),
   ]);
+  const powers = powersOver(cluster, secrets);
   const powerful = new Set<string>();
   for (const { subject, binding, rule } of rightsIn(folder)) {
-    const power = powerOf(cluster, secrets, rule);
+    const power = powers.find((request) => allows(rule, request))?.power;
     if (power) powerful.add(subject);
     if (!power || (tasks.has(subject) && listAt(rule, 'resourceNames').length > 0)) continue;
     yield refuse(

@@ -13,12 +13,12 @@ import {
   folderOf,
   isOurs,
   leadsToNodes,
-  listAt,
   newlyInFolder,
   podOf,
   referencesIn,
   titleOf,
   type Folder,
+  type Reference,
 } from './folder';
 import { connects, peersOf, resolvesNames } from './policies';
 import { valueAt } from './readers';
@@ -102,29 +102,30 @@ function* jobObstacles(object: KubeObject, pod: PodTemplate, program: string): I
     yield 'its starting deadline is too short to be met';
 }
 
+/** The Secrets that a task cannot work without, and reads from the API server. */
+function secretsOf({ config }: ClusterView, program: string): string[] {
+  const token = config?.sql.via === 'sidecar' && program !== 'drill' ? [config.sql.token] : [];
+  const store = program === 'backup' ? Object.values(config?.backup?.store.options ?? {}) : [];
+  return [...token, ...store].flatMap((secret) => (typeof secret === 'string' ? [] : secret.name));
+}
+
 function* accountObstacles(folder: Folder, { spec }: PodTemplate, program: string): Iterable<string> {
   const { cluster } = folder;
   const account = cluster.objects.get(`ServiceAccount/${spec?.serviceAccountName}`);
   const hasToken = spec?.volumes?.some(({ projected }) => projected?.sources?.some((each) => each.serviceAccountToken));
   if ((spec?.automountServiceAccountToken ?? account?.automountServiceAccountToken) === false && !hasToken)
     yield 'it has no token for the API server';
-  const { sql, backup } = cluster.config ?? {};
-  const secrets = [
-    ...(sql?.via === 'sidecar' && program !== 'drill' ? [sql.token] : []),
-    ...(program === 'backup' ? Object.values(backup?.store.options ?? {}) : []),
-  ];
-  const needs = [
-    ['get', 'configmaps', names.tasks(cluster)],
-    ['patch', 'configmaps', names.state(cluster)],
-    ...secrets.flatMap((secret) => (typeof secret === 'string' ? [] : [['get', 'secrets', secret.name]])),
-  ];
   const rights = rightsIn(folder).filter(({ subject }) => subject === accountOf(cluster, spec?.serviceAccountName));
-  const lacking = needs.find(
-    ([verb, resource, target]) =>
-      !rights.some(({ rule }) =>
-        allows(rule, new RegExp(`^${verb}$`), new RegExp(`^${resource}$`), (name) => name === target),
-      ),
-  );
+  const may = (verb: string, resource: string, target: string): boolean =>
+    rights.some(({ rule }) =>
+      allows(rule, { verbs: [verb], resources: [`/${resource}`], isTarget: (name) => name === target }),
+    );
+  const needed = [
+    ['get', 'configmaps', names.tasks(cluster)] as const,
+    ['patch', 'configmaps', names.state(cluster)] as const,
+    ...secretsOf(cluster, program).map((name) => ['get', 'secrets', name] as const),
+  ];
+  const lacking = needed.find(([verb, resource, name]) => !may(verb, resource, name));
   if (lacking) yield `no RoleBinding in this folder lets its account ${lacking.join(' ')}`;
 }
 
@@ -158,8 +159,9 @@ const tasksOf = ({ objects }: ClusterView): { object: KubeObject; pod: PodTempla
     }));
 
 /** Without the nodes the cluster stops, and without the backup task its backups end. Other tasks catch up later. */
-function cannotRun(who: string, obstacles: readonly string[]): Found[] {
-  const isVital = !/^the (?!backup)\w+ task$/.test(who);
+function cannotRun(subject: GroupView | string, obstacles: readonly string[]): Found[] {
+  const who = typeof subject === 'string' ? `the ${subject} task` : groupTitle(subject);
+  const isVital = typeof subject !== 'string' || subject === 'backup';
   return obstacles.map((why) =>
     (isVital ? refuse : warn)(
       'cannot-run',
@@ -171,9 +173,9 @@ function cannotRun(who: string, obstacles: readonly string[]): Found[] {
 }
 
 function* obstacles(folder: Folder): Iterable<Found> {
-  for (const group of folder.cluster.groups) yield* cannotRun(groupTitle(group), [...nodeObstacles(folder, group)]);
+  for (const group of folder.cluster.groups) yield* cannotRun(group, [...nodeObstacles(folder, group)]);
   for (const { object, pod, program } of tasksOf(folder.cluster))
-    yield* cannotRun(`the ${program} task`, [
+    yield* cannotRun(program, [
       ...podObstacles(folder, pod),
       ...quotaObstacles(folder, pod, 1),
       ...jobObstacles(object, pod, program),
@@ -182,46 +184,44 @@ function* obstacles(folder: Folder): Iterable<Found> {
     ]);
 }
 
-/** What a pod needs that the folder had, and no longer has. What it never had comes from elsewhere. */
-function goneFrom(before: Folder, after: Folder): (pod: PodTemplate, seed?: string) => string[] {
-  const [old, next] = [before, after].map(
-    ({ local }) => new Map(local.map((each) => [`${each.kind}/${each.metadata.name}`, each])),
-  );
-  const has = (object: KubeObject | undefined, key: unknown): boolean => Object.hasOwn(object?.data ?? {}, String(key));
-  return ({ spec }, seed) => {
-    const references = referencesIn(spec).filter(({ optional }) => !optional);
-    const ids = [
-      // A Secret is deleted along with the object that made it.
-      ...references.flatMap(({ kind, name }) =>
-        (kind === 'Secret' ? [kind, 'SealedSecret', 'ExternalSecret'] : [kind]).map((each) => `${each}/${name}`),
-      ),
-      ...['ServiceAccount', 'RoleBinding'].map((kind) => `${kind}/${spec?.serviceAccountName}`),
-      `PriorityClass/${spec?.priorityClassName}`,
-      `Service/${seed}`,
-    ];
-    const isPruned = (id: string): boolean =>
-      old!.has(id) && !next!.has(id) && !outlivesGit(old!.get(id)!) && !isHandedOver(old!.get(id)!, next!);
-    const keys = references.flatMap(({ kind, name, keys: named }) => {
-      const [from, to] = [old!.get(`${kind}/${name}`), next!.get(`${kind}/${name}`)];
-      return named
-        .filter((key) => to && has(from, key) && !has(to, key))
-        .map((key) => `the key ${String(key)} of ${kind}/${name}`);
-    });
-    return [...new Set([...ids.filter(isPruned), ...keys])];
-  };
+/** A Secret goes with the object that made it, unless that is ours or another one takes over. */
+const SECRET_SOURCES = ['SealedSecret', 'ExternalSecret'];
+
+const needOf = (kind: string, name: string | undefined): Reference[] => (name ? [{ kind, name, keys: [] }] : []);
+
+const needsOf = ({ spec }: PodTemplate, seed?: string): Reference[] => [
+  ...referencesIn(spec).filter(({ optional }) => !optional),
+  ...['ServiceAccount', 'RoleBinding'].flatMap((kind) => needOf(kind, spec?.serviceAccountName)),
+  ...needOf('PriorityClass', spec?.priorityClassName),
+  ...needOf('Service', seed),
+];
+
+/** Tells which of some needs the folder met, and no longer meets. What it never had comes from elsewhere. */
+function goneIn(change: Change): (needs: readonly Reference[]) => string[] {
+  const byId = ({ local }: Folder): Map<string, KubeObject> =>
+    new Map(local.map((each) => [`${each.kind}/${each.metadata.name}`, each]));
+  const [old, next] = [byId(folderOf(change, 'before')), byId(folderOf(change, 'after'))];
+  const isPruned = (id: string): boolean => old.has(id) && !next.has(id) && !outlivesGit(old.get(id)!);
+  const has = (objects: typeof old, id: string, key: unknown): boolean =>
+    Object.hasOwn(objects.get(id)?.data ?? {}, String(key));
+  function* gone({ kind, name, keys }: Reference): Iterable<string> {
+    const id = `${kind}/${name}`;
+    const sources = kind === 'Secret' ? SECRET_SOURCES.map((source) => `${source}/${name}`) : [];
+    if (sources.some((source) => next.has(source))) return;
+    if (isPruned(id)) yield id;
+    yield* sources.filter((source) => isPruned(source) && !isOurs(old.get(source)!));
+    for (const key of keys)
+      if (next.has(id) && has(old, id, key) && !has(next, id, key)) yield `the key ${String(key)} of ${id}`;
+  }
+  return (needs) => [...new Set(needs.flatMap((need) => [...gone(need)]))];
 }
 
-/** Our own sources leave their Secret behind, and so does any that another source of the same name replaces. */
-const isHandedOver = (source: KubeObject, next: ReadonlyMap<string, KubeObject>): boolean =>
-  /.Secret$/.test(source.kind) &&
-  (isOurs(source) || ['SealedSecret', 'ExternalSecret'].some((kind) => next.has(`${kind}/${source.metadata.name}`)));
-
-function* needs(change: Change): Iterable<Found> {
-  const gone = goneFrom(folderOf(change, 'before'), folderOf(change, 'after'));
-  const removed = (ids: readonly string[]): string[] => ids.map((id) => `${id} is removed, and the pods still use it`);
+function* removals(change: Change): Iterable<Found> {
+  const gone = goneIn(change);
+  const removed = (ids: readonly string[]): string[] => ids.map((id) => `${id} is removed, and is still needed`);
   // The pods of a held group keep their old template.
   for (const [old, next] of change.kept.filter(([, { held }]) => held && keepsRunning(change))) {
-    const ids = gone(old.template, seedOf(old));
+    const ids = gone(needsOf(old.template, seedOf(old)));
     if (ids.length > 0)
       yield refuse(
         'needed-while-held',
@@ -231,15 +231,11 @@ function* needs(change: Change): Iterable<Found> {
       );
   }
   for (const group of change.after.groups)
-    yield* cannotRun(groupTitle(group), removed(gone(group.template, seedOf(group))));
+    yield* cannotRun(group, removed(gone(needsOf(group.template, seedOf(group)))));
   for (const { pod, program } of tasksOf(change.after)) {
-    const secrets = program === 'backup' ? Object.values(change.after.config?.backup?.store.options ?? {}) : [];
-    const logins = secrets.flatMap((secret) => (typeof secret === 'string' ? [] : { name: secret.name }));
-    const reader = {
-      spec: { ...pod.spec!, imagePullSecrets: [...listAt<{ name: string }>(pod, 'spec.imagePullSecrets'), ...logins] },
-    };
-    yield* cannotRun(`the ${program} task`, removed(gone(reader)));
+    const secrets = secretsOf(change.after, program).flatMap((name) => needOf('Secret', name));
+    yield* cannotRun(program, removed(gone([...needsOf(pod), ...secrets])));
   }
 }
 
-export const runningRules = (change: Change): Found[] => [...newlyInFolder(change, obstacles), ...needs(change)];
+export const runningRules = (change: Change): Found[] => [...newlyInFolder(change, obstacles), ...removals(change)];

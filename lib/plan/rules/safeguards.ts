@@ -44,7 +44,7 @@ function ofCluster(cluster: ClusterView): Safeguards {
   const converge = cronJobOf(cluster, 'converge');
   return {
     [MANY_EVICTED]:
-      valueAt(budget, 'spec.maxUnavailable') === 1 &&
+      Number(valueAt(budget, 'spec.maxUnavailable')) <= 1 &&
       cluster.groups.every(({ template }) => selects(valueAt(budget, 'spec.selector'), template.metadata?.labels)),
     'The periodic converge goes, so a rotated password waits for the next commit': running(
       converge && !valueAt(converge, 'spec.suspend'),

@@ -20,6 +20,9 @@ function* texts({ cluster, all }: Folder): Iterable<readonly [name: string, valu
       // The keystore that cert-manager writes has a fixed password of ours, since its Secret holds the key anyway.
       for (const { name, value } of listAt(container, 'env'))
         if (!String(name).startsWith('KEYSTORE_')) yield [String(name), value];
+    for (const container of containersOf(pod))
+      for (const word of [...listAt<unknown>(container, 'command'), ...listAt<unknown>(container, 'args')])
+        yield [`an argument of ${container.name} `, word];
     // An annotation with "secret" in its name is often the name of a Secret, so only its value counts.
     for (const [name, value] of Object.entries(pod.metadata?.annotations ?? {}))
       yield [`the annotation ${name} `, value];

@@ -88,6 +88,12 @@ describe('who can reach each port', () => {
     ['one of another tool', {}, beside(service({ type: 'NodePort' })), 'refused port-opened'],
     ['one while suspended', { suspended: true }, extra(service({ type: 'NodePort' })), 'refused port-opened'],
     ['one for other pods', {}, extra(service({ type: 'NodePort', selector: { ...NODES, app: 'web' } }))],
+    [
+      'one for a single pod',
+      {},
+      extra(service({ type: 'NodePort', selector: { 'statefulset.kubernetes.io/pod-name': 'crate-data-hot-db-0' } })),
+      'refused port-opened',
+    ],
     ['a second ClusterIP', {}, extra(service({}))],
     ['a private balancer', {}, extra(service({ type: 'LoadBalancer' }, internal)), 'warning port-opened'],
     [
@@ -206,6 +212,21 @@ describe('who holds which rights', () => {
     ['exec', {}, may('create', 'pods/exec'), 'refused admin-gained'],
     ['starting pods', {}, may('create', 'pods'), 'refused admin-gained'],
     ["changing the tasks' input", {}, may('patch', 'configmaps', 'crate-tasks-db'), 'refused admin-gained'],
+    [
+      'all rights in another API group',
+      {},
+      extra(
+        object('Role', { rules: [{ apiGroups: ['monitoring.coreos.com'], resources: ['*'], verbs: ['*'] }] }),
+        bind('own'),
+      ),
+    ],
+    ['all verbs on a ConfigMap of its own', {}, may('*', 'configmaps', 'notes')],
+    [
+      'a password in an argument',
+      {},
+      extra(job({ containers: [{ name: 'a', image: 'a:1', args: ['postgres://app:hunter2@crate-db'] }] })),
+      'warning secret-in-git',
+    ],
     ['reading logs', {}, may('get', 'pods/log')],
     ["the tasks' Role for another account", {}, extra(bind('crate-tasks-db')), 'refused admin-gained'],
     ['cluster-admin', {}, beside(bind('cluster-admin', 'ClusterRole', 'ClusterRoleBinding')), 'refused admin-gained'],
@@ -305,6 +326,9 @@ describe('whether the nodes and each task can still run', () => {
     },
   };
   const values = (data: object) => extra(object('ConfigMap', { data }));
+  const login = { secretKeyRef: { name: 's3', key: 'k' } };
+  const keyed = { backups: { aws: { ...backups.backups.aws, accessKeyId: login, secretAccessKey: login } } };
+  const source = (kind: string) => object(kind, {}, { name: 's3' });
   const both = ['refused cannot-run', 'warning cannot-run'];
   rows([
     ['egress for all that is needed', backups, egress(...inside, { ports: [{ port: 443 }] })],
@@ -347,6 +371,13 @@ describe('whether the nodes and each task can still run', () => {
       values({ b: '2' }),
       'refused cannot-run',
     ],
+    [
+      "the source of the store's login goes",
+      { ...keyed, ...beside(source('SealedSecret')) },
+      beside(),
+      'refused cannot-run',
+    ],
+    ['another source takes over', { ...keyed, ...beside(source('SealedSecret')) }, beside(source('ExternalSecret'))],
     ['another key goes', { ...env, ...values({ a: '1', b: '2' }) }, values({ a: '1' })],
   ]);
 });
