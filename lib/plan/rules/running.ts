@@ -13,7 +13,6 @@ import {
   folderOf,
   isOurs,
   leadsToNodes,
-  newlyInFolder,
   podOf,
   referencesIn,
   titleOf,
@@ -158,30 +157,26 @@ const tasksOf = ({ objects }: ClusterView): { object: KubeObject; pod: PodTempla
       program: object.metadata.name.split('-')[1]!.replace('sql', 'schedule'),
     }));
 
-/** Without the nodes the cluster stops, and without the backup task its backups end. Other tasks catch up later. */
-function cannotRun(subject: GroupView | string, obstacles: readonly string[]): Found[] {
-  const who = typeof subject === 'string' ? `the ${subject} task` : groupTitle(subject);
-  const isVital = typeof subject !== 'string' || subject === 'backup';
-  return obstacles.map((why) =>
-    (isVital ? refuse : warn)(
-      'cannot-run',
-      [who, why],
-      `This stops ${who} from working: ${why}.`,
-      'Undo that, unless something outside this folder makes up for it.',
-    ),
-  );
-}
-
-function* obstacles(folder: Folder): Iterable<Found> {
-  for (const group of folder.cluster.groups) yield* cannotRun(group, [...nodeObstacles(folder, group)]);
+/** Why each group and each task could not work. A Job and its CronJob are one task. */
+function obstaclesIn(folder: Folder, gone: Gone = () => []): Map<string, Set<string>> {
+  const found = new Map<string, Set<string>>();
+  const add = (who: string, needs: Reference[], ...lists: Iterable<string>[]): void => {
+    const removed = gone(needs).map((id) => `${id} is removed, and is still needed`);
+    found.set(who, new Set([found.get(who) ?? [], removed, ...lists].flatMap((each) => [...each])));
+  };
+  for (const group of folder.cluster.groups)
+    add(groupTitle(group), needsOf(group.template, seedOf(group)), nodeObstacles(folder, group));
   for (const { object, pod, program } of tasksOf(folder.cluster))
-    yield* cannotRun(program, [
-      ...podObstacles(folder, pod),
-      ...quotaObstacles(folder, pod, 1),
-      ...jobObstacles(object, pod, program),
-      ...accountObstacles(folder, pod, program),
-      ...networkObstacles(folder, pod, program),
-    ]);
+    add(
+      `the ${program} task`,
+      [...needsOf(pod), ...secretsOf(folder.cluster, program).flatMap((name) => needOf('Secret', name))],
+      podObstacles(folder, pod),
+      quotaObstacles(folder, pod, 1),
+      jobObstacles(object, pod, program),
+      accountObstacles(folder, pod, program),
+      networkObstacles(folder, pod, program),
+    );
+  return found;
 }
 
 /** A Secret goes with the object that made it, unless that is ours or another one takes over. */
@@ -197,7 +192,9 @@ const needsOf = ({ spec }: PodTemplate, seed?: string): Reference[] => [
 ];
 
 /** Tells which of some needs the folder met, and no longer meets. What it never had comes from elsewhere. */
-function goneIn(change: Change): (needs: readonly Reference[]) => string[] {
+type Gone = (needs: readonly Reference[]) => string[];
+
+function goneIn(change: Change): Gone {
   const byId = ({ local }: Folder): Map<string, KubeObject> =>
     new Map(local.map((each) => [`${each.kind}/${each.metadata.name}`, each]));
   const [old, next] = [byId(folderOf(change, 'before')), byId(folderOf(change, 'after'))];
@@ -216,10 +213,8 @@ function goneIn(change: Change): (needs: readonly Reference[]) => string[] {
   return (needs) => [...new Set(needs.flatMap((need) => [...gone(need)]))];
 }
 
-function* removals(change: Change): Iterable<Found> {
-  const gone = goneIn(change);
-  const removed = (ids: readonly string[]): string[] => ids.map((id) => `${id} is removed, and is still needed`);
-  // The pods of a held group keep their old template.
+/** The pods of a held group keep their old template. */
+function* heldNeeds(change: Change, gone: Gone): Iterable<Found> {
   for (const [old, next] of change.kept.filter(([, { held }]) => held && keepsRunning(change))) {
     const ids = gone(needsOf(old.template, seedOf(old)));
     if (ids.length > 0)
@@ -230,12 +225,22 @@ function* removals(change: Change): Iterable<Found> {
         'Leave this change out while a group is held. With several data groups, make it with suspended: true and no hold, and then resume.',
       );
   }
-  for (const group of change.after.groups)
-    yield* cannotRun(group, removed(gone(needsOf(group.template, seedOf(group)))));
-  for (const { pod, program } of tasksOf(change.after)) {
-    const secrets = secretsOf(change.after, program).flatMap((name) => needOf('Secret', name));
-    yield* cannotRun(program, removed(gone([...needsOf(pod), ...secrets])));
-  }
 }
 
-export const runningRules = (change: Change): Found[] => [...newlyInFolder(change, obstacles), ...removals(change)];
+export function* runningRules(change: Change): Iterable<Found> {
+  const gone = goneIn(change);
+  yield* heldNeeds(change, gone);
+  // Without the nodes the cluster stops, and without the backup task its backups end. Other tasks catch up later.
+  const vital = [...change.after.groups.map(groupTitle), 'the backup task'];
+  let old: ReturnType<typeof obstaclesIn> | undefined;
+  for (const [who, all] of obstaclesIn(folderOf(change, 'after'), gone)) {
+    const reasons = [...all].filter((why) => !(old ??= obstaclesIn(folderOf(change, 'before'))).get(who)?.has(why));
+    if (reasons.length > 0)
+      yield (vital.includes(who) ? refuse : warn)(
+        'cannot-run',
+        [who, reasons],
+        `This stops ${who} from working: ${reasons.join('; ')}.`,
+        'Undo that, unless something outside this folder makes up for it.',
+      );
+  }
+}
