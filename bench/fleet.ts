@@ -38,7 +38,11 @@ export function writeApp(file: string, count: number, spec: object, ending: stri
 /** Helm's best case: our own output, with only the name left to fill in. It validates nothing and computes no hash. */
 export function writeChart(folder: string, count: number, spec: object): void {
   const name = 'name-to-fill-in';
-  const text = execFileSync('node', [CLI, 'render', '-'], { input: clusterFile(name, spec), encoding: 'utf8' });
+  const text = execFileSync('node', [CLI, 'render', '-'], {
+    input: clusterFile(name, spec),
+    encoding: 'utf8',
+    stdio: 'pipe',
+  });
   const body = text.replaceAll('{{', '{{ "{{" }}').replaceAll(name, 'db{{ $i }}');
   mkdirSync(join(folder, 'templates'), { recursive: true });
   writeFileSync(join(folder, 'Chart.yaml'), 'apiVersion: v2\nname: fleet\nversion: 1.0.0\n');

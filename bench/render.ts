@@ -1,7 +1,7 @@
-// Whole processes beside helm: `npm run bench:render [-- SIZE…]`. It needs helm and GNU time.
+// Whole processes beside helm: `npm run bench:render [-- SIZE…]`. It needs helm, Git and GNU time.
 // BASELINE may name the build/cli.js of an earlier release, whose render is then measured too.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { CLI, specFor, writeApp, writeChart, writeFiles } from './fleet';
@@ -28,6 +28,7 @@ const COMMANDS: Readonly<Record<string, readonly string[]>> = {
   render: ['node', CLI, 'render', 'files'],
   ...(baseline && { 'render, baseline': ['node', baseline, 'render', 'files'] }),
   'render -o': ['node', CLI, 'render', 'files', '-o', 'fresh'],
+  'render -o in Git, one changed': ['node', CLI, 'render', 'edited', '-o', 'git/rendered'],
   'render --check': ['node', CLI, 'render', 'files', '-o', 'before', '--check'],
   'plan, all changed': ['node', CLI, 'plan', 'after', '--against', 'before'],
 };
@@ -48,7 +49,12 @@ function measure(command: readonly string[], cwd: string): Sample {
   // With this variable, every start of Node parses a bundle of certificates.
   const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
   const started = performance.now();
-  execFileSync('time', ['-f', '%M', '-o', 'peak', ...command], { cwd, env, stdio: ['ignore', 'ignore', 'inherit'] });
+  execFileSync('time', ['-f', '%M', '-o', 'peak', ...command], {
+    cwd,
+    env,
+    maxBuffer: Infinity,
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
   return { ms: performance.now() - started, mib: Number(readFileSync(join(cwd, 'peak'), 'utf8')) / 1024 };
 }
 
@@ -60,8 +66,18 @@ function compare(count: number, sidecar: object): Record<string, Sample> {
   writeApp(join(cwd, 'synth.js'), count, specFor(sidecar), 'app.synth()');
   writeApp(join(cwd, 'render-app.js'), count, specFor(sidecar), "renderApp(app, { output: 'fresh' })");
   writeChart(join(cwd, 'chart'), count, specFor(sidecar));
-  execFileSync('node', [CLI, 'render', 'files', '-o', 'before'], { cwd });
-  execFileSync('node', [CLI, 'render', 'grown', '-o', 'after'], { cwd });
+  execFileSync('node', [CLI, 'render', 'files', '-o', 'before'], { cwd, stdio: 'ignore' });
+  execFileSync('node', [CLI, 'render', 'grown', '-o', 'after'], { cwd, stdio: 'ignore' });
+  writeFiles(join(cwd, 'edited'), count, specFor(sidecar));
+  cpSync(join(cwd, 'grown/db0.yaml'), join(cwd, 'edited/db0.yaml'));
+  cpSync(join(cwd, 'before'), join(cwd, 'git/rendered'), { recursive: true });
+  const identity = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com'];
+  for (const args of [
+    ['init', '--initial-branch=main'],
+    ['add', '.'],
+    ['commit', '--message=Start'],
+  ])
+    execFileSync('git', [...identity, ...args], { cwd: join(cwd, 'git'), stdio: 'ignore' });
   const samples = new Map(Object.keys(COMMANDS).map((name) => [name, [] as Sample[]]));
   for (let round = 0; round < runsOf('helm', count); round++)
     for (const [name, taken] of samples) if (round < runsOf(name, count)) taken.push(measure(COMMANDS[name]!, cwd));

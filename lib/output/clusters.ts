@@ -59,16 +59,16 @@ export class ClusterFolder {
   /** Objects for a place that has some already are put after those. */
   add(place: Place, objects: readonly KubeObject[]): void {
     const folder = folderOf(this.path, place);
-    if (this.split) {
-      const isTaken = (name: string): boolean => this.files.has(join(folder, name));
-      for (const [name, object] of partsOf(objects, place.namespace, isTaken))
-        this.files.set(join(folder, name), outputFile(join(folder, name), PART_HEADER, [object]));
-      return;
-    }
-    const file = outputFile(join(folder, MANIFESTS), this.header, objects);
-    const earlier = this.files.get(file.name);
-    const chunks = earlier ? [...earlier.chunks, ...file.chunks.slice(1)] : file.chunks;
-    this.files.set(file.name, { ...file, chunks, objects: [...(earlier?.objects ?? []), ...objects] });
+    const isNew = !existsSync(join(this.path, folder));
+    const put = (name: string, header: Buffer, content: readonly KubeObject[]): void => {
+      const [file, earlier] = [outputFile(name, header, content), this.files.get(name)];
+      const chunks = earlier ? [...earlier.chunks, ...file.chunks.slice(1)] : file.chunks;
+      this.files.set(name, { name, chunks, objects: isNew ? [...(earlier?.objects ?? []), ...content] : undefined });
+    };
+    if (!this.split) return put(join(folder, MANIFESTS), this.header, objects);
+    const isTaken = (name: string): boolean => this.files.has(join(folder, name));
+    for (const [name, object] of partsOf(objects, place.namespace, isTaken))
+      put(join(folder, name), PART_HEADER, [object]);
   }
 
   folder(): Folder {
@@ -79,7 +79,7 @@ export class ClusterFolder {
     // One environment's folder may be rendered alone, and is then covered by the file above it.
     const isMarked =
       this.split && !isTheirs && !isMarkedSplit(join(path, '..')) && (this.files.size > 0 || existsSync(attributes));
-    const mark = { name: ATTRIBUTES.name, chunks: [PART_HEADER, Buffer.from(ATTRIBUTES.text)], objects: [] };
+    const mark = { name: ATTRIBUTES.name, chunks: [PART_HEADER, Buffer.from(ATTRIBUTES.text)] };
     return {
       path,
       files: [...(isMarked ? [mark] : []), ...this.files.values()],

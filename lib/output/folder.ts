@@ -11,7 +11,8 @@ export interface OutputFile {
   readonly name: string;
   /** Its text. The first piece is the header, by which a later render knows it. */
   readonly chunks: readonly Buffer[];
-  readonly objects: readonly KubeObject[];
+  /** Kept for a new cluster, so that its review need not parse the text. */
+  readonly objects?: readonly KubeObject[];
 }
 
 export interface Folder {
@@ -34,7 +35,6 @@ export type Difference = { readonly folder: Folder; readonly path: string } & (
 export const outputFile = (name: string, header: Buffer, objects: readonly KubeObject[]): OutputFile => ({
   name,
   chunks: [header, ...toYamlStream(objects)],
-  objects,
 });
 
 export const contentOf = ({ chunks }: OutputFile): Buffer => Buffer.concat(chunks);

@@ -16,7 +16,7 @@ export interface Home {
 }
 
 /** Whether a file has the name of one that every cluster's folder has, in one layout or the other. */
-export const isClusterFile = (path: string): boolean =>
+const isClusterFile = (path: string): boolean =>
   basename(path) === MANIFESTS || basename(path).startsWith('configmap-crate-tasks-');
 
 /**

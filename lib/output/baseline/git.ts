@@ -129,6 +129,23 @@ export class Repository {
     });
   }
 
+  /** The paths of a commit's YAML files that have all of these words. */
+  manifestsWith(commit: string, words: readonly string[]): Set<string> {
+    const patterns = words.flatMap((word) => ['-e', word]);
+    const found = this.records([
+      'grep',
+      '-lzF',
+      '--no-color',
+      '--all-match',
+      ...patterns,
+      commit,
+      '--',
+      '*.yaml',
+      '*.yml',
+    ]);
+    return new Set(found.map((each) => each.slice(commit.length + 1)));
+  }
+
   /** What a path of a commit leads to. Its type is `tree`, `blob`, `symlink` for a link out of the commit, or another word. */
   follow(commit: string, path: string): { readonly type: string; readonly id?: string } {
     const answer = this.run(['cat-file', '--batch-check', '--follow-symlinks'], `${commit}:${path}\n`)!.toString();

@@ -1,6 +1,6 @@
 /** Chooses what a rendered folder is judged against: the merge base in Git, or the folder itself where Git has none. */
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { isWithin, mayHoldClusters, realPath } from '../../base/files';
 import { isOutput } from '../../kube/marks';
 import type { PlanOptions } from '../../plan/types';
@@ -73,10 +73,10 @@ function inGit(repository: Repository, disk: DiskTree, next: Tree, ref: string |
     const [file = 'manifests.yaml'] = next.names;
     if (repository.ignored([realPath(join(disk.folder, file))]))
       return { tree: disk, isSelf: true, doubt: ignores(disk.folder), outside: 'ignored' };
-    const namesake = commit && namesakeOf(repository, commit, next.names);
+    const namesake = commit && namesakeOf(repository, commit, next);
     if (namesake)
       notes.push(
-        `${real} is new, and is not judged against ${namesake}, which has a cluster of the same name. If that is the same database, delete ${dirname(dirname(namesake))} in this change.`,
+        `${real} is new, and is not judged against ${namesake}, which has a cluster of the same name. If that is the same database, delete the old folder in this change.`,
       );
   }
   const tops = [real, ...(move?.from ?? [])];

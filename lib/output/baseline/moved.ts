@@ -2,11 +2,11 @@
 import { posix, sep } from 'node:path';
 import { isManifestName } from '../../base/files';
 import { isOutput } from '../../kube/marks';
-import { clusterOf } from '../../kube/names';
+import { clusterOf, MANAGER } from '../../kube/names';
 import type { KubeObject } from '../../kube/object';
 import { environmentOf } from '../../spec/environment';
-import { isClusterFile } from '../neighbours';
 import { documentsOf, objectsIn, withoutConflicts } from '../rendered';
+import type { Tree } from '../tree';
 import { isPlainFile, isReviewed } from './commit-tree';
 import type { Entry, Repository } from './git';
 
@@ -23,24 +23,24 @@ interface Former {
   readonly top: string;
 }
 
-function statefulSetIn(file: string, bytes: Buffer): KubeObject | undefined {
+function statefulSetsIn(bytes: Buffer): KubeObject[] {
   try {
-    for (const text of documentsOf(withoutConflicts(bytes).toString()).filter((each) => each.includes('StatefulSet')))
-      for (const object of objectsIn(file, text) as Iterable<KubeObject>)
-        if (clusterOf(object) && object.kind === 'StatefulSet') return object;
+    return documentsOf(withoutConflicts(bytes).toString())
+      .filter((text) => /kind"?: "?StatefulSet/.test(text))
+      .flatMap((text) => [...objectsIn('', text)] as KubeObject[])
+      .filter((object) => clusterOf(object) && object.kind === 'StatefulSet');
   } catch {
     // A template that has our labels was never applied as it stands.
+    return [];
   }
-  return undefined;
 }
 
 function formerFolders(git: Repository, deleted: readonly Entry[], now: string): Former[] {
   const manifests = deleted.filter(({ path }) => isManifestName(path));
   const found = new Map<string, Former>();
   for (const [i, bytes] of git.contents(manifests).entries()) {
-    const file = manifests[i]!.path;
-    const path = folderOf(file);
-    const nodes = found.has(path) ? undefined : statefulSetIn(file, bytes);
+    const path = folderOf(manifests[i]!.path);
+    const [nodes] = found.has(path) ? [] : statefulSetsIn(bytes);
     if (!nodes) continue;
     // cdk8s synth puts its files at the top, and render in [<environment>/]<namespace>/<name>/.
     const above = folderOf(folderOf(path));
@@ -113,10 +113,14 @@ export function movedInto(
   return { from, files };
 }
 
-/** A folder of the commit, other than `now`, that has a cluster with the namespace and name of one among `next`. */
-export function namesakeOf(git: Repository, commit: string, next: Iterable<string>): string | undefined {
-  const clusterAt = (folder: string): string => folder.split('/').slice(-2).join('/');
-  const clusters = new Set([...foldersOf(next)].map(clusterAt));
-  const folders = foldersOf(git.list(commit).flatMap(({ path }) => (isClusterFile(path) ? path : [])));
-  return [...folders].find((folder) => folder.includes('/') && clusters.has(clusterAt(folder)));
+const clustersIn = (bytes: Buffer): string[] =>
+  statefulSetsIn(bytes).map((object) => JSON.stringify([clusterOf(object), environmentOf(object.metadata)]));
+
+/** A file of the commit that has one of the clusters of `next`. */
+export function namesakeOf(git: Repository, commit: string, next: Tree): string | undefined {
+  const paths = git.manifestsWith(commit, ['StatefulSet', MANAGER]);
+  if (paths.size === 0) return undefined;
+  const clusters = new Set([...next.names].flatMap((name) => clustersIn(next.read(name))));
+  const files = git.list(commit).filter(({ path }) => paths.has(path));
+  return files[git.contents(files).findIndex((bytes) => clustersIn(bytes).some((each) => clusters.has(each)))]?.path;
 }

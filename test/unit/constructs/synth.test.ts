@@ -84,8 +84,10 @@ test('a cluster that stays accepts the removal of another, even of another envir
 test('app.synth() with a file for each object, into a renamed folder, is judged too', async () => {
   const layout = 'yamlOutputType: YamlOutputType.FILE_PER_RESOURCE';
   const repo = await merged({ db: props() }, 'app.synth()', layout);
-  repo.remove('dist');
-  const { code, stderr } = await node(program(repo, { db: props('6.3.7') }, 'app.synth()', `${layout}, outdir: 'new'`));
+  program(repo, { db: props('6.3.7') }, 'app.synth()', `${layout}, outdir: 'new'`);
+  expect((await node(repo)).stderr).toMatch(/^note: new is new, and is not judged against dist.StatefulSet/);
+  for (const folder of ['dist', 'new']) repo.remove(folder);
+  const { code, stderr } = await node(repo);
   expect([code, refusedIn(stderr), repo.tree('new')]).toEqual([1, [expect.stringMatching(/^downgrade/)], {}]);
 });
 
