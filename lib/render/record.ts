@@ -3,7 +3,7 @@
  * fields changed, and what the objects would be without a patch.
  */
 import type { TaskConfig } from '../../sidecar/shared/contract';
-import { isMap, own } from '../base/json';
+import { isMap, own, same } from '../base/json';
 import { redacted, withoutSecrets } from '../base/secrets';
 import { loadDocuments } from '../base/yaml/load';
 import { toYaml } from '../base/yaml/write';
@@ -36,23 +36,27 @@ function sorted(value: unknown): unknown {
   );
 }
 
-/** Each value as it was written, since a parsed one may have another unit. Keys are sorted, and secrets hidden. */
-function recorded(parsed: unknown, given: unknown, key = ''): unknown {
-  if (parsed === IGNORED || parsed === undefined) return undefined;
-  // A cdk8s Size or Cpu has no spelling of its own, and has to give the same record as its text.
+/** A single value in its normal form, unless that would not parse to the same again: it has another type, unit or quoting. */
+function spelling(parsed: unknown, given: unknown, key: string): unknown {
   if (typeof parsed === 'number' && /^cpus?$/.test(key)) return formatCpu(parsed);
   if (typeof parsed === 'number' && /^(memory|heap|size|growTo)$/.test(key)) return formatSize(parsed);
+  if (typeof parsed === 'number') return parsed === Number(given) ? parsed : given;
+  return typeof parsed === 'object' || String(given).startsWith("'") ? given : parsed;
+}
+
+/** Two spellings of a file give one record. Keys are sorted, and secrets hidden. */
+function recorded(parsed: unknown, given: unknown, key = ''): unknown {
+  if (parsed === IGNORED || parsed === undefined) return undefined;
+  if (/^(labels|annotations)$/.test(key) && same(parsed, {})) return undefined;
+  if (FREE_FORM.test(key) && typeof parsed === 'object') return sorted(redacted(parsed));
   if (Array.isArray(parsed) && Array.isArray(given)) return parsed.map((item, i) => recorded(item, given[i]));
+  if (isMap(parsed) && isMap(given)) {
+    const keys = Object.keys(parsed).sort();
+    return Object.fromEntries(keys.map((name) => [name, recorded(parsed[name], own(given, name), name)]));
+  }
+  const value = spelling(parsed, given, key);
   // A name is public anyway, as that of a user or an object.
-  if (!isMap(parsed) || !isMap(given))
-    return typeof given === 'string' && key !== 'name' ? withoutSecrets(given) : given;
-  const fields = Object.keys(parsed)
-    .sort()
-    .map((name) => {
-      const value = parsed[name];
-      return [name, FREE_FORM.test(name) ? sorted(redacted(value)) : recorded(value, own(given, name), name)];
-    });
-  return Object.fromEntries(fields);
+  return typeof value === 'string' && key !== 'name' ? withoutSecrets(value) : value;
 }
 
 /** It leaves out what the render holds as it was written: the SQL and the extra objects. */

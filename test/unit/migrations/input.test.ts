@@ -126,6 +126,7 @@ describe('the fields', () => {
     expect(ids(changed)).toEqual([
       'ConfigMap/crate-tasks-db',
       'ConfigMap/crate-runtime-db.schedule',
+      'ConfigMap/crate-file-db',
       expect.stringMatching(/^Job\/crate-converge/),
       'CronJob/crate-sql-hourly-db',
     ]);

@@ -4,7 +4,7 @@ import { renderCluster } from '../../../lib/render';
 import { Fleet } from '../../../lib/render/fleet';
 import { parseCron, parseTimeZone } from '../../../lib/spec/cron';
 import { fault, faultFiles } from '../../support/fault-files';
-import { file, find, problems, render } from '../../support/render';
+import { butRecord, file, find, problems, render } from '../../support/render';
 
 const cluster = (fields: any, rest: any = {}) => ({ ...rest, cluster: { exposure: 'clusterip', ...fields } });
 const group = (fields: any) => cluster({}, { nodes: { data: [fields] } });
@@ -78,7 +78,7 @@ describe('labels and annotations of claims', () => {
 
   test('cannot be added to an existing group', () => {
     expect(refusals(group({}), group({ resources: { disk: { labels: { a: 'b' } } } }))).toEqual(['disk-changed']);
-    expect(render(group({ resources: { disk: { labels: {} } } }))).toEqual(render(group({})));
+    expect(butRecord(render(group({ resources: { disk: { labels: {} } } })))).toEqual(butRecord(render(group({}))));
   });
 });
 

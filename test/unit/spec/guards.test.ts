@@ -73,9 +73,11 @@ describe('annotations that steer Argo CD or Flux', () => {
   const SYNC = 'argocd.argoproj.io/sync-options';
   const PRUNE = 'kustomize.toolkit.fluxcd.io/prune';
 
-  /** The objects, without the text of render's warnings, which names what was left out. */
+  /** The objects, without render's warnings and the recorded file, which name what was left out. */
   const steeringOf = (objects: unknown) =>
-    JSON.stringify(objects, (key, value) => (key === 'cloud.crate.io/warnings' ? undefined : value));
+    JSON.stringify(objects, (key, value) =>
+      ['cloud.crate.io/warnings', 'cluster.yaml'].includes(key) ? undefined : value,
+    );
 
   test('no object becomes a hook', () => {
     const file = fault('hook-annotation-spreads');
