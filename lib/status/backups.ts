@@ -1,9 +1,9 @@
 /** What `status` says of the backups, and of a blank cluster that its store holds back. */
 import { explain, explainSteps } from '../../sidecar/shared/reasons/words';
 import { someOf } from '../base/text';
-import type { Note } from './notes';
-import type { Observation } from './observe';
-import { currentConverge, reasonsOf } from './records';
+import type { Note } from './findings';
+import { currentConverge, type Observation } from './observe';
+import { reasonsOf } from './records';
 
 export interface Hold {
   readonly id: 'backups-found' | 'store-unknown';

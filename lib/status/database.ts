@@ -1,7 +1,6 @@
 /** What status asks CrateDB. */
 import { absences, type Absence } from '../../sidecar/shared/away';
-import { isReady, ordinalOf, setNameOf, type Pod } from '../kube/reader';
-import type { Observation } from './observe';
+import { isReady, type Pod } from '../kube/reader';
 import type { Reader } from './reader';
 
 /** Sizes are in bytes. */
@@ -73,14 +72,3 @@ export async function askDatabase(reader: Reader, pods: readonly Pod[]): Promise
     return (cause as Error).message;
   }
 }
-
-export function nodeNameOf({ config }: Observation, pod: Pod): string {
-  const group = config?.groups.find(({ statefulSet }) => statefulSet === setNameOf(pod));
-  return group ? `${group.nodePrefix}${ordinalOf(pod)}` : pod.metadata.name;
-}
-
-/** What CrateDB says of a pod's node, if that is in the cluster. */
-export const nodeOf = (seen: Observation, pod: Pod): NodeFacts | undefined =>
-  typeof seen.database === 'string'
-    ? undefined
-    : seen.database.nodes.find(({ name }) => name === nodeNameOf(seen, pod));

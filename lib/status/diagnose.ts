@@ -14,31 +14,11 @@ import {
   type StatefulSet,
 } from '../kube/reader';
 import { fullDisks } from './disks';
+import type { Diagnosis } from './findings';
 import { jobResult, lingeringJob } from './jobs';
-import type { Observation } from './observe';
-import { currentConverge, reasonsOf } from './records';
+import { namesOf, currentConverge, type Observation } from './observe';
+import { reasonsOf } from './records';
 import { rolloutFaults } from './rollout';
-
-export interface Diagnosis {
-  readonly id:
-    | 'no-quorum'
-    | 'blank-disks'
-    | 'unbound-claim'
-    | 'missing-secret'
-    | 'bad-setting'
-    | 'crash'
-    | 'stale-pod'
-    | 'disk-full'
-    | 'cannot-start'
-    | 'missing-shards'
-    | 'upgrade-refused'
-    | 'upgrade-unapproved'
-    | 'task-failed';
-  readonly cause: string;
-  readonly next: string;
-}
-
-const list = (pods: readonly Pod[]): string => pods.map((pod) => pod.metadata.name).join(', ');
 
 function* claims({ claims: all, events, namespace }: Observation): Iterable<Diagnosis> {
   for (const { metadata, spec } of all.filter((claim) => claim.status.phase !== 'Bound')) {
@@ -158,7 +138,7 @@ function* quorum({ statefulSets, pods, logs, bootstrapped }: Observation): Itera
   if (bootstrapped && blank.length > 0 && blank.length >= count / 2) {
     yield {
       id: 'blank-disks',
-      cause: `The cluster had formed, but ${list(blank)} now ${blank.length === 1 ? 'has a blank disk' : 'have blank disks'}. Blank nodes never found a second cluster.`,
+      cause: `The cluster had formed, but ${namesOf(blank)} now ${blank.length === 1 ? 'has a blank disk' : 'have blank disks'}. Blank nodes never found a second cluster.`,
       next: `Put the old volumes back if they exist. Otherwise follow "${blank.length === count ? 'Start afresh' : 'Recover from a lost quorum'}" in docs/operations.md.`,
     };
   } else if (searching.length > 0) {

@@ -12,10 +12,9 @@ import {
   type StatefulSet,
 } from '../kube/reader';
 import { formatSize, GiB } from '../spec/quantity';
-import { nodeNameOf, nodeOf, type Disk, type DiskLimits } from './database';
-import type { Diagnosis } from './diagnose';
-import type { Note } from './notes';
-import type { Observation } from './observe';
+import type { Disk, DiskLimits } from './database';
+import type { Diagnosis, Note } from './findings';
+import { nodeNameOf, nodeOf, type Observation } from './observe';
 
 export const usageOf = ({ size, available }: Disk): string =>
   `${Math.round(100 * (1 - available / size))}% of ${(size / GiB).toFixed(1)}Gi`;

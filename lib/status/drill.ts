@@ -1,58 +1,10 @@
 /** What `status` says of restore drills. None of it changes the exit code. */
-import { DRILL_RECORDS, type DrillRecord } from '../../sidecar/shared/drill';
-import { explain } from '../../sidecar/shared/reasons/words';
-import { CONTAINERS, LABELS, names } from '../kube/names';
-import {
-  containerStatus,
-  hasCondition,
-  named,
-  newest,
-  ofKind,
-  type ConfigMap,
-  type Pod,
-  type Stored,
-} from '../kube/reader';
+import { CONTAINERS, names } from '../kube/names';
+import { containerStatus, hasCondition, type Pod } from '../kube/reader';
 import { DRILL_NODE } from '../manifests/drill/node';
-import type { Note } from './notes';
-import type { Observation } from './observe';
-import type { Reader, Target } from './reader';
-
-export interface Drills {
-  readonly last?: DrillRecord;
-  readonly passed?: DrillRecord;
-  /** The pod of the newest drill, while it exists. */
-  readonly pod?: Pod;
-  readonly hasJob: boolean;
-  /** When the CronJob last made a Job. */
-  readonly scheduled?: string;
-  readonly now: number;
-}
-
-/** `objects` are the cluster's pods and Jobs, among others. */
-export async function observeDrills(
-  reader: Reader,
-  target: Target,
-  objects: readonly Stored[],
-  state: ConfigMap | undefined,
-): Promise<Drills> {
-  const [last, passed] = [DRILL_RECORDS.last, DRILL_RECORDS.passed].map((annotation) => {
-    const json = state?.metadata.annotations?.[annotation];
-    return json ? (JSON.parse(json) as DrillRecord) : undefined;
-  });
-  const own = objects.filter(({ metadata }) => metadata.labels?.[LABELS.component] === 'drill');
-  // Whoever may not read CronJobs still gets the rest.
-  const cronJobs = await reader.get('cronjobs', names.drill(target)).catch(() => []);
-  const status = named(cronJobs, 'CronJob', names.drill(target))?.status as { lastScheduleTime?: string } | undefined;
-  const hasJob = ofKind(own, 'Job').some((job) => !job.status?.conditions?.length);
-  return {
-    last,
-    passed,
-    pod: newest(ofKind(own, 'Pod')),
-    hasJob,
-    scheduled: status?.lastScheduleTime,
-    now: Date.now(),
-  };
-}
+import type { Note } from './findings';
+import type { Drills, Observation } from './observe';
+import { wordsOf } from './records';
 
 /** In its two largest units, as in `3 d 4 h` or `42 s`. */
 function lasting(milliseconds: number): string {
@@ -64,9 +16,6 @@ function lasting(milliseconds: number): string {
     .slice(first, first + 2)
     .join(' ');
 }
-
-const wordsOf = ({ steps = [] }: DrillRecord): string =>
-  steps.flatMap(({ reasons }) => reasons.map(explain)).join('; ');
 
 const isActive = ({ pod }: Drills): boolean => pod !== undefined && !endOf(pod);
 

@@ -1,21 +1,10 @@
 /** What the lifecycle task has done, and what was due when it last looked. */
-import { RECORDS, type TaskRecord } from '../../sidecar/shared/contract';
-import { PROGRESS_RECORD, tableOf, type TableProgress } from '../../sidecar/shared/lifecycle/contract';
+import type { TaskRecord } from '../../sidecar/shared/contract';
+import { tableOf, type TableProgress } from '../../sidecar/shared/lifecycle/contract';
 import { doneInWords, standingInWords } from '../../sidecar/shared/reasons/lifecycle';
 import { explainSteps } from '../../sidecar/shared/reasons/words';
-import type { ConfigMap } from '../kube/reader';
-import type { Note } from './notes';
+import type { Note } from './findings';
 import type { Observation } from './observe';
-
-export interface LifecycleRecords {
-  readonly pass?: TaskRecord;
-  readonly tables: readonly TableProgress[];
-}
-
-export function readLifecycle(state: ConfigMap | undefined): LifecycleRecords {
-  const { [RECORDS.lifecycle]: pass, [PROGRESS_RECORD]: tables = '[]' } = state?.metadata.annotations ?? {};
-  return { pass: pass ? (JSON.parse(pass) as TaskRecord) : undefined, tables: JSON.parse(tables) as TableProgress[] };
-}
 
 const unfinished = ({ steps = [] }: TaskRecord): string =>
   explainSteps(steps.filter(({ result }) => result !== 'done')).join('; ');

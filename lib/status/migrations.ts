@@ -1,21 +1,8 @@
 /** What `status` says of migrations and scheduled SQL. */
-import type { TaskRecord } from '../../sidecar/shared/contract';
-import { SCHEDULE_RECORD } from '../../sidecar/shared/migrations';
 import { explain } from '../../sidecar/shared/reasons/words';
-import type { ConfigMap } from '../kube/reader';
-import type { Note } from './notes';
+import type { Note } from './findings';
 import type { Observation } from './observe';
-
-/** The last run of each schedule, by its name. */
-export function scheduleRecords(state: ConfigMap | undefined): ReadonlyMap<string, TaskRecord> {
-  return new Map(
-    Object.entries(state?.metadata.annotations ?? {})
-      .filter(([key]) => key.startsWith(SCHEDULE_RECORD))
-      .map(([key, json]) => [key.slice(SCHEDULE_RECORD.length), JSON.parse(json) as TaskRecord]),
-  );
-}
-
-const wordsOf = ({ steps = [] }: TaskRecord): string => steps.flatMap(({ reasons }) => reasons.map(explain)).join('; ');
+import { wordsOf } from './records';
 
 /** The state of the migrations is in the line of the last converge. */
 export const scheduleLines = ({ config, records }: Observation): string[] =>

@@ -4,43 +4,14 @@ import { groupView, isUpdated, podsOf } from '../kube/reader';
 import { backupNotes } from './backups';
 import { fillingDisks } from './disks';
 import { drillNotes } from './drill';
+import type { Note } from './findings';
 import { jobResult, lingering } from './jobs';
 import { lifecycleNotes } from './lifecycle';
 import { sqlNotes } from './migrations';
-import type { Observation } from './observe';
+import { currentConverge, type Observation } from './observe';
 import { isSuspended } from './progress';
-import { currentConverge, reasonsOf } from './records';
+import { reasonsOf } from './records';
 import { rolloutNotes } from './rollout';
-
-export interface Note {
-  readonly id:
-    | 'held-behind'
-    | 'no-replicas'
-    | 'awaiting-approval'
-    | 'drained'
-    | 'grant-waiting'
-    | 'grant-denied'
-    | 'not-dropped'
-    | 'restore-spent'
-    | 'converge-failed'
-    | 'converge-waiting'
-    | 'backup-failed'
-    | 'blob-tables'
-    | 'table-gone'
-    | 'recovered'
-    | 'baseline-spent'
-    | 'schedule-failed'
-    | 'lifecycle-failed'
-    | 'lifecycle-idle'
-    | 'drill-failed'
-    | 'drill-blocked'
-    | 'disk-filling'
-    | 'rebuild-paused'
-    | 'proxy-running';
-  readonly text: string;
-  /** Ends the sentence "matches its manifests, but …", where that would mislead by itself. */
-  readonly caveat?: string;
-}
 
 function* heldGroups({ statefulSets, pods }: Observation): Iterable<Note> {
   for (const set of statefulSets) {

@@ -1,25 +1,28 @@
 /** Collects what is known of a live cluster. Everything else in status is a pure function of this. */
 import { CLUSTER_ID_KEY, type TaskConfig } from '../../sidecar/shared/contract';
+import { DRILL_RECORDS, type DrillRecord } from '../../sidecar/shared/drill';
 import { LABELS, MANAGER, names } from '../kube/names';
 import {
   containerStatus,
   isReady,
   jobOfCommit,
   named,
+  newest,
   ofKind,
+  ordinalOf,
+  setNameOf,
   taskConfigOf,
   type Claim,
+  type ConfigMap,
   type Event,
   type Job,
   type Pod,
   type StatefulSet,
   type Stored,
 } from '../kube/reader';
-import { askDatabase, type Database } from './database';
-import { observeDrills, type Drills } from './drill';
-import type { LogReader, Target } from './reader';
-import { readRecords, type Records } from './records';
-import { readRollout, type Rollout } from './rollout';
+import { askDatabase, type Database, type NodeFacts } from './database';
+import type { LogReader, Reader, Target } from './reader';
+import { readRecords, readRollout, recordIn, type Records, type Report, type Rollout } from './records';
 
 export interface Observation extends Target {
   readonly statefulSets: readonly StatefulSet[];
@@ -40,6 +43,39 @@ export interface Observation extends Target {
   readonly logs: ReadonlyMap<string, string>;
   /** What CrateDB says, or why it could not be asked. */
   readonly database: Database | string;
+}
+
+export interface Drills {
+  readonly last?: DrillRecord;
+  readonly passed?: DrillRecord;
+  /** The pod of the newest drill, while it exists. */
+  readonly pod?: Pod;
+  readonly hasJob: boolean;
+  /** When the CronJob last made a Job. */
+  readonly scheduled?: string;
+  readonly now: number;
+}
+
+/** `objects` are the cluster's pods and Jobs, among others. */
+async function observeDrills(
+  reader: Reader,
+  target: Target,
+  objects: readonly Stored[],
+  state: ConfigMap | undefined,
+): Promise<Drills> {
+  const own = objects.filter(({ metadata }) => metadata.labels?.[LABELS.component] === 'drill');
+  // Whoever may not read CronJobs still gets the rest.
+  const cronJobs = await reader.get('cronjobs', names.drill(target)).catch(() => []);
+  const status = named(cronJobs, 'CronJob', names.drill(target))?.status as { lastScheduleTime?: string } | undefined;
+  const hasJob = ofKind(own, 'Job').some((job) => !job.status?.conditions?.length);
+  return {
+    last: recordIn<DrillRecord>(state, DRILL_RECORDS.last),
+    passed: recordIn<DrillRecord>(state, DRILL_RECORDS.passed),
+    pod: newest(ofKind(own, 'Pod')),
+    hasJob,
+    scheduled: status?.lastScheduleTime,
+    now: Date.now(),
+  };
 }
 
 async function logsOf(reader: LogReader, pods: readonly Pod[]): Promise<Map<string, string>> {
@@ -83,3 +119,21 @@ export async function observe(reader: LogReader, target: Target): Promise<Observ
     database,
   };
 }
+
+/** The last converge, unless it ran for an earlier commit. */
+export const currentConverge = ({ records: { converge }, config }: Observation): Report | undefined =>
+  converge?.revision === config?.revision ? converge : undefined;
+
+export function nodeNameOf({ config }: Observation, pod: Pod): string {
+  const group = config?.groups.find(({ statefulSet }) => statefulSet === setNameOf(pod));
+  return group ? `${group.nodePrefix}${ordinalOf(pod)}` : pod.metadata.name;
+}
+
+/** What CrateDB says of a pod's node, if that is in the cluster. */
+export const nodeOf = (seen: Observation, pod: Pod): NodeFacts | undefined =>
+  typeof seen.database === 'string'
+    ? undefined
+    : seen.database.nodes.find(({ name }) => name === nodeNameOf(seen, pod));
+
+export const namesOf = (objects: readonly { metadata: { name: string } }[]): string =>
+  objects.map(({ metadata }) => metadata.name).join(', ');

@@ -4,8 +4,7 @@ import { isExtra, LABELS } from '../kube/names';
 import type { KubeObject } from '../kube/object';
 import { isHeld, isObserved, isReady, isUpdated, podsOf, type Pod, type StatefulSet } from '../kube/reader';
 import { jobResult } from './jobs';
-import type { Observation } from './observe';
-import { currentConverge } from './records';
+import { currentConverge, type Observation } from './observe';
 import { taskWaits } from './rollout';
 
 /** Whether the live value has all that the rendered one says. The server and webhooks add fields and list items of their own. */

@@ -1,4 +1,5 @@
 import { explainSteps } from '../../sidecar/shared/reasons/words';
+import { columns } from '../base/text';
 import {
   crateContainerOf,
   groupView,
@@ -11,21 +12,15 @@ import {
   type StatefulSet,
 } from '../kube/reader';
 import type { Hold } from './backups';
-import { nodeNameOf, nodeOf } from './database';
-import type { Diagnosis } from './diagnose';
 import { usageOf } from './disks';
 import { drillLines } from './drill';
+import type { Diagnosis, Note } from './findings';
 import { lifecycleLines } from './lifecycle';
 import { scheduleLines } from './migrations';
-import { notes, type Note } from './notes';
-import type { Observation } from './observe';
+import { notes } from './notes';
+import { nodeNameOf, nodeOf, currentConverge, type Observation } from './observe';
 import { isSuspended } from './progress';
-import { currentConverge, reasonsOf, type Report } from './records';
-
-function table(rows: readonly (readonly string[])[]): string[] {
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column]!.length));
-  return rows.map((row) => `  ${row.map((cell, column) => cell.padEnd(width(column))).join('  ')}`.trimEnd());
-}
+import { reasonsOf, type Report } from './records';
 
 function nodeRow(seen: Observation, set: StatefulSet, pod: Pod): string[] {
   const { running, drain, held } = groupView(set);
@@ -107,7 +102,10 @@ export function report(seen: Observation, waits: readonly string[], stuck: reado
   return [
     `${seen.namespace}/${seen.name}: ${state}`,
     ...(nodes.length > 0
-      ? [...table([['NODE', 'STATE', 'VERSION', 'SHARDS', 'DISK', ''], ...nodes]), `Health: ${health(seen)}`]
+      ? [
+          columns([['NODE', 'STATE', 'VERSION', 'SHARDS', 'DISK', ''], ...nodes]).replace(/^/gm, '  '),
+          `Health: ${health(seen)}`,
+        ]
       : []),
     ...taskLines(seen),
     ...drillLines(seen),

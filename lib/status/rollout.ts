@@ -1,47 +1,11 @@
 /** What the rollout task of a supervised cluster has reported, and what it means. */
-import { RECORDS, type TaskConfig } from '../../sidecar/shared/contract';
 import { explain, explainSteps } from '../../sidecar/shared/reasons/words';
-import {
-  APPROVED_KEY,
-  AWAITING_APPROVAL,
-  PROGRESS_KEY,
-  REFUSAL_RECORD,
-  ROLLOUT_ANNOTATIONS,
-  type Refusal,
-} from '../../sidecar/shared/rollout/contract';
-import { isEarlier } from '../../sidecar/shared/rollout/lines';
-import { isHeld, isObserved, isReady, isUpdated, podsOf, type ConfigMap, type Job, type Pod } from '../kube/reader';
-import type { Diagnosis } from './diagnose';
+import { AWAITING_APPROVAL, ROLLOUT_ANNOTATIONS, type Refusal } from '../../sidecar/shared/rollout/contract';
+import { isHeld, isObserved, isReady, isUpdated, podsOf, type Pod } from '../kube/reader';
+import type { Diagnosis, Note } from './findings';
 import { jobResult } from './jobs';
-import type { Note } from './notes';
-import type { Observation } from './observe';
-import { reasonsOf, type Report } from './records';
-
-/** All of it is of the current configuration. */
-export interface Rollout {
-  readonly job?: Job;
-  readonly record?: Report;
-  readonly refusal?: Refusal;
-  /** Whether pods may take their disks to the configured version. */
-  readonly approved: boolean;
-  /** Whether the task has begun a rollout, and has not seen it end. */
-  readonly underWay: boolean;
-}
-
-export function readRollout(config: TaskConfig, job: Job | undefined, state: ConfigMap | undefined): Rollout {
-  const current = <Value extends { revision: string }>(annotation: string): Value | undefined => {
-    const value = JSON.parse(state?.metadata.annotations?.[annotation] ?? 'null') as Value | null;
-    return value?.revision === config.revision ? value : undefined;
-  };
-  const line = state?.data?.[APPROVED_KEY];
-  return {
-    job,
-    record: current<Report>(RECORDS.rollout),
-    refusal: current<Refusal>(REFUSAL_RECORD),
-    approved: line !== undefined && !isEarlier(line, config.version),
-    underWay: state?.data?.[PROGRESS_KEY] !== undefined,
-  };
-}
+import { namesOf, type Observation } from './observe';
+import { reasonsOf } from './records';
 
 /** The upgrade that the task has refused for the live commit. No node has begun it or will, so a revert is safe. */
 export function refusedUpgrade({ rollout, config, statefulSets }: Observation): Omit<Refusal, 'revision'> | undefined {
@@ -92,8 +56,6 @@ export function rolloutUnderWay(seen: Observation): string[] {
 const awaitingApproval = ({ pods, logs }: Observation): Pod[] =>
   pods.filter(({ metadata }) => logs.get(metadata.name)?.trim().split('\n').at(-1)?.startsWith(AWAITING_APPROVAL));
 
-const podList = (pods: readonly Pod[]): string => pods.map(({ metadata }) => metadata.name).join(', ');
-
 export function* rolloutFaults(seen: Observation): Iterable<Diagnosis> {
   const { rollout, namespace } = seen;
   if (!rollout) return;
@@ -117,7 +79,7 @@ export function* rolloutFaults(seen: Observation): Iterable<Diagnosis> {
   else if (waiting.length > 0 && !seen.pods.some(isReady))
     yield {
       id: 'upgrade-unapproved',
-      cause: `${podList(waiting)} would be the first to run ${seen.config?.version}. Only a running cluster can approve that, and it is down.`,
+      cause: `${namesOf(waiting)} would be the first to run ${seen.config?.version}. Only a running cluster can approve that, and it is down.`,
       next: 'Revert the version, which is safe while no node has run it, and upgrade once the cluster is back.',
     };
 }
@@ -130,6 +92,6 @@ export function* rolloutNotes(seen: Observation): Iterable<Note> {
   if (waiting.length > 0)
     yield {
       id: 'awaiting-approval',
-      text: `CrateDB has not been started in ${podList(waiting)}, because its version ${seen.rollout?.approved ? 'was approved just now, which takes a minute or two to reach a pod' : 'has not been approved'}. The disk is as it was.`,
+      text: `CrateDB has not been started in ${namesOf(waiting)}, because its version ${seen.rollout?.approved ? 'was approved just now, which takes a minute or two to reach a pod' : 'has not been approved'}. The disk is as it was.`,
     };
 }

@@ -1,6 +1,7 @@
 /** Says which step of the takeover in docs/migration.md is next, and whether it is safe. */
 import type { KubeObject } from '../kube/object';
 import type { Stored } from '../kube/reader';
+import { namesOf } from './observe';
 import type { Reader, Target } from './reader';
 import { takeoverFacts, type Facts } from './takeover-facts';
 import { mismatches, rollingTogether } from './takeover-manifests';
@@ -18,9 +19,6 @@ interface Stage {
   readonly risks: readonly string[];
   readonly next: string;
 }
-
-const list = (objects: readonly Pick<KubeObject, 'metadata'>[]): string =>
-  objects.map(({ metadata }) => metadata.name).join(', ');
 
 /** A tool that applied the resource deletes it, disks and all, when it leaves Git or the chart. */
 function* pruning({ metadata: { labels = {}, annotations = {} } }: Stored): Iterable<string> {
@@ -59,7 +57,7 @@ function* unwell(facts: Facts): Iterable<string> {
 
 const doubleBudgets = ({ budgets }: Facts): string[] =>
   budgets.length > 0
-    ? [`A pod under two disruption budgets cannot be evicted. Delete the operator's: ${list(budgets)}.`]
+    ? [`A pod under two disruption budgets cannot be evicted. Delete the operator's: ${namesOf(budgets)}.`]
     : [];
 
 /** The stages in which a resource exists, or still owns the claims. */
@@ -102,7 +100,7 @@ function stageOf(facts: Facts, differences: readonly string[]): Stage {
     return {
       state: "the resource is gone, and the operator's StatefulSets remain",
       risks: [...unwell(facts), ...differences],
-      next: `delete ${list(theirSets)} with --cascade=orphan, and the disruption budgets of that name (step 4).`,
+      next: `delete ${namesOf(theirSets)} with --cascade=orphan, and the disruption budgets of that name (step 4).`,
     };
   // A pod that ends now is not replaced, and applying is the cure. So poor health is no reason to wait.
   if (ourSets.length === 0)
@@ -120,7 +118,7 @@ function stageOf(facts: Facts, differences: readonly string[]): Stage {
   return {
     state: 'every pod runs from the manifests',
     risks: doubleBudgets(facts),
-    next: `delete what the operator left (step 6), such as ${list(debugClaims.slice(0, 1))}.`,
+    next: `delete what the operator left (step 6), such as ${namesOf(debugClaims.slice(0, 1))}.`,
   };
 }
 

@@ -1,6 +1,6 @@
 /**
  * The form of POST /exec that runs a statement as a user with a password, for migrations. It has no time limit, and
- * outlives its caller: the answer goes to a second statement, which stores it. An older sidecar refuses this form.
+ * outlives its caller: the answer goes to a second statement, which stores it.
  */
 import type { ServerResponse } from 'node:http';
 import { messageOf } from '../shared/log';

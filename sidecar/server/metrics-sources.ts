@@ -110,7 +110,7 @@ export async function clusterMetrics(sql: Sql): Promise<Family[]> {
   ];
 }
 
-/** None in a pod of release 0.1.0, which does not mount the flags and so must not report success. */
+/** None in a pod that does not mount the flags, since it must not report success. */
 export function taskMetrics(folder: string): Family[] {
   const flag = (name: 'failed' | 'waiting', help: string): Family =>
     each(`task_${name}`, help, 'task', TASKS, (_, i) => Number(existsSync(`${folder}/${flagKey(TASKS[i]!, name)}`)));

@@ -1,5 +1,5 @@
 /** Holds a node's stop while that would cost data or the quorum. The grace period ends the wait. */
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { absences, pauseRebuild } from '../shared/away';
 import { excludedNodes, formedClusterId, liveNodes, shardActivity } from '../shared/cluster-state';
@@ -25,10 +25,10 @@ export function readTopology(folder: string): Topology {
   return {
     dataNodes: Number(read(TOPOLOGY.dataNodes)),
     masters: read(TOPOLOGY.initialMasters).split(','),
-    // This code can run beside the ConfigMap of 0.1.0, which lacks the key.
-    rebuildDelay: existsSync(`${folder}/${STOP_TIMES.rebuildDelay}`)
-      ? Number(read(STOP_TIMES.rebuildDelay))
-      : undefined,
+    // It is read only when needed, so that an error here does not cost the stop check.
+    get rebuildDelay(): number {
+      return Number(read(STOP_TIMES.rebuildDelay));
+    },
   };
 }
 

@@ -46,7 +46,7 @@ export interface TaskRecord {
   readonly result: Result;
   /** The reasons of `steps` in words, a line for each. In the record of the last good backup, the snapshot's name. */
   readonly message: string;
-  /** The steps that have run. Records of release 0.1.0 have only the message. */
+  /** The steps that have run. A record that release 0.1.0 stored has none. */
   readonly steps?: readonly StepReport[];
   readonly revision: string;
   readonly at: string;

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
-import type { Question } from './support/tape';
 import { files, isCount, killAfter, ledger, reasonOf, rows, table, timesSent } from './support/migrations';
 import { codes, stories, type Story } from './support/story';
+import type { Question } from './support/tape';
 
 const story = stories('migration-faults');
 const backups = { volume: { claimName: 'b' } };
@@ -142,19 +142,6 @@ story.live("another user's statement holds no turn, whatever it looks like", asy
   await db.sql(`KILL '${(await db.column("SELECT id FROM sys.jobs WHERE username = 'app'"))[0]}'`);
   await long;
 });
-
-story(
-  'old-sidecar',
-  'with a sidecar of 0.1.0 nothing is claimed, and the migrations wait for its restart',
-  async (db) => {
-    db.commit({ migrations });
-    const intercept = (stmt: string) => (stmt === 'SELECT current_user' ? '{"detail":"Missing stmt"}' : undefined);
-    const record = await db.converge({ intercept, between: () => true });
-    expect([record.result, codes(record)]).toEqual(['waiting', ['migrations: sidecar-too-old']]);
-    await db.converge();
-    await expectClean(db);
-  },
-);
 
 story('login-refused', 'a statement whose login is refused has not run, and is sent again', async (db) => {
   db.commit({ migrations });

@@ -2,10 +2,9 @@
 import { isExtra } from '../../kube/names';
 import { hash } from '../../kube/object';
 import { crateContainerOf, imageOf, ofKind, setNameOf } from '../../kube/reader';
-import { nodeNameOf, nodeOf } from '../../status/database';
-import type { Observation } from '../../status/observe';
+import { nodeNameOf, nodeOf, currentConverge, type Observation } from '../../status/observe';
 import { pending, unapplied } from '../../status/progress';
-import { currentConverge, reasonsOf } from '../../status/records';
+import { reasonsOf } from '../../status/records';
 import { refusedUpgrade, rolloutUnderWay } from '../../status/rollout';
 import { refuse, type Change, type Found } from '../change';
 import { dataNodesOf, includes, stayingIn } from './nodes';

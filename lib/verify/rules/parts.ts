@@ -25,7 +25,7 @@ function* environment({ cluster, group, crate }: Node, ours: Container): Finding
   const [founders, kept] = [ours, crate].map(({ env }) =>
     env?.findLast(({ name }) => name === TOPOLOGY.initialMasters),
   );
-  // 0.1.0 took the whole state ConfigMap, and a patch of that time may still do so.
+  // A patch may take the whole state ConfigMap in place of the one variable.
   if (kept ? !isDeepStrictEqual(founders, kept) : !sources(crate).includes(names.state(cluster)))
     yield error(
       ['env'],

@@ -68,7 +68,7 @@ export const BACKUP_WORDS: Words<BackupReason> = {
   'store-unusable': ({ store, detail }) =>
     `${storeName(store)} cannot be used. Check its address, that it exists and has room, and the credentials. CrateDB says: ${detail}`,
   'store-slow': ({ store, detail }) =>
-    `${storeName(store)} takes too long to list its snapshots (${detail}). Drop some of them. A sidecar of release 0.1.0 waits only 30 s, until its pod restarts.`,
+    `${storeName(store)} takes too long to list its snapshots (${detail}). Drop some of them.`,
   'list-unreadable': ({ store, detail }) =>
     `the list of clusters in the folder _clusters of ${storeName(store)} cannot be read, and holds no data. Delete that folder, and the next backup writes it again. CrateDB says: ${detail}`,
   'repository-in-use': ({ repository, detail }) => `the repository ${repository} is still in use: ${detail}`,

@@ -28,7 +28,6 @@ export type MigrationReason =
   /** The user has left the file, and stays because these views would break without it. */
   | { code: 'owns-views'; name: string; views: readonly string[] }
   | { code: 'sql-login-refused'; detail: string }
-  | { code: 'sidecar-too-old' }
   | { code: 'sql-after-restore' }
   | { code: 'migrations-first' }
   | { code: 'schedule-removed' }
@@ -82,7 +81,6 @@ export const MIGRATION_WORDS: {
     `the user ${name} has lost its password, and may only read. It stays because a view works with its owner's privileges. Drop ${views.join(', ')}, or create each again in a migration with CREATE OR REPLACE VIEW. A later run then drops the user.`,
   'sql-login-refused': ({ detail }) =>
     `the user cdk8s_sql cannot log in on its node's loopback (${detail}). Check your auth.host_based settings.`,
-  'sidecar-too-old': () => 'a sidecar of release 0.1.0 cannot run SQL as another user, so its pod has to restart first',
   'sql-after-restore': () => 'the restore has to succeed first',
   'migrations-first': () => 'the migrations have to finish first',
   'schedule-removed': () => 'the cluster no longer has this schedule',

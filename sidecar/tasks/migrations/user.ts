@@ -1,9 +1,8 @@
 /** The user that runs migrations and scheduled SQL. It is never dropped, since a view stops working without its owner. */
 import { randomBytes } from 'node:crypto';
 import { runsBefore } from '../../shared/cluster-state';
-import { messageOf } from '../../shared/log';
 import { LEDGER_SCHEMA, SQL_USER } from '../../shared/migrations';
-import { Stuck, Waiting } from '../../shared/setback';
+import { Stuck } from '../../shared/setback';
 import { CODES, unless, type Login } from '../../shared/sql';
 import type { Session } from '../runtime/context';
 
@@ -23,8 +22,6 @@ export async function prepareUser({ sql }: Session): Promise<Login> {
   const [probe] = await sql<{ answer: string }>('SELECT ?::TEXT AS answer', [], {
     ...login,
     stmt: 'SELECT current_user',
-  }).catch((cause: unknown) => {
-    throw messageOf(cause) === 'Missing stmt' ? new Waiting({ code: 'sidecar-too-old' }) : cause;
   });
   const answer = Buffer.from(probe?.answer ?? '', 'base64').toString();
   if (!answer.includes(`[["${SQL_USER}"]]`)) throw new Stuck({ code: 'sql-login-refused', detail: answer.trim() });

@@ -57,7 +57,7 @@ export interface Member {
   readonly uid?: string;
   readonly revision?: string;
   readonly created?: number;
-  /** The release line that it starts. The pods of 0.1.0 do not say. */
+  /** The release line that it starts, if the pod exists and says. */
   readonly line?: string;
 }
 

@@ -26,7 +26,7 @@ export interface Context extends World {
 /** A context with a cluster that has formed and recovered its state. */
 export interface Session extends Context {
   readonly sql: Sql;
-  /** The same node with another time limit. A sidecar of release 0.1.0 gives up after 30 s, whatever is asked for. */
+  /** The same node with another time limit. */
   readonly sqlWithin: (seconds: number) => Sql;
   readonly clusterId: string;
 }

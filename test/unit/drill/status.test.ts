@@ -1,6 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
+import { drillNotes } from '../../../lib/status/drill';
+import type { Drills } from '../../../lib/status/observe';
 import { liveCluster } from '../../support/live-cluster';
-import { drillNotes, type Drills } from '../../../lib/status/drill';
 
 const backups = { volume: { claimName: 'b' }, drill: {} };
 const times = { started: '2026-01-02T02:51:34.000Z', snapshot: 's1' };

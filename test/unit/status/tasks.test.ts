@@ -103,33 +103,15 @@ test('a missing Secret is known by its code', async () => {
   expect((await db.status()).text).toMatch(/\[missing-secret\].*the Secret late does not exist/);
 });
 
-describe('records as release 0.1.0 wrote them', () => {
+describe('a stored record without steps is shown by its message', () => {
   test.each([
     [
       'waiting',
       'users: the Secret late does not exist',
-      /\[missing-secret\]: Converge waits: the Secret late does not exist/,
+      /: in progress\n[^]*Waiting: .*the Secret late does not exist/,
     ],
-    [
-      'waiting',
-      'restore: restored a\nusers: the Secret app has no value under "password"',
-      /\[missing-secret\].*app has no value under "password"/,
-    ],
-    [
-      'waiting',
-      'converge: the cluster is not available: it has no master',
-      /Waiting: converge: the cluster is not available: it has no master/,
-    ],
-    [
-      'failed',
-      'settings: SQLParseException[line 1:\nmismatched input]',
-      /\[task-failed\].*settings: SQLParseException\[line 1:\smismatched input\]/,
-    ],
-    [
-      'done',
-      'users: no grants yet on doc.a, doc.b, which do not exist; a later run adds them',
-      /but a grant is waiting[^]*\[grant-waiting\].*doc\.a, doc\.b/,
-    ],
+    ['failed', 'settings: SQLParseException', /\[task-failed\].*settings: SQLParseException/],
+    ['done', 'users: no grants yet on doc.a', /Last converge: done at .*no grants yet on doc\.a/],
     ['done', '', /matches its manifests\n[^]*Last converge: done at 2026-01-02T03:04:05.000Z$/],
   ])('%s: %j', async (result, message, expected) => {
     const db = liveCluster();
@@ -144,7 +126,7 @@ describe('records as release 0.1.0 wrote them', () => {
     db.record('backup', { result: 'failed', message: 'snapshot: the snapshot b is PARTIAL, so nothing was deleted. ' });
     db.record('good-backup', { result: 'done', message: 'a' });
     expect((await db.status()).text).toMatch(
-      /Last good backup: a at .*\nNote \[backup-failed\]: snapshot: the snapshot b is PARTIAL/,
+      /Last good backup: a at .*\nNote \[backup-failed\]: backup: snapshot: the snapshot b is PARTIAL/,
     );
   });
 });

@@ -1,0 +1,50 @@
+/** What `status` can find: a note, which changes no exit code, or a diagnosis of why a cluster is stuck. */
+
+export interface Note {
+  readonly id:
+    | 'held-behind'
+    | 'no-replicas'
+    | 'awaiting-approval'
+    | 'drained'
+    | 'grant-waiting'
+    | 'grant-denied'
+    | 'not-dropped'
+    | 'restore-spent'
+    | 'converge-failed'
+    | 'converge-waiting'
+    | 'backup-failed'
+    | 'blob-tables'
+    | 'table-gone'
+    | 'recovered'
+    | 'baseline-spent'
+    | 'schedule-failed'
+    | 'lifecycle-failed'
+    | 'lifecycle-idle'
+    | 'drill-failed'
+    | 'drill-blocked'
+    | 'disk-filling'
+    | 'rebuild-paused'
+    | 'proxy-running';
+  readonly text: string;
+  /** Ends the sentence "matches its manifests, but …", where that would mislead by itself. */
+  readonly caveat?: string;
+}
+
+export interface Diagnosis {
+  readonly id:
+    | 'no-quorum'
+    | 'blank-disks'
+    | 'unbound-claim'
+    | 'missing-secret'
+    | 'bad-setting'
+    | 'crash'
+    | 'stale-pod'
+    | 'disk-full'
+    | 'cannot-start'
+    | 'missing-shards'
+    | 'upgrade-refused'
+    | 'upgrade-unapproved'
+    | 'task-failed';
+  readonly cause: string;
+  readonly next: string;
+}
