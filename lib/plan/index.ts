@@ -8,6 +8,7 @@ import { restartsOf } from './restarts';
 import { CREATION_RULES, RULES } from './rules';
 import { unknownFindings } from './rules/unknown';
 import { Side } from './side';
+import { sqlChanges, sqlLines } from './statements';
 import { differenceLine, outline, renderWarnings, summary } from './summary';
 import type { ClusterPlan, Plan, PlanOptions } from './types';
 import { byCluster, titleOf, type Instance } from './view';
@@ -107,15 +108,17 @@ function draft(pair: Pair, change: Change): Draft {
     };
   }
   const isNew = before.objects.size === 0;
-  const differences = differencesOf(change);
+  const [differences, sql] = [differencesOf(change), sqlChanges(change.asRunning)];
+  const lines = isNew ? [...outline(change, after), ...differences.map(differenceLine)] : summary(change, differences);
   // A part that stands alone, such as an allow-list, has no nodes to judge.
   const rules = !isNew ? RULES : after.groups.length > 0 ? CREATION_RULES : [];
   const found = [...environmentChange(pair, before, after), ...rules.flatMap((rule) => [...rule(change)])];
   return {
     ...common,
     action: isNew ? 'create' : 'update',
-    changes: isNew ? [...outline(change, after), ...differences.map(differenceLine)] : summary(change, differences),
+    changes: [...lines, ...sqlLines(sql)],
     differences,
+    sql,
     warnings: renderWarnings(change),
     restarts,
     found: [...found, ...unknownFindings(change, found)],
@@ -183,8 +186,8 @@ function changedIn({ parts, whole, unread }: Files, options: PlanOptions, keep =
 function concluded(drafts: readonly Draft[], options: PlanOptions): Plan {
   const findings = judge(drafts, options);
   const clusters = drafts.map((each, i): ClusterPlan => {
-    const { environment, namespace, name, action, changes, differences, warnings, restarts, objects } = each;
-    const rest = { action, changes, differences, warnings, restarts, objects, findings: findings[i]! };
+    const { environment, namespace, name, action, changes, differences, sql, warnings, restarts, objects } = each;
+    const rest = { action, changes, differences, sql, warnings, restarts, objects, findings: findings[i]! };
     return { ...(environment && { environment }), namespace, name, ...rest };
   });
   return { refused: findings.flat().some(({ verdict }) => verdict === 'refused'), clusters };

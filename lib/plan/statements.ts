@@ -1,7 +1,8 @@
-/** The SQL that a change adds. */
+/** The SQL that a change adds, or takes out of a schedule. */
 import type { Migration, Schedule, SqlStatement } from '../../sidecar/shared/migrations';
 import { same } from '../base/json';
 import type { Change } from './change';
+import type { SqlChange } from './types';
 
 /** A file or a schedule, with only those of its statements that are new. */
 export type Added<Script> = Script & { readonly added: readonly SqlStatement[] };
@@ -28,12 +29,31 @@ export function addedSchedules({ before, after }: Change): Added<Schedule>[] {
   });
 }
 
-/** A line of the plan for each line of SQL. Joined into one, a `--` comment would seem to swallow the rest. */
-function linesOf(title: string, { added }: Added<unknown>): string[] {
-  return added.flatMap(({ line, sql }) => sql.split('\n').map((text, i) => `${title}:${line + i} | ${text}`.trimEnd()));
+/** A schedule runs again and again, so what it no longer does matters as much as what it does. */
+function removedFromSchedules({ before, after }: Change): SqlChange[] {
+  const next = new Map(after.config?.schedules?.map(({ name, statements }) => [name, statements]));
+  return (before.config?.schedules ?? []).map(({ name, statements }) => ({
+    source: `schedule ${name}`,
+    removed: true,
+    statements: statements.filter(({ sql }) => !next.get(name)?.some((each) => each.sql === sql)),
+  }));
 }
 
-export const sqlLines = (change: Change): string[] => [
-  ...addedMigrations(change).flatMap((file) => linesOf(file.name, file)),
-  ...addedSchedules(change).flatMap((schedule) => linesOf(`schedule ${schedule.name}`, schedule)),
-];
+export function sqlChanges(change: Change): SqlChange[] {
+  const all: SqlChange[] = [
+    ...addedMigrations(change).map(({ name, added }) => ({ source: name, statements: added })),
+    ...removedFromSchedules(change),
+    ...addedSchedules(change).map(({ name, added }) => ({ source: `schedule ${name}`, statements: added })),
+  ];
+  return all
+    .filter(({ statements }) => statements.length > 0)
+    .map((each) => ({ ...each, statements: each.statements.map(({ line, sql }) => ({ line, sql })) }));
+}
+
+/** A line of the plan for each line of SQL. Joined into one, a `--` comment would seem to swallow the rest. */
+export const sqlLines = (changes: readonly SqlChange[]): string[] =>
+  changes.flatMap(({ source, removed, statements }) =>
+    statements.flatMap(({ line, sql }) =>
+      sql.split('\n').map((text, i) => `${removed ? 'removed from ' : ''}${source}:${line + i} | ${text}`.trimEnd()),
+    ),
+  );

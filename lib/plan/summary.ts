@@ -10,7 +10,6 @@ import { accessChanges, inWords, principalsOf, tellsAll } from './privileges';
 import { isRendererOnly, templateChanges } from './restarts';
 import { admittedOf, peersInWords } from './rules/policies';
 import { supervisionLines } from './rules/supervision';
-import { sqlLines } from './statements';
 import type { Difference, RenderWarning } from './types';
 
 const versionOf = ({ groups }: ClusterView): string => [...new Set(groups.map((group) => group.version))].join(', ');
@@ -106,6 +105,16 @@ function* applications(cluster: ClusterView): Iterable<string> {
   if (admitted) yield `the SQL ports admit ${peersInWords([...admitted.clients, ...admitted.exposure]) || 'nobody'}`;
 }
 
+/** What Kubernetes or CrateDB will not let change, so that a reviewer looks at it while it still can. */
+function* lasting({ namespace, name, groups: all }: ClusterView): Iterable<string> {
+  yield `cannot change later: the namespace ${namespace}, the name ${name} and cluster.name ${all[0]!.settings['cluster.name']}; the version can only go up`;
+  for (const group of all) {
+    const { storageClassName, resources } = group.claims[0]?.spec ?? {};
+    const disks = `${group.claims.length} disk(s) a node, of ${resources?.requests.storage} in ${storageClassName ? `the storage class ${storageClassName}` : 'the default storage class'}`;
+    yield `cannot change later in ${groupTitle(group)}: ${group.data ? 'its name, and ' : ''}${disks}; growTo can only enlarge them`;
+  }
+}
+
 export function summary(change: Change, differences: readonly Difference[]): string[] {
   const { before, after } = change;
   const told = new Set(
@@ -121,7 +130,6 @@ export function summary(change: Change, differences: readonly Difference[]): str
     ...supervisionLines(change),
     ...groups(change),
     ...code(change),
-    ...sqlLines(change),
   ];
 }
 
@@ -133,7 +141,7 @@ export function outline(change: Change, cluster: ClusterView): string[] {
     `CrateDB ${versionOf(cluster)}, exposure ${mode}${allowedCIDRs.length > 0 ? ` for ${allowedCIDRs.join(', ')}` : ''}`,
     ...cluster.groups.map(size),
     ...(cluster === change.after
-      ? [...principals(change), ...applications(cluster), ...lifecycleOutline(cluster), ...sqlLines(change)]
+      ? [...principals(change), ...applications(cluster), ...lifecycleOutline(cluster), ...lasting(cluster)]
       : []),
   ];
 }

@@ -40,6 +40,16 @@ export interface Difference {
   readonly after?: string;
 }
 
+/** The statements that a change adds to a migration or a schedule, or takes out of a schedule. */
+export interface SqlChange {
+  /** The migration's file, or `schedule` and its name. */
+  readonly source: string;
+  /** Set when they no longer run. */
+  readonly removed?: true;
+  /** Each with the line on which it begins. */
+  readonly statements: readonly { readonly line: number; readonly sql: string }[];
+}
+
 /** What `render` warned of when it wrote a cluster. */
 export interface RenderWarning {
   /** The field of the cluster file. */
@@ -64,6 +74,8 @@ export interface ClusterPlan {
   readonly changes: readonly string[];
   /** The values that differ, as data. `changes` has a line for each. */
   readonly differences?: readonly Difference[];
+  /** The SQL that changes, as data. `changes` has each of its lines. */
+  readonly sql?: readonly SqlChange[];
   /** What `render` warns of in the cluster file. */
   readonly warnings?: readonly RenderWarning[];
   /** The groups that restart. */

@@ -141,7 +141,7 @@ test('the plan prints each new line of SQL, and no old one', () => {
     'V2__n.sql:3 |   ADD n INT',
   ]);
   expect(formatPlan(result)).toContain('no pod restarts');
-  expect(formatPlan(result, 'markdown')).toContain('-- \\<b\\>');
+  expect(formatPlan(result, 'markdown')).toContain('```sql\nALTER TABLE t -- <b>\n  ADD n INT;\n```');
   expect(formatPlan(plan([], render(running(UPSERT))))).toContain(`schedule s:1 | ${UPSERT}`);
 });
 
