@@ -7,6 +7,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build, type BuildOptions, type Metafile } from 'esbuild';
 import type { Parts } from '../lib/manifests/pod/runtime';
+import { TASK_NAMES, TASKS } from '../sidecar/shared/tasks';
 
 const FOLDER = 'build/runtime';
 const ROOT = 'tasks.mjs';
@@ -14,12 +15,7 @@ const NOTICE = '// crate-control, of cdk8s-cratedb (Apache-2.0). It bundles loss
 
 /** What is loaded on demand. A chunk that several of them use goes with the first. */
 const LOADED = {
-  converge: 'sidecar/tasks/converge/index.ts',
-  backup: 'sidecar/tasks/backup/index.ts',
-  lifecycle: 'sidecar/tasks/lifecycle/index.ts',
-  rollout: 'sidecar/tasks/rollout/index.ts',
-  schedule: 'sidecar/tasks/migrations/schedule.ts',
-  drill: 'sidecar/tasks/drill/index.ts',
+  ...Object.fromEntries(TASK_NAMES.map((name) => [name, `sidecar/tasks/${TASKS[name].source}`])),
   exec: 'sidecar/tasks/runtime/pod-exec.ts',
 };
 
@@ -38,7 +34,7 @@ function partsOf({ outputs }: Metafile): Parts {
   });
   const partOf = (path: string): string => {
     const users = uses.filter(({ paths }) => paths.includes(path));
-    if (!users[0]) throw new Error(`${outputs[path]!.entryPoint ?? path} is loaded on demand. Add it to LOADED.`);
+    if (!users[0]) throw new Error(`${outputs[path]!.entryPoint ?? path} is loaded on demand. Add it to TASKS.`);
     // Every cluster has converge, which would be the largest by far with all that it shares.
     return users[0].name === 'converge' && users.length > 1 ? 'shared' : users[0].name;
   };

@@ -3,7 +3,7 @@ import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { stringify } from 'lossless-json';
-import { shellWord } from '../base/text';
+import { shellWord } from '../../sidecar/shared/text';
 import { Failure, type Call, type Outcome } from '../on-call/call';
 import { getWith, kubectlIn } from './kubectl';
 

@@ -2,6 +2,7 @@
 import type { Container } from '../kube/object';
 import type { NodeResources } from '../spec/props.generated';
 import { formatSize, GiB, parseSize } from '../spec/quantity';
+import { javaSize } from '../verify/rules/heap';
 import { literalVariable } from './launch';
 import type { Remarks } from './source';
 
@@ -11,10 +12,9 @@ export function quantity(value: string | number | undefined): string | undefined
   return Number.isFinite(Number(value)) ? formatSize(Math.ceil(Number(value))) : String(value);
 }
 
-/** Bytes, from the JVM's spelling, in which `256m` is 256Mi. */
 export function heapOf(container: Container): number | undefined {
-  const [, amount, unit] = /^(\d+)([kmgt]?)$/i.exec(literalVariable(container, 'CRATE_HEAP_SIZE') ?? '') ?? [];
-  return amount ? Number(amount) * 1024 ** ['', 'k', 'm', 'g', 't'].indexOf(unit!.toLowerCase()) : undefined;
+  const bytes = javaSize(literalVariable(container, 'CRATE_HEAP_SIZE') ?? '');
+  return Number.isNaN(bytes) ? undefined : bytes;
 }
 
 export function importResources(container: Container, { warnings }: Remarks): NodeResources {

@@ -1,10 +1,10 @@
 import type { k8s } from 'cdk8s-plus-28';
 import { STOP_TIMES, TASK_CONFIG_KEY, TOPOLOGY, type TaskConfig } from '../../sidecar/shared/contract';
 import { APPROVED_KEY } from '../../sidecar/shared/rollout/contract';
+import { lineOf } from '../../sidecar/shared/version';
 import { filledMetadata, metadata, names, nodePrefix } from '../kube/names';
 import { object, type KubeObject } from '../kube/object';
 import { ordinals, type Cluster } from '../spec/cluster';
-import { lineOf } from '../spec/version';
 import { runtimeData } from './pod/runtime';
 
 export const configMap = (meta: KubeObject['metadata'], data?: Record<string, string>): KubeObject =>

@@ -1,6 +1,6 @@
 /** SQL as the superuser `crate`, whom a node trusts on its own loopback. So it takes no password, and no sidecar. */
 import { PORTS } from '../../sidecar/shared/contract';
-import { sqlOver, type Sql } from '../../sidecar/shared/sql';
+import { CURL_OPTIONS, sqlOver, type Sql } from '../../sidecar/shared/sql';
 import { CONTAINERS } from '../kube/names';
 import { settingsOf, type Pod } from '../kube/reader';
 import type { Call, KubectlOptions } from './call';
@@ -11,9 +11,9 @@ import type { Call, KubectlOptions } from './call';
  */
 const SCRIPT = `url=$1; set --
 while read -r setting && [ -n "$setting" ]; do
-  set -- "$@" -sSk --noproxy '*' -H 'Content-Type: application/json' --fail -o /dev/null --data-binary "$setting" "$url" --next
+  set -- "$@" ${CURL_OPTIONS} --fail -o /dev/null --data-binary "$setting" "$url" --next
 done
-exec curl --fail-early "$@" -sSk --noproxy '*' -H 'Content-Type: application/json' -H Expect: --data-binary @- "$url"`;
+exec curl --fail-early "$@" ${CURL_OPTIONS} -H Expect: --data-binary @- "$url"`;
 
 interface PostOptions extends Omit<KubectlOptions, 'input'> {
   /** Statements such as SET, to run first in the same session. */

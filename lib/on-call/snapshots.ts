@@ -9,7 +9,8 @@ import {
 import { REPOSITORY_PREFIX } from '../../sidecar/shared/contract';
 import { archivedPeriod, clusterTag, timeOf } from '../../sidecar/shared/naming';
 import type { Sql } from '../../sidecar/shared/sql';
-import { columns, counted, someOf } from '../base/text';
+import { counted } from '../../sidecar/shared/text';
+import { columns, someOf } from '../base/text';
 import type { Call, Outcome } from './call';
 import { findRunning, noBackups, podToAsk, type LiveCluster } from './cluster';
 import { databaseOn } from './database';

@@ -1,10 +1,10 @@
 /** Says what changes, in the terms of the cluster file. */
 import { tableOf, type LifecycleStep } from '../../sidecar/shared/lifecycle/contract';
+import { compareVersions, lineOf } from '../../sidecar/shared/version';
 import { ANNOTATIONS, isRuntime, names } from '../kube/names';
 import type { ClusterView, GroupView } from '../kube/reader';
 import { ordinals } from '../spec/cluster';
 import { ageInWords } from '../spec/schema/lifecycle';
-import { compareVersions, lineOf } from '../spec/version';
 import { differ, groupTitle, type Change } from './change';
 import { accessChanges, inWords, principalsOf, tellsAll } from './privileges';
 import { isRendererOnly, templateChanges } from './restarts';

@@ -1,6 +1,7 @@
 /** What CrateDB's release notes and source say against single releases. */
 import type { Store } from '../../sidecar/shared/contract';
-import { compareVersions, lineOf, RECOMMENDED_VERSION } from './version';
+import { compareVersions, lineOf } from '../../sidecar/shared/version';
+import { RECOMMENDED_VERSION } from './version';
 
 export interface Fault {
   /** The first release that has it. */

@@ -1,7 +1,7 @@
 /** What the product knows about CrateDB's settings. */
+import { compareVersions } from '../../sidecar/shared/version';
 import { nearest } from '../base/nearest';
 import { RUNTIME_SETTINGS, SETTING_VERSIONS, STATIC_SETTINGS } from './setting-names';
-import { compareVersions } from './version';
 
 function anyOf(names: readonly string[]): RegExp {
   const pattern = (name: string): string =>

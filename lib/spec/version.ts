@@ -1,3 +1,4 @@
+import { compareVersions } from '../../sidecar/shared/version';
 import { Invalid, shown } from '../base/problem';
 
 /** The newest release that is known to be safe. `init`, the messages, the examples and the manual all name this one. */
@@ -7,18 +8,6 @@ const OLDEST_VERSION = '5.7.2';
 
 /** The release lines that the cluster tests run on. */
 export const TESTED_LINES = ['6.3', '6.4'];
-
-const numbers = (version: string): number[] => version.split(/[.-]/).slice(0, 3).map(Number);
-
-/** Negative, zero or positive, as `a` is older than, the same as or newer than `b`. */
-export function compareVersions(a: string, b: string): number {
-  const [mine, other] = [numbers(a), numbers(b)];
-  const first = mine.findIndex((part, i) => part !== (other[i] ?? 0));
-  return first < 0 ? 0 : mine[first]! - (other[first] ?? 0);
-}
-
-/** `6.4` for `6.4.1`. */
-export const lineOf = (version: string): string => numbers(version).slice(0, 2).join('.');
 
 function parseRelease(value: unknown): string {
   if (typeof value === 'number') {

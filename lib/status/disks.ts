@@ -1,5 +1,5 @@
 /** Finds full disks: from CrateDB's own figures while a node is in the cluster, and from its log once it is not. */
-import { bytesOf } from '../../sidecar/shared/quantity';
+import { parseQuantity } from '../../sidecar/shared/quantity';
 import {
   capacityOf,
   crateContainerOf,
@@ -46,11 +46,11 @@ function nameOf(seen: Observation, pod: Pod, claims: readonly Claim[]): string {
 /** The edit that doubles a group's disks, unless a larger size is on its way already. */
 function growth({ namespace }: Observation, set: StatefulSet, claims: readonly Claim[]): string {
   const { name, data, growTo, claims: templates } = groupView(set);
-  const described = bytesOf(growTo ?? templates[0]?.spec.resources.requests.storage ?? '0');
-  const lagging = growTo && claims.find((claim) => bytesOf(capacityOf(claim)) < described);
+  const described = parseQuantity(growTo ?? templates[0]?.spec.resources.requests.storage ?? '0');
+  const lagging = growTo && claims.find((claim) => parseQuantity(capacityOf(claim)) < described);
   if (lagging)
     return `growTo is ${growTo} already, and the claim still has ${capacityOf(lagging)}. See how it grows: kubectl -n ${namespace} describe pvc ${lagging.metadata.name}`;
-  const size = Math.max(described, ...claims.map((claim) => bytesOf(capacityOf(claim))));
+  const size = Math.max(described, ...claims.map((claim) => parseQuantity(capacityOf(claim))));
   const place = data ? `the data group "${name}"` : 'spec.nodes.master';
   return `Set resources.disk.growTo: ${formatSize(Math.ceil((2 * size) / GiB) * GiB)} in ${place}, and apply it.`;
 }

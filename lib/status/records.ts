@@ -11,7 +11,7 @@ import { SCHEDULE_RECORD } from '../../sidecar/shared/migrations';
 import type { Reason, StepReport } from '../../sidecar/shared/reasons';
 import { explain } from '../../sidecar/shared/reasons/words';
 import { APPROVED_KEY, PROGRESS_KEY, REFUSAL_RECORD, type Refusal } from '../../sidecar/shared/rollout/contract';
-import { isEarlier } from '../../sidecar/shared/rollout/lines';
+import { isEarlier } from '../../sidecar/shared/version';
 import type { ConfigMap, Job } from '../kube/reader';
 
 export type Report = TaskRecord & { readonly steps: readonly StepReport[] };

@@ -6,7 +6,7 @@ import { DRILL_KEYS } from '../shared/drill';
 import { clusterTag } from '../shared/naming';
 import { PROGRESS_KEY } from '../shared/rollout/contract';
 import type { Sql } from '../shared/sql';
-import { flagKey, HELD_KEY, TASKS } from '../shared/task-flags';
+import { flagKey, HELD_KEY, LIVE_TASKS } from '../shared/tasks';
 
 type Labels = Readonly<Record<string, string>>;
 
@@ -113,7 +113,9 @@ export async function clusterMetrics(sql: Sql): Promise<Family[]> {
 /** None in a pod that does not mount the flags, since it must not report success. */
 export function taskMetrics(folder: string): Family[] {
   const flag = (name: 'failed' | 'waiting', help: string): Family =>
-    each(`task_${name}`, help, 'task', TASKS, (_, i) => Number(existsSync(`${folder}/${flagKey(TASKS[i]!, name)}`)));
+    each(`task_${name}`, help, 'task', LIVE_TASKS, (_, i) =>
+      Number(existsSync(`${folder}/${flagKey(LIVE_TASKS[i]!, name)}`)),
+    );
   if (!existsSync(folder)) return [];
   const progress = `${folder}/${PROGRESS_KEY}`;
   return [

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { log, messageOf } from '../shared/log';
 import type { Sql } from '../shared/sql';
-import { STATE_DIR } from '../shared/task-flags';
+import { STATE_DIR } from '../shared/tasks';
 import {
   clusterMetrics,
   drillMetrics,

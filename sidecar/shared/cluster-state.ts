@@ -1,6 +1,6 @@
 /** Read-only questions about the cluster, which the sidecar's checks and the tasks share. */
-import { isEarlier } from './rollout/lines';
 import { CODES, unless, type Sql } from './sql';
+import { isEarlier } from './version';
 
 /** The cluster's id, if this node has a master. */
 export async function formedClusterId(sql: Sql): Promise<string | undefined> {

@@ -1,5 +1,4 @@
 /** All that the renderer and the code in the cluster share. */
-import type { DrillConfig } from './drill';
 import type { LifecycleRule } from './lifecycle/contract';
 import type { Migrations, Schedule } from './migrations';
 import type { Reason, Result, StepReport } from './reasons';
@@ -166,6 +165,15 @@ export interface BackupConfig {
   /** Set if a blank cluster restores the backups that it finds in the store, and does not wait for a commit. */
   readonly ifLost?: 'restore';
   readonly skipBlobTables?: true;
+}
+
+export interface DrillConfig {
+  /** The store of the backups, with the drill's own credentials if it has any. */
+  readonly store: Store;
+  /** Each is a schema and a table. None means all. */
+  readonly tables: readonly (readonly string[])[];
+  readonly queries: readonly string[];
+  readonly timeoutMinutes: number;
 }
 
 export interface Partition {

@@ -86,3 +86,6 @@ export const isTimeout = (cause: unknown): boolean =>
 
 /** Starts a statement that keeps the turn for as long as it runs in CrateDB, even if its task has gone. */
 export const TURN_TAG = '/* cdk8s:turn';
+
+/** How the curl of a node's own container posts to it. The certificate does not name the loopback. */
+export const CURL_OPTIONS = `-sSk --noproxy '*' -H 'Content-Type: application/json'`;

@@ -1,7 +1,7 @@
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { HELD_KEY } from '../../sidecar/shared/task-flags';
+import { HELD_KEY } from '../../sidecar/shared/tasks';
 import { run } from '../support/process';
 import { files, killAfter, rows, table } from './support/migrations';
 import { restoreCommand } from './support/restore';

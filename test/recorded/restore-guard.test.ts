@@ -1,6 +1,6 @@
 import { describe, expect } from 'vitest';
 import { sendRestore } from '../../sidecar/shared/restore/guard';
-import { isEarlier } from '../../sidecar/shared/rollout/lines';
+import { isEarlier } from '../../sidecar/shared/version';
 import { sqlOf } from './support/restore';
 import { stories, type Story } from './support/story';
 

@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { scraper } from '../../sidecar/server/metrics';
-import { flagsPatch, STATE_DIR } from '../../sidecar/shared/task-flags';
+import { flagsPatch, STATE_DIR } from '../../sidecar/shared/tasks';
 import { docPage } from '../support/docs';
 import { scratch } from '../support/process';
 import { find, ids, render } from '../support/render';

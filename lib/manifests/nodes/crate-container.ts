@@ -1,7 +1,7 @@
 import type { k8s } from 'cdk8s-plus-28';
 import { CLUSTER_ID_KEY, PORTS, RUN_DIR, TOPOLOGY, TOPOLOGY_DIR } from '../../../sidecar/shared/contract';
 import { APPROVED_KEY } from '../../../sidecar/shared/rollout/contract';
-import { STATE_DIR } from '../../../sidecar/shared/task-flags';
+import { STATE_DIR } from '../../../sidecar/shared/tasks';
 import { CONTAINERS, names, ZONE_LABEL } from '../../kube/names';
 import { when, type Container, type EnvVar, type Wire } from '../../kube/object';
 import { BACKUP_MOUNT, ordinals, RESTORE_MOUNT, type Cluster, type Group } from '../../spec/cluster';

@@ -1,5 +1,5 @@
 import { PORTS, RUN_DIR, TOPOLOGY_DIR } from '../../../sidecar/shared/contract';
-import { STATE_DIR } from '../../../sidecar/shared/task-flags';
+import { STATE_DIR } from '../../../sidecar/shared/tasks';
 import { CONTAINERS, nodePrefix } from '../../kube/names';
 import type { Container, Volume } from '../../kube/object';
 import type { Cluster, Group } from '../../spec/cluster';

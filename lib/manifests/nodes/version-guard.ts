@@ -1,9 +1,9 @@
 /** The part of the start script that keeps a node from beginning an upgrade which nobody has approved. */
 import { CLUSTER_ID_KEY, TOPOLOGY_DIR } from '../../../sidecar/shared/contract';
 import { APPROVED_KEY, AWAITING_APPROVAL } from '../../../sidecar/shared/rollout/contract';
-import { STATE_DIR } from '../../../sidecar/shared/task-flags';
+import { STATE_DIR } from '../../../sidecar/shared/tasks';
+import { lineOf } from '../../../sidecar/shared/version';
 import type { Cluster, Group } from '../../spec/cluster';
-import { lineOf } from '../../spec/version';
 import { dataPaths } from './crate-yml';
 
 /** CrateDB stores 6.4.1 as 9040199, in the commit file of the node's own metadata. */

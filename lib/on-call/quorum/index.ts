@@ -1,5 +1,5 @@
 /** `repair-quorum`: makes one surviving node a quorum of its own, and lets the other disks join it. */
-import { counted } from '../../base/text';
+import { counted } from '../../../sidecar/shared/text';
 import { groupView, hasCondition, ofKind, type Claim } from '../../kube/reader';
 import { Failure, type Call, type Outcome } from '../call';
 import { findCluster, selectorOf, titleOf, type LiveCluster } from '../cluster';

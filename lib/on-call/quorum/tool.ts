@@ -1,8 +1,8 @@
 /** The Job that runs CrateDB's offline tool on the disks of one stopped node. */
+import { compareVersions } from '../../../sidecar/shared/version';
 import { commonLabels, LABELS } from '../../kube/names';
 import type { Container } from '../../kube/object';
 import { crateContainerOf, groupView, settingsOf, type StatefulSet } from '../../kube/reader';
-import { compareVersions } from '../../spec/version';
 import type { Call } from '../call';
 import { runJob } from '../job';
 

@@ -13,8 +13,8 @@ import {
 } from '../../../sidecar/shared/restore/pieces';
 import { plainName } from '../../../sidecar/shared/restore/relations';
 import type { Sql } from '../../../sidecar/shared/sql';
+import { compareVersions } from '../../../sidecar/shared/version';
 import { someOf } from '../../base/text';
-import { compareVersions } from '../../spec/version';
 import { isInBackups, labelOf, NO_SNAPSHOTS, type Snapshot } from '../snapshots';
 
 /** What goes wrong when this release restores one table under another name. */

@@ -3,7 +3,7 @@ import type { LifecycleRule } from '../../../sidecar/shared/lifecycle/contract';
 import { countRows } from '../../../sidecar/shared/restore/graft';
 import { inWords, readingsOf, type Given, type Piece } from '../../../sidecar/shared/restore/pieces';
 import { existingAmong, isSame, plainName, sqlName, type TableName } from '../../../sidecar/shared/restore/relations';
-import { counted } from '../../base/text';
+import { counted } from '../../../sidecar/shared/text';
 import { Failure, type Call, type Outcome } from '../call';
 import { findRunning, podToAsk, type LiveCluster } from '../cluster';
 import { databaseOn, type Database } from '../database';

@@ -4,7 +4,7 @@ import { covers, inWords, keyOf, partitionColumns, type Piece } from '../../../s
 import { COPY_PREFIX } from '../../../sidecar/shared/restore/relations';
 import { isComing, isStarted, primaries } from '../../../sidecar/shared/restore/watch';
 import type { Sql } from '../../../sidecar/shared/sql';
-import { counted } from '../../base/text';
+import { counted } from '../../../sidecar/shared/text';
 import type { Call } from '../call';
 import type { LiveCluster } from '../cluster';
 

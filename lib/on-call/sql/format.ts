@@ -1,6 +1,7 @@
 /** The result of a statement, for people and for programs. */
 import { stringify } from 'lossless-json';
-import { columns, counted } from '../../base/text';
+import { counted } from '../../../sidecar/shared/text';
+import { columns } from '../../base/text';
 import type { Result } from './session';
 
 /** CrateDB's ids of the two timestamp types and of `date`. It sends all three as milliseconds. */

@@ -1,5 +1,5 @@
 /** Whether the nodes that stay can take the shards of those that a change empties. */
-import { bytesOf } from '../../../sidecar/shared/quantity';
+import { parseQuantity } from '../../../sidecar/shared/quantity';
 import { GiB, MiB } from '../../spec/quantity';
 import type { Database } from '../../status/database';
 import { reserved } from '../../status/disks';
@@ -35,9 +35,9 @@ const placesFor = ({ staying }: Move, { admits }: Holding): DescribedNode[] =>
 /** CrateDB moves no shard to a disk that is past the low watermark. A new node and a larger `growTo` count already. */
 function roomOn({ database: { nodes, limits } }: Move, { name, group }: DescribedNode): number {
   const live = nodes.find((node) => node.name === name)?.disks;
-  const described = group.claims.map(({ spec }) => bytesOf(spec.resources.requests.storage));
+  const described = group.claims.map(({ spec }) => parseQuantity(spec.resources.requests.storage));
   return sum(live?.length ? live : described.map((bytes) => ({ size: bytes, available: bytes })), (disk) => {
-    const grown = Math.max(disk.size, bytesOf(group.growTo ?? '0'));
+    const grown = Math.max(disk.size, parseQuantity(group.growTo ?? '0'));
     const kept = limits.threshold_enabled ? reserved(limits.watermark.low, grown) : 0;
     return Math.max(0, disk.available + grown - disk.size - kept);
   });

@@ -1,5 +1,5 @@
 /** Refusals that plan has to make from Git alone, and that the live cluster shows to be safe. They still take an id. */
-import { lineOf } from '../../spec/version';
+import { lineOf } from '../../../sidecar/shared/version';
 import type { Observation } from '../../status/observe';
 import { refusedUpgrade, rolloutUnderWay } from '../../status/rollout';
 import type { Change, Found } from '../change';

@@ -1,6 +1,6 @@
 /** Numbers that are valid but hardly meant, as after a slip of the unit, and that a cluster does not survive well. */
 import { STOP_TIMES } from '../../../sidecar/shared/contract';
-import { bytesOf } from '../../../sidecar/shared/quantity';
+import { parseQuantity } from '../../../sidecar/shared/quantity';
 import { names } from '../../kube/names';
 import type { Container } from '../../kube/object';
 import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/reader';
@@ -8,13 +8,11 @@ import { GiB, MiB } from '../../spec/quantity';
 import { byName, groupTitle, newly, warn, type Change, type Found } from '../change';
 import { firstOf, valueAt } from './readers';
 
-const quantity = (value: string | number | undefined): number => (value === undefined ? NaN : bytesOf(String(value)));
-
 const diskOf = ({ growTo, claims }: GroupView): string | number | undefined =>
   growTo ?? claims[0]?.spec.resources.requests.storage;
 
 export const smallestDisk = ({ groups }: ClusterView): number =>
-  Math.min(...groups.filter(({ data }) => data).map((group) => quantity(diskOf(group))));
+  Math.min(...groups.filter(({ data }) => data).map((group) => parseQuantity(diskOf(group))));
 
 const heapOf = ({ template }: GroupView): number =>
   parseInt(byName(crateContainerOf(template)?.env).CRATE_HEAP_SIZE?.value ?? '') * MiB;
@@ -32,7 +30,7 @@ function* bounds(cluster: ClusterView): Iterable<Found> {
         grace,
         'A node that has the last copy of a shard would be killed after that.',
       );
-    const limit = quantity(crateContainerOf(group.template)?.resources?.limits?.memory);
+    const limit = parseQuantity(crateContainerOf(group.template)?.resources?.limits?.memory);
     if (heapOf(group) > 0.75 * limit || heapOf(group) > 32 * GiB)
       yield unusual(
         `The heap of ${groupTitle(group)}`,
@@ -85,7 +83,7 @@ function* jumps(old: GroupView, next: GroupView): Iterable<Found> {
     ],
   ] as const;
   for (const [what, before, after, large, effect] of pairs)
-    if (quantity(after) >= JUMP * quantity(before) && quantity(after) >= large)
+    if (parseQuantity(after) >= JUMP * parseQuantity(before) && parseQuantity(after) >= large)
       yield unusual(`${what} of ${groupTitle(next)}`, `${after}, up from ${before}`, effect);
   if (heapOf(next) < heapOf(old) / 2)
     yield warn(

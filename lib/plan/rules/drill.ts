@@ -1,6 +1,6 @@
 /** Changes after which a restore drill proves less, or nothing. */
+import type { DrillConfig } from '../../../sidecar/shared/contract';
 import { runsPerDay } from '../../../sidecar/shared/cron';
-import type { DrillConfig } from '../../../sidecar/shared/drill';
 import { warn, type Change, type Found } from '../change';
 import { drillJobOf, scheduleOf } from './readers';
 

@@ -1,8 +1,8 @@
 /** What Kubernetes would refuse to change, and what ties a node to its data. */
+import { parseQuantity } from '../../../sidecar/shared/quantity';
 import { isExtra } from '../../kube/names';
 import type { GroupView } from '../../kube/reader';
 import { parseSize } from '../../spec/quantity';
-import { amount } from '../../verify/api/quantity';
 import { differ, groupTitle, refuse, type Change, type Found } from '../change';
 import { valueAt } from './readers';
 
@@ -99,7 +99,7 @@ function* claims({ before, after }: Change): Iterable<Found> {
     if (!next || old.kind !== 'PersistentVolumeClaim') continue;
     const path =
       ['spec.storageClassName', 'spec.accessModes'].find((each) => differ(valueAt(old, each), valueAt(next, each))) ??
-      (amount(valueAt(next, size)) < amount(valueAt(old, size)) ? size : undefined);
+      (parseQuantity(valueAt(next, size)) < parseQuantity(valueAt(old, size)) ? size : undefined);
     if (!path) continue;
     yield refuse(
       'disk-changed',

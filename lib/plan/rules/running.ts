@@ -1,6 +1,7 @@
 /** The invariant that the nodes and each task can still run: start, find what they need, and reach each other. */
 import type { Store } from '../../../sidecar/shared/contract';
-import { bytesOf } from '../../../sidecar/shared/quantity';
+import { parseQuantity } from '../../../sidecar/shared/quantity';
+import { isLive } from '../../../sidecar/shared/tasks';
 import { CONTAINERS, names } from '../../kube/names';
 import type { KubeObject, PodTemplate } from '../../kube/object';
 import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/reader';
@@ -49,7 +50,7 @@ function* podObstacles(folder: Folder, pod: PodTemplate): Iterable<string> {
   for (const { name, resources } of containersOf(pod))
     for (const [resource, least] of Object.entries(LEAST[name] ?? {})) {
       const limit = resources?.limits?.[resource];
-      if (limit !== undefined && bytesOf(String(limit)) < least)
+      if (limit !== undefined && parseQuantity(limit) < least)
         yield `the ${resource} limit of ${name} is only ${limit}`;
     }
 }
@@ -103,7 +104,7 @@ function* jobObstacles(object: KubeObject, pod: PodTemplate, program: string): I
 
 /** The Secrets that a task cannot work without, and reads from the API server. */
 function secretsOf({ config }: ClusterView, program: string): string[] {
-  const token = config?.sql.via === 'sidecar' && program !== 'drill' ? [config.sql.token] : [];
+  const token = config?.sql.via === 'sidecar' && isLive(program) ? [config.sql.token] : [];
   const store = program === 'backup' ? Object.values(config?.backup?.store.options ?? {}) : [];
   return [...token, ...store].flatMap((secret) => (typeof secret === 'string' ? [] : secret.name));
 }
@@ -134,7 +135,7 @@ function* networkObstacles(folder: Folder, pod: PodTemplate, program: string): I
   const nodes = cluster.groups.map(({ template }) => template);
   if (![443, 6443].some((port) => peersOf(folder, pod, 'Egress', port).some(({ ipBlock }) => ipBlock)))
     yield 'a NetworkPolicy keeps it from the API server';
-  if (sql?.via === 'sidecar' && program !== 'drill') {
+  if (sql?.via === 'sidecar' && isLive(program)) {
     if (!nodes.every((node) => connects(folder, pod, node, 'control')))
       yield 'a NetworkPolicy keeps it from the sidecars';
     if (!leadsToNodes(cluster, cluster.objects.get(`Service/${names.control(cluster)}`)))

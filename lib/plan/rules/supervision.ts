@@ -1,5 +1,5 @@
 /** Going into supervised rollouts, upgrading under them, and leaving them. */
-import { isEarlier } from '../../../sidecar/shared/rollout/lines';
+import { isEarlier } from '../../../sidecar/shared/version';
 import { names } from '../../kube/names';
 import { hash } from '../../kube/object';
 import { groupTitle, refuse, warn, type Change, type Found } from '../change';

@@ -1,8 +1,8 @@
 /** Which moves between releases CrateDB supports, from its release notes. The server itself lets most others through. */
 import type { Store } from '../../../sidecar/shared/contract';
+import { compareVersions, lineOf } from '../../../sidecar/shared/version';
 import { crateContainerOf, imageOf } from '../../kube/reader/pod';
 import { faultOf, gcsRemedy, lacksGcsLogin, newestOf } from '../../spec/releases';
-import { compareVersions, lineOf } from '../../spec/version';
 import { groupTitle, newly, refuse, type Change, type Found } from '../change';
 
 /** Where the next line is not the next minor version. */

@@ -1,5 +1,4 @@
-import type { Store } from '../../../sidecar/shared/contract';
-import type { DrillConfig } from '../../../sidecar/shared/drill';
+import type { Store, DrillConfig } from '../../../sidecar/shared/contract';
 import type { Group } from '../cluster';
 import type { Spec } from '../schema';
 import type { DrillSpec } from '../schema/drill';

@@ -1,9 +1,9 @@
 import type { Principal } from '../../../sidecar/shared/contract';
+import { compareVersions } from '../../../sidecar/shared/version';
 import { error, shown, warning, type Path, type Problem } from '../../base/problem';
 import type { Cluster, Secured } from '../cluster';
 import type { Spec } from '../schema';
 import type { GrantSpec } from '../schema/access';
-import { compareVersions } from '../version';
 
 function* grantRules(path: Path, { privileges, schema, table, view }: GrantSpec): Iterable<Problem> {
   const scopes = [schema, table, view].filter(Boolean).length;

@@ -1,11 +1,11 @@
 import type { RestoreRequest, Store } from '../../../sidecar/shared/contract';
+import { compareVersions, lineOf } from '../../../sidecar/shared/version';
 import { error, type Path, type Problem } from '../../base/problem';
 import type { Cluster } from '../cluster';
 import { hasFirstOpenDal, lacksGcsLogin, newestOf, OPENDAL_VERSION } from '../releases';
 import { backupProviders, givenAuthorities, PROVIDERS, restoreProvider } from '../resolve/stores';
 import type { Spec } from '../schema';
 import type { RestoreSpec } from '../schema/backups';
-import { compareVersions, lineOf } from '../version';
 import { drillRules } from './drill';
 
 const RESTORE = ['spec', 'cluster', 'restoreSnapshot'];

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { compareVersions } from '../../../sidecar/shared/version';
 import { error, warning, type Problem } from '../../base/problem';
 import type { Cluster } from '../cluster';
 import { formatSize, MiB } from '../quantity';
@@ -6,7 +7,6 @@ import type { Drill } from '../resolve/drill';
 import { backupProviders, type Provider } from '../resolve/stores';
 import type { Spec } from '../schema';
 import type { DrillSpec } from '../schema/drill';
-import { compareVersions } from '../version';
 import { requestsWithinLimits } from './nodes';
 
 export const DRILL_PATH = ['spec', 'backups', 'drill'] as const;

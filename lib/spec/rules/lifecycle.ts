@@ -4,6 +4,7 @@ import {
   type LifecycleRule,
   type LifecycleStep,
 } from '../../../sidecar/shared/lifecycle/contract';
+import { lineOf } from '../../../sidecar/shared/version';
 import { nearest } from '../../base/nearest';
 import { error, warning, type Path, type Problem } from '../../base/problem';
 import { Words } from '../../sql/words';
@@ -12,7 +13,7 @@ import { canHangSnapshots, newestOf } from '../releases';
 import { copiedBy } from '../resolve/lifecycle';
 import type { Spec } from '../schema';
 import { ageInWords, leastCopies } from '../schema/lifecycle';
-import { lineOf, RECOMMENDED_VERSION } from '../version';
+import { RECOMMENDED_VERSION } from '../version';
 
 /** The record of the last pass has an entry for each, and shares 256 KiB with the others. */
 const MOST_RULES = 200;

@@ -1,6 +1,7 @@
 /** What the chosen CrateDB release cannot do, or does wrong. */
 import { isIP } from 'node:net';
 import type { Store } from '../../../sidecar/shared/contract';
+import { compareVersions, lineOf } from '../../../sidecar/shared/version';
 import { error, warning, type Path, type Problem } from '../../base/problem';
 import type { Cluster } from '../cluster';
 import {
@@ -15,7 +16,7 @@ import {
 } from '../releases';
 import { CRATE_IMAGE } from '../resolve/images';
 import type { Spec } from '../schema';
-import { compareVersions, lineOf, RECOMMENDED_VERSION, TESTED_LINES } from '../version';
+import { RECOMMENDED_VERSION, TESTED_LINES } from '../version';
 
 const VERSION = ['spec', 'cluster', 'version'];
 const RESTORE = ['spec', 'cluster', 'restoreSnapshot'];

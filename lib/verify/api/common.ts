@@ -1,14 +1,7 @@
 /** The kinds of rule that many of Kubernetes' types have. */
-import type { k8s } from 'cdk8s-plus-28';
 import { error, shown, type Path } from '../../base/problem';
-import type { Container, Wire } from '../../kube/object';
-import { sharing, type Finding } from '../finding';
-
-/** With the fields that the bindings spell differently, or are too old for. */
-export type PodSpec = Wire<k8s.PodSpec> & {
-  readonly hostPID?: boolean;
-  readonly resources?: Wire<k8s.ResourceRequirements>;
-};
+import type { Container } from '../../kube/object';
+import { sharing, type PodSpec, type Finding, type Findings } from '../finding';
 
 export interface Placed<T> {
   readonly path: Path;
@@ -58,3 +51,6 @@ export function distinct<T>(
     return [sharing(error([...path, field], message), [...first, field])];
   });
 }
+
+/** The rules for a value of each type, by the type's name in the schema. */
+export type TypeRules = Readonly<Record<string, (value: never) => Findings>>;

@@ -1,13 +1,12 @@
 /** What the API server demands of a container and its parts, beyond their types. */
 import type { k8s } from 'cdk8s-plus-28';
+import { parseQuantity } from '../../../sidecar/shared/quantity';
 import { error, shown } from '../../base/problem';
 import type { Container, EnvVar, Wire } from '../../kube/object';
 import { MiB } from '../../spec/quantity';
 import { sharing, under, type Findings } from '../finding';
-import { atMostOne, distinct, exactlyOne, placed } from './common';
-import { amount } from './quantity';
+import { atMostOne, distinct, exactlyOne, placed, type TypeRules } from './common';
 import { fieldsOf } from './schema';
-import type { TypeRules } from './shape';
 
 const ENV_FIELDS = [
   'metadata.name',
@@ -36,7 +35,7 @@ const isExtended = (name: string): boolean => name.includes('/') && !name.includ
 
 /** The API server takes an amount whose unit was forgotten, and then no container starts. */
 function* unitSlip(name: string, value: string | number, side: string): Findings {
-  const number = amount(value);
+  const number = parseQuantity(value);
   const isMemoryLimit = name === 'memory' && side === 'limits';
   if (name === 'cpu' && number >= 1000) yield error([], `${value} means that many cores. For thousandths, add "m".`);
   if (
@@ -51,7 +50,7 @@ function* unitSlip(name: string, value: string | number, side: string): Findings
 function* resourceRules({ requests = {}, limits = {} }: Wire<k8s.ResourceRequirements>): Findings {
   for (const [side, amounts] of Object.entries({ requests, limits })) {
     for (const [name, value] of Object.entries(amounts)) {
-      const [path, number] = [[side, name], amount(value)];
+      const [path, number] = [[side, name], parseQuantity(value)];
       if (!/^(cpu|memory|ephemeral-storage|hugepages-.+|.+\/.+)$/.test(name))
         yield error(path, 'is not a resource. Write cpu, memory, ephemeral-storage or a name such as example.com/gpu.');
       else if (number < 0) yield error(path, `${value} is negative. Write 0 or more.`);
@@ -62,9 +61,9 @@ function* resourceRules({ requests = {}, limits = {} }: Wire<k8s.ResourceRequire
   for (const [name, request] of Object.entries(requests)) {
     const limit = limits[name];
     const fault = (message: string): Findings => [sharing(error(['requests', name], message), ['limits', name])];
-    if (amount(request) > amount(limit))
+    if (parseQuantity(request) > parseQuantity(limit))
       yield* fault(`the request of ${request} is above the limit of ${limit}. Lower the request, or raise the limit.`);
-    else if ((isExtended(name) || name.startsWith('hugepages-')) && amount(request) !== amount(limit))
+    else if ((isExtended(name) || name.startsWith('hugepages-')) && parseQuantity(request) !== parseQuantity(limit))
       yield* fault(`${name} cannot be overcommitted. Give it a limit that equals the request.`);
   }
 }

@@ -3,9 +3,8 @@ import type { k8s } from 'cdk8s-plus-28';
 import { error, shown, warning } from '../../base/problem';
 import type { Wire } from '../../kube/object';
 import { sharing, under, type Findings } from '../finding';
-import { containersOf, distinct, placed } from './common';
+import { containersOf, distinct, placed, type TypeRules } from './common';
 import { mountedVolumes } from './pod';
-import type { TypeRules } from './shape';
 
 const POD = ['template', 'spec'];
 

@@ -3,8 +3,8 @@ import type { k8s } from 'cdk8s-plus-28';
 import { error } from '../../base/problem';
 import type { Wire } from '../../kube/object';
 import { under, type Findings } from '../finding';
+import type { TypeRules } from './common';
 import { labelValue } from './formats';
-import type { TypeRules } from './shape';
 
 function* toleration({ key, operator, value, effect, tolerationSeconds }: Wire<k8s.Toleration>): Findings {
   if (operator === 'Exists') {

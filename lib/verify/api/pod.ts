@@ -1,12 +1,11 @@
 /** What has to agree across a pod, for the API server to take it and for the kubelet to start it. */
 import type { k8s } from 'cdk8s-plus-28';
+import { parseQuantity } from '../../../sidecar/shared/quantity';
 import { error, shown, warning } from '../../base/problem';
 import { CONTAINERS } from '../../kube/names';
 import type { Container, Wire } from '../../kube/object';
-import { sharing, under, type Findings } from '../finding';
-import { containersOf, distinct, placed, type PodSpec } from './common';
-import { amount } from './quantity';
-import type { TypeRules } from './shape';
+import { sharing, under, type Findings, type PodSpec } from '../finding';
+import { containersOf, distinct, placed, type TypeRules } from './common';
 
 function* named(pod: PodSpec): Findings {
   const containers = containersOf(pod);
@@ -83,7 +82,7 @@ function* withinPodLimits(pod: PodSpec): Findings {
   for (const [name, most] of Object.entries(pod.resources?.limits ?? {})) {
     for (const { path, value } of placed(['containers'], pod.containers)) {
       const side = (['limits', 'requests'] as const).find((each) => {
-        return amount(value.resources?.[each]?.[name]) > amount(most);
+        return parseQuantity(value.resources?.[each]?.[name]) > parseQuantity(most);
       });
       if (!side) continue;
       const message = `the container ${shown(value.name)} has more ${name} than the pod's limit of ${most}. Raise the pod's limit.`;
@@ -130,7 +129,7 @@ export function* mountedVolumes(pod: PodSpec, claims: readonly string[] = []): F
 export const podRules: TypeRules = {
   PodSpec: podSpec,
   *PersistentVolumeClaimSpec({ resources }: Wire<k8s.PersistentVolumeClaimSpec>) {
-    if (!(amount(resources?.requests?.storage) > 0))
+    if (!(parseQuantity(resources?.requests?.storage) > 0))
       yield error(['resources', 'requests', 'storage'], 'a claim needs a size. Set resources.requests.storage.');
   },
 };

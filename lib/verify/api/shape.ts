@@ -1,20 +1,18 @@
 /** Checks a value against Kubernetes' schema, and runs the API server's further rules on each part of it. */
+import { parseQuantity } from '../../../sidecar/shared/quantity';
 import { isMap } from '../../base/json';
 import { nearest } from '../../base/nearest';
 import { error, isError, shown, warning, type Path } from '../../base/problem';
 import type { KubeObject } from '../../kube/object';
 import { startsWith, under, type Finding, type Findings } from '../finding';
+import type { TypeRules } from './common';
 import { containerRules } from './containers';
 import { FORMATS } from './formats';
 import { objectRules } from './objects';
 import { placementRules } from './placement';
 import { podRules } from './pod';
-import { amount } from './quantity';
 import { fieldsOf, homeOf, resembled, type Field } from './schema';
 import { KUBERNETES_VERSION } from './schema.generated';
-
-/** The rules for a value of each type, by the type's name in the schema. */
-export type TypeRules = Readonly<Record<string, (value: never) => Findings>>;
 
 const RULES: TypeRules = { ...containerRules, ...placementRules, ...podRules, ...objectRules };
 
@@ -44,7 +42,7 @@ function scalarFault(value: unknown, type: string): string | undefined {
     case 'IntOrString':
       return typeof value === 'string' || isInteger(value, 32) ? undefined : 'must be a whole number or a name.';
     case 'Quantity':
-      if (!Number.isNaN(amount(value))) return undefined;
+      if (!Number.isNaN(parseQuantity(value))) return undefined;
       return `${shown(value)} is not an amount that Kubernetes reads. Write one such as 2, 500m, 512Mi or 2Gi.`;
   }
   if (typeof value !== 'string') {

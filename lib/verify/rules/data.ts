@@ -4,8 +4,7 @@ import { error, shown, warning } from '../../base/problem';
 import { names } from '../../kube/names';
 import { dataPaths, diskMount } from '../../manifests/nodes/crate-yml';
 import { placed } from '../api/common';
-import type { Findings } from '../finding';
-import type { Node } from './node';
+import type { Findings, Node } from '../finding';
 
 /** The kinds of volume whose files do not outlast the pod. A volume with no kind is an emptyDir. */
 const FLEETING = ['emptyDir', 'ephemeral', 'configMap', 'secret', 'projected', 'downwardAPI', 'image', 'gitRepo'];

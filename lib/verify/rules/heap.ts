@@ -1,17 +1,17 @@
 /** The heap that the JVM really gets, against the memory that its container really has. */
+import { parseQuantity } from '../../../sidecar/shared/quantity';
 import { error, warning, type Path } from '../../base/problem';
 import { formatSize, GiB, MiB } from '../../spec/quantity';
 import { placed } from '../api/common';
-import { amount } from '../api/quantity';
-import { sharing, type Findings } from '../finding';
-import type { Node } from './node';
+import { sharing, type Findings, type Node } from '../finding';
 
 /** The same share as for `resources.heap`. */
 const MAX_SHARE = 0.9;
 
 const HEAP_OPTION = /(?:-Xmx|-XX:MaxHeapSize=)(\w+)/g;
 
-function javaSize(text: string): number {
+/** Bytes, from the JVM's spelling, in which `256m` is 256Mi. NaN for other text. */
+export function javaSize(text: string): number {
   const [, digits, unit = ''] = /^(\d+)([kmgt]?)$/i.exec(text) ?? [];
   return Number(digits) * 1024 ** (unit ? 'kmgt'.indexOf(unit.toLowerCase()) + 1 : 0);
 }
@@ -35,8 +35,8 @@ export function* heapRules(node: Node): Findings {
   const heap = javaSize(found.text);
   if (!(heap > 0))
     return yield error(found.path, 'is not a heap size that Java reads, such as 4096m or 4g. Use resources.heap.');
-  const own = amount(crate.resources?.limits?.memory);
-  const limit = own || amount(pod.resources?.limits?.memory);
+  const own = parseQuantity(crate.resources?.limits?.memory);
+  const limit = own || parseQuantity(pod.resources?.limits?.memory);
   const path = [...(own ? at : []), 'resources', 'limits', 'memory'];
   // A limit of a few bytes has lost its unit, which the rules for resources report.
   if (!(limit >= MiB) || !Number.isSafeInteger(heap + Math.ceil(limit))) return;

@@ -1,8 +1,7 @@
 /** The image that the nodes really run, against the version that the file names. */
+import { compareVersions } from '../../../sidecar/shared/version';
 import { error, shown, warning } from '../../base/problem';
-import { compareVersions } from '../../spec/version';
-import type { Findings } from '../finding';
-import type { Node } from './node';
+import type { Findings, Node } from '../finding';
 
 /** The official image's tags that follow new releases: `latest`, `nightly`, and a line such as `6.4`. */
 const MOVING = /^(latest.*|nightly|\d(\.\d+)?)$/i;

@@ -1,27 +1,16 @@
-/** A group's StatefulSet as it will be applied, in the parts that the rules read. */
+/** Runs the rules for a group's StatefulSet, as it will be applied. */
+import type { Node } from '../finding';
 import type { k8s } from 'cdk8s-plus-28';
-import { error, type Path } from '../../base/problem';
+import { error } from '../../base/problem';
 import { ANNOTATIONS, CONTAINERS } from '../../kube/names';
-import type { Container, Wire } from '../../kube/object';
+import type { Wire } from '../../kube/object';
 import { crateYml } from '../../manifests/nodes/crate-yml';
 import type { Cluster, Group } from '../../spec/cluster';
-import type { PodSpec } from '../api/common';
 import { under, type Findings } from '../finding';
 import { dataRules } from './data';
 import { heapRules } from './heap';
 import { imageRules } from './image';
 import { partRules } from './parts';
-
-export interface Node {
-  readonly cluster: Cluster;
-  readonly group: Group;
-  readonly pod: PodSpec;
-  readonly crate: Container;
-  /** Where `crate` is in the pod's spec. The rules' paths start at that spec too. */
-  readonly at: Path;
-  /** The names of the claim templates. */
-  readonly claims: readonly string[];
-}
 
 const TEMPLATE = ['spec', 'template'];
 

@@ -8,8 +8,7 @@ import type { Container } from '../../kube/object';
 import { crateContainer } from '../../manifests/nodes/crate-container';
 import { crateYml } from '../../manifests/nodes/crate-yml';
 import { containersOf } from '../api/common';
-import { under, type Findings } from '../finding';
-import type { Node } from './node';
+import { under, type Findings, type Node } from '../finding';
 
 function* environment({ cluster, group, crate }: Node, ours: Container): Findings {
   const sources = (container: Container): string[] =>

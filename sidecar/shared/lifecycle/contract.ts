@@ -68,27 +68,3 @@ export interface TableProgress {
 
 /** An annotation of the state ConfigMap, with a TableProgress for each rule. */
 export const PROGRESS_RECORD = 'cloud.crate.io/lifecycle-tables';
-
-export type LifecycleReason =
-  | ({ code: 'table-tended' } & Omit<TableProgress, 'at' | 'last'> & { done: Counts })
-  | { code: 'not-partitioned-by'; table: string; column: string; columns: readonly string[] }
-  /** `detail` is the column's type and expression. */
-  | { code: 'period-unknown'; table: string; column: string; detail: string }
-  | { code: 'lifecycle-after-restore' }
-  | { code: 'backup-first' }
-  | { code: 'more-due'; table: string }
-  | { code: 'archive-incomplete'; table: string; snapshot: string; detail: string }
-  | { code: 'archive-reading'; snapshot?: string }
-  | { code: 'archive-damaged'; table: string; snapshot: string; detail: string }
-  /** The cluster has no place for the copy that is compared with the partition. */
-  | { code: 'archive-unplaced'; table: string; snapshot: string; detail: string }
-  | { code: 'archive-needs-upgrade'; node: string }
-  | { code: 'rule-table-gone'; table: string }
-  | { code: 'roll-up-running'; schedule: string }
-  | { code: 'archive-unsettled'; table: string }
-  | { code: 'tier-absent'; table: string; group: string }
-  | { code: 'partitions-moving'; table: string; partitions: number }
-  | { code: 'move-stuck'; table: string; detail: string }
-  /** The partitions require or include nodes by this attribute, and CrateDB then ignores what they exclude. */
-  | { code: 'move-overridden'; table: string; attribute: string }
-  | { code: 'optimizing'; table: string };

@@ -1,5 +1,5 @@
 /** The reason codes of stores and backups, and their sentences. */
-import { list, type Words } from './sentences';
+import { list, type Words } from '../text';
 
 /** A store as the user knows it: its type, and its bucket, container or folder, or the Secret that names that. */
 export interface StoreName {

@@ -1,5 +1,5 @@
 /** The reason codes of drains, and their sentences. */
-import { list, type Words } from './sentences';
+import { list, type Words } from '../text';
 
 export type DrainReason =
   | { code: 'drain-moving'; nodes: readonly string[]; shards: number }

@@ -1,8 +1,32 @@
-/** The sentences for the reason codes of restore drills. */
-import type { DrillReason } from '../drill';
-import { list, type Words } from './sentences';
+/** The reason codes of restore drills, and their sentences. */
+import { counted, list, type Words } from '../text';
 
-const counted = (count: number, one: string, many: string): string => `${count} ${count === 1 ? one : many}`;
+/** Each of a query's ways to fail without an error. What it returned is not kept, since that may be anyone's data. */
+export type WrongAnswer = 'false' | 'NULL' | 'no rows' | 'several rows' | 'several columns' | 'no boolean';
+
+export type DrillReason =
+  | { code: 'drill-starting' }
+  | { code: 'drill-restoring'; snapshot: string }
+  | { code: 'drill-querying'; snapshot: string }
+  | { code: 'drill-passed'; snapshot: string; tables: number; queries: number }
+  | { code: 'drill-removed' }
+  | { code: 'drill-no-backup' }
+  /** The newest backup is missing from the store's list, or listed without its details. */
+  | { code: 'drill-unreadable'; snapshot: string }
+  | { code: 'drill-snapshot-gone'; snapshot: string }
+  | { code: 'drill-tables-missing'; snapshot: string; tables: readonly string[] }
+  | { code: 'drill-shards-failed'; snapshot: string; tables: readonly string[]; detail: string }
+  /** They came back empty, and held rows when the backup began. */
+  | { code: 'drill-rows-lost'; snapshot: string; tables: readonly string[] }
+  /** They came back empty, and held rows in the drill before. */
+  | { code: 'drill-tables-emptied'; snapshot: string; tables: readonly string[] }
+  | { code: 'drill-stalled'; snapshot: string; tables: readonly string[] }
+  /** `position` counts from 1. `query` is the start of its text. */
+  | { code: 'drill-query-untrue'; position: number; query: string; answer: WrongAnswer }
+  | { code: 'drill-query-refused'; position: number; query: string; detail: string }
+  | { code: 'drill-out-of'; resource: 'memory' | 'heap' | 'disk' }
+  | { code: 'drill-node-ended'; detail: string }
+  | { code: 'drill-timeout'; minutes: number };
 
 const RAISE = { memory: 'limits.memory', heap: 'limits.memory or heap', disk: 'disk.size' };
 
@@ -11,7 +35,7 @@ export const DRILL_WORDS: Words<DrillReason> = {
   'drill-restoring': ({ snapshot }) => `restoring ${snapshot}`,
   'drill-querying': ({ snapshot }) => `running the queries on ${snapshot}`,
   'drill-passed': ({ snapshot, tables, queries }) =>
-    `restored ${counted(tables, 'table', 'tables')} from ${snapshot}, and ${counted(queries, 'query', 'queries')} returned true`,
+    `restored ${counted(tables, 'table')} from ${snapshot}, and ${counted(queries, 'query', 'queries')} returned true`,
   'drill-removed': () => 'the cluster has no drill any more',
   'drill-no-backup': () => 'the store holds no good backup of this cluster. Take one, and run the drill again.',
   'drill-unreadable': ({ snapshot }) =>
@@ -32,5 +56,5 @@ export const DRILL_WORDS: Words<DrillReason> = {
     `the throw-away node ran out of ${resource === 'disk' ? 'disk space' : resource}. Raise ${RAISE[resource]} under backups.drill.resources, or list fewer tables.`,
   'drill-node-ended': ({ detail }) => `the throw-away node has stopped: ${detail}`,
   'drill-timeout': ({ minutes }) =>
-    `it did not end within ${counted(minutes, 'minute', 'minutes')}. Raise backups.drill.timeoutMinutes or its resources, or list fewer tables.`,
+    `it did not end within ${counted(minutes, 'minute')}. Raise backups.drill.timeoutMinutes or its resources, or list fewer tables.`,
 };

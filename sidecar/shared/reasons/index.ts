@@ -5,10 +5,10 @@
  * `detail` is always text from outside (CrateDB, Kubernetes or a store), and is only for people to read.
  */
 
-import type { DrillReason } from '../drill';
-import type { LifecycleReason } from '../lifecycle/contract';
 import type { BackupReason } from './backups';
 import type { DrainReason } from './drain';
+import type { DrillReason } from './drill';
+import type { LifecycleReason } from './lifecycle';
 import type { MigrationReason } from './migrations';
 import type { RestoreReason } from './restore';
 import type { RolloutReason } from './rollout';

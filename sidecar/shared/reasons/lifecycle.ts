@@ -1,5 +1,30 @@
-/** The sentences of the lifecycle task, for its log and for `status`. */
-import { ACTIONS, type Action, type Counts, type LifecycleReason, type TableProgress } from '../lifecycle/contract';
+/** The reason codes of the lifecycle task, and their sentences. */
+import { ACTIONS, type Action, type Counts, type TableProgress } from '../lifecycle/contract';
+import type { Words } from '../text';
+
+export type LifecycleReason =
+  | ({ code: 'table-tended' } & Omit<TableProgress, 'at' | 'last'> & { done: Counts })
+  | { code: 'not-partitioned-by'; table: string; column: string; columns: readonly string[] }
+  /** `detail` is the column's type and expression. */
+  | { code: 'period-unknown'; table: string; column: string; detail: string }
+  | { code: 'lifecycle-after-restore' }
+  | { code: 'backup-first' }
+  | { code: 'more-due'; table: string }
+  | { code: 'archive-incomplete'; table: string; snapshot: string; detail: string }
+  | { code: 'archive-reading'; snapshot?: string }
+  | { code: 'archive-damaged'; table: string; snapshot: string; detail: string }
+  /** The cluster has no place for the copy that is compared with the partition. */
+  | { code: 'archive-unplaced'; table: string; snapshot: string; detail: string }
+  | { code: 'archive-needs-upgrade'; node: string }
+  | { code: 'rule-table-gone'; table: string }
+  | { code: 'roll-up-running'; schedule: string }
+  | { code: 'archive-unsettled'; table: string }
+  | { code: 'tier-absent'; table: string; group: string }
+  | { code: 'partitions-moving'; table: string; partitions: number }
+  | { code: 'move-stuck'; table: string; detail: string }
+  /** The partitions require or include nodes by this attribute, and CrateDB then ignores what they exclude. */
+  | { code: 'move-overridden'; table: string; attribute: string }
+  | { code: 'optimizing'; table: string };
 
 const VERBS: Readonly<Record<Action, readonly [due: string, done: string]>> = {
   move: ['to move', 'moved'],
@@ -29,9 +54,7 @@ export function standingInWords(progress: Omit<TableProgress, 'at' | 'last'>): s
   ].join(', ');
 }
 
-export const LIFECYCLE_WORDS: {
-  [Code in LifecycleReason['code']]: (reason: Extract<LifecycleReason, { code: Code }>) => string;
-} = {
+export const LIFECYCLE_WORDS: Words<LifecycleReason> = {
   'table-tended': (progress) =>
     `${progress.table}: ${[doneInWords(progress.done), standingInWords(progress)].filter(Boolean).join(', now ')}`,
   'not-partitioned-by': ({ table, column, columns }) =>

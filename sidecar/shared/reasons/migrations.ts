@@ -1,4 +1,5 @@
-/** The reasons that migrations and scheduled SQL report, and their words. */
+/** The reason codes of migrations and scheduled SQL, and their sentences. */
+import { shellWord, type Words } from '../text';
 
 /** `place` is a file or a schedule, and a line. `id` is what `migrations.resolve` takes, and a schedule has none. */
 interface AtStatement {
@@ -38,16 +39,12 @@ export const MOST_NAMED = 10;
 
 const settle = (id: string, as: string): string => `add {id: ${id}, as: ${as}} to migrations.resolve`;
 
-const shellWord = (word: string): string => (/^[\w.]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
-
 const decide = (id: string | undefined): string =>
   id
     ? `Look at the database. Then ${settle(id, 'done')} to go on after it, or the same with "as: retry" to send it again.`
     : 'The next run starts afresh.';
 
-export const MIGRATION_WORDS: {
-  [Code in MigrationReason['code']]: (reason: Extract<MigrationReason, { code: Code }>) => string;
-} = {
+export const MIGRATION_WORDS: Words<MigrationReason> = {
   migrated: ({ version }) => `at version ${version}`,
   'statement-running': ({ place }) => `the statement at ${place} is running`,
   'statement-next': ({ place }) => `the statement at ${place} is next`,

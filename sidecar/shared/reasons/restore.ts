@@ -1,5 +1,5 @@
 /** The reason codes of restores, and their sentences. */
-import { list, type Words } from './sentences';
+import { list, type Words } from '../text';
 
 export type RestoreReason =
   /** The step is held back by a restore into a blank cluster. */

@@ -1,5 +1,6 @@
 /** The reason codes of the rollout task, and their sentences. */
 import type { RolloutWindow } from '../rollout/contract';
+import { list, type Words } from '../text';
 
 export type RolloutReason =
   | { code: 'rollout-unapplied'; statefulSet: string }
@@ -21,9 +22,7 @@ export type RolloutReason =
   | { code: 'upgrade-old-tables'; to: string; tables: readonly string[] }
   | { code: 'upgrade-refused'; from: string; to: string; reason: string };
 
-type Words = { [Code in RolloutReason['code']]: (reason: Extract<RolloutReason, { code: Code }>) => string };
-
-export const rolloutWords = (list: (names: readonly string[]) => string): Words => ({
+export const ROLLOUT_WORDS: Words<RolloutReason> = {
   'rollout-unapplied': ({ statefulSet }) => `the StatefulSet ${statefulSet} is not yet that of this commit`,
   'rollout-replacing': ({ pod, left, broken }) =>
     `replacing ${pod}${broken ? ', which an earlier commit broke' : ''}, with ${left} more to go`,
@@ -47,4 +46,4 @@ export const rolloutWords = (list: (names: readonly string[]) => string): Words 
   'upgrade-old-tables': ({ to, tables }) =>
     `${to} cannot read ${list(tables)}, created two major versions earlier. Copy the rows into new tables, and drop the old ones.`,
   'upgrade-refused': ({ from, to, reason }) => `the upgrade from ${from} to ${to} is refused: ${reason}`,
-});
+};

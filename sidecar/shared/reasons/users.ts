@@ -1,5 +1,5 @@
 /** The reason codes of users and roles, and their sentences. */
-import { list, type Words } from './sentences';
+import { list, type Words } from '../text';
 
 export type UserReason =
   /** The tables and views of these grants do not exist yet. The step is done, and a later run adds the grants. */

@@ -1,4 +1,5 @@
 /** The sentences for the tasks' reason codes. The tasks' logs and `status` both get theirs from here. */
+import type { Words } from '../text';
 import type { Reason, StepReport } from '.';
 import { BACKUP_WORDS } from './backups';
 import { DRAIN_WORDS } from './drain';
@@ -6,8 +7,7 @@ import { DRILL_WORDS } from './drill';
 import { LIFECYCLE_WORDS } from './lifecycle';
 import { MIGRATION_WORDS } from './migrations';
 import { RESTORE_WORDS } from './restore';
-import { rolloutWords } from './rollout';
-import { list, type Words } from './sentences';
+import { ROLLOUT_WORDS } from './rollout';
 import { USER_WORDS } from './users';
 
 const WORDS: Words<Reason> = {
@@ -35,9 +35,8 @@ const WORDS: Words<Reason> = {
   ...BACKUP_WORDS,
   ...RESTORE_WORDS,
   ...DRILL_WORDS,
-  ...rolloutWords(list),
+  ...ROLLOUT_WORDS,
   ...LIFECYCLE_WORDS,
-
   ...MIGRATION_WORDS,
 };
 

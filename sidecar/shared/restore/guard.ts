@@ -3,9 +3,9 @@
  * each view. A table that is hit loses its rows. No system table lists those relations of a snapshot.
  */
 import { shortHash } from '../naming';
-import { isEarlier } from '../rollout/lines';
 import { Failed } from '../setback';
 import { CODES, quoted, SqlError, unless, type Sql } from '../sql';
+import { isEarlier } from '../version';
 import { anyOf, definitionOf, isSame, plainName, relations, sqlName, tableNamed, type Relation } from './relations';
 
 const PROBE = 'cdk8s_probe';

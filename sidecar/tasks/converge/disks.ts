@@ -1,5 +1,5 @@
 import { log } from '../../shared/log';
-import { bytesOf } from '../../shared/quantity';
+import { parseQuantity } from '../../shared/quantity';
 import { Attempts, Failed, Setback, Waiting } from '../../shared/setback';
 import type { Context } from '../runtime/context';
 
@@ -13,7 +13,7 @@ interface Claim {
 
 async function grow({ kube }: Context, name: string, size: string): Promise<void> {
   const { metadata, spec, status } = await kube.get<Claim>('PersistentVolumeClaim', name);
-  if (bytesOf(spec.resources.requests.storage) >= bytesOf(size)) return;
+  if (parseQuantity(spec.resources.requests.storage) >= parseQuantity(size)) return;
   if (status?.phase !== 'Bound') throw new Waiting({ code: 'claim-unbound', claim: name });
   const patch = {
     metadata: { resourceVersion: metadata.resourceVersion },

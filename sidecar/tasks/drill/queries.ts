@@ -1,6 +1,7 @@
 /** Runs the user's queries on the restored data. */
-import { DRILL_USER, type WrongAnswer } from '../../shared/drill';
+import { DRILL_USER } from '../../shared/drill';
 import type { Reason } from '../../shared/reasons';
+import type { WrongAnswer } from '../../shared/reasons/drill';
 import { Failed } from '../../shared/setback';
 import { CODES, quoted, unless } from '../../shared/sql';
 import type { DrillSession } from './session';

@@ -2,8 +2,8 @@
  * A restore drill. Unlike the other tasks it makes one pass, with the configuration that it started with: its node
  * goes with its pod, so there is nothing to carry on with, and nothing that a later commit would have to undo.
  */
-import { CLUSTER_ID_KEY, TASK_CONFIG_KEY, type TaskConfig } from '../../shared/contract';
-import type { DrillConfig, DrillRecord } from '../../shared/drill';
+import { CLUSTER_ID_KEY, TASK_CONFIG_KEY, type TaskConfig, type DrillConfig } from '../../shared/contract';
+import type { DrillRecord } from '../../shared/drill';
 import { log, messageOf } from '../../shared/log';
 import type { Reason, Result } from '../../shared/reasons';
 import { Failed, setbacksOf } from '../../shared/setback';

@@ -1,5 +1,5 @@
 import { formedClusterId, isStateHidden } from '../../shared/cluster-state';
-import type { DrillConfig } from '../../shared/drill';
+import type { DrillConfig } from '../../shared/contract';
 import { setbacksOf } from '../../shared/setback';
 import { sqlOver, type Sql } from '../../shared/sql';
 import type { Context, Session } from '../runtime/context';

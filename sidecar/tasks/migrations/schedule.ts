@@ -4,7 +4,7 @@ import { EXIT_FAILED, type TaskRecord } from '../../shared/contract';
 import { JOB_VARIABLE, SCHEDULE_RECORD, type Schedule } from '../../shared/migrations';
 import { shortHash } from '../../shared/naming';
 import { Failed, Stuck, Waiting } from '../../shared/setback';
-import { flagKey } from '../../shared/task-flags';
+import { flagKey } from '../../shared/tasks';
 import { pendingRestore } from '../restore/recovery';
 import { connect } from '../runtime/connect';
 import type { Context, Remarks, Session } from '../runtime/context';

@@ -14,7 +14,7 @@ import {
 import { clusterTag, parseSnapshotName } from '../../shared/naming';
 import type { Reason } from '../../shared/reasons';
 import { Failed, Setback, Waiting } from '../../shared/setback';
-import { HELD_KEY } from '../../shared/task-flags';
+import { HELD_KEY } from '../../shared/tasks';
 import type { Remarks, Session } from '../runtime/context';
 import { annotationOf } from '../runtime/records';
 import { requestLabel } from '../store/own';

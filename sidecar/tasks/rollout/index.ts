@@ -5,9 +5,9 @@
 import { log, messageOf } from '../../shared/log';
 import type { Reason } from '../../shared/reasons';
 import { explain } from '../../shared/reasons/words';
-import { isEarlier, lineOf } from '../../shared/rollout/lines';
 import { Failed, PATIENT_TRIES, Setback, Waiting } from '../../shared/setback';
 import { SqlError } from '../../shared/sql';
+import { isEarlier, lineOf } from '../../shared/version';
 import { connect } from '../runtime/connect';
 import type { Context, Session } from '../runtime/context';
 import { publish, recordOf } from '../runtime/records';

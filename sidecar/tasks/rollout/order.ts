@@ -1,5 +1,5 @@
 /** Which pod is replaced next. */
-import { isEarlier, lineOf } from '../../shared/rollout/lines';
+import { isEarlier, lineOf } from '../../shared/version';
 import type { Member } from './members';
 
 export interface Node {

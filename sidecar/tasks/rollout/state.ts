@@ -1,7 +1,7 @@
 /** What the rollout keeps in the state ConfigMap. All else it reads afresh from the pods, so any run can carry on. */
 import { APPROVED_KEY, PROGRESS_KEY, REFUSAL_RECORD, type Refusal } from '../../shared/rollout/contract';
-import { isEarlier, lineOf } from '../../shared/rollout/lines';
 import { Setback } from '../../shared/setback';
+import { isEarlier, lineOf } from '../../shared/version';
 import type { Context } from '../runtime/context';
 
 export interface State {

@@ -1,10 +1,10 @@
 import WebSocket from 'ws';
-import { ANSWER_BYTES, type RequestAs } from '../../shared/sql';
+import { CURL_OPTIONS, ANSWER_BYTES, type RequestAs } from '../../shared/sql';
 import type { Kube } from './kube';
 
 const CHANNELS = { stdin: 0, stdout: 1, stderr: 2, status: 3 };
 
-const CURL = `curl -sSk --noproxy '*' -H 'Content-Type: application/json' -H Expect:`;
+const CURL = `curl ${CURL_OPTIONS} -H Expect:`;
 
 /**
  * What the sidecar does for a request with `as`. It reads three lines, so the password is in no command, and works in

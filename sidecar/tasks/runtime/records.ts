@@ -2,7 +2,7 @@
 import { RECORDS, type TaskRecord } from '../../shared/contract';
 import type { Result, StepReport } from '../../shared/reasons';
 import { explainSteps } from '../../shared/reasons/words';
-import { flagsPatch } from '../../shared/task-flags';
+import { flagsPatch, type SingleTask } from '../../shared/tasks';
 import type { Context } from './context';
 
 /** Kubernetes allows an object 256 KiB of annotations, so lists and foreign text are cut. */
@@ -22,11 +22,7 @@ export function annotate(
 }
 
 /** Leaves a task's record for `status`, and its flags for the metrics, in one change. */
-export function publish(
-  { kube, config }: Context,
-  task: 'converge' | 'backup' | 'rollout' | 'lifecycle',
-  record: TaskRecord,
-): Promise<void> {
+export function publish({ kube, config }: Context, task: SingleTask, record: TaskRecord): Promise<void> {
   return kube.patch('ConfigMap', config.stateConfigMap, {
     metadata: { annotations: { [RECORDS[task]]: JSON.stringify(record) } },
     ...flagsPatch(task, record.result),

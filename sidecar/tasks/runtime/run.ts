@@ -5,6 +5,7 @@
 import { TASK_CONFIG_KEY, type TaskConfig, type TaskRecord } from '../../shared/contract';
 import { log, messageOf } from '../../shared/log';
 import { Waiting } from '../../shared/setback';
+import type { LiveTask } from '../../shared/tasks';
 import type { Context, World } from './context';
 import { publish, recordOf } from './records';
 import { SHORTEST_PAUSE, Steps } from './steps';
@@ -15,7 +16,7 @@ export type Pass = (context: Context, steps: Steps) => Promise<void>;
 export interface Task {
   /** Where a schedule leaves its record, since each has its own. */
   readonly publish?: (context: Context, record: TaskRecord) => Promise<void>;
-  readonly name: 'schedule' | 'converge' | 'backup' | 'rollout' | 'lifecycle';
+  readonly name: LiveTask;
   readonly pass: Pass;
   readonly configMap: string;
   /** The revision that a Job was made for. It may be applied before the ConfigMap is. */

@@ -18,6 +18,9 @@ const RENEWAL_MS = 10_000;
 /** `sys.snapshots` reads every store. */
 const LISTING_SECONDS = 900;
 const CONFLICT = 409;
+/** The pauses grow, and together stay well below the time between two renewals. */
+const CONFLICT_PAUSE_MS = 50;
+const MOST_TRIES = 10;
 
 interface Lease {
   readonly work: Work;
@@ -25,15 +28,17 @@ interface Lease {
   readonly until: number;
 }
 
-/** Replaces the lease with what `next` makes of it. Other records share the ConfigMap, so a conflict only means "again". */
-async function change(context: Context, next: (lease?: Lease) => Lease | null | undefined): Promise<void> {
+/** Replaces the lease with what `next` makes of it. Other records share the ConfigMap, so a conflict is tried again. */
+async function change(context: Context, next: (lease?: Lease) => Lease | null | undefined, tries = 1): Promise<void> {
   const { value, version } = await annotationOf<Lease>(context, RECORDS.turn);
   const lease = next(value);
   if (lease === undefined) return;
-  await annotate(context, RECORDS.turn, lease, version).catch((cause: unknown) => {
-    if (cause instanceof Setback && cause.reason.code === 'api-refused' && cause.reason.status === CONFLICT)
-      return change(context, next);
-    throw cause;
+  await annotate(context, RECORDS.turn, lease, version).catch(async (cause: unknown) => {
+    const isConflict =
+      cause instanceof Setback && cause.reason.code === 'api-refused' && cause.reason.status === CONFLICT;
+    if (!isConflict || tries === MOST_TRIES) throw cause;
+    await context.clock.sleep(tries * CONFLICT_PAUSE_MS);
+    return change(context, next, tries + 1);
   });
 }
 

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe } from 'vitest';
-import { compareVersions } from '../../../lib/spec/version';
+import { compareVersions } from '../../../sidecar/shared/version';
 import { attempt, ROOT, run, until, type Options } from '../../support/process';
 
 /** Traefik, as the outside clients reach it. */

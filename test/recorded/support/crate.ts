@@ -6,11 +6,11 @@ import { createServer as createHttpServer } from 'node:http';
 import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { compareVersions } from '../../../lib/spec/version';
 import { LocalCrate } from '../../../sidecar/server/crate';
 import { exec } from '../../../sidecar/server/exec';
 import { exchange } from '../../../sidecar/shared/http';
 import { quoted, sqlOver } from '../../../sidecar/shared/sql';
+import { compareVersions } from '../../../sidecar/shared/version';
 import { sidecarRoute } from '../../../sidecar/tasks/runtime/routes';
 import { run, scratch, until } from '../../support/process';
 

@@ -1,6 +1,6 @@
 import { lookup } from 'node:dns/promises';
 import { expect, test, vi } from 'vitest';
-import { bytesOf } from '../../../sidecar/shared/quantity';
+import { parseQuantity } from '../../../sidecar/shared/quantity';
 import { Failed, Waiting } from '../../../sidecar/shared/setback';
 import { SqlError } from '../../../sidecar/shared/sql';
 import { recordOf } from '../../../sidecar/tasks/runtime/records';
@@ -11,7 +11,7 @@ import { MemoryKube } from '../../recorded/support/kube';
 vi.mock('node:dns/promises');
 
 test("the API server's quantities compare as bytes", () => {
-  expect(['1Gi', '1500M', '1e3', '2k', '1000m'].map(bytesOf)).toEqual([2 ** 30, 1.5e9, 1000, 2000, 1]);
+  expect(['1Gi', '1500M', '1e3', '2k', '1000m'].map(parseQuantity)).toEqual([2 ** 30, 1.5e9, 1000, 2000, 1]);
 });
 
 /** The times, in seconds, at which a step that always throws `cause` is tried in the first hour, and how it ends. */

@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { RECORDS } from '../../../sidecar/shared/contract';
+import { Setback } from '../../../sidecar/shared/setback';
 import { TURN_TAG } from '../../../sidecar/shared/sql';
 import type { Session } from '../../../sidecar/tasks/runtime/context';
 import { annotate } from '../../../sidecar/tasks/runtime/records';
@@ -9,7 +10,7 @@ import { MemoryKube } from '../../recorded/support/kube';
 function world({ jobs = [] as string[], snapshots = [] as string[] } = {}) {
   const kube = new MemoryKube();
   kube.put('ConfigMap', 'state', {});
-  const clock = { time: 0, now: () => clock.time };
+  const clock = { time: 0, now: () => clock.time, sleep: async (ms: number) => void (clock.time += ms) };
   const sql = async (stmt: string, [patterns]: string[][] = []) =>
     stmt.includes('sys.jobs')
       ? jobs
@@ -44,6 +45,14 @@ test('another record that is written meanwhile does not cost the turn', async ()
     await Promise.all([annotate(session, RECORDS.backup, {}), renew(), renew()]);
     await expect(withTurn(session, 'backup', nothing)).rejects.toThrow('a lifecycle task has to finish first');
   });
+});
+
+test('conflicts without end are tried ten times, with pauses, and then are an error of the step', async () => {
+  const { session, clock } = world();
+  const conflict = new Setback({ code: 'api-refused', status: 409, detail: 'modified' }, 15);
+  const patch = vi.spyOn(session.kube, 'patch').mockRejectedValue(conflict);
+  await expect(withTurn(session, 'backup', nothing)).rejects.toBe(conflict);
+  expect([patch.mock.calls.length, clock.time]).toEqual([10, 2250]);
 });
 
 test('a run that was paused past its lease sends nothing more, even once the other run has ended', async () => {
