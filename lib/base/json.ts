@@ -2,6 +2,13 @@
 export const isMap = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+export const child = (value: unknown, key: string | number): unknown =>
+  typeof value === 'object' && value !== null ? own(value as Record<string, unknown>, String(key)) : undefined;
+
+/** The value at a path, which is a list of keys or those keys with dots between them. */
+export const valueAt = (value: unknown, path: string | readonly (string | number)[]): unknown =>
+  (typeof path === 'string' ? path.split('.') : path).reduce<unknown>(child, value);
+
 /** One place where two values differ. The side that lacks it is undefined. */
 export interface Leaf {
   /** Such as `spec.containers[crate].image`. */

@@ -1,5 +1,6 @@
 /** Every name and label. Those of the official operator are kept, so that disks and clients carry over. None may change. */
 import { OWNER_LABELS } from '../../sidecar/shared/contract';
+import { TASKS, type SingleTask, type TaskName } from '../../sidecar/shared/tasks';
 import { ordinals, type Cluster, type Exposed, type Group, type Identity } from '../spec/cluster';
 import { KEEPING, RECREATING, without } from '../spec/steering';
 import { hash, type KubeObject } from './object';
@@ -84,7 +85,9 @@ export const names = {
   runtimePart: ({ name }: Named, part: string): string => `crate-runtime-${name}.${part}`,
   /** The tasks' ConfigMap, ServiceAccount, Role and RoleBinding. */
   tasks: ({ name }: Named): string => `crate-tasks-${name}`,
-  task: ({ name }: Named, task: 'converge' | 'backup' | 'rollout' | 'lifecycle'): string => `crate-${task}-${name}`,
+  task: ({ name }: Named, task: SingleTask): string => `crate-${task}-${name}`,
+  /** The ServiceAccount that a task runs as. */
+  account: ({ name }: Named, task: TaskName): string => `crate-${TASKS[task].account}-${name}`,
   /** The CronJob, ServiceAccount, Role and RoleBinding of restore drills. */
   drill: ({ name }: Named): string => `crate-drill-${name}`,
   schedule: ({ name }: Named, schedule: string): string => `crate-sql-${schedule}-${name}`,

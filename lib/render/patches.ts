@@ -1,6 +1,6 @@
 /** Merges `spec.patches` into the rendered objects, and has lib/verify judge what comes of it. */
 import { OWNER_LABELS } from '../../sidecar/shared/contract';
-import { isMap, same } from '../base/json';
+import { valueAt, isMap, same, child } from '../base/json';
 import { nearest } from '../base/nearest';
 import { error, formatPath, shown, type Path, type Problem } from '../base/problem';
 import { ANNOTATIONS, isRuntime, LABELS, names, placedName } from '../kube/names';
@@ -11,7 +11,6 @@ import { jobName, jobStem } from '../manifests/tasks/jobs';
 import type { Cluster } from '../spec/cluster';
 import type { PatchSpec } from '../spec/schema/objects';
 import { patchProblems } from '../verify';
-import { child } from '../verify/finding';
 import { TEMPLATES } from '../verify/locate';
 import { repeatedEntries } from '../verify/rules/repeats';
 import { secretValues } from './values';
@@ -75,7 +74,7 @@ function withCanonicalAmounts(value: unknown): unknown {
 function merged(cluster: Cluster, object: KubeObject, { patch }: PatchSpec): KubeObject {
   const result = strategicMerge(object, patch, [], keysOf(object));
   for (const [path, why] of fixedIn(cluster, object)) {
-    if (!same(path.reduce<unknown>(child, object), path.reduce<unknown>(child, result)))
+    if (!same(valueAt(object, path), valueAt(result, path)))
       throw new BadPatch(
         within(path, patch),
         `changes ${formatPath(path)} of the ${object.kind} ${placedName(object)}, ${why}.`,

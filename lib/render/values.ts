@@ -1,5 +1,5 @@
+import { valueAt } from '../base/json';
 import { error, type Path, type Problem } from '../base/problem';
-import { child } from '../verify/finding';
 
 /** kubectl keeps a copy of the whole object in this annotation. */
 const VALUES: readonly Path[] = [
@@ -12,7 +12,7 @@ const isFilled = (value: unknown): boolean => Object.keys(value ?? {}).length > 
 
 /** Refuses the values in a Secret, or in a patch of one. No message quotes them. */
 export const secretValues = (at: Path, fields: unknown): Problem[] =>
-  VALUES.filter((path) => isFilled(path.reduce(child, fields))).map((path) =>
+  VALUES.filter((path) => isFilled(valueAt(fields, path))).map((path) =>
     error(
       [...at, ...path],
       'would put a secret in Git. Remove it, and use an ExternalSecret or a SealedSecret, or create the Secret outside Git.',

@@ -1,9 +1,9 @@
 /** A cluster with every default filled in: the only input of the manifests. */
-import type { Principal, BackupConfig, RestoreConfig } from '../../sidecar/shared/contract';
+import type { Principal, BackupConfig, DrillConfig, RestoreConfig } from '../../sidecar/shared/contract';
 import type { Migrations } from '../../sidecar/shared/migrations';
 import type { RolloutWindow } from '../../sidecar/shared/rollout/contract';
+import { TASK_NAMES, type TaskName } from '../../sidecar/shared/tasks';
 import type { Path } from '../base/problem';
-import type { Drill } from './resolve/drill';
 import type { Lifecycle } from './resolve/lifecycle';
 import type { TimedSchedule } from './resolve/migrations';
 import type { Spec } from './schema';
@@ -89,6 +89,15 @@ export interface Login {
 /** A range of addresses, or else pods. With no namespace, they are those of any. */
 export type Peer = ClientSpec;
 
+/** A restore drill with every default filled in. */
+export interface Drill extends Pick<Group, 'resources' | 'heap' | 'podTemplate'> {
+  readonly cron: string;
+  readonly timeZone: string;
+  readonly disk: { readonly size: number; readonly storageClass?: string };
+  /** What the task is told. */
+  readonly config: DrillConfig;
+}
+
 export interface Cluster extends Pick<Spec, 'monitoring'>, StopTimes {
   readonly name: string;
   readonly namespace: string;
@@ -171,3 +180,16 @@ export interface Exposed extends Identity, Pick<Cluster, 'platform' | 'exposure'
 export type Secured = Identity & Pick<Cluster, 'secrets'>;
 
 export const ordinals = (count: number): number[] => Array.from({ length: count }, (_, ordinal) => ordinal);
+
+/** The tasks that a cluster has. */
+export function tasksOf({ backup, lifecycle, rollout, schedules }: Cluster): TaskName[] {
+  const has: Record<TaskName, unknown> = {
+    converge: true,
+    backup,
+    lifecycle,
+    rollout: rollout.mode === 'supervised',
+    schedule: schedules.length > 0,
+    drill: backup?.drill,
+  };
+  return TASK_NAMES.filter((task) => has[task]);
+}

@@ -1,12 +1,9 @@
 import type * as z from 'zod/mini';
-import { isMap } from '../base/json';
+import { isMap, valueAt } from '../base/json';
 import { nearest } from '../base/nearest';
 import { error, type Path, type Problem } from '../base/problem';
 import { placeOf } from './misplaced';
 import type { Field } from './schema/fields';
-
-const valueAt = (input: unknown, path: Path): unknown =>
-  path.reduce<unknown>((value, key) => (value as Record<string | number, unknown> | null | undefined)?.[key], input);
 
 /** Names the kind of a value only. Text where a map belongs may be a password where a reference belongs. */
 function kindOf(value: unknown): string {

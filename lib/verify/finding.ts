@@ -43,8 +43,3 @@ export const under = (prefix: Path, findings: Findings): Finding[] =>
   }));
 
 export const startsWith = (path: Path, prefix: Path): boolean => prefix.every((key, i) => path[i] === key);
-
-export const child = (value: unknown, key: string | number): unknown =>
-  typeof value === 'object' && value !== null && Object.hasOwn(value, key)
-    ? (value as Record<string | number, unknown>)[key]
-    : undefined;

@@ -1,6 +1,7 @@
 /** Judges a cluster's objects as they will be applied. The rules that compare two renders are in lib/plan. */
 import { isDeepStrictEqual } from 'node:util';
 import type { k8s } from 'cdk8s-plus-28';
+import { valueAt } from '../base/json';
 import { formatPath, type Problem } from '../base/problem';
 import { names } from '../kube/names';
 import type { KubeObject, PodTemplate, Wire } from '../kube/object';
@@ -9,7 +10,7 @@ import { DRILL_PATH } from '../spec/rules/drill';
 import { KINDS } from './api/schema.generated';
 import { checkMetadata, checkObject } from './api/shape';
 import { mayBeLarge, sizeLimits } from './api/size';
-import { child, under, type Finding, type Findings } from './finding';
+import { under, type Finding, type Findings } from './finding';
 import { groupOf, isDrill, isTask, locate, TEMPLATES } from './locate';
 import { awarenessRules } from './rules/awareness';
 import { drillPodRules } from './rules/drill';
@@ -23,7 +24,7 @@ function ownRules(cluster: Cluster, object: KubeObject): Findings {
   if (!isTask(object)) return [];
   const path = TEMPLATES[object.kind]!;
   const rules = isDrill(cluster, object) ? drillPodRules : taskRules;
-  return under(path, rules(cluster, path.reduce<unknown>(child, object) as PodTemplate));
+  return under(path, rules(cluster, valueAt(object, path) as PodTemplate));
 }
 
 function judge(cluster: Cluster | undefined, object: KubeObject): Finding[] {

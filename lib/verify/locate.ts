@@ -1,11 +1,12 @@
 /** From a place in a rendered object to the field of the cluster file that is behind it. */
+import { valueAt, child } from '../base/json';
 import type { Path, Problem } from '../base/problem';
 import { LABELS, names } from '../kube/names';
 import type { KubeObject } from '../kube/object';
 import { MERGE_KEYS } from '../kube/strategic-merge';
 import type { Cluster, Group } from '../spec/cluster';
 import { DRILL_PATH } from '../spec/rules/drill';
-import { child, startsWith, type Finding } from './finding';
+import { startsWith, type Finding } from './finding';
 
 /** Where each kind of workload has its pod template. */
 export const TEMPLATES: Readonly<Record<string, Path>> = {
@@ -57,7 +58,7 @@ export function locate(cluster: Cluster, object: KubeObject, finding: Finding): 
   if (!group && startsWith(first, ['spec', 'tolerations']) && !child(podTemplate?.spec, 'tolerations'))
     return at(['spec', 'tasks', ...first.slice(1)]);
   if (!podTemplate) return at(owner);
-  const merged = template.reduce<unknown>(child, object);
+  const merged = valueAt(object, template);
   const candidates = inner.map((each) => ({ whole: each, own: inPatch(each, merged, podTemplate) }));
   // A field that the user wrote is better than one that the patch only comes near.
   const best =

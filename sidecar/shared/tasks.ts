@@ -23,8 +23,9 @@ export type LiveTask = { [Name in TaskName]: (typeof TASKS)[Name]['live'] extend
 export type SingleTask = Exclude<LiveTask, 'schedule'>;
 
 export const TASK_NAMES = Object.keys(TASKS) as TaskName[];
-export const isLive = (task: string): task is LiveTask => TASKS[task as TaskName]?.live === true;
-export const LIVE_TASKS = TASK_NAMES.filter(isLive);
+/** A name that is not in the table counts as live, so that no check skips it. */
+export const isLive = (task: string): boolean => TASKS[task as TaskName]?.live !== false;
+export const LIVE_TASKS = TASK_NAMES.filter(isLive) as LiveTask[];
 
 export const STATE_DIR = '/etc/crate/state';
 

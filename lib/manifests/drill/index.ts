@@ -2,8 +2,7 @@
 import type { k8s } from 'cdk8s-plus-28';
 import { commonLabels, names, prunedMetadata } from '../../kube/names';
 import { object, when, type KubeObject, type PodTemplate, type Wire } from '../../kube/object';
-import type { Cluster } from '../../spec/cluster';
-import type { Drill } from '../../spec/resolve/drill';
+import type { Cluster, Drill } from '../../spec/cluster';
 import { account, allow } from '../pod/account';
 import { drillPod } from './pod';
 

@@ -2,9 +2,8 @@
 import { PORTS } from '../../../sidecar/shared/contract';
 import { DRILL_DIR, DRILL_FILES, DRILL_USER } from '../../../sidecar/shared/drill';
 import { when, type Container } from '../../kube/object';
-import { BACKUP_MOUNT, type Cluster } from '../../spec/cluster';
+import { BACKUP_MOUNT, type Cluster, type Drill } from '../../spec/cluster';
 import { MiB } from '../../spec/quantity';
-import type { Drill } from '../../spec/resolve/drill';
 import { JAVA_OPTIONS } from '../nodes/crate-container';
 import { MAX_MAP_COUNT } from '../nodes/scripts';
 import { storeTrustEnv, storeTrustMounts } from '../nodes/store-trust';

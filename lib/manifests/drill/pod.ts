@@ -1,9 +1,8 @@
 import { DRILL_DIR } from '../../../sidecar/shared/drill';
 import { commonLabels, CONTAINERS, names } from '../../kube/names';
 import { when, type PodTemplate, type Volume } from '../../kube/object';
-import type { Cluster } from '../../spec/cluster';
+import type { Cluster, Drill } from '../../spec/cluster';
 import { formatSize } from '../../spec/quantity';
-import type { Drill } from '../../spec/resolve/drill';
 import { DRILL_PATH } from '../../spec/rules/drill';
 import { storeTrustVolumes } from '../nodes/store-trust';
 import { podSecurity, runtimeContainer, SAFE_TO_EVICT } from '../pod/containers';

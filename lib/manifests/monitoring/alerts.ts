@@ -1,7 +1,8 @@
 import type { PrometheusRuleSpecGroupsRules } from '../../../imports/monitoring.coreos.com';
 import { longestGapHours } from '../../../sidecar/shared/cron';
+import { isLive } from '../../../sidecar/shared/tasks';
 import type { Wire } from '../../kube/object';
-import type { Cluster } from '../../spec/cluster';
+import { tasksOf, type Cluster } from '../../spec/cluster';
 import { CLUSTER_LABEL, seriesOf } from './series';
 
 type Alert = readonly [name: string, severity: 'warning' | 'critical', lasting: string, expr: string, summary: string];
@@ -76,13 +77,8 @@ function drillAlerts(cluster: Cluster): Alert[] {
 /** These rest on what the tasks themselves report, since a Job never ends while an injected proxy keeps it running. */
 function taskAlerts(cluster: Cluster): Alert[] {
   const series = seriesOf(cluster);
-  // The flag of a failed task stays when that task is removed.
-  const tasks = [
-    'converge',
-    cluster.backup && 'backup',
-    cluster.lifecycle && 'lifecycle',
-    cluster.schedules.length > 0 && 'schedule',
-  ].filter(Boolean);
+  // The flag of a failed task stays when that task is removed. The rollout's flag is added below.
+  const tasks = tasksOf(cluster).filter((task) => isLive(task) && task !== 'rollout');
   const failed = series('task_failed', `task=${tasks.length > 1 ? '~' : ''}"${tasks.join('|')}"`);
   const supervised = cluster.rollout.mode === 'supervised';
   // Each pass is replaced by the next, so one that can never go on does not fail.

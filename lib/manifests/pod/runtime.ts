@@ -1,21 +1,20 @@
 /** Our code as it travels in ConfigMaps: the server in one, and the tasks' in parts. scripts/runtime.ts builds them. */
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { isLive, type TaskName } from '../../../sidecar/shared/tasks';
 import { names } from '../../kube/names';
 import { when, type Volume } from '../../kube/object';
-import type { Cluster } from '../../spec/cluster';
+import { tasksOf, type Cluster } from '../../spec/cluster';
 
 export const BUNDLE_FILE = 'crate-control.js';
-
-export type Program = 'converge' | 'backup' | 'lifecycle' | 'rollout' | 'schedule' | 'drill';
 
 /** The part with `ws`, through which the tasks reach nodes that have no sidecar. */
 const EXEC = 'exec';
 
 export interface Parts {
   readonly files: Readonly<Record<string, readonly string[]>>;
-  /** The parts that each program loads. */
-  readonly needs: Readonly<Record<Program | typeof EXEC, readonly string[]>>;
+  /** The parts that each task loads. */
+  readonly needs: Readonly<Record<TaskName | typeof EXEC, readonly string[]>>;
 }
 
 const texts = new Map<string, string>();
@@ -35,15 +34,7 @@ export function runtimeData(cluster: Cluster): [name: string, data: Record<strin
   if (!cluster.runtime.bundled)
     return cluster.groups.some((group) => group.hold) ? [[names.runtime(cluster), data([BUNDLE_FILE])]] : [];
   const { files, needs } = parts();
-  const used = new Set([
-    ...needs.converge,
-    ...(cluster.backup ? needs.backup : []),
-    ...(cluster.backup?.drill ? needs.drill : []),
-    ...(cluster.lifecycle ? needs.lifecycle : []),
-    ...(cluster.rollout.mode === 'supervised' ? needs.rollout : []),
-    ...(cluster.schedules.length > 0 ? needs.schedule : []),
-    ...(cluster.sidecar ? [] : needs[EXEC]),
-  ]);
+  const used = new Set([...tasksOf(cluster).flatMap((task) => needs[task]), ...(cluster.sidecar ? [] : needs[EXEC])]);
   return [
     [names.runtime(cluster), data([BUNDLE_FILE])],
     ...[...used].map((part): [string, Record<string, string>] => [
@@ -57,13 +48,13 @@ export const serverVolumes = (cluster: Cluster): Volume[] =>
   when(cluster.runtime.bundled, { name: 'runtime', configMap: { name: names.runtime(cluster) } });
 
 /** The server's file starts the task. */
-export function taskVolumes(cluster: Cluster, program: Program): Volume[] {
+export function taskVolumes(cluster: Cluster, task: TaskName): Volume[] {
   if (!cluster.runtime.bundled) return [];
-  const needed = parts().needs[program].map((part) => names.runtimePart(cluster, part));
+  const needed = parts().needs[task].map((part) => names.runtimePart(cluster, part));
   const sources = [
     ...[names.runtime(cluster), ...needed].map((name) => ({ configMap: { name } })),
     // A Job outlives a commit that switches the sidecar on or off, and follows it.
-    ...when(program !== 'drill', { configMap: { name: names.runtimePart(cluster, EXEC), optional: true } }),
+    ...when(isLive(task), { configMap: { name: names.runtimePart(cluster, EXEC), optional: true } }),
   ];
   return [{ name: 'runtime', projected: { sources } }];
 }

@@ -1,3 +1,4 @@
+import type { LiveTask, SingleTask } from '../../../sidecar/shared/tasks';
 import type { k8s } from 'cdk8s-plus-28';
 import { EXIT_FAILED, type TaskConfig } from '../../../sidecar/shared/contract';
 import { JOB_VARIABLE } from '../../../sidecar/shared/migrations';
@@ -7,8 +8,6 @@ import type { Cluster } from '../../spec/cluster';
 import { fieldEnv, podSecurity, runtimeContainer, SAFE_TO_EVICT } from '../pod/containers';
 import { patched } from '../pod/patch';
 import { taskVolumes } from '../pod/runtime';
-
-type Task = 'converge' | 'backup' | 'rollout' | 'lifecycle';
 
 export const TASK_ANNOTATIONS = {
   // A task that is killed carries on in its next pod.
@@ -21,12 +20,12 @@ export const TASK_ANNOTATIONS = {
 const JOB_NAME = fieldEnv(JOB_VARIABLE, "metadata.labels['job-name']");
 
 /** A backup tells by its Job's name whether it is a scheduled one. A name can be used again, and a UID cannot. */
-const VARIABLES: Partial<Record<Task | 'schedule', EnvVar[]>> = {
+const VARIABLES: Partial<Record<LiveTask, EnvVar[]>> = {
   backup: [JOB_NAME],
   schedule: [JOB_NAME, fieldEnv('JOB_UID', "metadata.labels['controller-uid']")],
 };
 
-function taskPod(cluster: Cluster, task: Task | 'schedule', argument?: string): PodTemplate {
+function taskPod(cluster: Cluster, task: LiveTask, argument?: string): PodTemplate {
   const { tasks } = cluster;
   const labels = commonLabels(cluster, 'task');
   const args = [task, names.tasks(cluster), ...(argument ? [argument] : [])];
@@ -34,7 +33,7 @@ function taskPod(cluster: Cluster, task: Task | 'schedule', argument?: string): 
     metadata: { labels, annotations: TASK_ANNOTATIONS },
     spec: {
       restartPolicy: 'Never',
-      serviceAccountName: task === 'rollout' ? names.task(cluster, 'rollout') : names.tasks(cluster),
+      serviceAccountName: names.account(cluster, task),
       enableServiceLinks: false,
       securityContext: podSecurity(cluster.platform === 'openshift' ? 'assigned' : 'own'),
       imagePullSecrets: tasks.pullSecrets.map((name) => ({ name })),
@@ -50,7 +49,7 @@ function taskPod(cluster: Cluster, task: Task | 'schedule', argument?: string): 
 }
 
 /** A task that is killed starts again. One that reports a failure fails its Job. No TTL: GitOps would create it anew. */
-function jobSpec(cluster: Cluster, task: Task | 'schedule', argument?: string): Wire<k8s.JobSpec> {
+function jobSpec(cluster: Cluster, task: LiveTask, argument?: string): Wire<k8s.JobSpec> {
   return {
     backoffLimit: 10,
     podFailurePolicy: {
@@ -69,9 +68,9 @@ function jobSpec(cluster: Cluster, task: Task | 'schedule', argument?: string): 
  * time, or move and merge partitions at the busiest hour. The other tasks have no deadline: one run more does no harm,
  * and a lost backup does.
  */
-const LATEST_START_SECONDS: Partial<Record<Task | 'schedule', number>> = { schedule: 3600, lifecycle: 3600 };
+const LATEST_START_SECONDS: Partial<Record<LiveTask, number>> = { schedule: 3600, lifecycle: 3600 };
 
-function cronJob(cluster: Cluster, task: Task | 'schedule', schedule: string, timeZone: string, own = ''): KubeObject {
+function cronJob(cluster: Cluster, task: LiveTask, schedule: string, timeZone: string, own = ''): KubeObject {
   const name = task === 'schedule' ? names.schedule(cluster, own) : names.task(cluster, task);
   const labels = commonLabels(cluster, 'task');
   return object<k8s.KubeCronJobProps>('batch/v1', 'CronJob', prunedMetadata(cluster, name, { labels }), {
@@ -93,7 +92,7 @@ export const jobStem = (name: string): string => name.replace(/-[0-9a-f]{10}$/, 
 
 export const jobName = (stem: string, spec: unknown): string => `${stem}-${hash(spec)}`;
 
-function job(cluster: Cluster, task: Task, revision: string): KubeObject {
+function job(cluster: Cluster, task: SingleTask, revision: string): KubeObject {
   const spec = jobSpec(cluster, task, revision);
   const name = jobName(names.task(cluster, task), spec);
   return object<k8s.KubeJobProps>(

@@ -30,7 +30,7 @@ export function rolloutAccount(
     ...(sql.via === 'sidecar' ? [sql.token] : []),
     ...Object.values(backup?.store.options ?? {}).filter((option) => typeof option !== 'string'),
   ];
-  return account(cluster, names.task(cluster, 'rollout'), [
+  return account(cluster, names.account(cluster, 'rollout'), [
     ...allow(['get'], 'configmaps', [names.tasks(cluster)]),
     ...allow(['get', 'patch'], 'configmaps', [stateConfigMap]),
     ...allow(

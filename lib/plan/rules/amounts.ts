@@ -1,12 +1,13 @@
 /** Numbers that are valid but hardly meant, as after a slip of the unit, and that a cluster does not survive well. */
 import { STOP_TIMES } from '../../../sidecar/shared/contract';
 import { parseQuantity } from '../../../sidecar/shared/quantity';
+import { valueAt } from '../../base/json';
 import { names } from '../../kube/names';
 import type { Container } from '../../kube/object';
 import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/reader';
 import { GiB, MiB } from '../../spec/quantity';
 import { byName, groupTitle, newly, warn, type Change, type Found } from '../change';
-import { firstOf, valueAt } from './readers';
+import { firstOf } from './readers';
 
 const diskOf = ({ growTo, claims }: GroupView): string | number | undefined =>
   growTo ?? claims[0]?.spec.resources.requests.storage;

@@ -1,10 +1,10 @@
 /** What applications notice: another password, or another connection Secret. */
 import type { Principal } from '../../../sidecar/shared/contract';
-import { same } from '../../base/json';
+import { same, valueAt } from '../../base/json';
 import type { ClusterView } from '../../kube/reader';
 import { differ, newly, refuse, warn, type Change, type Found } from '../change';
 import { heldBy, principalsOf } from '../privileges';
-import { passwordSource, valueAt } from './readers';
+import { passwordSource } from './readers';
 import { isAdministrator } from './users';
 
 const REREAD = 'Restart those pods once converge has run, unless they read the mounted Secret for each new connection.';

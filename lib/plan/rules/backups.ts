@@ -1,13 +1,14 @@
 /** Changes that leave fewer snapshots to go back to, and restores that meet existing data. */
 import { posix } from 'node:path';
 import { runsPerDay } from '../../../sidecar/shared/cron';
+import { valueAt } from '../../base/json';
 import { names } from '../../kube/names';
 import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/reader';
 import { RESTORE_MOUNT } from '../../spec/cluster';
 import { environmentOf, fullName } from '../../spec/environment';
 import { byName, differ, differingKeys, refuse, warn, type Change, type Found } from '../change';
 import { shrinkage } from './keeping';
-import { cronJobOf, providerOf, scheduleOf, storeFields, valueAt, type Fields } from './readers';
+import { cronJobOf, providerOf, scheduleOf, storeFields, type Fields } from './readers';
 
 /** Where the snapshots are, as opposed to how the store is logged in to. */
 export function placeOf({ config, groups }: ClusterView, store = config?.backup?.store): Fields {

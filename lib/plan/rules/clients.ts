@@ -1,10 +1,11 @@
 /** Changes after which a client that worked before, at the same address, may not. */
+import { valueAt } from '../../base/json';
 import { isExtra, names } from '../../kube/names';
 import type { KubeObject } from '../../kube/object';
 import { hasSetting, type ClusterView, type GroupView, type Service } from '../../kube/reader';
 import { byName, differ, differingKeys, warn, type Change, type Found } from '../change';
 import { written } from '../values';
-import { firstOf, secretKey, valueAt, type Fields } from './readers';
+import { firstOf, secretKey, type Fields } from './readers';
 
 const PROTOCOLS = ['http', 'postgres'] as const;
 

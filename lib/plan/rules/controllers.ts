@@ -1,11 +1,11 @@
 /** The invariant on what a controller may do by itself: none may prune, replace or scale what holds the cluster's state. */
+import { valueAt } from '../../base/json';
 import { LABELS, NEVER_PRUNE } from '../../kube/names';
 import type { KubeObject } from '../../kube/object';
 import type { ClusterView } from '../../kube/reader';
 import { RECREATING, without } from '../../spec/steering';
 import { differingKeys, groupTitle, refuse, type Change, type Found } from '../change';
 import { about, folderOf, isOurs, listAt, newlyInFolder, titleOf, type Folder } from './folder';
-import { valueAt } from './readers';
 
 const FLUX = 'kustomize.toolkit.fluxcd.io';
 

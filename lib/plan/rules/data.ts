@@ -1,10 +1,10 @@
 /** Whether each node finds its data and can hold shards, judged on the pods that will run. */
 import { posix } from 'node:path';
+import { valueAt } from '../../base/json';
 import { ANNOTATIONS, ZONE_LABEL } from '../../kube/names';
 import { crateContainerOf, imageOf, type ClusterView, type GroupView } from '../../kube/reader';
 import { byName, differ, groupTitle, newly, newlyInGroups, refuse, warn, type Change, type Found } from '../change';
 import { settingValues } from '../objects';
-import { valueAt } from './readers';
 
 const zoneOf = (group: GroupView): string | undefined =>
   group.template.spec?.nodeSelector?.[ZONE_LABEL] ?? settingValues(group)['node.attr.zone']?.match(/^[^$]+$/)?.[0];

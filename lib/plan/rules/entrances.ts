@@ -1,10 +1,11 @@
 /** Finds every way to a port of the nodes from outside Kubernetes: Services, routes, and the nodes' hosts. */
 import { PORTS } from '../../../sidecar/shared/contract';
+import { valueAt } from '../../base/json';
 import { accessOf, balancerOfService, specOf } from '../../kube/access';
 import type { KubeObject } from '../../kube/object';
 import { annotatedRanges } from '../../spec/balancer';
 import { containersOf, isOurs, leadsToNodes, listAt, namespaceOf, titleOf, type Folder } from './folder';
-import { valueAt, type Fields } from './readers';
+import type { Fields } from './readers';
 
 export interface Entrance {
   /** It completes "through …". */

@@ -1,10 +1,10 @@
 /** All that is applied with a cluster: our objects, its extra objects, and those of other tools in its folder. */
-import { isMap } from '../../base/json';
+import { isMap, valueAt } from '../../base/json';
 import { clusterOf, isExtra } from '../../kube/names';
 import type { Container, KubeObject, PodTemplate } from '../../kube/object';
 import { objectId, type ClusterView } from '../../kube/reader';
 import { newly, type Change, type Found } from '../change';
-import { valueAt, type Fields } from './readers';
+import type { Fields } from './readers';
 
 export type Labels = Readonly<Record<string, string>>;
 

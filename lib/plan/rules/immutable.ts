@@ -1,10 +1,10 @@
 /** What Kubernetes would refuse to change, and what ties a node to its data. */
 import { parseQuantity } from '../../../sidecar/shared/quantity';
+import { valueAt } from '../../base/json';
 import { isExtra } from '../../kube/names';
 import type { GroupView } from '../../kube/reader';
 import { parseSize } from '../../spec/quantity';
 import { differ, groupTitle, refuse, type Change, type Found } from '../change';
-import { valueAt } from './readers';
 
 /** Claim templates have a rule of their own. */
 const IMMUTABLE: Readonly<Record<string, readonly string[]>> = {

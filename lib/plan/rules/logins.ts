@@ -1,11 +1,12 @@
 /** Ways into the database that need no password, and from its pods into the host. */
+import { valueAt } from '../../base/json';
 import type { PodTemplate } from '../../kube/object';
 import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/reader';
 import { differ, newly, refuse, warn, type Change, type Found } from '../change';
 import { settingValues } from '../objects';
 import { heldBy, principalsOf } from '../privileges';
 import { containersOf } from './folder';
-import { drillTemplateOf, taskTemplateOf, valueAt } from './readers';
+import { drillTemplateOf, taskTemplateOf } from './readers';
 import { isAdministrator } from './users';
 
 const SIDECAR_RULE = { user: 'crate', address: '127.0.0.1', protocol: 'http', method: 'trust' };

@@ -1,7 +1,7 @@
 /** Works out what NetworkPolicies allow, as Kubernetes combines them. */
 import type { k8s } from 'cdk8s-plus-28';
 import { PORTS } from '../../../sidecar/shared/contract';
-import { same } from '../../base/json';
+import { same, valueAt } from '../../base/json';
 import { names, nodeSelector } from '../../kube/names';
 import type { KubeObject, PodTemplate, Wire } from '../../kube/object';
 import type { ClusterView } from '../../kube/reader';
@@ -9,7 +9,6 @@ import { NAMESPACE_LABEL } from '../../manifests/nodes/policies';
 import { written } from '../values';
 import { listAt, selects, type Folder } from './folder';
 import { isLimited, outside } from './ranges';
-import { valueAt } from './readers';
 
 export type Peer = Wire<k8s.NetworkPolicyPeer>;
 

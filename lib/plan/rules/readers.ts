@@ -1,5 +1,7 @@
 /** Reads from a cluster's final objects what several rules ask about. */
 import type { Credential, Principal, SecretKey, Store } from '../../../sidecar/shared/contract';
+import type { SingleTask } from '../../../sidecar/shared/tasks';
+import { valueAt } from '../../base/json';
 import { isExtra, names } from '../../kube/names';
 import type { KubeObject, PodTemplate } from '../../kube/object';
 import type { ClusterView } from '../../kube/reader';
@@ -8,15 +10,6 @@ import { PROVIDERS } from '../../spec/resolve/stores';
 
 /** Values by the names of their fields. */
 export type Fields = Readonly<Record<string, unknown>>;
-
-export function valueAt(object: unknown, path: string): unknown {
-  let value = object;
-  for (const key of path.split('.')) {
-    if (typeof value !== 'object' || value === null) return undefined;
-    value = (value as Fields)[key];
-  }
-  return value;
-}
 
 export const secretKey = (secret: Partial<SecretKey> | undefined): { secretKeyRef: Partial<SecretKey> } | undefined =>
   secret && { secretKeyRef: { name: secret.name, key: secret.key } };
@@ -31,7 +24,7 @@ export function firstOf({ objects }: ClusterView, ...kinds: string[]): KubeObjec
 export const taskTemplateOf = (cluster: ClusterView): PodTemplate | undefined =>
   valueAt(firstOf(cluster, 'Job'), 'spec.template') as PodTemplate | undefined;
 
-export const cronJobOf = (cluster: ClusterView, task: 'converge' | 'backup'): KubeObject | undefined =>
+export const cronJobOf = (cluster: ClusterView, task: SingleTask): KubeObject | undefined =>
   cluster.objects.get(`CronJob/${names.task(cluster, task)}`);
 
 export const providerOf = ({ type }: Store): string =>

@@ -1,10 +1,12 @@
 /** The invariant on who holds which rights in Kubernetes, where some are as good as the database's superuser. */
+import { LIVE_TASKS } from '../../../sidecar/shared/tasks';
+import { valueAt } from '../../base/json';
 import { isRuntime, names } from '../../kube/names';
 import type { KubeObject } from '../../kube/object';
 import type { ClusterView } from '../../kube/reader';
 import { refuse, type Change, type Found } from '../change';
 import { isOurs, listAt, namespaceOf, newlyInFolder, podOf, referencesIn, titleOf, type Folder } from './folder';
-import { valueAt, type Fields } from './readers';
+import type { Fields } from './readers';
 import { administratorSecrets } from './users';
 
 /** One rule of a role, as a binding gives it to one subject in the cluster's namespace. */
@@ -106,7 +108,7 @@ function* administrators(folder: Folder): Iterable<Found> {
   const { cluster, local } = folder;
   const secrets = administratorSecrets(cluster);
   const tasks = new Set([
-    ...[names.tasks(cluster), names.task(cluster, 'rollout')].map((name) => accountOf(cluster, name)),
+    ...LIVE_TASKS.map((task) => accountOf(cluster, names.account(cluster, task))),
     ...local
       .filter((each) => isOurs(each) && each.kind === 'Job')
       .map((job) => accountOf(cluster, podOf(job)?.spec?.serviceAccountName)),

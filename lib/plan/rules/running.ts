@@ -2,6 +2,7 @@
 import type { Store } from '../../../sidecar/shared/contract';
 import { parseQuantity } from '../../../sidecar/shared/quantity';
 import { isLive } from '../../../sidecar/shared/tasks';
+import { valueAt } from '../../base/json';
 import { CONTAINERS, names } from '../../kube/names';
 import type { KubeObject, PodTemplate } from '../../kube/object';
 import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/reader';
@@ -21,7 +22,6 @@ import {
   type Reference,
 } from './folder';
 import { connects, peersOf, resolvesNames } from './policies';
-import { valueAt } from './readers';
 import { accountOf, allows, rightsIn } from './rights';
 
 export const seedOf = (group: GroupView): string | undefined =>
@@ -149,7 +149,7 @@ function* networkObstacles(folder: Folder, pod: PodTemplate, program: string): I
 }
 
 /** Our Jobs and CronJobs, each with the first argument that its name stands for. */
-const tasksOf = ({ objects }: ClusterView): { object: KubeObject; pod: PodTemplate; program: string }[] =>
+const jobsOf = ({ objects }: ClusterView): { object: KubeObject; pod: PodTemplate; program: string }[] =>
   [...objects.values()]
     .filter((object) => object.kind.endsWith('Job') && isOurs(object))
     .map((object) => ({
@@ -167,7 +167,7 @@ function obstaclesIn(folder: Folder, gone: Gone = () => []): Map<string, Set<str
   };
   for (const group of folder.cluster.groups)
     add(groupTitle(group), needsOf(group.template, seedOf(group)), nodeObstacles(folder, group));
-  for (const { object, pod, program } of tasksOf(folder.cluster))
+  for (const { object, pod, program } of jobsOf(folder.cluster))
     add(
       `the ${program} task`,
       [...needsOf(pod), ...secretsOf(folder.cluster, program).flatMap((name) => needOf('Secret', name))],

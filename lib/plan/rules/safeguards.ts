@@ -1,11 +1,12 @@
 /** Changes that remove a disruption budget, the sidecar, an alert or the like. */
 import { runsPerDay } from '../../../sidecar/shared/cron';
+import { valueAt } from '../../base/json';
 import { CONTAINERS, names, ZONE_LABEL } from '../../kube/names';
 import type { ClusterView, GroupView } from '../../kube/reader';
 import { byName, refuse, warn, type Change, type Found } from '../change';
 import { settingValues } from '../objects';
 import { selects } from './folder';
-import { cronJobOf, firstOf, valueAt } from './readers';
+import { cronJobOf, firstOf } from './readers';
 import { keepsRunning, seedOf } from './running';
 
 function backupAlertHours(cluster: ClusterView): number | undefined {

@@ -1,12 +1,11 @@
 /** Scheduled SQL. It runs again and again with no snapshot, so a schedule that can destroy data is judged whole. */
 import { activeDrop, tableOf } from '../../../sidecar/shared/lifecycle/contract';
-import { same } from '../../base/json';
+import { same, valueAt } from '../../base/json';
 import { names } from '../../kube/names';
 import type { ClusterView } from '../../kube/reader';
 import { Words } from '../../sql/words';
 import { refuse, warn, type Change, type Found } from '../change';
 import { written } from '../values';
-import { valueAt } from './readers';
 import { harms, judged, statementRules, type Judged } from './sql-harm';
 
 interface Scheduled {

@@ -34,7 +34,7 @@ export function* supervisionRules(change: Change): Iterable<Found> {
     yield warn(
       'eviction-granted',
       [],
-      `The account ${names.task(after, 'rollout')} gets the right to read and evict this cluster's pods, and no others.`,
+      `The account ${names.account(after, 'rollout')} gets the right to read and evict this cluster's pods, and no others.`,
       'Whoever applies the manifests must have those rights too. "kubectl rollout status" no longer works here; use "status --wait".',
     );
   if (isUpgrade(change) && (before.suspended || after.suspended))

@@ -1,17 +1,8 @@
-import type { Store, DrillConfig } from '../../../sidecar/shared/contract';
-import type { Group } from '../cluster';
+import type { Store } from '../../../sidecar/shared/contract';
+import type { Drill } from '../cluster';
 import type { Spec } from '../schema';
 import type { DrillSpec } from '../schema/drill';
 import { resolveGroups } from './groups';
-
-/** A restore drill with every default filled in. */
-export interface Drill extends Pick<Group, 'resources' | 'heap' | 'podTemplate'> {
-  readonly cron: string;
-  readonly timeZone: string;
-  readonly disk: { readonly size: number; readonly storageClass?: string };
-  /** What the task is told. */
-  readonly config: DrillConfig;
-}
 
 /** No snapshot can be larger. A group that is scaled to nothing still counts as one node. */
 const dataCapacity = (spec: Spec): number =>

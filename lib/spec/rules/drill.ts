@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { compareVersions } from '../../../sidecar/shared/version';
 import { error, warning, type Problem } from '../../base/problem';
-import type { Cluster } from '../cluster';
+import type { Cluster, Drill } from '../cluster';
 import { formatSize, MiB } from '../quantity';
-import type { Drill } from '../resolve/drill';
 import { backupProviders, type Provider } from '../resolve/stores';
 import type { Spec } from '../schema';
 import type { DrillSpec } from '../schema/drill';

@@ -1,9 +1,9 @@
 /** Kubernetes' limits on the size of an object. */
-import { isMap } from '../../base/json';
+import { valueAt, isMap } from '../../base/json';
 import { error, warning, type Path } from '../../base/problem';
 import type { KubeObject } from '../../kube/object';
 import { MiB } from '../../spec/quantity';
-import { child, type Findings } from '../finding';
+import type { Findings } from '../finding';
 
 const MAX_DATA = MiB;
 /** For all of an object's annotations. A client-side apply keeps a copy of the whole object in one. */
@@ -25,7 +25,7 @@ const kib = (size: number): string => `${Math.ceil(size / 1024)} KiB`;
 export function* sizeLimits(object: KubeObject): Findings {
   const name = `the ${object.kind} ${object.metadata.name}`;
   for (const path of ANNOTATIONS) {
-    const annotations = path.reduce<unknown>(child, object);
+    const annotations = valueAt(object, path);
     const size = isMap(annotations) ? bytes(Object.entries(annotations).flat()) : 0;
     if (size <= MAX_ANNOTATIONS) continue;
     const what = path.length > 2 ? `the pods of ${name}, which include their settings,` : name;

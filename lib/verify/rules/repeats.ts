@@ -1,7 +1,7 @@
 /** Two entries of a patch with the same key merge into one, so the final objects no longer show the mistake. */
+import { child } from '../../base/json';
 import { shown, warning, type Path, type Problem } from '../../base/problem';
 import { MERGE_KEYS } from '../../kube/strategic-merge';
-import { child } from '../finding';
 
 export function* repeatedEntries(value: unknown, path: Path): Iterable<Problem> {
   if (typeof value !== 'object' || value === null) return;

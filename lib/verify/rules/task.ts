@@ -1,17 +1,23 @@
 /** What a task's pod needs in order to reach the API server. */
+import { isLive } from '../../../sidecar/shared/tasks';
 import { warning } from '../../base/problem';
 import { names } from '../../kube/names';
 import type { PodTemplate } from '../../kube/object';
-import type { Cluster } from '../../spec/cluster';
+import { tasksOf, type Cluster } from '../../spec/cluster';
 import type { Findings } from '../finding';
 
 export function* taskRules(cluster: Cluster, { spec }: PodTemplate): Findings {
-  const account = names.tasks(cluster);
-  const rollout = cluster.rollout.mode === 'supervised' ? names.task(cluster, 'rollout') : undefined;
-  if (![account, rollout ?? account].includes(spec?.serviceAccountName ?? '')) {
+  const accounts = [
+    ...new Set(
+      tasksOf(cluster)
+        .filter(isLive)
+        .map((task) => names.account(cluster, task)),
+    ),
+  ];
+  if (!accounts.includes(spec?.serviceAccountName ?? '')) {
     yield warning(
       ['spec', 'serviceAccountName'],
-      `replaces ${account}, the only account that may read the tasks' ConfigMap and Secrets. Bind the Role ${account}${rollout ? ` and the Role ${rollout}` : ''} to yours, or remove this.`,
+      `replaces ${names.tasks(cluster)}, the only account that may read the tasks' ConfigMap and Secrets. Bind the Role ${accounts.join(' and the Role ')} to yours, or remove this.`,
     );
   }
   const hasToken = spec?.volumes?.some(({ projected }) => projected?.sources?.some((each) => each.serviceAccountToken));
