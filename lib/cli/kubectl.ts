@@ -19,12 +19,12 @@ function complaint(stderr: string): string {
 /** Runs the user's own kubectl in a namespace, and so with their login. */
 export const kubectlIn =
   (namespace: string, context?: string): Kubectl =>
-  (args, { input, signal, shielded, seconds = 60 } = {}) =>
+  (args, { input, signal, uninterruptible, seconds = 60 } = {}) =>
     new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       const scope = [`--namespace=${namespace}`, ...(context ? [`--context=${context}`] : [])];
       // A terminal sends Ctrl-C to its whole process group, which a detached process has left.
-      const child = spawn('kubectl', [...scope, ...args], { signal, detached: shielded, windowsHide: true });
+      const child = spawn('kubectl', [...scope, ...args], { signal, detached: uninterruptible, windowsHide: true });
       const timer = seconds === Infinity ? undefined : setTimeout(() => child.kill(), seconds * 1000).unref();
       const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
       let room = LARGEST_ANSWER_MIB * 1024 ** 2;

@@ -1,5 +1,5 @@
 /** What the on-call commands are given, and what they give back. They do no I/O but through this. */
-import { Failed } from '../../sidecar/shared/setback';
+import { Failed } from '../../sidecar/shared/step-error';
 import type { Reader, Target } from '../status/reader';
 
 export interface KubectlOptions {
@@ -7,7 +7,7 @@ export interface KubectlOptions {
   readonly input?: string;
   readonly signal?: AbortSignal;
   /** Runs to its end in spite of Ctrl-C, for a change whose outcome the cleaning up has to know. */
-  readonly shielded?: boolean;
+  readonly uninterruptible?: boolean;
   /** How long it may take. The default is a minute. */
   readonly seconds?: number;
 }

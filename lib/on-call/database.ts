@@ -37,7 +37,7 @@ export interface Database {
   /** Ends at Ctrl-C. */
   readonly sql: Sql;
   /** Goes on after Ctrl-C, for changes and for cleaning up. */
-  readonly shielded: Sql;
+  readonly uninterruptible: Sql;
 }
 
 /** As long as the tasks allow for listing a large store. */
@@ -45,5 +45,5 @@ const STATEMENT_SECONDS = 900;
 
 export const databaseOn = (call: Call, pod: Pod, seconds: number = STATEMENT_SECONDS): Database => ({
   sql: sqlOver((body) => post(call, pod, body, { signal: call.signal, seconds })),
-  shielded: sqlOver((body) => post(call, pod, body, { shielded: true, seconds })),
+  uninterruptible: sqlOver((body) => post(call, pod, body, { uninterruptible: true, seconds })),
 });

@@ -82,7 +82,10 @@ function follow(call: Call, name: string, { container, isFinal, seconds, onLine 
 /** It waits until the pod is gone too, because a node's disk can be on only one host at a time. */
 async function remove(call: Call, name: string): Promise<void> {
   await call
-    .kubectl(['delete', 'job', name, '--cascade=foreground', '--ignore-not-found'], { shielded: true, seconds: 120 })
+    .kubectl(['delete', 'job', name, '--cascade=foreground', '--ignore-not-found'], {
+      uninterruptible: true,
+      seconds: 120,
+    })
     .catch((cause: Error) =>
       call.progress(
         `warning: The Job ${name} may still be there (${cause.message}). Kubernetes removes it ${TTL_SECONDS / 60} minutes after it ends.`,
@@ -103,11 +106,13 @@ export async function runJob(call: Call, request: JobRequest): Promise<JobEnd> {
   call.signal.throwIfAborted();
   let refused = false;
   try {
-    await call.kubectl(['create', '--filename=-'], { input: JSON.stringify(job), shielded: true }).catch((cause) => {
-      // After any other failure, the request may have arrived all the same.
-      refused = /forbidden|invalid|denied/i.test((cause as Error).message);
-      throw cause;
-    });
+    await call
+      .kubectl(['create', '--filename=-'], { input: JSON.stringify(job), uninterruptible: true })
+      .catch((cause) => {
+        // After any other failure, the request may have arrived all the same.
+        refused = /forbidden|invalid|denied/i.test((cause as Error).message);
+        throw cause;
+      });
     call.progress(`Started the Job ${name}.`);
     return await follow(call, name, request);
   } finally {

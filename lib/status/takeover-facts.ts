@@ -40,7 +40,7 @@ async function askHealth(reader: Reader, pods: readonly Pod[]): Promise<Health |
   const stmt = `SELECT (SELECT count(*) FROM sys.nodes) AS nodes, (SELECT count(*) FROM sys.health WHERE severity > 1) AS unhealthy,
     settings['cluster']['routing']['allocation']['enable'] AS allocation FROM sys.cluster`;
   const sql = reader.sql(pod);
-  // A cluster before CrateDB 5.6 has no roles, and so no marker of an absence.
+  // A cluster before CrateDB 5.6 has no roles, and so no state role of an absence.
   return Promise.all([sql<Health>(stmt), isRebuildPaused(sql).catch(() => false)]).then(
     ([[row], paused]) => ({ ...row!, paused }),
     (cause: Error) => cause.message,

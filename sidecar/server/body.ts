@@ -1,3 +1,5 @@
+import type { ServerResponse } from 'node:http';
+
 export const MAX_BODY_BYTES = 4 * 1024 * 1024;
 
 /** Up to this size a body gets a buffer of its own, and is parsed whole. */
@@ -59,4 +61,11 @@ export function outline(body: Buffer): string {
     if (text.length > SMALL_BYTES) return body.toString('latin1');
   }
   return text;
+}
+
+export function reply(response: ServerResponse, status: number, body: object): void {
+  const json = JSON.stringify(body);
+  response
+    .writeHead(status, { 'content-type': 'application/json', 'content-length': Buffer.byteLength(json) })
+    .end(json);
 }

@@ -5,8 +5,8 @@
 import type { ServerResponse } from 'node:http';
 import { messageOf } from '../shared/log';
 import { ANSWER_BYTES, type RequestAs } from '../shared/sql';
+import { reply } from './body';
 import type { LocalCrate } from './crate';
-import { reply } from './reply';
 
 const REPORT_TIMEOUT_MS = 60_000;
 

@@ -9,10 +9,9 @@ import { parse, stringify } from 'lossless-json';
 import { TIMEOUT_HEADER } from '../shared/contract';
 import { log } from '../shared/log';
 import type { RequestAs } from '../shared/sql';
-import { Body, MAX_BODY_BYTES, outline } from './body';
+import { Body, MAX_BODY_BYTES, outline, reply } from './body';
 import type { LocalCrate } from './crate';
 import { execAs, isRequestAs } from './exec-as';
-import { reply } from './reply';
 
 /** Statements that cannot change their session. Anything else, a leading comment included, might. */
 const STATELESS = /^\s*(select|insert|update|delete|values|with)\b/i;

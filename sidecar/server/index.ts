@@ -4,11 +4,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { resumeRebuild } from '../shared/away';
 import { PORTS, RECOVERED_FILE, RUN_DIR, TOPOLOGY_DIR } from '../shared/contract';
 import { log, messageOf } from '../shared/log';
+import { reply } from './body';
 import { LocalCrate } from './crate';
 import { exec } from './exec';
 import { METRICS_TYPE, scraper } from './metrics';
 import { whyNotReady } from './readiness';
-import { reply } from './reply';
 import { holdStop, readTopology } from './stop-check';
 import { tokenCheck } from './token';
 

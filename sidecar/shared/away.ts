@@ -2,13 +2,13 @@
  * CrateDB rebuilds the shards of a node that has been gone for a minute, which an image pull or a moving disk outlasts.
  * So a node that stops on purpose pauses the placing of replicas until it is back, or until its deadline.
  *
- * The pause is a transient setting, which a full stop forgets. Each absence is a marker, which tells that the setting is
+ * The pause is a transient setting, which a full stop forgets. Each absence is a state role, which tells that the setting is
  * ours and when it ends. Whoever finds an absence that is over ends the pause: the node itself, another sidecar, or converge.
  */
 import { liveNodes } from './cluster-state';
 import { log } from './log';
-import { Markers } from './markers';
 import type { Sql } from './sql';
+import { StateRoles } from './state-roles';
 
 const SETTING = '"cluster.routing.allocation.enable"';
 const PAUSED = 'primaries';
@@ -23,14 +23,15 @@ export interface Absence {
   readonly until: number;
 }
 
-const markerOf = ({ node, since, until }: Absence): string => `${node}:${since}:${until}`;
+const roleNameOf = ({ node, since, until }: Absence): string => `${node}:${since}:${until}`;
 
-function absenceOf(marker: string): Absence {
-  const [node = '', since, until] = marker.split(':');
+function absenceOf(stateRole: string): Absence {
+  const [node = '', since, until] = stateRole.split(':');
   return { node, since: Number(since), until: Number(until) };
 }
 
-export const absences = async (sql: Sql): Promise<Absence[]> => (await Markers.read(sql, 'away')).names.map(absenceOf);
+export const absences = async (sql: Sql): Promise<Absence[]> =>
+  (await StateRoles.read(sql, 'away')).names.map(absenceOf);
 
 export const isRebuildPaused = async (sql: Sql): Promise<boolean> => (await absences(sql)).length > 0;
 
@@ -43,11 +44,11 @@ async function allocation(sql: Sql): Promise<string | undefined> {
 
 /** Announces that a node is about to leave for at most `seconds`. A restriction of the user's own stays as it is. */
 export async function pauseRebuild(sql: Sql, node: string, seconds: number): Promise<void> {
-  const markers = await Markers.read(sql, 'away');
+  const stateRoles = await StateRoles.read(sql, 'away');
   const current = await allocation(sql);
-  if (current !== 'all' && !(current === PAUSED && markers.names.length > 0)) return;
+  if (current !== 'all' && !(current === PAUSED && stateRoles.names.length > 0)) return;
   const since = Date.now();
-  await markers.add(markerOf({ node, since, until: since + seconds * 1000 }));
+  await stateRoles.add(roleNameOf({ node, since, until: since + seconds * 1000 }));
   await sql(`SET GLOBAL TRANSIENT ${SETTING} = '${PAUSED}'`);
   log.info(`The shards of ${node} will not be rebuilt for ${seconds} s, so that it can return to them.`);
 }
@@ -57,14 +58,14 @@ export async function pauseRebuild(sql: Sql, node: string, seconds: number): Pro
  * `returned` is a node that knows that it has just started.
  */
 export async function resumeRebuild(sql: Sql, returned?: string): Promise<void> {
-  const markers = await Markers.read(sql, 'away');
-  if (markers.names.length === 0) return;
+  const stateRoles = await StateRoles.read(sql, 'away');
+  if (stateRoles.names.length === 0) return;
   const live = (await liveNodes(sql)).map(({ name }) => name);
   const isOver = ({ node, since, until }: Absence): boolean =>
     node === returned || !(Date.now() < until) || (live.includes(node) && Date.now() - since > LEAVING_MS);
-  const over = markers.names.filter((marker) => isOver(absenceOf(marker)));
+  const over = stateRoles.names.filter((stateRole) => isOver(absenceOf(stateRole)));
   if (over.length === 0) return;
   if ((await allocation(sql)) === PAUSED) await sql(`RESET GLOBAL ${SETTING}`);
-  for (const marker of over) await markers.remove(marker);
+  for (const stateRole of over) await stateRoles.remove(stateRole);
   log.info(`Replicas are placed again after the absence of ${over.map((each) => absenceOf(each).node).join(', ')}.`);
 }

@@ -37,7 +37,7 @@ export const RECORDS = {
   recovery: 'cloud.crate.io/recovery',
   restore: 'cloud.crate.io/restore',
   rollout: 'cloud.crate.io/last-rollout',
-  turn: 'cloud.crate.io/turn',
+  lease: 'cloud.crate.io/turn',
 } as const;
 
 /** What a task last reported. */
@@ -59,7 +59,7 @@ export interface GoodBackup extends TaskRecord {
   readonly filled?: readonly string[];
 }
 
-/** How far a cluster that began blank has got. It is on the state ConfigMap, since a restore replaces all markers. */
+/** How far a cluster that began blank has got. It is on the state ConfigMap, since a restore replaces all state roles. */
 export interface Recovery {
   /** The id of the cluster. */
   readonly cluster: string;

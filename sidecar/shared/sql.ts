@@ -84,8 +84,8 @@ export function unless(...codes: number[]): (cause: unknown) => never[] {
 export const isTimeout = (cause: unknown): boolean =>
   cause instanceof Error && !(cause instanceof SqlError) && /no answer within|curl: \(28\)/.test(cause.message);
 
-/** Starts a statement that keeps the turn for as long as it runs in CrateDB, even if its task has gone. */
-export const TURN_TAG = '/* cdk8s:turn';
+/** Starts a statement that keeps the lease for as long as it runs in CrateDB, even if its task has gone. */
+export const LEASE_TAG = '/* cdk8s:turn';
 
 /** How the curl of a node's own container posts to it. The certificate does not name the loopback. */
 export const CURL_OPTIONS = `-sSk --noproxy '*' -H 'Content-Type: application/json'`;

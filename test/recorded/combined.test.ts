@@ -38,26 +38,30 @@ story('renamed-column', 'a restore does not empty a column that a migration has 
   expect(await rows(db, 'p', 'b')).toEqual([7]);
 });
 
-story('in-no-backup', 'what was lost before its first backup can be given up, one piece at a time', async (db) => {
-  await migrate(db, `${parts('p')}; INSERT INTO p VALUES (1, 1)`);
-  await backUp(db);
-  await db.sql('INSERT INTO p VALUES (2, 2)', table('t').slice(0, -1), 'INSERT INTO t VALUES (1)');
-  await loseShard(db, 'p', part(2));
-  await loseShard(db, 't');
-  const restore = restoreCommand(db, spec);
-  const told = await failureOf(restore({ missing: true }));
-  expect(told).toMatch(/"doc"\."p".? --partition k=2 --snapshot none\n.*"doc"\."t".? --missing --snapshot none$/s);
-  await expect(restore({ missing: true, snapshot: 'none' })).rejects.toThrow('of one table or partition');
-  await expect(restore({ table: 'p', partition: ['k=3'], snapshot: 'none' })).rejects.toThrow('the lost shards');
+story(
+  'in-no-backup',
+  'what was lost before its first backup can be given up, one table or partition at a time',
+  async (db) => {
+    await migrate(db, `${parts('p')}; INSERT INTO p VALUES (1, 1)`);
+    await backUp(db);
+    await db.sql('INSERT INTO p VALUES (2, 2)', table('t').slice(0, -1), 'INSERT INTO t VALUES (1)');
+    await loseShard(db, 'p', part(2));
+    await loseShard(db, 't');
+    const restore = restoreCommand(db, spec);
+    const told = await failureOf(restore({ missing: true }));
+    expect(told).toMatch(/"doc"\."p".? --partition k=2 --snapshot none\n.*"doc"\."t".? --missing --snapshot none$/s);
+    await expect(restore({ missing: true, snapshot: 'none' })).rejects.toThrow('of one table or partition');
+    await expect(restore({ table: 'p', partition: ['k=3'], snapshot: 'none' })).rejects.toThrow('the lost shards');
 
-  await restore({ table: '"doc"."p"', partition: ['k=2'], snapshot: 'none' });
-  expect((await restore({ table: '"doc"."t"', missing: true, snapshot: 'none' })).text).toBe(
-    'Gave up the lost shards of doc.t.',
-  );
-  await db.sql('INSERT INTO p VALUES (2, 3)', 'INSERT INTO t VALUES (2)');
-  expect([await rows(db, 'p'), await rows(db, 't'), await tables(db)]).toEqual([[1, 3], [2], ['p', 't']]);
-  await backUp(db);
-});
+    await restore({ table: '"doc"."p"', partition: ['k=2'], snapshot: 'none' });
+    expect((await restore({ table: '"doc"."t"', missing: true, snapshot: 'none' })).text).toBe(
+      'Gave up the lost shards of doc.t.',
+    );
+    await db.sql('INSERT INTO p VALUES (2, 3)', 'INSERT INTO t VALUES (2)');
+    expect([await rows(db, 'p'), await rows(db, 't'), await tables(db)]).toEqual([[1, 3], [2], ['p', 't']]);
+    await backUp(db);
+  },
+);
 
 story('resharded', 'a partition that was copied into more shards gets each row back once', async (db) => {
   const first = `${parts('p')}; INSERT INTO p SELECT 1, n FROM generate_series(1, 10) AS s (n)`;
@@ -73,7 +77,7 @@ story('resharded', 'a partition that was copied into more shards gets each row b
   const left = await db.column('SELECT id FROM p ORDER BY 1');
   const newer = left.filter((id) => id > 10);
   expect([left.length > newer.length, newer.length > 0]).toEqual([true, true]);
-  const piece = { table: 'p', partition: ['k=1'] };
+  const part = { table: 'p', partition: ['k=1'] };
   await expect(restoreCommand(db, spec)({ missing: true })).rejects.toThrow(/would double rows.*--snapshot none/s);
 
   // The way to the cluster breaks when the partition has been deleted, and its rows are only in the rescued table.
@@ -83,7 +87,7 @@ story('resharded', 'a partition that was copied into more shards gets each row b
         ? Promise.reject(new Error('connection lost'))
         : kubectl(args, options),
   }));
-  await expect(broken({ ...piece, snapshot: 'none' })).rejects.toThrow('Run this command again');
+  await expect(broken({ ...part, snapshot: 'none' })).rejects.toThrow('Run this command again');
   const scripts: string[] = [];
   const restore = restoreCommand(db, spec, 1, () => ({
     commandLine: (...words) => String(scripts.push(words.at(-1)!)),
@@ -93,7 +97,7 @@ story('resharded', 'a partition that was copied into more shards gets each row b
   await db.sql(...`${scripts[0]}; ${scripts[0]}`.split('; '));
   expect(await rows(db, 'p')).toEqual(left);
 
-  await db.sql(...(await restore({ ...piece, snapshot, as: 'before' })).data.next.split('; '));
+  await db.sql(...(await restore({ ...part, snapshot, as: 'before' })).data.next.split('; '));
   expect(await rows(db, 'p')).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, ...newer]);
 });
 

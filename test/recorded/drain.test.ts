@@ -44,8 +44,8 @@ story('stuck', 'a drain that cannot finish fails, and names the table', async (d
 story('paused', 'while a planned restart pauses the rebuild, a drain waits and does not fail', async (db) => {
   await table(db, 1);
   const never = Date.UTC(2200, 0);
-  const marker = `"cdk8s:away:data-hot-0:${never}:${never}"`;
-  await db.sql(`CREATE ROLE ${marker}`, `SET GLOBAL TRANSIENT "cluster.routing.allocation.enable" = 'primaries'`);
+  const stateRole = `"cdk8s:away:data-hot-0:${never}:${never}"`;
+  await db.sql(`CREATE ROLE ${stateRole}`, `SET GLOBAL TRANSIENT "cluster.routing.allocation.enable" = 'primaries'`);
   db.commit(group({ drain: 1 }));
   const seen = new Set<string>();
   let passes = 0;
@@ -55,7 +55,7 @@ story('paused', 'while a planned restart pauses the rebuild, a drain waits and d
       if (++passes <= 20) seen.add(`${waiting.result} ${codes(waiting).join()}`);
       if (passes !== 20) return;
       await db.sql('ALTER TABLE t SET (number_of_replicas = 0)', 'RESET GLOBAL "cluster.routing.allocation.enable"');
-      await db.sql(`DROP ROLE ${marker}`);
+      await db.sql(`DROP ROLE ${stateRole}`);
     },
   });
   expect([...seen]).toEqual(['waiting drain: drain-paused']);

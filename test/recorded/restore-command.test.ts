@@ -111,7 +111,7 @@ story('missing-reloaded', 'a lost table that was loaded anew with the same keys 
   expect(await tables(db)).toEqual([damaged.replace('doc.', ''), 'prices']);
 });
 
-story('missing-bad-store', 'nothing is deleted when the snapshot does not give the piece back', async (db) => {
+story('missing-bad-store', 'nothing is deleted when the snapshot does not give the partition back', async (db) => {
   const restore = await start(db, DAYS, fill(10, 1, 3));
   await loseShard(db, 'p', OLD);
   await db.inStores((folder) => run('find', [folder, '-name', '__*', '-delete']));

@@ -2,9 +2,9 @@
 import type { LifecycleRule } from '../../../sidecar/shared/lifecycle/contract';
 import { explain } from '../../../sidecar/shared/reasons/words';
 import { blockedPartitions, rename } from '../../../sidecar/shared/restore/copies';
-import { countRows } from '../../../sidecar/shared/restore/graft';
-import { inWords } from '../../../sidecar/shared/restore/pieces';
+import { inWords } from '../../../sidecar/shared/restore/partitions';
 import { existingAmong, isSame, plainName, type TableName } from '../../../sidecar/shared/restore/relations';
+import { countRows } from '../../../sidecar/shared/restore/transfer';
 import type { Sql } from '../../../sidecar/shared/sql';
 import { counted } from '../../../sidecar/shared/text';
 import { someOf } from '../../base/text';
@@ -14,7 +14,7 @@ import { labelOf, type Snapshot } from '../snapshots';
 import type { Choice, Shelf } from './choose';
 import { awaitSnapshots, fill, whole } from './copy';
 import { copyBack, NO_COPY_BACK } from './copy-back';
-import { lostPieces } from './lost';
+import { lostParts } from './lost';
 import { dropWarnings } from './names';
 
 export async function firstFree(sql: Sql, names: readonly TableName[]): Promise<TableName> {
@@ -31,7 +31,7 @@ async function putInPlace(call: Call, db: Database, copy: TableName, names: read
   try {
     await awaitSnapshots(call, db.sql);
     const target = await firstFree(db.sql, names);
-    await rename(db.shielded, copy, target.table);
+    await rename(db.uninterruptible, copy, target.table);
     return target;
   } catch (cause) {
     call.progress(`warning: The table is restored whole as ${plainName(copy)}, but has not been renamed.`);
@@ -62,10 +62,10 @@ export async function restoreBeside(
   rules: readonly LifecycleRule[],
 ): Promise<Outcome> {
   const { sql } = db;
-  const { snapshot, piece } = choice;
-  const [source, table] = [{ schema: piece.schema, table: piece.table }, plainName(piece)];
+  const { snapshot, part } = choice;
+  const [source, table] = [{ schema: part.schema, table: part.table }, plainName(part)];
   const planned = await firstFree(sql, names);
-  call.progress(`Restoring ${inWords(piece)} from ${labelOf(snapshot)} as ${plainName(planned)}.`);
+  call.progress(`Restoring ${inWords(part)} from ${labelOf(snapshot)} as ${plainName(planned)}.`);
   const copy = await fill(call, db, choice, planned.schema);
   const rows = await countRows(sql, copy, false);
   const target = await putInPlace(call, db, copy, names);
@@ -75,12 +75,12 @@ export async function restoreBeside(
 
   const [archive, isOwnName] = [snapshot.kind === 'archive', isSame(target, source)];
   const isBeside = !archive && !isOwnName && rows > 0 && (await existingAmong(sql, [source])).length > 0;
-  const isLost = isBeside && (await lostPieces(sql)).some((each) => isSame(each, source));
+  const isLost = isBeside && (await lostParts(sql)).some((each) => isSame(each, source));
   const back = isBeside && !isLost ? await copyBack(sql, target, source) : NO_COPY_BACK;
   const isBlocked = (await blockedPartitions(sql, target)).length > 0;
   const warnings = [
     ...(archive ? [] : olderWarnings(shelf.before(snapshot, table), rows === 0)),
-    ...(snapshot.lacks === 'tables' && !piece.partition
+    ...(snapshot.lacks === 'tables' && !part.partition
       ? ['The backup is incomplete. It lacks any partition that was closed or had lost a shard.']
       : []),
     ...(isBlocked ? [explain({ code: 'restore-blocked', tables: [restoredAs] }).replace(/^w/, 'W')] : []),
@@ -94,7 +94,7 @@ export async function restoreBeside(
     script ? [`${words}:\n  ${call.commandLine('sql', '-c', script)}`] : [];
   return {
     text: [
-      `Restored ${counted(rows, 'row')} of ${inWords(piece)} from ${labelOf(snapshot)} as ${restoredAs}.`,
+      `Restored ${counted(rows, 'row')} of ${inWords(part)} from ${labelOf(snapshot)} as ${restoredAs}.`,
       ...warnings.map((warning) => `Warning: ${warning}`),
       ...step(`To add the rows that ${table} lacks`, back.missing),
       ...step(`To do that, and also undo every change to the other rows since the snapshot`, back.changed),

@@ -9,8 +9,8 @@ import {
   livePartitions,
   type Contents,
   type Listed,
-  type Piece,
-} from '../../../sidecar/shared/restore/pieces';
+  type TableOrPartition,
+} from '../../../sidecar/shared/restore/partitions';
 import { plainName } from '../../../sidecar/shared/restore/relations';
 import type { Sql } from '../../../sidecar/shared/sql';
 import { compareVersions } from '../../../sidecar/shared/version';
@@ -39,7 +39,7 @@ export function checkVersions(nodes: readonly { name: string; version: string | 
   }
 }
 
-/** No snapshot gives the piece back, and another try will not change that. */
+/** No snapshot gives the table or partition back, and another try will not change that. */
 export class NotHeld extends Error {}
 
 function notHeld(where: string, table: string, tables: readonly string[]): Error {
@@ -64,10 +64,10 @@ function named(all: readonly Snapshot[], wanted: string): Snapshot {
 
 export interface Choice extends Contents {
   readonly snapshot: Snapshot;
-  readonly piece: Piece;
+  readonly part: TableOrPartition;
 }
 
-/** The snapshots that CrateDB knows, and which of them gives a piece back. */
+/** The snapshots that CrateDB knows, and which of them gives a table or partition back. */
 export class Shelf {
   private readonly sql: Sql;
   private readonly all: readonly Snapshot[];
@@ -103,8 +103,8 @@ export class Shelf {
     );
   }
 
-  /** `readings` are the pieces that the request may mean, which are all of one table. */
-  async choose(readings: readonly Piece[], wanted: string = 'latest'): Promise<Choice> {
+  /** `readings` are what the request may mean: one table, or partitions of it. */
+  async choose(readings: readonly TableOrPartition[], wanted: string = 'latest'): Promise<Choice> {
     const [table, words] = [plainName(readings[0]!), inWords(readings[0]!)];
     const candidates = wanted === 'latest' ? this.history() : [named(this.all, wanted)];
     const holders = candidates.filter((each) => each.state === 'SUCCESS' && each.tables.includes(table));
@@ -117,7 +117,7 @@ export class Shelf {
 
     const live =
       wanted === 'latest' && holders.some(({ lacks }) => lacks === 'tables') ? await livePartitions(this.sql) : [];
-    const pieceIn = (snapshot: Snapshot): Piece | undefined => {
+    const partIn = (snapshot: Snapshot): TableOrPartition | undefined => {
       const { partitions } = contents(snapshot);
       if (readings[0]!.partition) return heldAmong(readings, partitions);
       if (snapshot.lacks !== 'tables' || wanted !== 'latest') return readings[0];
@@ -130,8 +130,8 @@ export class Shelf {
         partitions.some((each) => covers({ ...readings[0]!, partition: { columns: [], values } }, each));
       return known.every(has) ? readings[0] : undefined;
     };
-    const snapshot = newestThat(candidates, (each) => holders.includes(each) && pieceIn(each) !== undefined);
-    if (snapshot) return { ...contents(snapshot), snapshot, piece: pieceIn(snapshot)! };
+    const snapshot = newestThat(candidates, (each) => holders.includes(each) && partIn(each) !== undefined);
+    if (snapshot) return { ...contents(snapshot), snapshot, part: partIn(snapshot)! };
     throw new NotHeld(
       wanted === 'latest'
         ? `No backup holds ${readings[0]!.partition ? words : `all of ${table}`}. Give --snapshot one from: snapshots, or snapshots --archives`

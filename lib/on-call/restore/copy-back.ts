@@ -1,7 +1,7 @@
 /** The SQL that copies rows of a restored table into the one that the application uses. Each can safely run twice. */
-import { columnsOf, sharedColumns } from '../../../sidecar/shared/restore/graft';
-import { partitionColumns } from '../../../sidecar/shared/restore/pieces';
+import { partitionColumns } from '../../../sidecar/shared/restore/partitions';
 import { definitionOf, plainName, sqlName, type TableName } from '../../../sidecar/shared/restore/relations';
+import { columnsOf, sharedColumns } from '../../../sidecar/shared/restore/transfer';
 import { quoted, type Sql } from '../../../sidecar/shared/sql';
 
 export interface CopyBack {

@@ -7,8 +7,7 @@ import {
   runningSnapshot,
   unblock,
 } from '../../../sidecar/shared/restore/copies';
-import { bodyOf } from '../../../sidecar/shared/restore/graft';
-import { covers, type Piece } from '../../../sidecar/shared/restore/pieces';
+import { covers, type TableOrPartition } from '../../../sidecar/shared/restore/partitions';
 import {
   COPY_PREFIX,
   definitionOf,
@@ -19,9 +18,10 @@ import {
   type TableName,
 } from '../../../sidecar/shared/restore/relations';
 import { bringFunctions, restoreFrom } from '../../../sidecar/shared/restore/send';
+import { bodyOf } from '../../../sidecar/shared/restore/transfer';
 import { primaries, Watch } from '../../../sidecar/shared/restore/watch';
-import { Failed } from '../../../sidecar/shared/setback';
 import { SqlError, type Sql } from '../../../sidecar/shared/sql';
+import { Failed } from '../../../sidecar/shared/step-error';
 import { poll, type Call } from '../call';
 import type { Database } from '../database';
 import type { Choice } from './choose';
@@ -35,11 +35,11 @@ const LOOK_MS = 1000;
 const literally = (name: string): string => name.replace(/[$\\]/g, '\\$&');
 
 /** Waits until every primary shard has started. */
-export function whole(call: Call, sql: Sql, piece: Piece, verb: string): Promise<true> {
+export function whole(call: Call, sql: Sql, part: TableOrPartition, verb: string): Promise<true> {
   const watch = new Watch();
   let looks = 0;
   return poll(call, async () => {
-    const shards = await watch.look(sql, (each) => covers(piece, each), looks++ * LOOK_MS);
+    const shards = await watch.look(sql, (each) => covers(part, each), looks++ * LOOK_MS);
     if (shards.whole) return true;
     call.progress(`${verb} ${shards.started} of ${shards.total} shards.`);
     return undefined;
@@ -59,7 +59,7 @@ const dropCommand = (call: Call, copy: TableName): string =>
   call.commandLine('sql', '-c', `DROP TABLE ${sqlName(copy)}`);
 
 /** A table that lacks a shard would leave every backup incomplete from now on. */
-export async function discard(call: Call, { shielded: sql }: Database, copy: TableName): Promise<void> {
+export async function discard(call: Call, { uninterruptible: sql }: Database, copy: TableName): Promise<void> {
   try {
     // From `sys.allocations` too, since CrateDB hides a table whose function it lacks.
     const all = tablesOf([...(await relations(sql)), ...(await primaries(sql))]);
@@ -97,27 +97,27 @@ export async function warnOfLeftovers(call: Call, sql: Sql): Promise<void> {
       );
 }
 
-/** Stands in for the copy of a piece that no snapshot gives back. */
-export async function emptyCopy({ sql, shielded }: Database, { schema, table }: TableName): Promise<TableName> {
+/** Stands in for the copy of a table or partition that no snapshot gives back. */
+export async function emptyCopy({ sql, uninterruptible }: Database, { schema, table }: TableName): Promise<TableName> {
   const copy = copyOf({ schema, table }, await newPrefix(sql));
-  await shielded(`CREATE TABLE ${sqlName(copy)}${bodyOf(await definitionOf(sql, { schema, table }))}`);
+  await uninterruptible(`CREATE TABLE ${sqlName(copy)}${bodyOf(await definitionOf(sql, { schema, table }))}`);
   return copy;
 }
 
-/** Restores the piece as a copy in `schema`, and gives its name once it is whole. */
+/** Restores the table or partition as a copy in `schema`, and gives its name once it is whole. */
 export async function fill(call: Call, db: Database, choice: Choice, schema: string): Promise<TableName> {
-  const { snapshot, piece, partitions, global } = choice;
+  const { snapshot, part, partitions, global } = choice;
   const prefix = await newPrefix(db.sql);
-  const copy = copyOf({ schema, table: piece.table }, prefix);
+  const copy = copyOf({ schema, table: part.table }, prefix);
   let started = false;
   try {
-    await restoreFrom(db.shielded, snapshot, [piece], { schema: literally(schema), table: `${prefix}$1` });
+    await restoreFrom(db.uninterruptible, snapshot, [part], { schema: literally(schema), table: `${prefix}$1` });
     started = true;
-    await bringFunctions(db.shielded, snapshot, global, [copy]);
+    await bringFunctions(db.uninterruptible, snapshot, global, [copy]);
     await whole(call, db.sql, copy, 'Restored');
-    await checkArrived(db.sql, [piece], partitions, () => copy);
+    await checkArrived(db.sql, [part], partitions, () => copy);
     // The block that kept the partitions still for their archive comes back with them.
-    if (snapshot.kind === 'archive') await unblock(db.shielded, copy);
+    if (snapshot.kind === 'archive') await unblock(db.uninterruptible, copy);
     return copy;
   } catch (cause) {
     const isFinal = cause instanceof Failed || (cause instanceof SqlError && !started);

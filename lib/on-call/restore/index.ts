@@ -1,8 +1,8 @@
 /** `restore`: a table under a name that is free, or the partitions and tables that are lost, in their own place. */
 import type { LifecycleRule } from '../../../sidecar/shared/lifecycle/contract';
-import { countRows } from '../../../sidecar/shared/restore/graft';
-import { inWords, readingsOf, type Given, type Piece } from '../../../sidecar/shared/restore/pieces';
+import { inWords, readingsOf, type Given, type TableOrPartition } from '../../../sidecar/shared/restore/partitions';
 import { existingAmong, isSame, plainName, sqlName, type TableName } from '../../../sidecar/shared/restore/relations';
+import { countRows } from '../../../sidecar/shared/restore/transfer';
 import { counted } from '../../../sidecar/shared/text';
 import { Failure, type Call, type Outcome } from '../call';
 import { findRunning, podToAsk, type LiveCluster } from '../cluster';
@@ -11,10 +11,9 @@ import { listSnapshots, ownTag } from '../snapshots';
 import { firstFree, restoreBeside } from './beside';
 import { checkVersions, NotHeld, Shelf } from './choose';
 import { warnOfLeftovers } from './copy';
-import { checkLost, lostPieces, whyLeft } from './lost';
-import { dropWarnings, namesFor } from './names';
+import { checkLost, lostParts, whyLeft } from './lost';
+import { dropWarnings, namesFor, checkNewName, parseTableName } from './names';
 import { replace, type Replaced } from './replace';
-import { checkNewName, parseTableName } from './table-name';
 
 export interface RestoreRequest {
   readonly table?: string;
@@ -58,10 +57,10 @@ function parse({ table, as, missing, partition }: RestoreRequest): Parsed {
   return { source, given, values };
 }
 
-function inLines({ piece, snapshot, rows, kept, damaged }: Replaced): string[] {
+function inLines({ part, snapshot, rows, kept, damaged }: Replaced): string[] {
   const done = snapshot
-    ? `Restored ${counted(rows, 'row')} of ${piece} from ${snapshot}`
-    : `Gave up the lost shards of ${piece}`;
+    ? `Restored ${counted(rows, 'row')} of ${part} from ${snapshot}`
+    : `Gave up the lost shards of ${part}`;
   return [
     `${done}${kept > 0 ? `, and kept ${counted(kept, 'row')} of the shards that were left` : ''}.`,
     ...(damaged
@@ -72,48 +71,48 @@ function inLines({ piece, snapshot, rows, kept, damaged }: Replaced): string[] {
   ];
 }
 
-function givingUp(call: Call, piece: Piece): string {
-  const { columns = [], values = [] } = piece.partition ?? {};
+function givingUp(call: Call, part: TableOrPartition): string {
+  const { columns = [], values = [] } = part.partition ?? {};
   const which =
-    piece.partition && !values.includes(null)
+    part.partition && !values.includes(null)
       ? columns.flatMap((column, i) => ['--partition', `${column}=${values[i]}`])
       : ['--missing'];
-  const command = call.commandLine('restore', '--table', sqlName(piece), ...which, '--snapshot', NONE);
+  const command = call.commandLine('restore', '--table', sqlName(part), ...which, '--snapshot', NONE);
   return `If no snapshot serves, give up the rows of its lost shards, so that it can be written and backed up again:\n  ${command}`;
 }
 
 const shelfOf = async (call: Call, cluster: LiveCluster, { sql }: Database): Promise<Shelf> =>
   new Shelf(sql, await listSnapshots(call, cluster, sql), await ownTag(sql));
 
-/** One piece that cannot be restored does not keep the others from it. */
+/** One table or partition that cannot be restored does not keep the others from it. */
 async function inPlace(
   call: Call,
   cluster: LiveCluster,
   db: Database,
   request: RestoreRequest,
-  pieces: readonly Piece[],
+  parts: readonly TableOrPartition[],
   areLost: boolean,
   notes: readonly string[] = [],
 ): Promise<Outcome> {
   const rules: readonly LifecycleRule[] = cluster.config?.lifecycle ?? [];
-  if (request.snapshot === NONE && (!areLost || pieces.length > 1)) throw new Error(ONE_AT_A_TIME);
+  if (request.snapshot === NONE && (!areLost || parts.length > 1)) throw new Error(ONE_AT_A_TIME);
   const shelf = request.snapshot === NONE ? undefined : await shelfOf(call, cluster, db);
   // Copying the rows of a large partition takes hours.
   const patient = databaseOn(call, podToAsk(call, cluster), Infinity);
   const [replaced, errors]: [Replaced[], string[]] = [[], []];
-  for (const piece of pieces)
+  for (const part of parts)
     try {
-      const check = areLost ? () => checkLost(call, db.sql, cluster, piece, request.acceptDataLoss) : undefined;
+      const check = areLost ? () => checkLost(call, db.sql, cluster, part, request.acceptDataLoss) : undefined;
       await check?.();
       // It refuses an archive for a table that a rule drops from.
-      namesFor(piece, piece, request.snapshot, rules);
-      replaced.push(await replace(call, patient, piece, await shelf?.choose([piece], request.snapshot), check));
+      namesFor(part, part, request.snapshot, rules);
+      replaced.push(await replace(call, patient, part, await shelf?.choose([part], request.snapshot), check));
     } catch (cause) {
       errors.push((cause as Error).message);
-      if (areLost && cause instanceof NotHeld) errors.push(givingUp(call, piece));
+      if (areLost && cause instanceof NotHeld) errors.push(givingUp(call, part));
       if (call.signal.aborted) break;
     }
-  const warnings = [...notes, ...new Set(pieces.flatMap((piece) => dropWarnings(rules, piece)))];
+  const warnings = [...notes, ...new Set(parts.flatMap((part) => dropWarnings(rules, part)))];
   const lines = [
     ...replaced.flatMap(inLines),
     ...(replaced.length > 0 ? warnings.map((each) => `Warning: ${each}`) : []),
@@ -134,13 +133,13 @@ export async function restore(call: Call, request: RestoreRequest): Promise<Outc
   if (!source || request.missing) {
     if (source && !isLive)
       throw new Error(`There is no table ${plainName(source)}. To restore one that was dropped, leave out --missing.`);
-    const lost = (await lostPieces(sql)).filter((piece) => !source || isSame(piece, source));
-    const whyNot = (piece: Piece): string | undefined => whyLeft(piece, source !== undefined);
-    const notes = lost.flatMap((piece) =>
-      whyNot(piece) ? `${inWords(piece)} lacks a shard and is left alone: ${whyNot(piece)}.` : [],
+    const lost = (await lostParts(sql)).filter((part) => !source || isSame(part, source));
+    const whyNot = (part: TableOrPartition): string | undefined => whyLeft(part, source !== undefined);
+    const notes = lost.flatMap((part) =>
+      whyNot(part) ? `${inWords(part)} lacks a shard and is left alone: ${whyNot(part)}.` : [],
     );
-    const pieces = lost.filter((piece) => !whyNot(piece));
-    if (pieces.length > 0) return inPlace(call, cluster, db, request, pieces, true, notes);
+    const parts = lost.filter((part) => !whyNot(part));
+    if (parts.length > 0) return inPlace(call, cluster, db, request, parts, true, notes);
     return {
       text: notes.join('\n') || `No shard${source ? ` of ${plainName(source)}` : ''} is lost.`,
       data: { replaced: [], warnings: notes },
@@ -149,13 +148,13 @@ export async function restore(call: Call, request: RestoreRequest): Promise<Outc
 
   const readings = values ? await readingsOf(sql, source, values) : [source];
   if (values && isLive && !given) {
-    const piece = readings[0]!;
-    const isLost = (await lostPieces(sql)).some((each) => inWords(each) === inWords(piece));
-    if (!isLost && (await countRows(sql, piece)) > 0)
+    const part = readings[0]!;
+    const isLost = (await lostParts(sql)).some((each) => inWords(each) === inWords(part));
+    if (!isLost && (await countRows(sql, part)) > 0)
       throw new Error(
-        `${inWords(piece)} is healthy and has rows, and a restore never overwrites those. To restore it into a table of its own, add --as.`,
+        `${inWords(part)} is healthy and has rows, and a restore never overwrites those. To restore it into a table of its own, add --as.`,
       );
-    return inPlace(call, cluster, db, request, [piece], isLost);
+    return inPlace(call, cluster, db, request, [part], isLost);
   }
 
   const rules = cluster.config?.lifecycle ?? [];

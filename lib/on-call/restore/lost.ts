@@ -1,6 +1,12 @@
 /** Which partitions and tables have lost a shard, and whether it may still come back. */
 import { LEDGER_SCHEMA } from '../../../sidecar/shared/migrations';
-import { covers, inWords, keyOf, partitionColumns, type Piece } from '../../../sidecar/shared/restore/pieces';
+import {
+  covers,
+  inWords,
+  keyOf,
+  partitionColumns,
+  type TableOrPartition,
+} from '../../../sidecar/shared/restore/partitions';
 import { COPY_PREFIX } from '../../../sidecar/shared/restore/relations';
 import { isComing, isStarted, primaries } from '../../../sidecar/shared/restore/watch';
 import type { Sql } from '../../../sidecar/shared/sql';
@@ -15,7 +21,7 @@ export const DAMAGED_PREFIX = 'cdk8s_damaged_';
 export const RESCUED_PREFIX = 'cdk8s_rescued_';
 
 /** Why `--missing` leaves a table alone although it lacks a shard. The ledger is replaced only if it is `named`. */
-export function whyLeft({ schema, table }: Piece, named: boolean): string | undefined {
+export function whyLeft({ schema, table }: TableOrPartition, named: boolean): string | undefined {
   if (schema === 'blob') return 'no snapshot holds blob tables';
   if (table.startsWith(COPY_PREFIX)) return 'it is the unfinished copy of a restore';
   if (table.startsWith(DAMAGED_PREFIX)) return 'it has been replaced already, and is kept for its newer rows';
@@ -23,35 +29,35 @@ export function whyLeft({ schema, table }: Piece, named: boolean): string | unde
   return 'an older ledger would make the migrations since its snapshot run again. If there were none, name it with --table';
 }
 
-export async function lostPieces(sql: Sql): Promise<Piece[]> {
+export async function lostParts(sql: Sql): Promise<TableOrPartition[]> {
   const shards = (await primaries(sql)).filter((each) => !isStarted(each));
-  const pieces: Piece[] = [];
+  const parts: TableOrPartition[] = [];
   for (const { schema, table, values } of new Map(shards.map((each) => [keyOf(each), each])).values()) {
     const columns = values.length > 0 ? await partitionColumns(sql, { schema, table }) : undefined;
-    pieces.push({ schema, table, partition: columns && { columns, values } });
+    parts.push({ schema, table, partition: columns && { columns, values } });
   }
-  return pieces;
+  return parts;
 }
 
-/** Throws unless the shards are gone for good. Once the piece is replaced, a node that returns deletes its old shards. */
+/** Throws unless the shards are gone for good. Once the table or partition is replaced, a node that returns deletes its old shards. */
 export async function checkLost(
   call: Call,
   sql: Sql,
   cluster: LiveCluster,
-  piece: Piece,
+  part: TableOrPartition,
   accepted?: boolean,
 ): Promise<void> {
-  const missing = (await primaries(sql)).filter((each) => covers(piece, each) && !isStarted(each));
-  if (missing.length === 0) throw new Error(`${inWords(piece)} has all its shards again, so it was not replaced.`);
+  const missing = (await primaries(sql)).filter((each) => covers(part, each) && !isStarted(each));
+  if (missing.length === 0) throw new Error(`${inWords(part)} has all its shards again, so it was not replaced.`);
   const found = missing.find((each) => isComing(each) || /in-sync/.test(each.explanation ?? ''));
   if (found)
     throw new Error(
-      `${inWords(piece)} is not lost, so it was not replaced. CrateDB says of a shard: ${found.explanation ?? 'it is recovering'}. To learn more: ${call.commandLine('status')}`,
+      `${inWords(part)} is not lost, so it was not replaced. CrateDB says of a shard: ${found.explanation ?? 'it is recovering'}. To learn more: ${call.commandLine('status')}`,
     );
   const wanted = cluster.statefulSets.reduce((sum, { spec }) => sum + (spec.replicas ?? 1), 0);
   const away = wanted - (await sql('SELECT id FROM sys.nodes')).length;
   if (away > 0 && !accepted)
     throw new Error(
-      `The cluster lacks ${counted(away, 'node')}, which may still hold the shards of ${inWords(piece)}, with rows that no backup has. Bring every node back first, with a blank disk if its own is lost. If one cannot return, add --accept-data-loss.`,
+      `The cluster lacks ${counted(away, 'node')}, which may still hold the shards of ${inWords(part)}, with rows that no backup has. Bring every node back first, with a blank disk if its own is lost. If one cannot return, add --accept-data-loss.`,
     );
 }

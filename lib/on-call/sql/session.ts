@@ -61,7 +61,7 @@ export class Session {
 
   /** A statement goes on after its client has left. */
   private async kill(tag: string): Promise<void> {
-    const { shielded: sql } = databaseOn(this.call, this.pod);
+    const { uninterruptible: sql } = databaseOn(this.call, this.pod);
     try {
       const jobs = await sql<{ id: string }>('SELECT id FROM sys.jobs WHERE stmt LIKE ?', [`%${tag}%`]);
       for (const { id } of jobs) await sql('KILL ?', [id]);

@@ -7,10 +7,9 @@ import type { Review, Reviewer } from '..';
 import type { Change, Found } from '../change';
 import { titleOf } from '../view';
 import { capacityFindings, estimate } from './capacity';
-import { cleared } from './clearances';
 import { includes, stayingIn } from './nodes';
 import { holdingsOf, shardLimitOf } from './placement';
-import { notApplied, otherVersions, rollingOut, unfinishedDrain, waitsOf } from './state';
+import { withLiveRemedies, notApplied, otherVersions, rollingOut, unfinishedDrain, waitsOf } from './state';
 
 /** The same name in another environment would answer every question, and wrongly. */
 function checkIdentity({ before }: Change, seen: Observation): void {
@@ -45,7 +44,7 @@ async function review(change: Change, known: readonly Found[], reader: LogReader
   return {
     lines,
     found: [
-      ...(stale.length > 0 ? known : cleared(known, change, seen)),
+      ...(stale.length > 0 ? known : withLiveRemedies(known, change, seen)),
       ...rollingOut(change, stale.length > 0 ? stale : waitsOf(seen)),
       ...unfinishedDrain(change, seen),
       ...otherVersions(change, seen),

@@ -1,4 +1,5 @@
 /** Whether the live cluster is where the earlier render left it, which every rule of plan takes for granted. */
+import { lineOf } from '../../../sidecar/shared/version';
 import { isExtra } from '../../kube/names';
 import { hash } from '../../kube/object';
 import { crateContainerOf, imageOf, ofKind, setNameOf } from '../../kube/reader';
@@ -96,4 +97,21 @@ export function* otherVersions(change: Change, seen: Observation): Iterable<Foun
       'Let the rollout finish, or set cluster.version to what the nodes run.',
     );
   }
+}
+
+/** Rewords the refusals that plan has to make from Git alone, and that the live cluster shows to be safe. They still take an id. */
+export function withLiveRemedies(known: readonly Found[], { kept }: Change, seen: Observation): Found[] {
+  const refused = refusedUpgrade(seen);
+  const isRevert = refused && kept.every(([, { version = '' }]) => lineOf(version) === lineOf(refused.from));
+  return known.map((found) => {
+    if (found.rule === 'downgrade' && isRevert)
+      return {
+        ...found,
+        reason: `This reverts the upgrade to ${refused.to}, which the cluster has refused: ${refused.reason}`,
+        remedy: `The revert is clean, since no node has left ${refused.from}. Accept it.`,
+      };
+    if (found.rule === 'rollout-left' && !refused && rolloutUnderWay(seen).length === 0)
+      return { ...found, remedy: 'The live cluster has finished its rollout, so no group is behind. Accept it.' };
+    return found;
+  });
 }

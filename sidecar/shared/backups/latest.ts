@@ -1,5 +1,5 @@
 /** What `latest` means, for restores, drills and the `restore` command alike. */
-import { Failed, Stuck } from '../setback';
+import { Failed, Stuck } from '../step-error';
 import { holdsTables, isBackup, isUnreadable, isWhole, type Snapshot } from './snapshot';
 
 /** A cluster that has gone on alone for this long is taken to be the one that counts. */

@@ -14,7 +14,7 @@ import type { RestoreReason } from './restore';
 import type { RolloutReason } from './rollout';
 import type { UserReason } from './users';
 
-/** The kinds of work that take turns. */
+/** The kinds of work that hold the lease. */
 export type Work = 'backup' | 'rollout' | 'lifecycle' | 'migration' | 'schedule' | 'restore';
 
 /** Any step can report these. */

@@ -3,9 +3,18 @@
  * cannot merge into a table that somebody creates meanwhile, and dropping it cannot lose anybody's rows.
  */
 import { shortHash } from '../naming';
-import { Failed } from '../setback';
 import { quoted, type Sql } from '../sql';
-import { clauseOf, covers, keyOf, livePartitions, partitionColumns, valuesOf, type Listed, type Piece } from './pieces';
+import { Failed } from '../step-error';
+import {
+  clauseOf,
+  covers,
+  keyOf,
+  livePartitions,
+  partitionColumns,
+  valuesOf,
+  type Listed,
+  type TableOrPartition,
+} from './partitions';
 import { COPY_PREFIX, definitionOf, plainName, relations, sqlName, tablesOf, type TableName } from './relations';
 
 /** What the names of one restore's copies begin with. */
@@ -18,18 +27,18 @@ export const copyOf = <Name extends TableName>(name: Name, prefix = ''): Name =>
   table: prefix + name.table,
 });
 
-/** Throws unless each table and partition of the snapshot that `pieces` cover is there, under the name that `as` gives. */
+/** Throws unless each table and partition of the snapshot that `parts` cover is there, under the name that `as` gives. */
 export async function checkArrived(
   sql: Sql,
-  pieces: readonly Piece[],
+  parts: readonly TableOrPartition[],
   partitions: readonly Listed[],
   as: (name: TableName) => TableName,
 ): Promise<void> {
   const there = new Set((await relations(sql)).map(plainName));
   const live = new Set((await livePartitions(sql)).map(keyOf));
-  const wanted = partitions.filter((each) => pieces.some((piece) => covers(piece, each)));
+  const wanted = partitions.filter((each) => parts.some((part) => covers(part, each)));
   const absent = [
-    ...pieces.filter((name) => !there.has(plainName(as(name)))),
+    ...parts.filter((name) => !there.has(plainName(as(name)))),
     ...wanted.filter((each) => !live.has(keyOf({ ...as(each), values: each.values }))),
   ];
   if (absent.length > 0)
@@ -39,10 +48,10 @@ export async function checkArrived(
       detail: 'what the snapshot lists has not arrived, or calls a function that neither it nor the cluster has',
     });
   // Without a live table, CrateDB takes a partition's values in the order given, whatever their columns are called.
-  for (const piece of pieces.filter(({ partition }) => partition)) {
-    const columns = (await partitionColumns(sql, as(piece))) ?? [];
-    if (columns.join() !== piece.partition!.columns.join())
-      throw new Failed({ code: 'restore-columns', table: plainName(piece), columns });
+  for (const part of parts.filter(({ partition }) => partition)) {
+    const columns = (await partitionColumns(sql, as(part))) ?? [];
+    if (columns.join() !== part.partition!.columns.join())
+      throw new Failed({ code: 'restore-columns', table: plainName(part), columns });
   }
 }
 

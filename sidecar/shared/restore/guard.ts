@@ -3,8 +3,8 @@
  * each view. A table that is hit loses its rows. No system table lists those relations of a snapshot.
  */
 import { shortHash } from '../naming';
-import { Failed } from '../setback';
 import { CODES, quoted, SqlError, unless, type Sql } from '../sql';
+import { Failed } from '../step-error';
 import { isEarlier } from '../version';
 import { anyOf, definitionOf, isSame, plainName, relations, sqlName, tableNamed, type Relation } from './relations';
 

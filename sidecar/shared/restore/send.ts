@@ -1,10 +1,10 @@
 /** The RESTORE SNAPSHOT statements. */
 import type { Snapshot } from '../backups/snapshot';
-import { Failed } from '../setback';
 import { quoted, SqlError, type Sql } from '../sql';
+import { Failed } from '../step-error';
 import { sendRestore } from './guard';
 import { functionInSql, functionsOf, keepingFunctions, keepingSettings, type Routine } from './keep';
-import { clauseOf, type Piece } from './pieces';
+import { clauseOf, type TableOrPartition } from './partitions';
 import { definitionOf, type TableName } from './relations';
 
 export type Source = Pick<Snapshot, 'repository' | 'name'>;
@@ -20,11 +20,11 @@ const UNUSED: Renaming = { table: 'cdk8s_unused' };
 
 const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
-/** Starts the restore of `what`, which is a list of pieces or of CrateDB's words for sections, such as TABLES. */
+/** Starts the restore of `what`, which is a list of tables and partitions, or of CrateDB's words for sections, such as TABLES. */
 export async function restoreFrom(
   sql: Sql,
   { repository, name }: Source,
-  what: string | readonly Piece[],
+  what: string | readonly TableOrPartition[],
   renaming?: Renaming,
 ): Promise<void> {
   const clauses = typeof what === 'string' ? [] : what.map(clauseOf);

@@ -1,8 +1,8 @@
 /** Follows the shards of a restore. Before 6.3.3, CrateDB itself calls a restore with failed shards a success. */
 import { ABOUT_TO_RECOVER } from '../cluster-state';
-import { Failed } from '../setback';
 import type { Sql } from '../sql';
-import { valuesOf, type Listed } from './pieces';
+import { Failed } from '../step-error';
+import { valuesOf, type Listed } from './partitions';
 import { plainName } from './relations';
 
 export interface Primary extends Listed {

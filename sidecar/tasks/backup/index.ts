@@ -5,14 +5,14 @@ import { userTables, type Snapshot } from '../../shared/backups/snapshot';
 import { shardActivity } from '../../shared/cluster-state';
 import { RECORDS, type GoodBackup, type Store, type TaskRecord } from '../../shared/contract';
 import { JOB_VARIABLE } from '../../shared/migrations';
-import { Failed, Waiting } from '../../shared/setback';
+import { Failed, Waiting } from '../../shared/step-error';
 import { clearCopies } from '../lifecycle/copies';
 import { pendingRestore } from '../restore/recovery';
 import { connect } from '../runtime/connect';
 import type { Remarks, Session } from '../runtime/context';
+import { withLease } from '../runtime/lease';
 import { annotate, annotationOf, MOST_RECORDED_TABLES, recordOf } from '../runtime/records';
 import type { Pass } from '../runtime/run';
-import { withTurn } from '../runtime/turn';
 import { inventory, readableOf, unreadableAmong, type Inventory } from '../store/contents';
 import { Taking, type Order } from '../store/taking';
 import { prune } from './retention';
@@ -52,7 +52,7 @@ export class Backup {
       const snapshot = await this.taking.take(session, store, {
         kind: this.kind,
         label: this.nonce,
-        inTurn: (action) => withTurn(session, 'backup', action),
+        underLease: (action) => withLease(session, 'backup', action),
         contents: () => this.contents(session),
         adopts: () => true,
       });

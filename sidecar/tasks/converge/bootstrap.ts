@@ -1,8 +1,8 @@
 /** The steps that make a new cluster usable. */
 import { CLUSTER_ID_KEY, TOPOLOGY } from '../../shared/contract';
 import { log } from '../../shared/log';
-import { Attempts } from '../../shared/setback';
 import { CODES, unless } from '../../shared/sql';
+import { Attempts } from '../../shared/step-error';
 import type { Context, Session } from '../runtime/context';
 import { generate } from './generate';
 

@@ -1,7 +1,7 @@
 /** Fills the Secret from which an application learns how to connect. */
 import { OWNER_LABELS, type Connection } from '../../shared/contract';
 import { log } from '../../shared/log';
-import { PATIENT_TRIES, Setback } from '../../shared/setback';
+import { PATIENT_TRIES, StepError } from '../../shared/step-error';
 import type { Context } from '../runtime/context';
 
 /** The database of a PostgreSQL address is the session's default schema. */
@@ -37,9 +37,9 @@ export function connectionValues(
 const explained =
   (user: string, secret: string) =>
   (cause: unknown): never => {
-    if (!(cause instanceof Setback)) throw cause;
+    if (!(cause instanceof StepError)) throw cause;
     const detail = cause.reason.code === 'api-refused' ? cause.reason.detail : 'it does not exist';
-    throw new Setback({ code: 'connection-unwritable', name: user, secret, detail }, cause.tries);
+    throw new StepError({ code: 'connection-unwritable', name: user, secret, detail }, cause.tries);
   };
 
 /** Call it with the password that CrateDB has just accepted. An unchanged Secret is not written. */
@@ -54,7 +54,7 @@ export async function publishConnection(
   const { metadata, data } = await kube.get('Secret', name, namespace).catch(explained(user, secret));
   const { labels = {}, resourceVersion } = metadata;
   if (labels[OWNER_LABELS.name] !== owner.name || labels[OWNER_LABELS.namespace] !== owner.namespace)
-    throw new Setback({ code: 'connection-foreign', name: user, secret }, PATIENT_TRIES);
+    throw new StepError({ code: 'connection-foreign', name: user, secret }, PATIENT_TRIES);
 
   const values = Object.entries(connectionValues(connection, user, password));
   const wanted = {

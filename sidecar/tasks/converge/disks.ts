@@ -1,6 +1,6 @@
 import { log } from '../../shared/log';
 import { parseQuantity } from '../../shared/quantity';
-import { Attempts, Failed, Setback, Waiting } from '../../shared/setback';
+import { Attempts, Failed, StepError, Waiting } from '../../shared/step-error';
 import type { Context } from '../runtime/context';
 
 interface Claim {
@@ -20,7 +20,7 @@ async function grow({ kube }: Context, name: string, size: string): Promise<void
     spec: { resources: { requests: { storage: size } } },
   };
   await kube.patch('PersistentVolumeClaim', name, patch).catch((cause: unknown) => {
-    const reason = cause instanceof Setback ? cause.reason : undefined;
+    const reason = cause instanceof StepError ? cause.reason : undefined;
     if (reason?.code !== 'api-refused' || ![403, 422].includes(reason.status)) throw cause;
     throw new Failed(
       /resize/.test(reason.detail)

@@ -2,10 +2,10 @@
 import { isRebuildPaused } from '../../shared/away';
 import { excludedNodes, liveNodes, shardActivity } from '../../shared/cluster-state';
 import type { GroupConfig } from '../../shared/contract';
-import { Markers } from '../../shared/markers';
 import type { Reason } from '../../shared/reasons';
-import { Stuck, Waiting } from '../../shared/setback';
 import type { Sql } from '../../shared/sql';
+import { StateRoles } from '../../shared/state-roles';
+import { Stuck, Waiting } from '../../shared/step-error';
 import type { Remarks, Session } from '../runtime/context';
 import { excludeInTables } from './drain-filters';
 
@@ -54,7 +54,7 @@ async function convergeExclusions(
   live: readonly string[],
 ): Promise<Exclusions> {
   const { sql, config } = session;
-  const owned = await Markers.read(sql, 'drain');
+  const owned = await StateRoles.read(sql, 'drain');
   if (draining.length === 0 && owned.names.length === 0) return { stopping: [], pinned: [] };
   const described = config.groups.flatMap(nodeNames);
   const stopping: string[] = [];

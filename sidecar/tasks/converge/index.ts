@@ -17,7 +17,7 @@ import { convergeDrain } from './drain';
 import { convergePrincipals } from './principals';
 import { convergeSettings } from './settings';
 
-/** A restore replaces the users, the settings and the markers that these steps look after. */
+/** A restore replaces the users, the settings and the state roles that these steps look after. */
 const AFTER_RESTORE = ['system', 'users', 'settings', 'drain', 'migrations'] as const;
 
 const reportOf = (steps: Steps, name: StepName): string =>

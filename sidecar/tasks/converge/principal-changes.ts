@@ -2,8 +2,8 @@
 import type { Principal } from '../../shared/contract';
 import { log } from '../../shared/log';
 import type { Reason } from '../../shared/reasons';
-import { Attempts, Setback, triesFor } from '../../shared/setback';
 import { CODES, hasCode, quoted, SqlError } from '../../shared/sql';
+import { Attempts, StepError, triesFor } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 import { publishConnection } from './connection';
 import { generate } from './generate';
@@ -40,7 +40,7 @@ export class Changes {
     return this.attempts.run(() =>
       action().catch((cause: unknown) => {
         if (!(cause instanceof SqlError)) throw cause;
-        throw new Setback({ code: 'change-refused', name, change, detail: cause.message }, triesFor(cause));
+        throw new StepError({ code: 'change-refused', name, change, detail: cause.message }, triesFor(cause));
       }),
     );
   }

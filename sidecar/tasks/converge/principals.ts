@@ -5,9 +5,9 @@
  * Each statement is tried whatever came of the others, so nothing that fails can leave an old password or privilege.
  */
 import type { Principal } from '../../shared/contract';
-import { Markers } from '../../shared/markers';
-import { Failed } from '../../shared/setback';
 import { CODES, quoted, unless, type Sql } from '../../shared/sql';
+import { StateRoles } from '../../shared/state-roles';
+import { Failed } from '../../shared/step-error';
 import type { Remarks, Session } from '../runtime/context';
 import { readPrivileges } from './grants';
 import { Changes, type Existing } from './principal-changes';
@@ -29,7 +29,7 @@ async function viewsOf(sql: Sql, owner: string): Promise<string[]> {
 
 export async function convergePrincipals(session: Session): Promise<Remarks> {
   const { sql, config } = session;
-  const owned = await Markers.read(sql, 'owns');
+  const owned = await StateRoles.read(sql, 'owns');
   const existing = await readExisting(sql);
   const changes = new Changes(session, existing, await readPrivileges(sql));
   const wanted = new Map(config.principals.map((principal) => [principal.name, principal]));

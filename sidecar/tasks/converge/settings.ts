@@ -1,10 +1,10 @@
-import { Markers } from '../../shared/markers';
 import { quoted, SqlError } from '../../shared/sql';
+import { StateRoles } from '../../shared/state-roles';
 import type { Session } from '../runtime/context';
 
 /** Sets the run-time settings of the file, and resets those that it once had. Others stay as they are. */
 export async function convergeSettings({ sql, config }: Session): Promise<void> {
-  const owned = await Markers.read(sql, 'setting');
+  const owned = await StateRoles.read(sql, 'setting');
   // RESET matches by prefix, so it goes first.
   for (const name of owned.names.filter((each) => !Object.hasOwn(config.settings, each))) {
     // CrateDB refuses to reset a name that it could never set.

@@ -2,8 +2,8 @@
 import { DRILL_USER } from '../../shared/drill';
 import type { Reason } from '../../shared/reasons';
 import type { WrongAnswer } from '../../shared/reasons/drill';
-import { Failed } from '../../shared/setback';
 import { CODES, quoted, unless } from '../../shared/sql';
+import { Failed } from '../../shared/step-error';
 import type { DrillSession } from './session';
 
 const LONGEST_QUERY = 200;

@@ -1,7 +1,7 @@
 /** Restores a snapshot into the throw-away node, and checks that every shard has come back. */
 import { log } from '../../shared/log';
-import { Failed } from '../../shared/setback';
 import { quoted, type Sql } from '../../shared/sql';
+import { Failed } from '../../shared/step-error';
 import type { NodeSettings } from './node';
 import { clauseOf, drop, liftShardLimits, nodeFor, partsOf, type Part } from './placement';
 import { nodeStarted, type DrillSession } from './session';

@@ -1,6 +1,6 @@
 /** Whether the tables that had rows have come back with some. It needs no query of the user's. */
 import { DRILL_RECORDS, type DrillRecord } from '../../shared/drill';
-import { Failed } from '../../shared/setback';
+import { Failed } from '../../shared/step-error';
 import type { Context } from '../runtime/context';
 import { annotationOf, MOST_RECORDED_TABLES } from '../runtime/records';
 import { inventory, nameOf } from '../store/contents';

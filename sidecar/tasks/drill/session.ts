@@ -1,7 +1,7 @@
 import { formedClusterId, isStateHidden } from '../../shared/cluster-state';
 import type { DrillConfig } from '../../shared/contract';
-import { setbacksOf } from '../../shared/setback';
 import { sqlOver, type Sql } from '../../shared/sql';
+import { stepErrorsOf } from '../../shared/step-error';
 import type { Context, Session } from '../runtime/context';
 import type { DrillNode } from './node';
 
@@ -33,7 +33,7 @@ export async function withRetries<T>({ clock }: Pick<Context, 'clock'>, action: 
     try {
       return await action();
     } catch (cause) {
-      const isFinal = setbacksOf(cause).some((setback) => tries >= setback.tries);
+      const isFinal = stepErrorsOf(cause).some((stepError) => tries >= stepError.tries);
       if (isFinal || tries === MOST_TRIES) throw cause;
       await clock.sleep(POLL_MS * 2 ** tries);
     }

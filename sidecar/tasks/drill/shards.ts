@@ -1,8 +1,8 @@
 /** Whether the shards of a restore have come back, and why not. */
 import { shardActivity } from '../../shared/cluster-state';
 import { essence, STALL_MS, WHY } from '../../shared/restore/watch';
-import { Failed } from '../../shared/setback';
 import type { Sql } from '../../shared/sql';
+import { Failed } from '../../shared/step-error';
 import { runningRestore } from '../restore/progress';
 import type { Part } from './placement';
 import { POLL_MS, type DrillSession } from './session';

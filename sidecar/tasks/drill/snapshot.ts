@@ -2,7 +2,7 @@
 import { isBackup, isUnreadable, isWhole, type Snapshot } from '../../shared/backups/snapshot';
 import { RECORDS, type GoodBackup } from '../../shared/contract';
 import { clusterTag, parseSnapshotName } from '../../shared/naming';
-import { Failed, Stuck } from '../../shared/setback';
+import { Failed, Stuck } from '../../shared/step-error';
 import { annotationOf } from '../runtime/records';
 import { readStore } from '../store/read';
 import type { DrillSession } from './session';

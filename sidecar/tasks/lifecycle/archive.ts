@@ -11,8 +11,8 @@ import {
 } from '../../shared/lifecycle/partition';
 import { log, messageOf } from '../../shared/log';
 import { archiveName, shortHash } from '../../shared/naming';
-import { Failed, Setback, Stuck, Waiting } from '../../shared/setback';
-import { hasCode, isTimeout, quoted, SqlError, TURN_TAG } from '../../shared/sql';
+import { hasCode, isTimeout, quoted, SqlError, LEASE_TAG } from '../../shared/sql';
+import { Failed, StepError, Stuck, Waiting } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 import { storeSql } from '../store/listing';
 import { ownFolder } from '../store/own';
@@ -80,7 +80,7 @@ function flawOf(stored: Stored, table: Table, batch: readonly Partition[]): stri
   return missing && `it lacks the partition ${JSON.stringify(missing.values)}`;
 }
 
-/** The repository for archives, once every node is known to be able to read one back. Call it with the turn. */
+/** The repository for archives, once every node is known to be able to read one back. Call it with the lease. */
 export async function archiveRepository(session: Session): Promise<string> {
   const store = session.config.backup?.store;
   if (!store) throw new Failed({ code: 'backups-removed' });
@@ -121,7 +121,7 @@ export class Archiver {
     await this.readBack
       .prove(session, { repository, snapshot, started, table }, batch, renew)
       .catch(async (cause: unknown) => {
-        if (cause instanceof Setback && cause.reason.code.startsWith('archive-') && !(cause instanceof Waiting))
+        if (cause instanceof StepError && cause.reason.code.startsWith('archive-') && !(cause instanceof Waiting))
           await renew().then(() => discard(session, repository, snapshot));
         throw cause;
       });
@@ -140,7 +140,7 @@ export class Archiver {
     const partitions = batch.map(() => partitionClause(table)).join(', ');
     try {
       await sqlWithin(CREATE_SECONDS)(
-        `${TURN_TAG} */ CREATE SNAPSHOT ${quoted(repository, snapshot)} TABLE ${partitions} WITH (wait_for_completion = true)`,
+        `${LEASE_TAG} */ CREATE SNAPSHOT ${quoted(repository, snapshot)} TABLE ${partitions} WITH (wait_for_completion = true)`,
         batch.flatMap(({ values }) => values),
       );
     } catch (cause) {

@@ -14,8 +14,8 @@ import {
 import { log } from '../../shared/log';
 import { CODES, unless, type Sql } from '../../shared/sql';
 import type { Session } from '../runtime/context';
+import { withLease } from '../runtime/lease';
 import { annotate, annotationOf } from '../runtime/records';
-import { withTurn } from '../runtime/turn';
 import { dropIdleCopies, isCopy } from './copies';
 import { forgetRules } from './memory';
 
@@ -52,7 +52,7 @@ export async function block(sql: Sql, table: Table, partitions: readonly Partiti
     await sql(`ALTER TABLE ${partitionClause(table)} SET ("blocks.write" = true, ${MARK} = '')`, values);
 }
 
-/** Lifts our blocks in a table, but for those of `kept`. Call it with the turn. */
+/** Lifts our blocks in a table, but for those of `kept`. Call it with the lease. */
 export async function unblock(sql: Sql, name: string, kept: readonly Partition[] = []): Promise<void> {
   const [path, named] = [name.split('.'), 'table_schema = ? AND table_name = ?'];
   const [table] = await sql<{ columns: string[] | null }>(
@@ -80,7 +80,7 @@ export async function unblockAbandoned(session: Session): Promise<void> {
   const archiving = (session.config.lifecycle ?? []).filter((rule) => activeDrop(rule)?.archive).map(tableOf);
   const names = (await blockedTables(session)).filter((name) => !archiving.includes(name));
   if (names.length === 0) return;
-  await withTurn(session, 'lifecycle', async () => {
+  await withLease(session, 'lifecycle', async () => {
     for (const name of names) await unblock(session.sql, name);
   });
 }

@@ -1,16 +1,16 @@
 /** The tables into which archives are read back. Each holds one partition, and is in our own schema, which no user reads. */
 import { LEDGER_SCHEMA } from '../../shared/migrations';
-import { Waiting } from '../../shared/setback';
 import { quoted, type Sql } from '../../shared/sql';
+import { Waiting } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
-import { withTurn } from '../runtime/turn';
+import { withLease } from '../runtime/lease';
 
 export const COPY_PREFIX = 'read_back_';
 
 /** It takes a name as `schema.table`. */
 export const isCopy = (name: string): boolean => name.startsWith(`${LEDGER_SCHEMA}.${COPY_PREFIX}`);
 
-/** Dropping it also ends its restore. Call it with the turn, since it would spoil a snapshot that is being taken. */
+/** Dropping it also ends its restore. Call it with the lease, since it would spoil a snapshot that is being taken. */
 export const dropCopy = (sql: Sql, copy: string): Promise<unknown> =>
   sql(`DROP TABLE IF EXISTS ${quoted(LEDGER_SCHEMA, copy)}`);
 
@@ -50,16 +50,16 @@ async function copiesOf(sql: Sql): Promise<Record<'arriving' | 'idle', string[]>
 export async function dropIdleCopies(session: Session): Promise<void> {
   const { sql } = session;
   if ((await copiesOf(sql)).idle.length === 0) return;
-  await withTurn(session, 'lifecycle', async () => {
+  await withLease(session, 'lifecycle', async () => {
     for (const copy of (await copiesOf(sql)).idle) await dropCopy(sql, copy);
   }).catch((cause: unknown) => {
-    // A pass that has the turn looks after its own copies, and may keep the turn for long.
+    // A pass that has the lease looks after its own copies, and may keep the lease for long.
     if (!(cause instanceof Waiting && cause.reason.code === 'turn-taken' && cause.reason.by === 'lifecycle'))
       throw cause;
   });
 }
 
-/** For a backup that has the turn. It would store a copy a second time, and take a failed one for a lost table. */
+/** For a backup that has the lease. It would store a copy a second time, and take a failed one for a lost table. */
 export async function clearCopies(sql: Sql): Promise<void> {
   const { arriving, idle } = await copiesOf(sql);
   if (arriving.length > 0) throw new Waiting({ code: 'archive-reading' });

@@ -3,17 +3,16 @@ import { RECORDS, type TaskRecord } from '../../shared/contract';
 import { tableOf, type LifecycleRule } from '../../shared/lifecycle/contract';
 import { condition, periodStart, type Partition, type Table } from '../../shared/lifecycle/partition';
 import { log, messageOf } from '../../shared/log';
-import { Failed, Stuck, Waiting } from '../../shared/setback';
-import { quoted, TURN_TAG } from '../../shared/sql';
+import { quoted, LEASE_TAG } from '../../shared/sql';
+import { Failed, Stuck, Waiting } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
+import { withLease } from '../runtime/lease';
 import { annotationOf } from '../runtime/records';
-import { withTurn } from '../runtime/turn';
 import { archiveRepository, Archiver } from './archive';
 import { unblock } from './blocks';
 import { FirstDrop } from './first-drop';
-import type { Tally } from './progress';
+import { withinTimeLimit, type Tally } from './progress';
 import type { Reader } from './roll-ups';
-import { slice } from './slice';
 import { survey, type Survey } from './survey';
 
 /** As many partitions as one statement names. */
@@ -35,7 +34,7 @@ export function batchesOf(due: readonly Partition[]): Partition[][] {
 
 async function drop({ sql }: Session, table: Table, batch: readonly Partition[]): Promise<void> {
   const [where, args] = condition(table, batch);
-  await sql(`${TURN_TAG} */ DELETE FROM ${quoted(...table.path)} WHERE ${where}`, args);
+  await sql(`${LEASE_TAG} */ DELETE FROM ${quoted(...table.path)} WHERE ${where}`, args);
 }
 
 export class Expiry {
@@ -58,9 +57,9 @@ export class Expiry {
     const failure = this.failures.get(key);
     if (failure) throw failure;
     await this.giveWay(session);
-    await withTurn(session, 'lifecycle', async (renew) => {
+    await withLease(session, 'lifecycle', async (renew) => {
       try {
-        // Again, since a migration or another run may have changed the table before this one got the turn.
+        // Again, since a migration or another run may have changed the table before this one got the lease.
         const table = await survey(session.sql, rule, now, readers);
         if (table) await this.expire(session, rule, table, tally, renew);
       } catch (cause) {
@@ -92,7 +91,7 @@ export class Expiry {
     const archived = batches[0]?.filter(({ wanted }) => wanted.archive) ?? [];
     await unblock(session.sql, tableOf(rule), archived);
     const repository = archived.length > 0 && (await archiveRepository(session));
-    for (const batch of slice(session, rule, batches)) {
+    for (const batch of withinTimeLimit(session, rule, batches)) {
       const archive = repository && (await this.archiver.archive(session, repository, table, batch, renew));
       await renew();
       await drop(session, table, batch);
@@ -105,7 +104,7 @@ export class Expiry {
     if (covered.length < due.length) throw new Stuck({ code: 'tables-unreadable', tables: [tableOf(rule)] });
   }
 
-  /** A backup only polls for the turn, and could miss every gap. The record may be a killed run's, so this has a limit. */
+  /** A backup only polls for the lease, and could miss every gap. The record may be a killed run's, so this has a limit. */
   private async giveWay(session: Session): Promise<void> {
     if (!session.config.backup) return;
     const { value: backup } = await annotationOf<TaskRecord>(session, RECORDS.backup);

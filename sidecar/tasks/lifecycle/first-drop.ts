@@ -14,7 +14,7 @@ export class FirstDrop {
   /** The ids of the partitions that this run has put into such a snapshot. */
   private readonly saved = new Set<string>();
 
-  /** Returns those of the due partitions that may go. One that has lost a shard is in no snapshot. Call it with the turn. */
+  /** Returns those of the due partitions that may go. One that has lost a shard is in no snapshot. Call it with the lease. */
   async cover(
     session: Session,
     rule: LifecycleRule,

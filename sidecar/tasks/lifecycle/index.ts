@@ -1,11 +1,11 @@
 /** The lifecycle task: it moves, optimizes, archives and drops the partitions that have reached the age of a step. */
 import { activeDrop, tableOf, type LifecycleRule } from '../../shared/lifecycle/contract';
-import { Attempts, Waiting } from '../../shared/setback';
+import { Attempts, Waiting } from '../../shared/step-error';
 import { pendingRestore } from '../restore/recovery';
 import { connect } from '../runtime/connect';
 import type { Remarks, Session } from '../runtime/context';
+import { withLease } from '../runtime/lease';
 import type { Pass } from '../runtime/run';
-import { withTurn } from '../runtime/turn';
 import { blockedTables, unblock } from './blocks';
 import { dropIdleCopies, isCopy, restoringTables } from './copies';
 import { Expiry } from './expiry';
@@ -81,7 +81,7 @@ class Lifecycle {
       if (activeDrop(rule) && fresh.length > 0)
         await attempts.run(() => this.expiry.run(session, rule, now, readers, tally));
       else if (blocked.includes(name))
-        await attempts.run(() => withTurn(session, 'lifecycle', () => unblock(session.sql, name)));
+        await attempts.run(() => withLease(session, 'lifecycle', () => unblock(session.sql, name)));
       if (table) await attempts.run(() => tier(session, rule, table!, tally));
     }
     if (!this.expiry.isReading) await attempts.run(() => dropIdleCopies(session));

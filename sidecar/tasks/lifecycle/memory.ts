@@ -1,13 +1,13 @@
 /**
- * What each rule last ran as, and on which table. It is a marker in the database, named
+ * What each rule last ran as, and on which table. It is a state role in the database, named
  * `<table>:<column>:<hours>:<archive or drop>:<witness>`, or by the table alone while no snapshot covers its drops.
  * Tables have no identity that all releases show, so the witness is the id of one partition. A partition keeps that
  * id when its table is renamed or swapped, and gets another when it is restored or created again.
  */
 import { activeDrop, tableOf, type LifecycleRule } from '../../shared/lifecycle/contract';
-import { Markers } from '../../shared/markers';
-import { Stuck } from '../../shared/setback';
 import type { Sql } from '../../shared/sql';
+import { StateRoles } from '../../shared/state-roles';
+import { Stuck } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 import type { Survey } from './survey';
 
@@ -19,14 +19,14 @@ const isOf = (rule: LifecycleRule, name: string): boolean => name.split(':')[0] 
 
 /** A rule that comes back, or whose dry run ends, is a new one. */
 export async function forgetRules({ sql, config }: Session): Promise<void> {
-  const markers = await Markers.read(sql, KIND);
-  for (const name of markers.names)
-    if (!config.lifecycle?.some((rule) => !rule.dryRun && isOf(rule, name))) await markers.remove(name);
+  const stateRoles = await StateRoles.read(sql, KIND);
+  for (const name of stateRoles.names)
+    if (!config.lifecycle?.some((rule) => !rule.dryRun && isOf(rule, name))) await stateRoles.remove(name);
 }
 
 /** Retention that has stopped because its table was renamed must not pass for a rule that waits for its migration. */
 export async function checkNotGone({ sql }: Session, rule: LifecycleRule): Promise<void> {
-  if ((await Markers.read(sql, KIND)).names.some((name) => isOf(rule, name)))
+  if ((await StateRoles.read(sql, KIND)).names.some((name) => isOf(rule, name)))
     throw new Stuck({ code: 'rule-table-gone', table: tableOf(rule) });
 }
 
@@ -40,7 +40,7 @@ export async function partitionIds(sql: Sql, path: readonly string[]): Promise<M
   return new Map(rows.flatMap((row) => (row.path ? [[row.ident, row.path.split('/').at(-2)!]] : [])));
 }
 
-/** The witness of a marker under which the rule dropped as much as it does now, or more. */
+/** The witness of a state role under which the rule dropped as much as it does now, or more. */
 function witnessOf(rule: LifecycleRule, name: string): string | undefined {
   const [, column, hours, how, witness] = name.split(':');
   const { afterHours, archive } = activeDrop(rule)!;
@@ -49,7 +49,7 @@ function witnessOf(rule: LifecycleRule, name: string): string | undefined {
 }
 
 /**
- * Brings the marker up to date, and returns whether the rule may drop without another snapshot. `saved` are the ids of
+ * Brings the state role up to date, and returns whether the rule may drop without another snapshot. `saved` are the ids of
  * the partitions in a snapshot that has just been taken for it.
  */
 export async function remember(
@@ -58,8 +58,8 @@ export async function remember(
   table: Survey,
   saved?: ReadonlySet<string>,
 ): Promise<boolean> {
-  const markers = await Markers.read(sql, KIND);
-  const own = markers.names.filter((name) => isOf(rule, name));
+  const stateRoles = await StateRoles.read(sql, KIND);
+  const own = stateRoles.names.filter((name) => isOf(rule, name));
   const step = config.backup && activeDrop(rule);
   let next = keyOf(rule);
   if (step) {
@@ -68,7 +68,7 @@ export async function remember(
     const known = own.map((name) => witnessOf(rule, name)).find((id) => [...ids.values()].includes(id!));
     // A closed partition is in no such snapshot, and is dropped as soon as it has been opened.
     if (!known && !(saved && table.closed === 0 && due.every((id) => saved.has(id!)))) {
-      if (own.length === 0) await markers.add(next);
+      if (own.length === 0) await stateRoles.add(next);
       return false;
     }
     const witness = known && !due.includes(known) ? known : (ids.get(table.newest ?? '') ?? known);
@@ -76,7 +76,7 @@ export async function remember(
       ':',
     );
   }
-  await markers.add(next);
-  for (const name of own) if (name !== next) await markers.remove(name);
+  await stateRoles.add(next);
+  for (const name of own) if (name !== next) await stateRoles.remove(name);
   return true;
 }

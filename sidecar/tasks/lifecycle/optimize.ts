@@ -1,12 +1,11 @@
 /** Merges each shard of a partition into one segment, which is smaller and quicker to read. */
 import { tableOf, type LifecycleRule } from '../../shared/lifecycle/contract';
 import { partitionClause, type Partition, type Table } from '../../shared/lifecycle/partition';
-import { Waiting } from '../../shared/setback';
 import { isTimeout } from '../../shared/sql';
+import { Waiting } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 import { runningStatement } from '../store/listing';
-import type { Tally } from './progress';
-import { slice } from './slice';
+import { withinTimeLimit, type Tally } from './progress';
 
 const TAG = '/* cdk8s:optimize */';
 /** How long to stay with OPTIMIZE. One that takes longer goes on, and later passes look for its end. */
@@ -34,7 +33,7 @@ export async function optimize(
 ): Promise<void> {
   const busy = new Waiting({ code: 'optimizing', table: tableOf(rule) });
   if (partitions.length > 0 && (await runningStatement(session, TAG))) throw busy;
-  for (const partition of slice(session, rule, partitions)) {
+  for (const partition of withinTimeLimit(session, rule, partitions)) {
     await session
       .sqlWithin(OPTIMIZE_SECONDS)(
         `${TAG} OPTIMIZE TABLE ${partitionClause(table)} WITH (max_num_segments = 1)`,

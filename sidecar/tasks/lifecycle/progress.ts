@@ -1,16 +1,17 @@
 /** What a run has done to a table and what is still due, which it leaves on the state ConfigMap for `status`. */
 import { UNSCHEDULED_DAYS } from '../../shared/backups/keep';
 import {
+  tableOf,
   ACTIONS,
   PROGRESS_RECORD,
-  tableOf,
+  type LifecycleRule,
   type Action,
   type Counts,
-  type LifecycleRule,
   type TableProgress,
 } from '../../shared/lifecycle/contract';
 import { periodStart, type Partition } from '../../shared/lifecycle/partition';
 import { parseSnapshotName } from '../../shared/naming';
+import { Waiting } from '../../shared/step-error';
 import type { Context } from '../runtime/context';
 import { annotate, annotationOf } from '../runtime/records';
 import type { Survey } from './survey';
@@ -90,4 +91,22 @@ export async function recordProgress(context: Context, surveyed: ReadonlyMap<str
     return [{ ...tally.standing(rule), snapshot: tally.snapshot ?? whileKept(context, before?.snapshot), at, last }];
   });
   await annotate(context, PROGRESS_RECORD, entries);
+}
+
+const PASS_LIMIT_MS = 30_000;
+
+/**
+ * The items, until half a minute has passed. The next pass goes on from there, so that a long backlog leaves room for
+ * backups and other tables, and a commit that takes a rule back stops it.
+ */
+export function* withinTimeLimit<Item>(
+  { clock }: Context,
+  rule: LifecycleRule,
+  items: readonly Item[],
+): Iterable<Item> {
+  const end = clock.now() + PASS_LIMIT_MS;
+  for (const item of items) {
+    if (clock.now() > end) throw new Waiting({ code: 'more-due', table: tableOf(rule) });
+    yield item;
+  }
 }

@@ -6,8 +6,8 @@ import { tableOf } from '../../shared/lifecycle/contract';
 import { partitionClause, type Partition, type Table } from '../../shared/lifecycle/partition';
 import { LEDGER_SCHEMA } from '../../shared/migrations';
 import { shortHash } from '../../shared/naming';
-import { Failed, Stuck, Waiting, type Setback } from '../../shared/setback';
 import { quoted, SqlError, type Sql } from '../../shared/sql';
+import { Failed, Stuck, Waiting, type StepError } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 import { annotate, annotationOf } from '../runtime/records';
 import { COPY_PREFIX, dropCopy, isArriving, PRIMARIES, primariesOf, restoringTables, type Primary } from './copies';
@@ -35,10 +35,10 @@ const namesOf = ({ table, snapshot }: Archive): { table: string; snapshot: strin
   snapshot,
 });
 
-const damaged = (archive: Archive, detail: string): Setback =>
+const damaged = (archive: Archive, detail: string): StepError =>
   new Failed({ code: 'archive-damaged', ...namesOf(archive), detail });
 
-const unplaced = (archive: Archive, detail: string): Setback =>
+const unplaced = (archive: Archive, detail: string): StepError =>
   new Stuck({ code: 'archive-unplaced', ...namesOf(archive), detail });
 
 async function start(
@@ -60,7 +60,7 @@ async function start(
   await sql(`ALTER TABLE ${quoted(LEDGER_SCHEMA, copy)} SET (number_of_replicas = 0)`);
 }
 
-async function failureOf(sql: Sql, archive: Archive, copy: string): Promise<Setback> {
+async function failureOf(sql: Sql, archive: Archive, copy: string): Promise<StepError> {
   // In a statement of its own: beside `explanation`, CrateDB leaves `decisions` empty.
   const rows = await sql<{ decisions: { explanations: string[] | null }[] | null }>(
     `SELECT decisions ${PRIMARIES} AND current_state = 'UNASSIGNED' ORDER BY shard_id LIMIT 5`,
@@ -97,7 +97,7 @@ export class ReadBack {
   /** For each copy that this run is waiting for, when it last saw a shard arriving. */
   private readonly awaited = new Map<string, number>();
 
-  /** One partition at a time, so that it needs little disk and few shards. Call it with the turn. */
+  /** One partition at a time, so that it needs little disk and few shards. Call it with the lease. */
   async prove(
     session: Session,
     archive: Archive,

@@ -3,8 +3,8 @@ import type { TaskRecord } from '../../shared/contract';
 import { tableOf, type LifecycleRule, type RollUp } from '../../shared/lifecycle/contract';
 import { LEDGER_SCHEMA, SCHEDULE_RECORD, type Schedule } from '../../shared/migrations';
 import { shortHash } from '../../shared/naming';
-import { Waiting } from '../../shared/setback';
 import { CODES, unless, type Sql } from '../../shared/sql';
+import { Waiting } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 import { annotationOf } from '../runtime/records';
 

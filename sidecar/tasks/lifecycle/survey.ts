@@ -1,8 +1,8 @@
 /** Finds the partitions of a table for which a step is due, with the same four statements however many there are. */
 import { tableOf, type LifecycleRule, type TableProgress } from '../../shared/lifecycle/contract';
 import { valuesInSql, type Partition, type Table } from '../../shared/lifecycle/partition';
-import { Failed } from '../../shared/setback';
 import type { Sql } from '../../shared/sql';
+import { Failed } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 import { periodOf, type Column, type Period } from './period';
 import type { Reader } from './roll-ups';

@@ -4,13 +4,12 @@ import { excludedNodes, liveNodes, shardActivity } from '../../shared/cluster-st
 import type { TaskConfig } from '../../shared/contract';
 import { tableOf, type LifecycleRule } from '../../shared/lifecycle/contract';
 import { partitionClause, type Partition, type Table } from '../../shared/lifecycle/partition';
-import { Stuck, Waiting } from '../../shared/setback';
 import type { Sql } from '../../shared/sql';
+import { Stuck, Waiting } from '../../shared/step-error';
 import { drainingNodes, refusalsOf, type Allocation } from '../converge/drain';
 import { attributesOf, EXCLUDED_NAMES, groupOf } from '../converge/drain-filters';
 import type { Session } from '../runtime/context';
-import type { Tally } from './progress';
-import { slice } from './slice';
+import { withinTimeLimit, type Tally } from './progress';
 
 /**
  * It excludes the other groups, and does not require the wanted one. A snapshot carries the setting along, and CrateDB
@@ -73,7 +72,7 @@ export async function applySettings(
   const open = await openGroups(sql);
   const stranded = outdated.filter(({ wanted }) => wanted.moveTo && !open.includes(wanted.moveTo));
   const draining = drainingNodes(config.groups).sort().join();
-  for (const partition of slice(session, rule, outdated)) {
+  for (const partition of withinTimeLimit(session, rule, outdated)) {
     if (stranded.includes(partition)) continue;
     const changes = changesOf(config, partition);
     // The pin would otherwise take the partition out of a drain that may already count as finished.

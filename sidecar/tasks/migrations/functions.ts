@@ -3,8 +3,8 @@
  * which stays in force, and reports success.
  */
 import type { SqlStatement } from '../../shared/migrations';
-import { Stuck } from '../../shared/setback';
 import { SqlError, type Sql } from '../../shared/sql';
+import { Stuck } from '../../shared/step-error';
 import type { Entry, Outcome } from './ledger';
 
 /** What the entry of a statement expects if its function was dropped just before it. */

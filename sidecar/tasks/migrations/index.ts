@@ -2,7 +2,7 @@
 import { UNSCHEDULED_DAYS } from '../../shared/backups/keep';
 import type { Migrations } from '../../shared/migrations';
 import type { Reason } from '../../shared/reasons';
-import { Failed, Setback, Stuck, Waiting } from '../../shared/setback';
+import { Failed, StepError, Stuck, Waiting } from '../../shared/step-error';
 import type { Remarks, Session } from '../runtime/context';
 import { readLedger, type Entry } from './ledger';
 import { baselineEntry, decisionOn, MIGRATION_SERIES, nextMigration, reached } from './order';
@@ -42,9 +42,9 @@ export async function migrate(session: Session, migrations: Migrations): Promise
     },
   }).catch(async (cause: unknown) => {
     // The way back matters most when a statement, or the assertion after it, has failed.
-    if (!(cause instanceof Setback) || cause instanceof Waiting) throw cause;
+    if (!(cause instanceof StepError) || cause instanceof Waiting) throw cause;
     const remarks = remarksOn(await readLedger(session.sql, MIGRATION_SERIES));
-    throw new AggregateError([cause, ...remarks.map((reason) => new Setback(reason, cause.tries))]);
+    throw new AggregateError([cause, ...remarks.map((reason) => new StepError(reason, cause.tries))]);
   });
   const spent: Reason[] = migrations.baseline !== undefined && entries.length > 0 ? [{ code: 'baseline-spent' }] : [];
   return [{ code: 'migrated', version: reached(entries) }, ...spent, ...remarksOn(entries)];

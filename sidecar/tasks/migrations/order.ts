@@ -1,7 +1,7 @@
 /** Compares the files with the ledger, and says what comes next. */
 import { compareMigrations, type Migration, type Migrations, type Resolution } from '../../shared/migrations';
 import { shortHash } from '../../shared/naming';
-import { Failed } from '../../shared/setback';
+import { Failed } from '../../shared/step-error';
 import type { Entry } from './ledger';
 import { attemptAt, checksumOf, type Move } from './runner';
 

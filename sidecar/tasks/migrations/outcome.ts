@@ -1,13 +1,13 @@
 /** Sends a statement that the ledger has as started, and finds out what came of it. */
 import { log, messageOf } from '../../shared/log';
 import { SQL_USER } from '../../shared/migrations';
-import { Waiting } from '../../shared/setback';
-import { TURN_TAG, type Login, type Sql } from '../../shared/sql';
+import { LEASE_TAG, type Login, type Sql } from '../../shared/sql';
+import { Waiting } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 import { idOf, LEDGER, reread, type Entry, type Outcome } from './ledger';
 
 /** It has no line break, so the lines in CrateDB's messages count from the statement's first. */
-export const tagOf = ({ ticket }: Entry): string => `${TURN_TAG} ${ticket} */`;
+export const tagOf = ({ ticket }: Entry): string => `${LEASE_TAG} ${ticket} */`;
 
 /** How long to stay with a statement. One that takes longer goes on, and later passes look for its end. */
 const STAY_SECONDS = 10;

@@ -1,8 +1,8 @@
 /** Sees to it that a statement can reach all rows of its tables. */
 import { tableOf } from '../../shared/lifecycle/contract';
 import type { SqlStatement } from '../../shared/migrations';
-import { Stuck } from '../../shared/setback';
 import type { Sql } from '../../shared/sql';
+import { Stuck } from '../../shared/step-error';
 import { unblock } from '../lifecycle/blocks';
 import type { Session } from '../runtime/context';
 import { countQuery, planOf } from './count-query';
@@ -29,7 +29,7 @@ export async function checkShards(sql: Sql, { place }: Entry, statement: SqlStat
   if (tables.length > 0) throw new Stuck({ code: 'rows-unreachable', place, tables });
 }
 
-/** An archive keeps its write blocks between turns, and after a kill. Its pass sets them again, and sees what was written. */
+/** An archive keeps its write blocks while it does not hold the lease, and after a kill. Its pass sets them again, and sees what was written. */
 export async function liftBlocks({ sql, config }: Session, { writes }: SqlStatement): Promise<void> {
   const name = writes?.join('.');
   if (name && config.lifecycle?.some((rule) => tableOf(rule) === name)) await unblock(sql, name);

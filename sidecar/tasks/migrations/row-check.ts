@@ -4,13 +4,13 @@
  */
 import type { SqlStatement } from '../../shared/migrations';
 import { shortHash } from '../../shared/naming';
-import { Stuck } from '../../shared/setback';
 import { quoted, type Login, type Sql } from '../../shared/sql';
+import { Stuck } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 import { countQuery, type CountQuery } from './count-query';
 import { claim, forget, reread, type Entry, type Outcome } from './ledger';
 import { answerOf, awaitEnd, replyOf, send } from './outcome';
-import { hasSkipped, type Activity } from './shortfall';
+import { hasSkipped, type Activity } from './skipped-rows';
 import { isTable, refresh } from './tables';
 
 /** A count from longer ago is made again. */
@@ -32,7 +32,7 @@ interface Count {
   readonly activity: Activity;
 }
 
-/** Gives the login of this turn. */
+/** Gives the login that the lease's holder has made. */
 export type LogIn = () => Promise<Login>;
 
 /** The refresh also lets the statement see all that has been written so far. */
@@ -117,7 +117,7 @@ export async function checkRows(
   const counting = statement?.source && (await countQuery(sql, statement));
   if (!counting) return { ...done, state: 'failed', error };
   const readsItself = counting.tables.some((path) => quoted(...path) === entry.writes);
-  const shortfall = {
+  const counts = {
     counted,
     written,
     before,
@@ -131,7 +131,7 @@ export async function checkRows(
   };
   const recount = async (): Promise<number | undefined> =>
     (await count(session, logIn, countEntry(entry, 'recount'), counting)).rows;
-  return !ERRATIC.test(counting.plan) && (await hasSkipped(shortfall, recount))
+  return !ERRATIC.test(counting.plan) && (await hasSkipped(counts, recount))
     ? { ...done, state: 'failed', error }
     : { ...done, error: `${error}, which may have changed while it ran` };
 }

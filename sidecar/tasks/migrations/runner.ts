@@ -3,10 +3,10 @@ import { log } from '../../shared/log';
 import type { SqlStatement } from '../../shared/migrations';
 import { shortHash } from '../../shared/naming';
 import type { Reason } from '../../shared/reasons';
-import { Failed, Stuck, Waiting } from '../../shared/setback';
 import { quoted, type Login } from '../../shared/sql';
+import { Failed, Stuck, Waiting } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
-import { withTurn } from '../runtime/turn';
+import { withLease } from '../runtime/lease';
 import { checkFunction, clearFunction } from './functions';
 import { claim, createLedger, finish, forget, readLedger, type Entry } from './ledger';
 import { awaitEnd, isAssertion, outcomeOf, send } from './outcome';
@@ -15,7 +15,7 @@ import { checkRows, countRows, forgetCount, isCounted, type LogIn } from './row-
 import { checkName, refresh, saveTables } from './tables';
 import { prepareUser } from './user';
 
-/** After this long, a pass starts no further statement, so that the task's other steps and a backup get their turn. */
+/** After this long, a pass starts no further statement, so that the task's other steps and a backup can get the lease. */
 const PASS_MS = 20_000;
 
 /** An entry to add to the ledger, and the statement to send under it, if any. */
@@ -90,7 +90,7 @@ async function prepare(session: Session, script: Script, logIn: LogIn, { entry, 
   return { ...entry, expects, ...(script.work === 'migration' && (await saveTables(session, entry, statement))) };
 }
 
-async function takeTurn(session: Session, script: Script, renew: () => Promise<void>): Promise<Entry[]> {
+async function runUnderLease(session: Session, script: Script, renew: () => Promise<void>): Promise<Entry[]> {
   const { sql, clock, clusterId } = session;
   const until = clock.now() + PASS_MS;
   let prepared: Promise<Login> | undefined;
@@ -123,11 +123,11 @@ export const unconfirmed = (entries: readonly Entry[]): Reason[] =>
     state === 'done' && error ? [{ code: 'rows-unconfirmed', place, detail: error }] : [],
   );
 
-/** Runs what is left of the script, and gives its entries. With nothing to do, or after a failure, it takes no turn. */
+/** Runs what is left of the script, and gives its entries. With nothing to do, or after a failure, it takes no lease. */
 export async function runScript(session: Session, script: Script): Promise<Entry[]> {
   const entries = await readLedger(session.sql, script.series);
   const open = entries.find(isOpen);
   if (open) await awaitEnd(session.sql, open);
   else if (entries.length > 0 && !(await script.next(entries))) return entries;
-  return withTurn(session, script.work, (renew) => takeTurn(session, script, renew));
+  return withLease(session, script.work, (renew) => runUnderLease(session, script, renew));
 }

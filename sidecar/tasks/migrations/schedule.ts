@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT_FAILED, type TaskRecord } from '../../shared/contract';
 import { JOB_VARIABLE, SCHEDULE_RECORD, type Schedule } from '../../shared/migrations';
 import { shortHash } from '../../shared/naming';
-import { Failed, Stuck, Waiting } from '../../shared/setback';
+import { Failed, Stuck, Waiting } from '../../shared/step-error';
 import { flagKey } from '../../shared/tasks';
 import { pendingRestore } from '../restore/recovery';
 import { connect } from '../runtime/connect';

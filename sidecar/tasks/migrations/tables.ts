@@ -1,8 +1,8 @@
 /** Keeps a statement from destroying a table by the way, and saves the tables that it is meant to harm. */
 import { LEDGER_SCHEMA, type SqlStatement } from '../../shared/migrations';
 import { MOST_NAMED } from '../../shared/reasons/migrations';
-import { Failed, Setback } from '../../shared/setback';
 import { quoted, SqlError, type Sql } from '../../shared/sql';
+import { Failed, StepError } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 import { safetySnapshot } from '../store/safety';
 import type { Entry } from './ledger';
@@ -56,7 +56,7 @@ export async function saveTables(
   if (tables.length === 0) return {};
   // Otherwise one closed partition would keep a file from closing the next.
   const snapshot = await safetySnapshot(session, label, tables, { partly: spares }).catch((cause: unknown) => {
-    if (spares && cause instanceof Setback && cause.reason.code === 'tables-unreadable') return undefined;
+    if (spares && cause instanceof StepError && cause.reason.code === 'tables-unreadable') return undefined;
     throw cause;
   });
   const named = (part: string): string => (/^[a-z_][a-z\d_]*$/.test(part) ? part : quoted(part));

@@ -2,11 +2,11 @@
 import { randomBytes } from 'node:crypto';
 import { runsBefore } from '../../shared/cluster-state';
 import { LEDGER_SCHEMA, SQL_USER } from '../../shared/migrations';
-import { Stuck } from '../../shared/setback';
 import { CODES, unless, type Login } from '../../shared/sql';
+import { Stuck } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 
-/** Makes the user what it should be, with a new password that only this turn knows, and proves that it can log in. */
+/** Makes the user what it should be, with a new password that only the lease's holder knows, and proves that it can log in. */
 export async function prepareUser({ sql }: Session): Promise<Login> {
   const login = { user: SQL_USER, password: randomBytes(24).toString('hex') };
   await sql(`CREATE USER ${SQL_USER}`).catch(unless(CODES.roleExists));

@@ -2,22 +2,22 @@
 import type { RestoreConfig } from '../../shared/contract';
 import { isSame } from '../../shared/restore/relations';
 import { isStarted, primaries } from '../../shared/restore/watch';
-import { Waiting } from '../../shared/setback';
+import { Waiting } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 import type { Plan } from './plan';
 import { runningRestore, save, type Progress } from './progress';
 import { lockOut, takesAll } from './sections';
 import { hashes, origins } from './tables';
 
-/** Call it with the turn. It throws Waiting if the restore had begun, and otherwise does nothing. */
+/** Call it with the lease. It throws Waiting if the restore had begun, and otherwise does nothing. */
 export async function adopt(session: Session, config: RestoreConfig, plan: Plan, claim: Progress): Promise<void> {
   const { sql } = session;
   const isRunning = (await runningRestore(session)) === claim.snapshot;
   const originOf = await origins(sql);
   // A shard that has failed tells no origin.
   const failed = (await primaries(sql)).filter((each) => !isStarted(each));
-  const hasBegun = plan.pieces.some(
-    (piece) => originOf(piece).includes('SNAPSHOT') || failed.some((each) => isSame(each, piece)),
+  const hasBegun = plan.parts.some(
+    (part) => originOf(part).includes('SNAPSHOT') || failed.some((each) => isSame(each, part)),
   );
   if (!isRunning && !hasBegun) return;
 

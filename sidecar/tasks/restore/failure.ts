@@ -1,8 +1,8 @@
 /** What becomes of a request that has failed. */
 import { log } from '../../shared/log';
-import { Markers } from '../../shared/markers';
 import type { Reason } from '../../shared/reasons';
 import { explain } from '../../shared/reasons/words';
+import { StateRoles } from '../../shared/state-roles';
 import type { Session } from '../runtime/context';
 import { beganBlank, CLOSED, idOf, isRestored, readProgress, save, type Progress } from './progress';
 import { recoveryState } from './recovery';
@@ -20,7 +20,7 @@ export async function giveUp(session: Session, reasons: readonly Reason[]): Prom
   const request = session.config.restore?.request;
   if (!request || (await isRestored(session, request))) return false;
   const id = idOf(session, request);
-  const closed = await Markers.read(session.sql, CLOSED);
+  const closed = await StateRoles.read(session.sql, CLOSED);
   if (closed.names.includes(id)) return true;
   const blank = await isBlankFor(session, id);
   const { progress } = await readProgress(session, id);
@@ -28,8 +28,8 @@ export async function giveUp(session: Session, reasons: readonly Reason[]): Prom
   if (blank && !(progress?.phase === 'started' && reasons.some(({ code }) => code === 'restore-incomplete')))
     return false;
   if (!blank) await closed.add(id);
-  const markers = await Markers.read(session.sql, 'restored');
-  for (const marker of progress?.earlier ?? []) await markers.add(marker);
+  const stateRoles = await StateRoles.read(session.sql, 'restored');
+  for (const stateRole of progress?.earlier ?? []) await stateRoles.add(stateRole);
   const detail = session.kube.redacted(reasons.map(explain).join(' ')).slice(0, 600);
   const failed: Progress = {
     id,

@@ -1,17 +1,17 @@
 /** Restores a snapshot, once for each request. */
 import { RECORDS, type RestoreConfig } from '../../shared/contract';
 import { log } from '../../shared/log';
-import { Markers } from '../../shared/markers';
 import { clusterTag } from '../../shared/naming';
 import { checkArrived, copyOf, newPrefix } from '../../shared/restore/copies';
-import { covers, type Listed } from '../../shared/restore/pieces';
+import { covers, type Listed } from '../../shared/restore/partitions';
 import { existingAmong, plainName, relations } from '../../shared/restore/relations';
 import { Watch } from '../../shared/restore/watch';
-import { Failed, Waiting } from '../../shared/setback';
 import { SqlError } from '../../shared/sql';
+import { StateRoles } from '../../shared/state-roles';
+import { Failed, Waiting } from '../../shared/step-error';
 import type { Clock, Remarks, Session } from '../runtime/context';
+import { withLease } from '../runtime/lease';
 import { annotationOf } from '../runtime/records';
-import { withTurn } from '../runtime/turn';
 import { storeSql } from '../store/listing';
 import { readStore } from '../store/read';
 import { unregisterAll } from '../store/repository';
@@ -44,24 +44,23 @@ async function makePlan(session: Session, { store, request }: RestoreConfig, sna
   );
 }
 
-function checkPlan({ config }: Session, { request }: RestoreConfig, { snapshot, global, pieces }: Plan): void {
+function checkPlan({ config }: Session, { request }: RestoreConfig, { snapshot, global, parts }: Plan): void {
   if (!global && (request.type === 'metadata' || request.sections.some((section) => section !== 'tables')))
     throw new Failed({ code: 'restore-tables-only', snapshot: snapshot.name });
   const ruled = (config.lifecycle ?? []).find(
-    ({ table, steps }) =>
-      steps.some(({ drop }) => drop) && pieces.some((piece) => plainName(piece) === table.join('.')),
+    ({ table, steps }) => steps.some(({ drop }) => drop) && parts.some((part) => plainName(part) === table.join('.')),
   );
   if (ruled && snapshot.kind === 'archive')
     throw new Failed({ code: 'restore-archive-ruled', table: ruled.table.join('.') });
 }
 
 /** Two runs at once would copy rows twice, or take each other's work for a failure. `last` is what this one has read. */
-const inTurn = <Outcome>(
+const underLease = <Outcome>(
   session: Session,
   last: Progress | undefined,
   action: () => Promise<Outcome>,
 ): Promise<Outcome> =>
-  withTurn(session, 'restore', async () => {
+  withLease(session, 'restore', async () => {
     const { value } = await annotationOf<Progress>(session, RECORDS.restore);
     if (JSON.stringify(value) !== JSON.stringify(last)) throw new Waiting({ code: 'restore-claimed' });
     return action();
@@ -71,21 +70,21 @@ async function start(session: Session, config: RestoreConfig, id: string, plan: 
   const { sql, clock } = session;
   // A claim that has not been adopted has made nothing.
   if (last && !(last.id === id && last.phase === 'claimed' && !last.prefix)) await clear(session, last);
-  await checkRoom(session, plan.pieces);
+  await checkRoom(session, plan.parts);
   const blank = await isBlankFor(session, id);
   // Where nobody can log in, the tables get their own names at once.
   const isClosed = blank && (await sql('SELECT name FROM sys.users WHERE NOT superuser LIMIT 1')).length === 0;
-  const isDirect = isClosed && (await existingAmong(sql, plan.pieces)).length === 0;
+  const isDirect = isClosed && (await existingAmong(sql, plan.parts)).length === 0;
   const claim: Progress = {
     id,
     phase: 'claimed',
     snapshot: plan.snapshot.name,
     at: clock.now(),
-    earlier: [...new Set([...(last?.earlier ?? []), ...(await Markers.read(sql, 'restored')).names])],
+    earlier: [...new Set([...(last?.earlier ?? []), ...(await StateRoles.read(sql, 'restored')).names])],
     blank,
     prefix: isDirect ? undefined : await newPrefix(sql),
   };
-  const own = isDirect ? { made: hashes(plan.pieces), had: hashes(await relations(sql)) } : {};
+  const own = isDirect ? { made: hashes(plan.parts), had: hashes(await relations(sql)) } : {};
   await save(session, { ...claim, ...own });
   const remarks = await begin(session.sqlWithin(START_SECONDS), config, plan, claim).catch(async (cause: unknown) => {
     if (cause instanceof SqlError || cause instanceof Failed) await save(session, { ...claim, phase: 'failed' });
@@ -106,17 +105,17 @@ async function carryOn(session: Session, config: RestoreConfig, begun: Progress)
     known.set(clock, { key: keyOf(begun), plan: await makePlan(session, config, snapshot), watch: new Watch() });
   const { plan, watch } = known.get(clock)!;
   const whole = async (under?: string): Promise<void> => {
-    const names = new Set(plan.pieces.map((piece) => plainName(copyOf(piece, under))));
-    const parts = plan.pieces.filter(({ partition }) => partition).map((piece) => copyOf(piece, under));
+    const names = new Set(plan.parts.map((part) => plainName(copyOf(part, under))));
+    const partitions = plan.parts.filter(({ partition }) => partition).map((part) => copyOf(part, under));
     const ours = (each: Listed): boolean =>
-      parts.length > 0 ? parts.some((piece) => covers(piece, each)) : names.has(plainName(each));
+      partitions.length > 0 ? partitions.some((part) => covers(part, each)) : names.has(plainName(each));
     if (!(await watch.look(sql, ours, clock.now())).whole) throw new Waiting({ code: 'restore-running', snapshot });
   };
 
   const check = async (): Promise<Progress> => {
     await supplyFunctions(session, config, plan, prefix);
-    await checkArrived(sql, plan.pieces, plan.partitions, (name) => copyOf(name, prefix));
-    if (!prefix) await checkOrigin(sql, plan.pieces);
+    await checkArrived(sql, plan.parts, plan.partitions, (name) => copyOf(name, prefix));
+    if (!prefix) await checkOrigin(sql, plan.parts);
     const blocked = await settleBlocks(sql, plan, prefix);
     const remarks = [...(begun.remarks ?? []), ...(config.request.type === 'partitions' ? [] : blocked)];
     // From here on clients may reach the tables, so none is ever cleared away.
@@ -126,7 +125,7 @@ async function carryOn(session: Session, config: RestoreConfig, begun: Progress)
   };
 
   if (begun.phase === 'started') await whole(prefix);
-  return inTurn(session, begun, async () => {
+  return underLease(session, begun, async () => {
     const progress = begun.phase === 'started' ? await check() : begun;
     if (prefix) {
       await place(session, plan, prefix);
@@ -134,8 +133,8 @@ async function carryOn(session: Session, config: RestoreConfig, begun: Progress)
       await whole();
     }
     const remarks = [...(progress.remarks ?? []), ...(await finish(session, config, plan, progress))];
-    const markers = await Markers.read(sql, 'restored');
-    for (const marker of [...progress.earlier, id]) await markers.add(marker);
+    const stateRoles = await StateRoles.read(sql, 'restored');
+    for (const stateRole of [...progress.earlier, id]) await stateRoles.add(stateRole);
     await save(session, { ...progress, phase: 'done' });
     return [{ code: 'restored', snapshot }, ...remarks];
   });
@@ -149,19 +148,19 @@ async function advance(session: Session, config: RestoreConfig, id: string): Pro
     if (session.clock.now() - last.at < CLAIM_MS) throw new Waiting({ code: 'restore-claimed' });
     if (!last.prefix) {
       const claimed = await makePlan(session, config, last.snapshot);
-      await inTurn(session, last, () => adopt(session, config, claimed, last));
+      await underLease(session, last, () => adopt(session, config, claimed, last));
     }
   }
   const plan = await makePlan(session, config, config.request.snapshot);
   checkPlan(session, config, plan);
-  return inTurn(session, last, () => start(session, config, id, plan, last?.phase === 'done' ? undefined : last));
+  return underLease(session, last, () => start(session, config, id, plan, last?.phase === 'done' ? undefined : last));
 }
 
 export async function restoreOnce(session: Session): Promise<Remarks> {
   const { sql, config } = session;
   const { restore } = config;
   const id = restore && idOf(session, restore.request);
-  const closed = await Markers.read(sql, CLOSED);
+  const closed = await StateRoles.read(sql, CLOSED);
   // A request that has left the file may be made again.
   for (const other of closed.names.filter((name) => name !== id)) await closed.remove(other);
   const isSpent = restore && (await isRestored(session, restore.request));

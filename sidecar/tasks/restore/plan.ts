@@ -2,15 +2,22 @@
 import { latestBackup } from '../../shared/backups/latest';
 import { isBackup, type Snapshot } from '../../shared/backups/snapshot';
 import type { RestoreRequest } from '../../shared/contract';
-import { contentsOf, heldAmong, inWords, readingsOf, type Contents, type Piece } from '../../shared/restore/pieces';
+import {
+  contentsOf,
+  heldAmong,
+  inWords,
+  readingsOf,
+  type Contents,
+  type TableOrPartition,
+} from '../../shared/restore/partitions';
 import { plainName, tableNamed, type TableName } from '../../shared/restore/relations';
-import { Failed } from '../../shared/setback';
 import type { Sql } from '../../shared/sql';
+import { Failed } from '../../shared/step-error';
 
 export interface Plan extends Contents {
   readonly snapshot: Snapshot;
   /** What must be there afterwards, with all its shards. */
-  readonly pieces: readonly Piece[];
+  readonly parts: readonly TableOrPartition[];
 }
 
 const nameOf = (path: readonly string[]): TableName => tableNamed(path.join('.'));
@@ -27,7 +34,7 @@ export async function planFor(
   self: string,
 ): Promise<Plan> {
   const tables = request.tables.map(nameOf);
-  const partitions: Piece[][] = [];
+  const partitions: TableOrPartition[][] = [];
   for (const { table, columns } of request.partitions) partitions.push(await readingsOf(sql, nameOf(table), columns));
   const named = [...tables, ...partitions.flat()].map(plainName);
   const holdsTables = (each: Snapshot): boolean =>
@@ -40,7 +47,7 @@ export async function planFor(
   const first = choose(holdsTables);
   const others = partitions.length > 0 ? all.filter((each) => holdsTables(each) && each.kind !== 'archive') : [];
   const contents = first && (await contentsOf(listing, [first, ...others]));
-  const held = (each: Snapshot): (Piece | undefined)[] =>
+  const held = (each: Snapshot): (TableOrPartition | undefined)[] =>
     partitions.map((readings) => heldAmong(readings, contents!(each).partitions));
   const snapshot = first && choose((each) => holdsTables(each) && held(each).every(Boolean));
   if (!snapshot) {
@@ -52,8 +59,8 @@ export async function planFor(
       newest: listed.slice(0, 5).map(({ name, state }) => ({ name, state })),
     });
   }
-  const pieces = wantsAllTables(request)
+  const parts = wantsAllTables(request)
     ? snapshot.tables.map(tableNamed)
-    : [...tables, ...(held(snapshot) as Piece[])];
-  return { ...contents!(snapshot), snapshot, pieces };
+    : [...tables, ...(held(snapshot) as TableOrPartition[])];
+  return { ...contents!(snapshot), snapshot, parts };
 }

@@ -1,12 +1,12 @@
 /**
- * How far a restore request has got. That it is done is a marker in the database, so no new Job, renderer or ConfigMap
- * repeats it. A restore replaces all roles, markers included, so until then its progress is on the state ConfigMap.
+ * How far a restore request has got. That it is done is a state role in the database, so no new Job, renderer or ConfigMap
+ * repeats it. A restore replaces all roles, state roles included, so until then its progress is on the state ConfigMap.
  */
 import { RECORDS, type RestoreRequest } from '../../shared/contract';
-import { Markers } from '../../shared/markers';
 import { shortHash } from '../../shared/naming';
 import type { Reason } from '../../shared/reasons';
 import type { Sql } from '../../shared/sql';
+import { StateRoles } from '../../shared/state-roles';
 import type { Session } from '../runtime/context';
 import { annotate, annotationOf } from '../runtime/records';
 
@@ -17,7 +17,7 @@ export interface Progress {
   readonly phase: 'claimed' | 'started' | 'placing' | 'done' | 'failed';
   readonly snapshot: string;
   readonly at: number;
-  /** The markers of earlier restores, to put back. */
+  /** The state roles of earlier restores, to put back. */
   readonly earlier: readonly string[];
   /** Whether the cluster was blank when the restore began. Release 0.1.0 did not record it. */
   readonly blank?: boolean;
@@ -32,10 +32,10 @@ export interface Progress {
   readonly detail?: string;
 }
 
-/** The kind of marker of a request that has failed on a live cluster. */
+/** The kind of state role of a request that has failed on a live cluster. */
 export const CLOSED = 'restore-failed';
 
-/** It includes the cluster's id, because a snapshot brings along the markers of the cluster that took it. */
+/** It includes the cluster's id, because a snapshot brings along the state roles of the cluster that took it. */
 export const idOf = (
   { clusterId }: Session,
   { snapshot, type, tables, sections, partitions }: RestoreRequest,
@@ -60,14 +60,14 @@ export async function readProgress(session: Session, id: string): Promise<{ prog
 export async function isRestored(session: Session, request: RestoreRequest): Promise<boolean> {
   const id = idOf(session, request);
   return (
-    (await Markers.read(session.sql, 'restored')).names.includes(id) ||
+    (await StateRoles.read(session.sql, 'restored')).names.includes(id) ||
     (await readProgress(session, id)).progress?.phase === 'done'
   );
 }
 
 /**
  * `repair-quorum` gives a cluster a new id, under which its request would be open again. The records still have the old
- * id then, whereas a successor has replaced them before a snapshot brings it any markers.
+ * id then, whereas a successor has replaced them before a snapshot brings it any state roles.
  */
 export async function carryOver(session: Session): Promise<void> {
   const request = session.config.restore?.request;
@@ -76,8 +76,9 @@ export async function carryOver(session: Session): Promise<void> {
     const clusterId = (await annotationOf<{ cluster?: string }>(session, name)).value?.cluster;
     if (!clusterId || clusterId === session.clusterId) continue;
     for (const kind of ['restored', CLOSED]) {
-      const markers = await Markers.read(session.sql, kind);
-      if (markers.names.includes(idOf({ ...session, clusterId }, request))) await markers.add(idOf(session, request));
+      const stateRoles = await StateRoles.read(session.sql, kind);
+      if (stateRoles.names.includes(idOf({ ...session, clusterId }, request)))
+        await stateRoles.add(idOf(session, request));
     }
   }
 }
@@ -86,7 +87,7 @@ export async function carryOver(session: Session): Promise<void> {
 async function openRequest(session: Session): Promise<RestoreRequest | undefined> {
   const request = session.config.restore?.request;
   if (!request || (await isRestored(session, request))) return undefined;
-  return (await Markers.read(session.sql, CLOSED)).names.includes(idOf(session, request)) ? undefined : request;
+  return (await StateRoles.read(session.sql, CLOSED)).names.includes(idOf(session, request)) ? undefined : request;
 }
 
 /** The name of the snapshot that CrateDB is restoring now, for whomever. */
@@ -136,5 +137,5 @@ export async function neededSnapshot(session: Session): Promise<string | undefin
 /** Makes the file's request count as spent on this cluster, without running it. */
 export async function spendRequest(session: Session): Promise<void> {
   const request = session.config.restore?.request;
-  if (request) await (await Markers.read(session.sql, 'restored')).add(idOf(session, request));
+  if (request) await (await StateRoles.read(session.sql, 'restored')).add(idOf(session, request));
 }

@@ -13,7 +13,7 @@ import {
 } from '../../shared/contract';
 import { clusterTag, parseSnapshotName } from '../../shared/naming';
 import type { Reason } from '../../shared/reasons';
-import { Failed, Setback, Waiting } from '../../shared/setback';
+import { Failed, StepError, Waiting } from '../../shared/step-error';
 import { HELD_KEY } from '../../shared/tasks';
 import type { Remarks, Session } from '../runtime/context';
 import { annotationOf } from '../runtime/records';
@@ -104,7 +104,7 @@ function remarksOn({ config, clusterId }: Session, all: readonly Snapshot[], sna
 
 async function readOwnStore(session: Session, { store }: BackupConfig): Promise<Snapshot[]> {
   return readStore(session, store, 'history').catch((cause: unknown) => {
-    const reason = cause instanceof Setback ? cause.reason : undefined;
+    const reason = cause instanceof StepError ? cause.reason : undefined;
     if (!reason || !('store' in reason && 'detail' in reason)) throw cause;
     throw new Waiting({ code: 'store-unknown', store: reason.store, detail: reason.detail });
   });

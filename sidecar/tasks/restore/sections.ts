@@ -42,7 +42,7 @@ async function unlessOwn(sql: Sql, { snapshot }: Plan, section: keyof typeof OWN
 /** Starts the restore of the tables, after what they need. */
 export async function begin(sql: Sql, config: RestoreConfig, plan: Plan, progress: Progress): Promise<Reason[]> {
   const { request } = config;
-  const { snapshot, global, pieces } = plan;
+  const { snapshot, global, parts } = plan;
   const renaming = progress.prefix ? { table: `${progress.prefix}$1` } : undefined;
   if (takesAll(config, plan, progress)) {
     await keepingFunctions(sql, false, async () => {
@@ -60,7 +60,7 @@ export async function begin(sql: Sql, config: RestoreConfig, plan: Plan, progres
   for (const section of ['udfs', 'analyzers'])
     if (request.sections.includes(section)) await restoreSection(sql, snapshot, section.toUpperCase());
   if (wantsAllTables(request)) await restoreFrom(sql, snapshot, 'TABLES', renaming);
-  else if (pieces.length > 0) await restoreFrom(sql, snapshot, pieces, renaming);
+  else if (parts.length > 0) await restoreFrom(sql, snapshot, parts, renaming);
   return remarks;
 }
 
@@ -76,7 +76,7 @@ export async function supplyFunctions(
     sql,
     plan.snapshot,
     plan.global,
-    tablesOf(plan.pieces).map((name) => copyOf(name, prefix)),
+    tablesOf(plan.parts).map((name) => copyOf(name, prefix)),
   );
 }
 

@@ -4,8 +4,7 @@ import { LEDGER_SCHEMA } from '../../shared/migrations';
 import { shortHash } from '../../shared/naming';
 import type { Reason } from '../../shared/reasons';
 import { blockedPartitions, copyOf, dropCopy, rename, runningSnapshot, unblock } from '../../shared/restore/copies';
-import { conform, countRows, transfer } from '../../shared/restore/graft';
-import { covers, inWords, type Piece } from '../../shared/restore/pieces';
+import { covers, inWords, type TableOrPartition } from '../../shared/restore/partitions';
 import {
   anyOf,
   existingAmong,
@@ -16,9 +15,10 @@ import {
   tablesOf,
   type TableName,
 } from '../../shared/restore/relations';
+import { conform, countRows, transfer } from '../../shared/restore/transfer';
 import { isStarted, primaries } from '../../shared/restore/watch';
-import { Failed, Waiting } from '../../shared/setback';
 import type { Sql } from '../../shared/sql';
+import { Failed, Waiting } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 import { annotationOf } from '../runtime/records';
 import type { Plan } from './plan';
@@ -39,9 +39,9 @@ async function migratedTables({ sql, config }: Session): Promise<TableName[]> {
 }
 
 /** Throws unless each table is absent, and each partition absent or empty. */
-export async function checkRoom(session: Session, pieces: readonly Piece[]): Promise<void> {
+export async function checkRoom(session: Session, parts: readonly TableOrPartition[]): Promise<void> {
   const { sql } = session;
-  const found = await existingAmong(sql, pieces);
+  const found = await existingAmong(sql, parts);
   const existing = found.filter((each) => !isOurs(each));
   const tables = tablesOf([
     ...existing.filter(({ partition }) => !partition),
@@ -49,9 +49,9 @@ export async function checkRoom(session: Session, pieces: readonly Piece[]): Pro
   ]).map(plainName);
   if (tables.length > 0) throw new Failed({ code: 'restore-tables-exist', tables });
   const red = existing.length > 0 ? (await primaries(sql)).filter((each) => !isStarted(each)) : [];
-  for (const piece of existing)
-    if (red.some((each) => covers(piece, each)) || (await countRows(sql, piece)) > 0)
-      throw new Failed({ code: 'restore-has-rows', pieces: [inWords(piece)] });
+  for (const part of existing)
+    if (red.some((each) => covers(part, each)) || (await countRows(sql, part)) > 0)
+      throw new Failed({ code: 'restore-has-rows', pieces: [inWords(part)] });
 }
 
 /** By table, how its primary shards came to be. A table that a client has created has EMPTY_STORE among them. */
@@ -64,9 +64,9 @@ export async function origins(sql: Sql): Promise<(name: TableName) => string[]> 
 }
 
 /** Throws unless a restore has made the tables, as opposed to a client that dropped one and created it again. */
-export async function checkOrigin(sql: Sql, pieces: readonly Piece[]): Promise<void> {
+export async function checkOrigin(sql: Sql, parts: readonly TableOrPartition[]): Promise<void> {
   const originOf = await origins(sql);
-  const tables = tablesOf(pieces).filter((name) => originOf(name).includes('EMPTY_STORE'));
+  const tables = tablesOf(parts).filter((name) => originOf(name).includes('EMPTY_STORE'));
   if (tables.length > 0) throw new Failed({ code: 'restore-tables-exist', tables: tables.map(plainName) });
 }
 
@@ -78,16 +78,16 @@ async function awaitSnapshot({ sqlWithin }: Session): Promise<void> {
 const copiesOf = async (sql: Sql, prefix: string): Promise<TableName[]> =>
   (await relations(sql)).filter(({ table }) => table.startsWith(prefix));
 
-/** Renames each copy, or moves its partitions into the live table. Call it with the turn. A copy that is gone is in place. */
-export async function place(session: Session, { pieces }: Plan, prefix: string): Promise<void> {
+/** Renames each copy, or moves its partitions into the live table. Call it with the lease. A copy that is gone is in place. */
+export async function place(session: Session, { parts }: Plan, prefix: string): Promise<void> {
   const { sql } = session;
   const long = session.sqlWithin(LONG_SECONDS);
-  const isPartitions = pieces.some(({ partition }) => partition);
+  const isPartitions = parts.some(({ partition }) => partition);
   const names = isPartitions
     ? tablesOf(
         await existingAmong(
           sql,
-          pieces.map((piece) => copyOf(piece, prefix)),
+          parts.map((part) => copyOf(part, prefix)),
         ),
       )
     : await copiesOf(sql, prefix);
@@ -107,8 +107,8 @@ export async function place(session: Session, { pieces }: Plan, prefix: string):
       continue;
     }
     await conform(long, copy, target, false);
-    for (const piece of pieces.filter((each) => plainName(each) === plainName(target)))
-      await transfer(long, copyOf(piece, prefix), target, false, piece);
+    for (const part of parts.filter((each) => plainName(each) === plainName(target)))
+      await transfer(long, copyOf(part, prefix), target, false, part);
     await dropCopy(sql, copy);
   }
 }
@@ -116,12 +116,12 @@ export async function place(session: Session, { pieces }: Plan, prefix: string):
 /** An archive's blocks are ours. Those of a backup may be the user's, so they are only named. */
 export async function settleBlocks(
   sql: Sql,
-  { snapshot, pieces, partitions }: Plan,
+  { snapshot, parts, partitions }: Plan,
   prefix?: string,
 ): Promise<Reason[]> {
   const partitioned = new Set(partitions.map(plainName));
   const blocked: TableName[] = [];
-  for (const table of tablesOf(pieces).filter((each) => partitioned.has(plainName(each))))
+  for (const table of tablesOf(parts).filter((each) => partitioned.has(plainName(each))))
     if ((await blockedPartitions(sql, copyOf(table, prefix))).length > 0) blocked.push(table);
   if (snapshot.kind !== 'archive')
     return blocked.length > 0 ? [{ code: 'restore-blocked', tables: blocked.map(plainName) }] : [];

@@ -1,6 +1,8 @@
-/** What the cluster is asked before a node stops. */
+/** What is checked before a node stops: the cluster, and the maintenance window. */
 import { excludedNodes, shardActivity } from '../../shared/cluster-state';
+import { nextRun } from '../../shared/cron';
 import type { Reason } from '../../shared/reasons';
+import type { RolloutWindow } from '../../shared/rollout/contract';
 import type { Sql } from '../../shared/sql';
 import type { Member, Survey } from './members';
 import type { Node } from './order';
@@ -74,4 +76,16 @@ export async function whyKeep(
   if ((await excludedNodes(sql)).includes(name) && (await tablesWhere(sql, IS_HERE, id)).length > 0)
     return { code: 'rollout-draining', node: name };
   return undefined;
+}
+
+const MINUTE = 60_000;
+const YEAR = 366 * 24 * 60 * MINUTE;
+
+export const isOpen = ({ cron, timeZone, minutes }: RolloutWindow, now: number): boolean =>
+  nextRun(cron, timeZone, now - minutes * MINUTE, now) !== undefined;
+
+/** When it next opens, if that is within a year. */
+export function nextOpening({ cron, timeZone }: RolloutWindow, now: number): string | undefined {
+  const time = nextRun(cron, timeZone, now, now + YEAR);
+  return time === undefined ? undefined : new Date(time).toISOString();
 }

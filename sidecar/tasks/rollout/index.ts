@@ -1,25 +1,24 @@
 /**
  * The rollout task: replaces the outdated pods of a supervised cluster, one at a time. Each pass looks at the pods and
- * the cluster afresh, and evicts at most one pod. Between two runs, the turn and the disruption budget keep order.
+ * the cluster afresh, and evicts at most one pod. Between two runs, the lease and the disruption budget keep order.
  */
 import { log, messageOf } from '../../shared/log';
 import type { Reason } from '../../shared/reasons';
 import { explain } from '../../shared/reasons/words';
-import { Failed, PATIENT_TRIES, Setback, Waiting } from '../../shared/setback';
 import { SqlError } from '../../shared/sql';
+import { Failed, PATIENT_TRIES, StepError, Waiting } from '../../shared/step-error';
 import { isEarlier, lineOf } from '../../shared/version';
 import { connect } from '../runtime/connect';
 import type { Context, Session } from '../runtime/context';
+import { withLease } from '../runtime/lease';
 import { publish, recordOf } from '../runtime/records';
 import type { Pass } from '../runtime/run';
 import type { Steps } from '../runtime/steps';
-import { withTurn } from '../runtime/turn';
-import { askNodes, downNodes, redTables, unreplicatedTables, whyKeep } from './checks';
+import { askNodes, downNodes, redTables, unreplicatedTables, whyKeep, isOpen, nextOpening } from './checks';
 import { glanceAt, survey, type Member, type Survey } from './members';
 import { brokenPod, isDue, nextPod, type Node } from './order';
 import { isUnderWay, setUnderWay, syncState, type State } from './state';
 import { Upgrade } from './upgrade';
-import { isOpen, nextOpening } from './window';
 
 /** A pod that is being replaced is watched this closely, so that the next one follows at once. */
 const GLANCE_MS = 250;
@@ -37,8 +36,8 @@ async function watch({ clock }: Context, limit: number, isOver: () => Promise<bo
  * answers the same question with an error for ten minutes, more waiting will not cure that.
  */
 function unanswered(cause: unknown): never {
-  if (cause instanceof SqlError) throw new Setback({ code: 'sql-refused', detail: cause.message }, PATIENT_TRIES);
-  throw cause instanceof Setback ? cause : new Waiting({ code: 'cluster-unreachable', detail: messageOf(cause) });
+  if (cause instanceof SqlError) throw new StepError({ code: 'sql-refused', detail: cause.message }, PATIENT_TRIES);
+  throw cause instanceof StepError ? cause : new Waiting({ code: 'cluster-unreachable', detail: messageOf(cause) });
 }
 
 function throwIfRefused({ refusal }: State): void {
@@ -122,10 +121,10 @@ class Rollout {
       throwIfRefused(await this.upgrade.decide(session, nodes));
       if (isAwaited) throw new Waiting({ code: 'rollout-nodes-down', nodes: downNodes(members, nodes) });
     }
-    throw new Waiting(await withTurn(session, 'rollout', (renew) => this.replaceNext(session, renew)));
+    throw new Waiting(await withLease(session, 'rollout', (renew) => this.replaceNext(session, renew)));
   }
 
-  /** The turn may have been long in coming, so all is asked again. It is kept until the node has left. */
+  /** The lease may have been long in coming, so all is asked again. It is kept until the node has left. */
   private async replaceNext(session: Session, renew: () => Promise<void>): Promise<Reason> {
     const seen = await survey(session);
     const next = await clearedPod(session, seen, await askNodes(session.sql).catch(unanswered));

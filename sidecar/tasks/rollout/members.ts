@@ -1,7 +1,7 @@
 /** The cluster's pods, as Kubernetes reports them, beside what their StatefulSets ask for. */
 import type { GroupConfig } from '../../shared/contract';
 import { LINE_STATEMENT, ROLLOUT_ANNOTATIONS } from '../../shared/rollout/contract';
-import { Setback, Waiting } from '../../shared/setback';
+import { StepError, Waiting } from '../../shared/step-error';
 import type { Context } from '../runtime/context';
 import type { Stored } from '../runtime/kube';
 
@@ -97,7 +97,7 @@ function phaseOf({ metadata, spec, status }: Pod, template?: PodSpec): Phase {
 
 const readPod = ({ kube }: Context, name: string): Promise<(Stored & Pod) | undefined> =>
   kube.get<Pod>('Pod', name).catch((cause: unknown) => {
-    if (cause instanceof Setback && cause.reason.code === 'object-missing') return undefined;
+    if (cause instanceof StepError && cause.reason.code === 'object-missing') return undefined;
     throw cause;
   });
 

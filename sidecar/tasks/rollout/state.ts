@@ -1,6 +1,6 @@
 /** What the rollout keeps in the state ConfigMap. All else it reads afresh from the pods, so any run can carry on. */
 import { APPROVED_KEY, PROGRESS_KEY, REFUSAL_RECORD, type Refusal } from '../../shared/rollout/contract';
-import { Setback } from '../../shared/setback';
+import { StepError } from '../../shared/step-error';
 import { isEarlier, lineOf } from '../../shared/version';
 import type { Context } from '../runtime/context';
 
@@ -42,7 +42,7 @@ export async function syncState(context: Context, verdict?: Verdict): Promise<St
         data: { [APPROVED_KEY]: next.line },
       });
   } catch (cause) {
-    if (cause instanceof Setback && cause.reason.code === 'api-refused' && cause.reason.status === 409)
+    if (cause instanceof StepError && cause.reason.code === 'api-refused' && cause.reason.status === 409)
       return syncState(context, verdict);
     throw cause;
   }

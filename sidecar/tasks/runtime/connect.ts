@@ -1,8 +1,8 @@
 import { formedClusterId, isStateHidden } from '../../shared/cluster-state';
 import { messageOf } from '../../shared/log';
 import type { Reason } from '../../shared/reasons';
-import { PATIENT_TRIES, Setback, Waiting } from '../../shared/setback';
 import { SqlError, sqlOver, type Sql } from '../../shared/sql';
+import { PATIENT_TRIES, StepError, Waiting } from '../../shared/step-error';
 import type { Context, Session } from './context';
 
 const STATEMENT_SECONDS = 30;
@@ -31,6 +31,6 @@ export async function connect(context: Context): Promise<Session> {
     }
   }
   if (refusals[0] && refusals.length === routes.length)
-    throw new Setback({ code: 'sql-refused', detail: refusals[0] }, PATIENT_TRIES);
+    throw new StepError({ code: 'sql-refused', detail: refusals[0] }, PATIENT_TRIES);
   throw new Waiting(reason);
 }

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import type { SecretKey } from '../../shared/contract';
 import { exchange, type Reply } from '../../shared/http';
-import { PATIENT_TRIES, Setback, Waiting } from '../../shared/setback';
+import { PATIENT_TRIES, StepError, Waiting } from '../../shared/step-error';
 
 const ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
 
@@ -30,8 +30,8 @@ export interface Stored {
 
 const TOO_MANY_REQUESTS = 429;
 
-const refusal = (status: number, answer: string): Setback =>
-  new Setback(
+const refusal = (status: number, answer: string): StepError =>
+  new StepError(
     { code: 'api-refused', status, detail: (JSON.parse(answer) as { message: string }).message },
     PATIENT_TRIES,
   );

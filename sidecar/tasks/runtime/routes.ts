@@ -3,7 +3,7 @@ import { lookup } from 'node:dns/promises';
 import { PORTS, TIMEOUT_HEADER } from '../../shared/contract';
 import { exchange } from '../../shared/http';
 import { log, messageOf } from '../../shared/log';
-import { Waiting } from '../../shared/setback';
+import { Waiting } from '../../shared/step-error';
 import type { Context, Route } from './context';
 
 export function sidecarRoute(url: URL, token: string): Route {

@@ -4,7 +4,7 @@
  */
 import { TASK_CONFIG_KEY, type TaskConfig, type TaskRecord } from '../../shared/contract';
 import { log, messageOf } from '../../shared/log';
-import { Waiting } from '../../shared/setback';
+import { Waiting } from '../../shared/step-error';
 import type { LiveTask } from '../../shared/tasks';
 import type { Context, World } from './context';
 import { publish, recordOf } from './records';

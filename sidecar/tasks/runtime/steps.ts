@@ -1,5 +1,5 @@
 import type { Reason, Result, StepName, StepReport } from '../../shared/reasons';
-import { setbacksOf } from '../../shared/setback';
+import { stepErrorsOf } from '../../shared/step-error';
 import type { Clock, Remarks } from './context';
 
 /** The pause after a first try, in milliseconds. */
@@ -49,15 +49,15 @@ export class Steps {
     try {
       this.states.set(step, { step, result: 'done', reasons: (await action()) ?? [], errors: 0, since });
     } catch (cause) {
-      const setbacks = setbacksOf(cause);
-      const errors = setbacks.every(({ tries }) => tries === Infinity) ? 0 : (before?.errors ?? 0) + 1;
+      const stepErrors = stepErrorsOf(cause);
+      const errors = stepErrors.every(({ tries }) => tries === Infinity) ? 0 : (before?.errors ?? 0) + 1;
       const now = this.clock.now();
       // One part of a step can have failed while another still waits, as for a Secret.
       this.states.set(step, {
         step,
-        result: setbacks.some(({ tries }) => errors >= tries) ? 'failed' : 'waiting',
-        reasons: distinct(setbacks.map(({ reason }) => reason)),
-        due: setbacks.some(({ tries }) => errors < tries) ? now + pauseAfter(errors, now - since) : undefined,
+        result: stepErrors.some(({ tries }) => errors >= tries) ? 'failed' : 'waiting',
+        reasons: distinct(stepErrors.map(({ reason }) => reason)),
+        due: stepErrors.some(({ tries }) => errors < tries) ? now + pauseAfter(errors, now - since) : undefined,
         errors,
         since,
       });

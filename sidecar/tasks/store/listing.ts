@@ -2,8 +2,8 @@
 import { snapshotsIn, type Snapshot } from '../../shared/backups/snapshot';
 import type { Store } from '../../shared/contract';
 import { messageOf } from '../../shared/log';
-import { Stuck } from '../../shared/setback';
 import { isTimeout, SqlError, type Sql } from '../../shared/sql';
+import { Stuck } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 import { storeName, storeTrouble } from './repository';
 

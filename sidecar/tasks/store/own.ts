@@ -5,8 +5,8 @@ import type { RestoreRequest, Store } from '../../shared/contract';
 import { log } from '../../shared/log';
 import { LEDGER_SCHEMA } from '../../shared/migrations';
 import { clusterTag, shortHash, snapshotName } from '../../shared/naming';
-import { Setback } from '../../shared/setback';
 import { quoted, SqlError } from '../../shared/sql';
+import { StepError } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 import { listSnapshots } from './listing';
 import { folderOf, LIST_FOLDER, readFolders } from './read';
@@ -65,11 +65,11 @@ function ownsRoot(self: string, all: readonly Snapshot[], root: string): boolean
 
 /** A store that cannot be listed in time must still get its snapshot. */
 function unlessSlow(cause: unknown): undefined {
-  if (cause instanceof Setback && cause.reason.code === 'store-slow') return undefined;
+  if (cause instanceof StepError && cause.reason.code === 'store-slow') return undefined;
   throw cause;
 }
 
-/** Registers the folder, once a later cluster would find it. Call it only with the turn, and never on a held cluster. */
+/** Registers the folder, once a later cluster would find it. Call it only with the lease, and never on a held cluster. */
 export async function ownFolder(session: Session, store: Store): Promise<OwnFolder> {
   const self = clusterTag(session.clusterId);
   const folders = await Folders.of(session, store);

@@ -5,8 +5,8 @@
  */
 import { snapshotOf, type Snapshot } from '../../shared/backups/snapshot';
 import type { Store } from '../../shared/contract';
-import { Setback, Stuck } from '../../shared/setback';
 import { quoted, SqlError } from '../../shared/sql';
+import { StepError, Stuck } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 import { listSnapshots } from './listing';
 import { Folders, storeName, storeTrouble, unregisterAll, type Purpose } from './repository';
@@ -78,7 +78,7 @@ export async function readFolders(session: Session, folders: Folders, purpose: P
   for (const cluster of clusters)
     // One cluster's damaged folder must not keep the others from being restored by name, or from backing up.
     await open(folderOf(cluster)).catch((cause: unknown) => {
-      if (!(cause instanceof Setback && cause.reason.code === 'store-unusable')) throw cause;
+      if (!(cause instanceof StepError && cause.reason.code === 'store-unusable')) throw cause;
       unreadable.add(cluster);
     });
   await unregisterAll(session.sql, purpose, [...opened.values()]);

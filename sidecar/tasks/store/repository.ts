@@ -4,8 +4,8 @@ import { REPOSITORY_PREFIX, type Store } from '../../shared/contract';
 import { messageOf } from '../../shared/log';
 import { shortHash } from '../../shared/naming';
 import type { StoreName } from '../../shared/reasons/backups';
-import { Stuck, Waiting } from '../../shared/setback';
 import { CODES, hasCode, isTimeout, quoted, SqlError, unless, type Sql } from '../../shared/sql';
+import { Stuck, Waiting } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 
 export type Purpose = keyof typeof REPOSITORY_PREFIX;

@@ -1,6 +1,6 @@
 /** The snapshot that a task takes of the tables whose rows it is about to destroy. */
-import { Stuck } from '../../shared/setback';
 import { quoted } from '../../shared/sql';
+import { Stuck } from '../../shared/step-error';
 import type { Clock, Session } from '../runtime/context';
 import { inventory, nameOf, readableOf } from './contents';
 import { Taking } from './taking';
@@ -9,7 +9,7 @@ import { Taking } from './taking';
 const underWay = new WeakMap<Clock, Map<string, Taking>>();
 
 /**
- * Call it with the turn, and with the same label in every pass. It returns the snapshot's name, or nothing if the
+ * Call it with the lease, and with the same label in every pass. It returns the snapshot's name, or nothing if the
  * cluster has no backups or the tables have no rows. It throws Waiting while the snapshot is being taken.
  * With `partly`, it leaves out closed and red partitions, and the caller has to look at what the snapshot holds.
  */
@@ -42,7 +42,7 @@ export async function safetySnapshot(
   const { name } = await taking.take(session, config.backup.store, {
     kind: 'safety',
     label,
-    inTurn: (action) => action(),
+    underLease: (action) => action(),
     contents: () => Promise.resolve({ ...contents, lacks: lacking.length > 0 ? 'tables' : undefined }),
     adopts: (other) => other === label,
   });

@@ -3,8 +3,8 @@ import { isUnreadable, type Snapshot } from '../../shared/backups/snapshot';
 import type { Store } from '../../shared/contract';
 import { messageOf } from '../../shared/log';
 import { clusterTag, parseSnapshotName, snapshotName, type SnapshotName } from '../../shared/naming';
-import { Failed, Setback, Stuck, Waiting } from '../../shared/setback';
 import { isTimeout, quoted, SqlError } from '../../shared/sql';
+import { Failed, StepError, Stuck, Waiting } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 import type { Contents } from './contents';
 import { listSnapshots, runningStatement } from './listing';
@@ -19,9 +19,9 @@ const MOST_STARTS = 3;
 const CHANGED_BEHIND = /concurrent modification|do not match its expected state/;
 
 export interface Order extends Pick<SnapshotName, 'kind' | 'label'> {
-  /** Runs the action with the turn. */
-  readonly inTurn: <Outcome>(action: () => Promise<Outcome>) => Promise<Outcome>;
-  /** Asked with the turn, just before the snapshot begins. */
+  /** Runs the action with the lease. */
+  readonly underLease: <Outcome>(action: () => Promise<Outcome>) => Promise<Outcome>;
+  /** Asked with the lease, just before the snapshot begins. */
   readonly contents: () => Promise<Contents & Pick<SnapshotName, 'lacks'>>;
   /** Whether a snapshot of the same kind and with that label, which is under way, serves as well. */
   readonly adopts: (label: string) => boolean;
@@ -46,7 +46,7 @@ export class Taking {
     // Asking for the statement is cheap, whereas each listing reads the whole store.
     const [, repository, , name] = (await runningStatement(session, 'CREATE SNAPSHOT "cdk8s'))?.split('"') ?? [];
     if (repository && name) throw this.waitFor(session, order, { repository, name });
-    if (!this.begun) await order.inTurn(() => this.start(session, store, order));
+    if (!this.begun) await order.underLease(() => this.start(session, store, order));
 
     const begun = this.begun!;
     const snapshot = (await listSnapshots(session, store, [begun.repository])).find((each) => each.name === begun.name);
@@ -92,7 +92,7 @@ export class Taking {
   }
 
   /** CrateDB also refuses a snapshot for the cluster's sake, and then the store is not to blame. */
-  private refused(store: Store, { message, code }: SqlError): Setback {
+  private refused(store: Store, { message, code }: SqlError): StepError {
     this.begun = undefined;
     if (/ConcurrentSnapshot|Cannot start another operation/.test(message))
       return new Waiting({ code: 'snapshots-busy' });
@@ -110,7 +110,7 @@ export class Taking {
   }
 
   /** Waits between the starts would reset a step's count of errors, so the starts are counted here. */
-  private storeFailed(store: Store, detail: string): Setback {
+  private storeFailed(store: Store, detail: string): StepError {
     this.begun = undefined;
     const trouble = storeTrouble(store, detail);
     return this.starts < MOST_STARTS ? trouble : new Failed(trouble.reason);

@@ -1,20 +1,20 @@
 /** What converge does for the store of a cluster that is in use. A store that fails is the backup's to report. */
 import { REPOSITORY_PREFIX, type RestoreRequest, type Store } from '../../shared/contract';
 import { log, messageOf } from '../../shared/log';
-import { Markers } from '../../shared/markers';
 import { clusterTag, shortHash } from '../../shared/naming';
+import { StateRoles } from '../../shared/state-roles';
 import type { Session } from '../runtime/context';
-import { withTurn } from '../runtime/turn';
+import { withLease } from '../runtime/lease';
 import { ownFolder } from './own';
 import { folderOf, LIST_FOLDER, readFolders } from './read';
 import { Folders } from './repository';
 
 /** If the cluster is lost before its next backup, its successor must still know that this request is not for it. */
 async function noteRequest(session: Session, store: Store, request: RestoreRequest): Promise<void> {
-  const noted = await Markers.read(session.sql, 'noted');
+  const noted = await StateRoles.read(session.sql, 'noted');
   const id = shortHash([session.clusterId, store, request]);
   if (noted.names.includes(id)) return;
-  await withTurn(session, 'backup', () => ownFolder(session, store));
+  await withLease(session, 'backup', () => ownFolder(session, store));
   await noted.add(id);
   for (const other of noted.names) await noted.remove(other);
 }

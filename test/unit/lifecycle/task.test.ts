@@ -5,7 +5,7 @@ import { archivedPeriod, archiveName, snapshotTime } from '../../../sidecar/shar
 import { overrides } from '../../../sidecar/tasks/converge/drain-filters';
 import { batchesOf } from '../../../sidecar/tasks/lifecycle/expiry';
 import { periodOf } from '../../../sidecar/tasks/lifecycle/period';
-import { slice } from '../../../sidecar/tasks/lifecycle/slice';
+import { withinTimeLimit } from '../../../sidecar/tasks/lifecycle/progress';
 import { SEED } from '../../support/specs';
 
 const TIMESTAMP = 'timestamp with time zone';
@@ -77,7 +77,11 @@ test('a backlog is left to the next pass after half a minute', () => {
   let now = 0;
   const done: number[] = [];
   const work = () => {
-    for (const item of slice({ clock: { now: () => now } } as any, { table: ['doc', 't'] } as any, [1, 2, 3])) {
+    for (const item of withinTimeLimit(
+      { clock: { now: () => now } } as any,
+      { table: ['doc', 't'] } as any,
+      [1, 2, 3],
+    )) {
       done.push(item);
       now += 20_000;
     }

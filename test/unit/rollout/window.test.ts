@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isOpen, nextOpening } from '../../../sidecar/tasks/rollout/window';
+import { isOpen, nextOpening } from '../../../sidecar/tasks/rollout/checks';
 import { problems } from '../../support/render';
 
 const window = (cron: string, timeZone = 'Etc/UTC', minutes = 120) => ({ cron, timeZone, minutes });

@@ -36,7 +36,7 @@ test.for<[string, number, string[], string | undefined, string]>([
   expect([state.enable, state.roles.size]).toEqual([expected, expected === 'ALL' ? 0 : 1]);
 });
 
-test('a node that is back can recover while another is still away, whose marker stays', async () => {
+test('a node that is back can recover while another is still away, whose state role stays', async () => {
   const state = cluster();
   for (const node of ['a', 'b']) await pauseRebuild(state.sql, node, 600);
   await resumeRebuild(state.sql, 'a');

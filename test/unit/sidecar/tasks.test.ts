@@ -1,8 +1,8 @@
 import { lookup } from 'node:dns/promises';
 import { expect, test, vi } from 'vitest';
 import { parseQuantity } from '../../../sidecar/shared/quantity';
-import { Failed, Waiting } from '../../../sidecar/shared/setback';
 import { SqlError } from '../../../sidecar/shared/sql';
+import { Failed, Waiting } from '../../../sidecar/shared/step-error';
 import { recordOf } from '../../../sidecar/tasks/runtime/records';
 import { routes } from '../../../sidecar/tasks/runtime/routes';
 import { Steps } from '../../../sidecar/tasks/runtime/steps';

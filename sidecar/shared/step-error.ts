@@ -4,7 +4,7 @@ import type { Reason } from './reasons';
 import { explain } from './reasons/words';
 import { SqlError } from './sql';
 
-export class Setback extends Error {
+export class StepError extends Error {
   readonly reason: Reason;
   /** The step fails when this many tries in a row have ended in an error. */
   readonly tries: number;
@@ -17,21 +17,21 @@ export class Setback extends Error {
 }
 
 /** Not yet: the step is tried again, for as long as it takes. */
-export class Waiting extends Setback {
+export class Waiting extends StepError {
   constructor(reason: Reason) {
     super(reason, Infinity);
   }
 }
 
 /** Another try would not help: the Job fails, once the other steps are done. */
-export class Failed extends Setback {
+export class Failed extends StepError {
   constructor(reason: Reason) {
     super(reason, 1);
   }
 }
 
 /** A failure only if it lasts for about 20 seconds, because it can also be a moment between two moves. */
-export class Stuck extends Setback {
+export class Stuck extends StepError {
   constructor(reason: Reason) {
     super(reason, 5);
   }
@@ -43,12 +43,13 @@ export const PATIENT_TRIES = 15;
 /** Two runs at once can make a good statement fail once. An error that is not the statement's fault gets longer. */
 export const triesFor = ({ code }: SqlError): number => (String(code).startsWith('4') ? 3 : 7);
 
-/** Whatever a step threw, as setbacks. */
-export function setbacksOf(cause: unknown): Setback[] {
-  if (cause instanceof Setback) return [cause];
-  if (cause instanceof AggregateError) return cause.errors.flatMap(setbacksOf);
-  if (cause instanceof SqlError) return [new Setback({ code: 'sql-refused', detail: cause.message }, triesFor(cause))];
-  return [new Setback({ code: 'unexpected', detail: messageOf(cause) }, PATIENT_TRIES)];
+/** Whatever a step threw, as step errors. */
+export function stepErrorsOf(cause: unknown): StepError[] {
+  if (cause instanceof StepError) return [cause];
+  if (cause instanceof AggregateError) return cause.errors.flatMap(stepErrorsOf);
+  if (cause instanceof SqlError)
+    return [new StepError({ code: 'sql-refused', detail: cause.message }, triesFor(cause))];
+  return [new StepError({ code: 'unexpected', detail: messageOf(cause) }, PATIENT_TRIES)];
 }
 
 /** After this many actions that got no answer at all, the node is taken to be gone, and the next pass looks for another. */
@@ -56,7 +57,7 @@ const MOST_UNANSWERED = 3;
 
 /** Runs actions that do not depend on each other, so that an error in one keeps none of the others from running. */
 export class Attempts {
-  private readonly setbacks: Setback[] = [];
+  private readonly stepErrors: StepError[] = [];
 
   /** Returns whether the action succeeded. */
   async run(action: () => Promise<unknown>): Promise<boolean> {
@@ -64,14 +65,14 @@ export class Attempts {
       await action();
       return true;
     } catch (cause) {
-      this.setbacks.push(...setbacksOf(cause));
-      if (this.setbacks.filter(({ reason }) => reason.code === 'unexpected').length >= MOST_UNANSWERED) this.finish();
+      this.stepErrors.push(...stepErrorsOf(cause));
+      if (this.stepErrors.filter(({ reason }) => reason.code === 'unexpected').length >= MOST_UNANSWERED) this.finish();
       return false;
     }
   }
 
   /** Throws all the errors together, if there were any. */
   finish(): void {
-    if (this.setbacks.length > 0) throw new AggregateError(this.setbacks);
+    if (this.stepErrors.length > 0) throw new AggregateError(this.stepErrors);
   }
 }

@@ -3,10 +3,10 @@
  * and before 6.3 would not notice that its columns are other ones by now.
  */
 import { shortHash } from '../naming';
-import { Failed, Waiting } from '../setback';
-import { quoted, unless, TURN_TAG, type Sql } from '../sql';
+import { quoted, unless, LEASE_TAG, type Sql } from '../sql';
+import { Failed, Waiting } from '../step-error';
 import { blocksIn, unblock } from './copies';
-import { clauseOf, inWords, rowsOf, type Piece } from './pieces';
+import { clauseOf, inWords, rowsOf, type TableOrPartition } from './partitions';
 import { definitionOf, plainName, sqlName, type TableName } from './relations';
 
 const PARTITION_UNKNOWN = 4046;
@@ -31,10 +31,10 @@ export const sharedColumns = (from: readonly Column[], to: readonly Column[]): C
     from.some((each) => each.name === name && (expression === null || each.expression === expression)),
   );
 
-export async function countRows(sql: Sql, piece: Piece, refresh: boolean = true): Promise<number> {
-  const [[clause, values], [where, args]] = [clauseOf(piece), rowsOf(piece)];
+export async function countRows(sql: Sql, part: TableOrPartition, refresh: boolean = true): Promise<number> {
+  const [[clause, values], [where, args]] = [clauseOf(part), rowsOf(part)];
   if (refresh) await sql(`REFRESH TABLE ${clause}`, values).catch(unless(PARTITION_UNKNOWN));
-  return (await sql<{ n: number }>(`SELECT count(*) AS n FROM ${sqlName(piece)} WHERE ${where}`, args))[0]?.n ?? 0;
+  return (await sql<{ n: number }>(`SELECT count(*) AS n FROM ${sqlName(part)} WHERE ${where}`, args))[0]?.n ?? 0;
 }
 
 /** Nothing tells a column that was renamed or replaced from one that was dropped, beside another that was added. */
@@ -47,13 +47,18 @@ function checkNoneMoved(from: readonly Column[], to: readonly Column[], shown: T
 }
 
 /** The tag keeps a backup from holding half of the rows. The hash tells the statements of two partitions apart. */
-export async function insertion(sql: Sql, from: Piece, to: TableName, shown = to): Promise<[string, string[]]> {
+export async function insertion(
+  sql: Sql,
+  from: TableOrPartition,
+  to: TableName,
+  shown = to,
+): Promise<[string, string[]]> {
   const [stored, live] = [await columnsOf(sql, from), await columnsOf(sql, to)];
   checkNoneMoved(stored, live, shown);
   const shared = sharedColumns(stored, live);
   const [list, [where, args]] = [shared.map(({ name }) => quoted(name)).join(', '), rowsOf(from)];
   return [
-    `${TURN_TAG} ${shortHash(args)} */ INSERT INTO ${sqlName(to)} (${list}) SELECT ${list} FROM ${sqlName(from)} WHERE ${where} ON CONFLICT DO NOTHING`,
+    `${LEASE_TAG} ${shortHash(args)} */ INSERT INTO ${sqlName(to)} (${list}) SELECT ${list} FROM ${sqlName(from)} WHERE ${where} ON CONFLICT DO NOTHING`,
     args,
   ];
 }
@@ -62,7 +67,13 @@ export async function insertion(sql: Sql, from: Piece, to: TableName, shown = to
  * Inserts the rows of `from`, and checks that they have arrived, since CrateDB skips those that it refuses. A statement
  * whose client has left is not sent again. Other rows in the same place stop it, unless it is to `merge` with them.
  */
-export async function transfer(sql: Sql, from: Piece, to: TableName, merge: boolean, shown: Piece): Promise<number> {
+export async function transfer(
+  sql: Sql,
+  from: TableOrPartition,
+  to: TableName,
+  merge: boolean,
+  shown: TableOrPartition,
+): Promise<number> {
   const [[statement, args], target] = [await insertion(sql, from, to, shown), { ...to, partition: from.partition }];
   if ((await sql('SELECT id FROM sys.jobs WHERE stmt = ?', [statement])).length > 0)
     throw new Waiting({ code: 'restore-copying', table: plainName(shown) });

@@ -1,8 +1,8 @@
 /**
- * Snapshots, dropped partitions, migrations and scheduled SQL take turns. CrateDB lets them overlap, and the snapshot
- * then ends PARTIAL or holds half a migration. The turn is a lease on the state ConfigMap, so a killed run loses it.
+ * Snapshots, dropped partitions, migrations and scheduled SQL run one at a time. CrateDB lets them overlap, and the snapshot
+ * then ends PARTIAL or holds half a migration. Each holds a lease on the state ConfigMap, which a killed run loses.
  */
-import { TURN_TAG } from '../../shared/sql';
+import { LEASE_TAG } from '../../shared/sql';
 import { randomBytes } from 'node:crypto';
 import { RECORDS } from '../../shared/contract';
 import { log, messageOf } from '../../shared/log';
@@ -10,7 +10,7 @@ import { SQL_USER } from '../../shared/migrations';
 import type { Work } from '../../shared/reasons';
 import type { Context, Session } from './context';
 import { annotate, annotationOf } from './records';
-import { Setback, Waiting } from '../../shared/setback';
+import { StepError, Waiting } from '../../shared/step-error';
 
 /** The difference between the two is how far the clocks of two hosts may be apart. */
 const LEASE_MS = 60_000;
@@ -30,12 +30,12 @@ interface Lease {
 
 /** Replaces the lease with what `next` makes of it. Other records share the ConfigMap, so a conflict is tried again. */
 async function change(context: Context, next: (lease?: Lease) => Lease | null | undefined, tries = 1): Promise<void> {
-  const { value, version } = await annotationOf<Lease>(context, RECORDS.turn);
+  const { value, version } = await annotationOf<Lease>(context, RECORDS.lease);
   const lease = next(value);
   if (lease === undefined) return;
-  await annotate(context, RECORDS.turn, lease, version).catch(async (cause: unknown) => {
+  await annotate(context, RECORDS.lease, lease, version).catch(async (cause: unknown) => {
     const isConflict =
-      cause instanceof Setback && cause.reason.code === 'api-refused' && cause.reason.status === CONFLICT;
+      cause instanceof StepError && cause.reason.code === 'api-refused' && cause.reason.status === CONFLICT;
     if (!isConflict || tries === MOST_TRIES) throw cause;
     await context.clock.sleep(tries * CONFLICT_PAUSE_MS);
     return change(context, next, tries + 1);
@@ -45,13 +45,13 @@ async function change(context: Context, next: (lease?: Lease) => Lease | null | 
 /** Work goes on in CrateDB after its client has left, and a snapshot even after its node has. */
 async function awaitLeftovers({ sql, sqlWithin }: Session, work: Work): Promise<void> {
   // CrateDB keeps snapshots apart by itself.
-  const starts = work === 'backup' ? [TURN_TAG] : [TURN_TAG, 'CREATE SNAPSHOT'];
+  const starts = work === 'backup' ? [LEASE_TAG] : [LEASE_TAG, 'CREATE SNAPSHOT'];
   // Anybody can start a statement with those words. A snapshot that another user really takes is found below.
   const [job] = await sql<{ stmt: string }>(
     'SELECT stmt FROM sys.jobs WHERE stmt LIKE ANY(?) AND username IN (current_user, ?) LIMIT 1',
     [starts.map((start) => `${start}%`), SQL_USER],
   );
-  if (job) throw new Waiting(job.stmt.startsWith(TURN_TAG) ? { code: 'turn-taken' } : { code: 'snapshots-busy' });
+  if (job) throw new Waiting(job.stmt.startsWith(LEASE_TAG) ? { code: 'turn-taken' } : { code: 'snapshots-busy' });
   if (work === 'backup') return;
   const [snapshot] = await sqlWithin(LISTING_SECONDS)<{ name: string }>(
     "SELECT name FROM sys.snapshots WHERE state = 'IN_PROGRESS' LIMIT 1",
@@ -61,9 +61,9 @@ async function awaitLeftovers({ sql, sqlWithin }: Session, work: Work): Promise<
 
 /**
  * Runs the action while no other such work runs, or throws Waiting. The action calls `renew` just before each statement
- * that must not overlap, which throws if the turn has passed to another run, as after a long pause of this one.
+ * that must not overlap, which throws if the lease has passed to another run, as after a long pause of this one.
  */
-export async function withTurn<Outcome>(
+export async function withLease<Outcome>(
   session: Session,
   work: Work,
   action: (renew: () => Promise<void>) => Promise<Outcome>,
@@ -76,7 +76,7 @@ export async function withTurn<Outcome>(
       return { work, holder, until: clock.now() + LEASE_MS };
     });
   const renew = (): Promise<void> => hold(() => false);
-  const complain = (cause: unknown): void => log.warn(`Cannot update the turn: ${messageOf(cause)}`);
+  const complain = (cause: unknown): void => log.warn(`Cannot update the lease: ${messageOf(cause)}`);
 
   await hold((lease) => !lease || lease.until < clock.now());
   const timer = setInterval(() => void renew().catch(complain), RENEWAL_MS).unref();

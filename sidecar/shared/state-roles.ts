@@ -1,15 +1,15 @@
 /**
- * What converge must remember, kept as roles without privileges, named `cdk8s:<kind>:<name>`.
+ * What converge must remember, kept in state roles. These have no privileges, and are named `cdk8s:<kind>:<name>`.
  * Roles are cluster metadata: they need no shard, only administrators can change them, and a snapshot restores them
- * together with the users and settings that they describe. A marker is written before the thing it marks and removed
+ * together with the users and settings that they describe. A state role is written before the thing that it records and removed
  * after it, so a run that is killed in between leaves nothing forgotten.
  */
 import { CODES, quoted, unless, type Sql } from './sql';
 
-export class Markers {
+export class StateRoles {
   private readonly sql: Sql;
   private readonly prefix: string;
-  /** The marked names, as they were when read. */
+  /** The recorded names, as they were when read. */
   readonly names: readonly string[];
 
   private constructor(sql: Sql, prefix: string, names: readonly string[]) {
@@ -18,10 +18,10 @@ export class Markers {
     this.names = names;
   }
 
-  static async read(sql: Sql, kind: string): Promise<Markers> {
+  static async read(sql: Sql, kind: string): Promise<StateRoles> {
     const prefix = `cdk8s:${kind}:`;
     const roles = await sql<{ name: string }>('SELECT name FROM sys.roles WHERE name LIKE ?', [`${prefix}%`]);
-    return new Markers(
+    return new StateRoles(
       sql,
       prefix,
       roles.map((role) => role.name.slice(prefix.length)),

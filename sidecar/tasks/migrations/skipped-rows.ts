@@ -11,7 +11,7 @@ export interface Activity {
   readonly rows: number;
 }
 
-export interface Shortfall {
+export interface RowCounts {
   readonly counted: number;
   readonly written: number;
   readonly before: Activity;
@@ -25,8 +25,8 @@ export interface Shortfall {
 }
 
 /** True only if nothing else explains the missing rows. It counts again where that can decide. */
-export async function hasSkipped(shortfall: Shortfall, recount: () => Promise<number | undefined>): Promise<boolean> {
-  const { counted, written, before, after, readsItself, isSimple, drifts } = shortfall;
+export async function hasSkipped(counts: RowCounts, recount: () => Promise<number | undefined>): Promise<boolean> {
+  const { counted, written, before, after, readsItself, isSimple, drifts } = counts;
   const missing = counted - written;
   const own = readsItself ? written : 0;
   const others = after.most - before.least - own;

@@ -1,14 +1,14 @@
 /** What a restore brings back: whole tables and single partitions, and which of them a snapshot or a cluster has. */
 import type { Snapshot } from '../backups/snapshot';
 import { condition, partitionClause, type Partition, type Values } from '../lifecycle/partition';
-import { Failed } from '../setback';
 import { unless, type Sql } from '../sql';
+import { Failed } from '../step-error';
 import { isSame, plainName, sqlName, type TableName } from './relations';
 
 const CANNOT_CAST = 4000;
 
-export interface Piece extends TableName {
-  /** Without it, the piece is the whole table. The values are as CrateDB stores them. */
+export interface TableOrPartition extends TableName {
+  /** Without it, this is the whole table. The values are as CrateDB stores them. */
   readonly partition?: { readonly columns: readonly string[]; readonly values: Values };
 }
 
@@ -33,21 +33,21 @@ export function valuesOf(ident: string): Values {
 
 export const keyOf = (each: Listed): string => JSON.stringify([plainName(each), each.values]);
 
-export const covers = (piece: Piece, each: Listed): boolean =>
-  piece.partition ? keyOf({ ...piece, values: piece.partition.values }) === keyOf(each) : isSame(piece, each);
+export const covers = (part: TableOrPartition, each: Listed): boolean =>
+  part.partition ? keyOf({ ...part, values: part.partition.values }) === keyOf(each) : isSame(part, each);
 
-export const inWords = ({ partition, ...table }: Piece): string =>
+export const inWords = ({ partition, ...table }: TableOrPartition): string =>
   plainName(table) +
   (partition ? ` (${partition.columns.map((name, i) => `${name}=${partition.values[i]}`).join(', ')})` : '');
 
 /** How RESTORE, REFRESH and ALTER name it, with the arguments. */
-export const clauseOf = ({ schema, table, partition }: Piece): [string, Values] =>
+export const clauseOf = ({ schema, table, partition }: TableOrPartition): [string, Values] =>
   partition
     ? [partitionClause({ path: [schema, table], columns: partition.columns }), partition.values]
     : [sqlName({ schema, table }), []];
 
 /** The condition that its rows meet, with the arguments. */
-export const rowsOf = ({ partition }: Piece): [string, string[]] =>
+export const rowsOf = ({ partition }: TableOrPartition): [string, string[]] =>
   partition
     ? condition({ path: [], columns: partition.columns }, [{ values: partition.values } as Partition])
     : ['true', []];
@@ -112,7 +112,7 @@ async function checkColumns(sql: Sql, name: TableName, given: readonly string[])
  * The partition that a person means. CrateDB compares stored text, so `2027-01-15` has to become milliseconds.
  * Without a live table the types are not known, and each reading is given, the literal one first.
  */
-export async function readingsOf(sql: Sql, name: TableName, given: Given): Promise<Piece[]> {
+export async function readingsOf(sql: Sql, name: TableName, given: Given): Promise<TableOrPartition[]> {
   const names = given.map((each) => each.name);
   const columns = (await checkColumns(sql, name, names)) ?? names;
   let readings: string[][] = [[]];
@@ -136,5 +136,7 @@ export async function readingsOf(sql: Sql, name: TableName, given: Given): Promi
   return readings.map((values) => ({ schema: name.schema, table: name.table, partition: { columns, values } }));
 }
 
-export const heldAmong = (readings: readonly Piece[], partitions: readonly Listed[]): Piece | undefined =>
-  readings.find((piece) => partitions.some((each) => covers(piece, each)));
+export const heldAmong = (
+  readings: readonly TableOrPartition[],
+  partitions: readonly Listed[],
+): TableOrPartition | undefined => readings.find((part) => partitions.some((each) => covers(part, each)));

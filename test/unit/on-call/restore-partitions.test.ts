@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { clauseOf, valuesOf } from '../../../sidecar/shared/restore/pieces';
+import { clauseOf, valuesOf } from '../../../sidecar/shared/restore/partitions';
 import { anyOf } from '../../../sidecar/shared/restore/relations';
 import { idOf } from '../../../sidecar/tasks/restore/progress';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { hasSkipped, type Shortfall } from '../../../sidecar/tasks/migrations/shortfall';
+import { hasSkipped, type RowCounts } from '../../../sidecar/tasks/migrations/skipped-rows';
 
 /** The tables had 100 rows from 100 writes. `lag` writes came during the refresh. */
 const after = (writes: number, rows: number, lag = 0) => ({
@@ -8,7 +8,7 @@ const after = (writes: number, rows: number, lag = 0) => ({
 const base = { counted: 10, written: 8, before: after(0, 0).after, readsItself: false, isSimple: true, drifts: false };
 const update = { readsItself: true };
 
-test.each<[string, Partial<Shortfall> & Pick<Shortfall, 'after'>, number | undefined, boolean]>([
+test.each<[string, Partial<RowCounts> & Pick<RowCounts, 'after'>, number | undefined, boolean]>([
   ['nobody else wrote', after(0, 0), undefined, true],
   ['nobody but the UPDATE itself wrote', { ...update, ...after(8, 0) }, undefined, true],
   ['rows were only added', after(5, 5), 15, true],
