@@ -77,7 +77,7 @@ story('resharded', 'a partition that was copied into more shards gets each row b
   const left = await db.column('SELECT id FROM p ORDER BY 1');
   const newer = left.filter((id) => id > 10);
   expect([left.length > newer.length, newer.length > 0]).toEqual([true, true]);
-  const part = { table: 'p', partition: ['k=1'] };
+  const partition = { table: 'p', partition: ['k=1'] };
   await expect(restoreCommand(db, spec)({ missing: true })).rejects.toThrow(/would double rows.*--snapshot none/s);
 
   // The way to the cluster breaks when the partition has been deleted, and its rows are only in the rescued table.
@@ -87,7 +87,7 @@ story('resharded', 'a partition that was copied into more shards gets each row b
         ? Promise.reject(new Error('connection lost'))
         : kubectl(args, options),
   }));
-  await expect(broken({ ...part, snapshot: 'none' })).rejects.toThrow('Run this command again');
+  await expect(broken({ ...partition, snapshot: 'none' })).rejects.toThrow('Run this command again');
   const scripts: string[] = [];
   const restore = restoreCommand(db, spec, 1, () => ({
     commandLine: (...words) => String(scripts.push(words.at(-1)!)),
@@ -97,7 +97,7 @@ story('resharded', 'a partition that was copied into more shards gets each row b
   await db.sql(...`${scripts[0]}; ${scripts[0]}`.split('; '));
   expect(await rows(db, 'p')).toEqual(left);
 
-  await db.sql(...(await restore({ ...part, snapshot, as: 'before' })).data.next.split('; '));
+  await db.sql(...(await restore({ ...partition, snapshot, as: 'before' })).data.next.split('; '));
   expect(await rows(db, 'p')).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, ...newer]);
 });
 
