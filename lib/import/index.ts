@@ -1,7 +1,7 @@
 /** From a StatefulSet that something else created to a cluster file that carries on with its disks and addresses. */
 import { formatPath, isError } from '../base/problem';
 import { LABELS, MANAGER } from '../kube/names';
-import type { KubeObject } from '../kube/object';
+import { namesOf, type KubeObject } from '../kube/object';
 import { imageOf, isOfficialImage, objectsOf, ofKind, type StatefulSet } from '../kube/reader';
 import { renderCluster } from '../render';
 import type { CrateDbFile } from '../spec/props.generated';
@@ -11,7 +11,7 @@ import { findContainer, importPod } from './pod';
 import { importResources } from './resources';
 import { importServices } from './services';
 import { importSettings, importVariables } from './settings';
-import { namesOf, type Overrides, type Remarks } from './source';
+import type { Overrides, Remarks } from './source';
 import { importStorage } from './storage';
 
 export interface Imported {

@@ -1,10 +1,10 @@
 /** The Services in front of the pods, whose names are the clients' addresses. */
 import { PORTS } from '../../sidecar/shared/contract';
-import type { Container } from '../kube/object';
+import { namesOf, type Container } from '../kube/object';
 import type { Service, StatefulSet } from '../kube/reader';
 import type { ClusterOptions, Ports } from '../spec/props.generated';
 import { LOOKS_SECRET } from './settings';
-import { namesOf, unlessEmpty, type Overrides, type Remarks } from './source';
+import { unlessEmpty, type Overrides, type Remarks } from './source';
 
 /** Written by tools and controllers. The first can hold a whole earlier manifest. */
 const BOOKKEEPING = /^(kubectl\.kubernetes\.io|(meta\.)?helm\.sh|argocd\.argoproj\.io|[\w.]+\.fluxcd\.io)\/|-status$/;

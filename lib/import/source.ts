@@ -1,5 +1,4 @@
 /** What import reads, and what it has to say about it. */
-import type { KubeObject } from '../kube/object';
 
 /** The command's options. Each one wins over what the objects say. */
 export interface Overrides {
@@ -34,9 +33,6 @@ export interface Remarks {
   /** What the file does not carry over. */
   readonly warnings: string[];
 }
-
-export const namesOf = (objects: readonly KubeObject[]): string =>
-  objects.map((object) => object.metadata.name).join(', ');
 
 /** A map with no entry is a field left out. */
 export const unlessEmpty = <T>(entries: readonly (readonly [string, T])[]): Record<string, T> | undefined =>

@@ -1,10 +1,10 @@
 /** What a cluster file is once it has inherited from its base. */
-import { isMap } from '../base/json';
+import { isMap, valueAt } from '../base/json';
 import { error, warning, type Path, type Problem } from '../base/problem';
 import { ENVIRONMENT_LABEL } from '../spec/environment';
 import type { Entry, Located } from '.';
 import { Merge } from './merge';
-import { valueAt, widenings } from './widening';
+import { widenings } from './widening';
 
 type Fields = Record<string, unknown>;
 

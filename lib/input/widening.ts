@@ -2,13 +2,10 @@
  * Several defaults are wider than anything one can write: a user without `grants` has all privileges. So a null may not
  * remove such a field, or a map around it, while the field has an effect. A wider value that is written out is allowed.
  */
-import { isMap } from '../base/json';
+import { valueAt, isMap } from '../base/json';
 import { error, formatPath, type Path, type Problem } from '../base/problem';
 import { annotatedRanges, isPrivate, type Balancer } from '../spec/balancer';
 import type { Removal } from './merge';
-
-export const valueAt = (input: unknown, path: Path): unknown =>
-  path.reduce<unknown>((value, key) => (value as Record<string | number, unknown> | null | undefined)?.[key], input);
 
 /** What decides whether a removal opens anything. Neither file has been validated yet. */
 interface Context {

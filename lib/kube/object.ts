@@ -76,3 +76,6 @@ export const hash = (value: unknown): string => hashOfNormal(normalized(value));
 
 /** For a list literal: the items if the condition holds, else none. */
 export const when = <const T>(condition: unknown, ...items: T[]): T[] => (condition ? items : []);
+
+export const namesOf = (objects: readonly { metadata: { name: string } }[]): string =>
+  objects.map(({ metadata }) => metadata.name).join(', ');

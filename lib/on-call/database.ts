@@ -1,6 +1,6 @@
 /** SQL as the superuser `crate`, whom a node trusts on its own loopback. So it takes no password, and no sidecar. */
 import { PORTS } from '../../sidecar/shared/contract';
-import { CURL_OPTIONS, sqlOver, type Sql } from '../../sidecar/shared/sql';
+import { LISTING_SECONDS, CURL_OPTIONS, sqlOver, type Sql } from '../../sidecar/shared/sql';
 import { CONTAINERS } from '../kube/names';
 import { settingsOf, type Pod } from '../kube/reader';
 import type { Call, KubectlOptions } from './call';
@@ -40,10 +40,7 @@ export interface Database {
   readonly uninterruptible: Sql;
 }
 
-/** As long as the tasks allow for listing a large store. */
-const STATEMENT_SECONDS = 900;
-
-export const databaseOn = (call: Call, pod: Pod, seconds: number = STATEMENT_SECONDS): Database => ({
+export const databaseOn = (call: Call, pod: Pod, seconds: number = LISTING_SECONDS): Database => ({
   sql: sqlOver((body) => post(call, pod, body, { signal: call.signal, seconds })),
   uninterruptible: sqlOver((body) => post(call, pod, body, { uninterruptible: true, seconds })),
 });

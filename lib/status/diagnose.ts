@@ -1,6 +1,7 @@
 /** Names why a cluster is stuck, and what to do next. */
 import { EXIT_FAILED, OWNER_LABELS } from '../../sidecar/shared/contract';
 import { explain, explainSteps } from '../../sidecar/shared/reasons/words';
+import { namesOf } from '../kube/object';
 import {
   groupView,
   isHeld,
@@ -16,7 +17,7 @@ import {
 import { fullDisks } from './disks';
 import type { Diagnosis } from './findings';
 import { jobResult, lingeringJob } from './jobs';
-import { namesOf, currentConverge, type Observation } from './observe';
+import { currentConverge, type Observation } from './observe';
 import { reasonsOf } from './records';
 import { rolloutFaults } from './rollout';
 

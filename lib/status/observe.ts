@@ -134,6 +134,3 @@ export const nodeOf = (seen: Observation, pod: Pod): NodeFacts | undefined =>
   typeof seen.database === 'string'
     ? undefined
     : seen.database.nodes.find(({ name }) => name === nodeNameOf(seen, pod));
-
-export const namesOf = (objects: readonly { metadata: { name: string } }[]): string =>
-  objects.map(({ metadata }) => metadata.name).join(', ');

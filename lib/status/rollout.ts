@@ -1,10 +1,11 @@
 /** What the rollout task of a supervised cluster has reported, and what it means. */
 import { explain, explainSteps } from '../../sidecar/shared/reasons/words';
 import { AWAITING_APPROVAL, ROLLOUT_ANNOTATIONS, type Refusal } from '../../sidecar/shared/rollout/contract';
+import { namesOf } from '../kube/object';
 import { isHeld, isObserved, isReady, isUpdated, podsOf, type Pod } from '../kube/reader';
 import type { Diagnosis, Note } from './findings';
 import { jobResult } from './jobs';
-import { namesOf, type Observation } from './observe';
+import type { Observation } from './observe';
 import { reasonsOf } from './records';
 
 /** The upgrade that the task has refused for the live commit. No node has begun it or will, so a revert is safe. */

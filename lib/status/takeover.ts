@@ -1,7 +1,6 @@
 /** Says which step of the takeover in docs/migration.md is next, and whether it is safe. */
-import type { KubeObject } from '../kube/object';
+import { namesOf, type KubeObject } from '../kube/object';
 import type { Stored } from '../kube/reader';
-import { namesOf } from './observe';
 import type { Reader, Target } from './reader';
 import { takeoverFacts, type Facts } from './takeover-facts';
 import { mismatches, rollingTogether } from './takeover-manifests';

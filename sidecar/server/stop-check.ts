@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { absences, pauseRebuild } from '../shared/away';
-import { excludedNodes, formedClusterId, liveNodes, shardActivity } from '../shared/cluster-state';
+import { IS_ACTIVE, excludedNodes, formedClusterId, liveNodes, shardActivity } from '../shared/cluster-state';
 import { STOP_TIMES, TOPOLOGY } from '../shared/contract';
 import { log, messageOf } from '../shared/log';
 import type { Sql } from '../shared/sql';
@@ -32,12 +32,10 @@ export function readTopology(folder: string): Topology {
   };
 }
 
-const ACTIVE = "current_state IN ('STARTED', 'RELOCATING')";
-
 async function shardsOn(sql: Sql, nodeId: string): Promise<{ shards: number; onlyCopies: number }> {
   const [row] = await sql<{ shards: number; onlyCopies: number }>(
     `SELECT count(*) AS shards, count(*) FILTER (WHERE copies > 1 AND active = 1) AS "onlyCopies" FROM (
-       SELECT count(*) AS copies, count(*) FILTER (WHERE ${ACTIVE}) AS active, count(*) FILTER (WHERE ${ACTIVE} AND node_id = ?) AS here
+       SELECT count(*) AS copies, count(*) FILTER (WHERE ${IS_ACTIVE}) AS active, count(*) FILTER (WHERE ${IS_ACTIVE} AND node_id = ?) AS here
        FROM sys.allocations GROUP BY table_schema, table_name, partition_ident, shard_id
      ) AS shards WHERE here > 0`,
     [nodeId],

@@ -35,6 +35,9 @@ export async function excludedNodes(sql: Sql): Promise<string[]> {
     .filter(Boolean);
 }
 
+/** The condition for a started shard in `sys.allocations`. */
+export const IS_ACTIVE = "current_state IN ('STARTED', 'RELOCATING')";
+
 /** How CrateDB explains an unassigned shard that it is about to place. */
 export const ABOUT_TO_RECOVER = /can allocate the shard|temporarily throttled|still being retrieved/;
 

@@ -23,11 +23,13 @@ export type Sql = <Row = Record<string, unknown>>(
 export const CODES = {
   relationUnknown: 4041,
   schemaUnknown: 4045,
+  partitionUnknown: 4046,
   repositoryUnknown: 4047,
   snapshotUnknown: 4048,
   relationExists: 4093,
   partitionExists: 4094,
   repositoryExists: 4095,
+  snapshotExists: 4096,
   roleExists: 4099,
 } as const;
 
@@ -89,3 +91,6 @@ export const LEASE_TAG = '/* cdk8s:turn';
 
 /** How the curl of a node's own container posts to it. The certificate does not name the loopback. */
 export const CURL_OPTIONS = `-sSk --noproxy '*' -H 'Content-Type: application/json'`;
+
+/** CrateDB reads two files of every snapshot of every repository for `sys.snapshots`, whatever the query's filter. */
+export const LISTING_SECONDS = 900;

@@ -3,6 +3,7 @@ import { runsPerDay } from '../../../sidecar/shared/cron';
 import { valueAt } from '../../base/json';
 import { CONTAINERS, names, ZONE_LABEL } from '../../kube/names';
 import type { ClusterView, GroupView } from '../../kube/reader';
+import { SAFE_TO_EVICT } from '../../manifests/pod/containers';
 import { byName, refuse, warn, type Change, type Found } from '../change';
 import { settingValues } from '../objects';
 import { selects } from './folder';
@@ -14,8 +15,6 @@ function backupAlertHours(cluster: ClusterView): number | undefined {
   const overdue = (rules as { alert?: string; expr: string }[]).find(({ alert }) => alert?.endsWith('BackupOverdue'));
   return Number(/\[(\d+)h\]/.exec(overdue?.expr ?? '')?.[1]) || undefined;
 }
-
-const SAFE_TO_EVICT = 'cluster-autoscaler.kubernetes.io/safe-to-evict';
 
 /** These can stop the cluster, and are refused. */
 const MANY_RESTARTED = 'Several nodes may restart at once';

@@ -3,13 +3,11 @@
  * and before 6.3 would not notice that its columns are other ones by now.
  */
 import { shortHash } from '../naming';
-import { quoted, unless, LEASE_TAG, type Sql } from '../sql';
+import { CODES, quoted, unless, LEASE_TAG, type Sql } from '../sql';
 import { Failed, Waiting } from '../step-error';
 import { blocksIn, unblock } from './copies';
 import { clauseOf, inWords, rowsOf, type TableOrPartition } from './partitions';
 import { definitionOf, plainName, sqlName, type TableName } from './relations';
-
-const PARTITION_UNKNOWN = 4046;
 
 export interface Column {
   readonly name: string;
@@ -33,7 +31,7 @@ export const sharedColumns = (from: readonly Column[], to: readonly Column[]): C
 
 export async function countRows(sql: Sql, part: TableOrPartition, refresh: boolean = true): Promise<number> {
   const [[clause, values], [where, args]] = [clauseOf(part), rowsOf(part)];
-  if (refresh) await sql(`REFRESH TABLE ${clause}`, values).catch(unless(PARTITION_UNKNOWN));
+  if (refresh) await sql(`REFRESH TABLE ${clause}`, values).catch(unless(CODES.partitionUnknown));
   return (await sql<{ n: number }>(`SELECT count(*) AS n FROM ${sqlName(part)} WHERE ${where}`, args))[0]?.n ?? 0;
 }
 

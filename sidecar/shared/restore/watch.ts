@@ -19,7 +19,7 @@ export async function primaries(sql: Sql): Promise<Primary[]> {
   return rows.map(({ ident, ...row }) => ({ ...row, values: valuesOf(ident ?? '') }));
 }
 
-export const isStarted = ({ state }: Primary): boolean => state === 'STARTED' || state === 'RELOCATING';
+export const isStarted = ({ state }: Pick<Primary, 'state'>): boolean => state === 'STARTED' || state === 'RELOCATING';
 
 export const isComing = ({ state, explanation }: Primary): boolean =>
   state === 'INITIALIZING' || ABOUT_TO_RECOVER.test(explanation ?? '');

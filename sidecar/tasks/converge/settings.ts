@@ -1,4 +1,4 @@
-import { quoted, SqlError } from '../../shared/sql';
+import { quoted, unless } from '../../shared/sql';
 import { StateRoles } from '../../shared/state-roles';
 import type { Session } from '../runtime/context';
 
@@ -8,9 +8,7 @@ export async function convergeSettings({ sql, config }: Session): Promise<void> 
   // RESET matches by prefix, so it goes first.
   for (const name of owned.names.filter((each) => !Object.hasOwn(config.settings, each))) {
     // CrateDB refuses to reset a name that it could never set.
-    await sql(`RESET GLOBAL ${quoted(name)}`).catch((cause: unknown) => {
-      if (!(cause instanceof SqlError && cause.code === 4000)) throw cause;
-    });
+    await sql(`RESET GLOBAL ${quoted(name)}`).catch(unless(4000));
     await owned.remove(name);
   }
   const entries = Object.entries(config.settings);

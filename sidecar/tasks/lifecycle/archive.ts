@@ -11,7 +11,7 @@ import {
 } from '../../shared/lifecycle/partition';
 import { log, messageOf } from '../../shared/log';
 import { archiveName, shortHash } from '../../shared/naming';
-import { hasCode, isTimeout, quoted, SqlError, LEASE_TAG } from '../../shared/sql';
+import { CODES, hasCode, isTimeout, quoted, SqlError, LEASE_TAG } from '../../shared/sql';
 import { Failed, StepError, Stuck, Waiting } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 import { storeSql } from '../store/listing';
@@ -26,7 +26,6 @@ const CREATE_SECONDS = 10;
 const MOST_STARTS = 3;
 /** How long the last writes may take to reach the disk. A table with an asynchronous translog needs five seconds. */
 const SETTLING_MS = 90_000;
-const SNAPSHOT_EXISTS = 4096;
 
 interface Primary {
   readonly ident: string;
@@ -144,7 +143,7 @@ export class Archiver {
         batch.flatMap(({ values }) => values),
       );
     } catch (cause) {
-      if (hasCode(cause, SNAPSHOT_EXISTS)) return;
+      if (hasCode(cause, CODES.snapshotExists)) return;
       if (isTimeout(cause)) {
         const starts = (this.starts.get(snapshot) ?? 0) + 1;
         this.starts.set(snapshot, starts);

@@ -25,9 +25,8 @@ const MARK = `"routing.allocation.exclude.${ATTRIBUTE}"`;
 const MARKED = `FROM information_schema.table_partitions WHERE '${ATTRIBUTE}' = ANY(object_keys(settings['routing']['allocation']['exclude']))`;
 /** Where release 0.2.0 listed its blocks. */
 const RECORD = 'cloud.crate.io/lifecycle-blocks';
-const PARTITION_UNKNOWN = 4046;
 
-const unlessGone = unless(PARTITION_UNKNOWN, CODES.relationUnknown, CODES.schemaUnknown);
+const unlessGone = unless(CODES.partitionUnknown, CODES.relationUnknown, CODES.schemaUnknown);
 
 async function markRecorded(session: Session): Promise<void> {
   const { value } = await annotationOf<Record<string, Table & { partitions: Values[] }>>(session, RECORD);

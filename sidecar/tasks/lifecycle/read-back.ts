@@ -6,11 +6,12 @@ import { tableOf } from '../../shared/lifecycle/contract';
 import { partitionClause, type Partition, type Table } from '../../shared/lifecycle/partition';
 import { LEDGER_SCHEMA } from '../../shared/migrations';
 import { shortHash } from '../../shared/naming';
+import { isStarted } from '../../shared/restore/watch';
 import { quoted, SqlError, type Sql } from '../../shared/sql';
 import { Failed, Stuck, Waiting, type StepError } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 import { annotate, annotationOf } from '../runtime/records';
-import { COPY_PREFIX, dropCopy, isArriving, PRIMARIES, primariesOf, restoringTables, type Primary } from './copies';
+import { COPY_PREFIX, dropCopy, isArriving, PRIMARIES, primariesOf, restoringTables } from './copies';
 
 /** How long one pass stays with an archive, so that a commit which takes the rule back is seen before the drop. */
 const STAY_MS = 30_000;
@@ -90,8 +91,6 @@ async function compare(sql: Sql, archive: Archive, { ident, values }: Partition,
   if (live !== back || live === '[]')
     throw new Stuck({ code: 'archive-incomplete', ...namesOf(archive), detail: `it holds ${back}, and not ${live}` });
 }
-
-const isStarted = ({ state }: Primary): boolean => state === 'STARTED' || state === 'RELOCATING';
 
 export class ReadBack {
   /** For each copy that this run is waiting for, when it last saw a shard arriving. */

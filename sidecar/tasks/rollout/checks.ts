@@ -1,5 +1,5 @@
 /** What is checked before a node stops: the cluster, and the maintenance window. */
-import { excludedNodes, shardActivity } from '../../shared/cluster-state';
+import { IS_ACTIVE, excludedNodes, shardActivity } from '../../shared/cluster-state';
 import { nextRun } from '../../shared/cron';
 import type { Reason } from '../../shared/reasons';
 import type { RolloutWindow } from '../../shared/rollout/contract';
@@ -9,8 +9,6 @@ import type { Node } from './order';
 
 /** The ids of `sys.node_checks` for the high, the low and the flood stage watermark. */
 const DISK_CHECKS = [5, 6, 7];
-
-const IS_ACTIVE = "current_state IN ('STARTED', 'RELOCATING')";
 
 /** How many copies of a shard there are, and how many of them have started. */
 const COPIES = 'count(*)';

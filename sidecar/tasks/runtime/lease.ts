@@ -2,7 +2,7 @@
  * Snapshots, dropped partitions, migrations and scheduled SQL run one at a time. CrateDB lets them overlap, and the snapshot
  * then ends PARTIAL or holds half a migration. Each holds a lease on the state ConfigMap, which a killed run loses.
  */
-import { LEASE_TAG } from '../../shared/sql';
+import { LISTING_SECONDS, LEASE_TAG } from '../../shared/sql';
 import { randomBytes } from 'node:crypto';
 import { RECORDS } from '../../shared/contract';
 import { log, messageOf } from '../../shared/log';
@@ -15,8 +15,6 @@ import { StepError, Waiting } from '../../shared/step-error';
 /** The difference between the two is how far the clocks of two hosts may be apart. */
 const LEASE_MS = 60_000;
 const RENEWAL_MS = 10_000;
-/** `sys.snapshots` reads every store. */
-const LISTING_SECONDS = 900;
 const CONFLICT = 409;
 /** The pauses grow, and together stay well below the time between two renewals. */
 const CONFLICT_PAUSE_MS = 50;

@@ -2,13 +2,10 @@
 import { snapshotsIn, type Snapshot } from '../../shared/backups/snapshot';
 import type { Store } from '../../shared/contract';
 import { messageOf } from '../../shared/log';
-import { isTimeout, SqlError, type Sql } from '../../shared/sql';
+import { LISTING_SECONDS, isTimeout, SqlError, type Sql } from '../../shared/sql';
 import { Stuck } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 import { storeName, storeTrouble } from './repository';
-
-/** CrateDB reads two files of every snapshot of every repository for `sys.snapshots`, whatever the query's filter. */
-const LISTING_SECONDS = 900;
 
 /** SQL for queries of `sys.snapshots`, whose errors are put down to the store. */
 export const storeSql =
