@@ -9,9 +9,6 @@ import { dataPaths } from './crate-yml';
 /** CrateDB stores 6.4.1 as 9040199, in the commit file of the node's own metadata. */
 const MAJOR_OFFSET = 3;
 
-/** All of the guard, within a start script. */
-export const GUARD = /^line=[^]*?^trap - TERM\n/m;
-
 /**
  * A node starts if its disk has seen this line, or if a ConfigMap approves the line. A blank disk needs that too once the
  * cluster has formed, since shards would move to it. Without an approval it waits, so no order of applying gets past it.

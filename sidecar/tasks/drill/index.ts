@@ -2,16 +2,14 @@
  * A restore drill. Unlike the other tasks it makes one pass, with the configuration that it started with: its node
  * goes with its pod, so there is nothing to carry on with, and nothing that a later commit would have to undo.
  */
-import { setTimeout as sleep } from 'node:timers/promises';
-import { EXIT_FAILED, CLUSTER_ID_KEY, TASK_CONFIG_KEY, type TaskConfig, type DrillConfig } from '../../shared/contract';
+import { CLUSTER_ID_KEY, TASK_CONFIG_KEY, type TaskConfig, type DrillConfig } from '../../shared/contract';
 import type { DrillRecord } from '../../shared/drill';
 import { log, messageOf } from '../../shared/log';
 import type { Reason, Result } from '../../shared/reasons';
 import { Failed, stepErrorsOf } from '../../shared/step-error';
 import type { Context, World } from '../runtime/context';
-import { Kube } from '../runtime/kube';
 import { recordOf } from '../runtime/records';
-import { podNode, type DrillNode } from './node';
+import type { DrillNode } from './node';
 import { runQueries } from './queries';
 import { publishDrill } from './records';
 import { restoreBackup } from './restore';
@@ -139,8 +137,4 @@ export async function drillOn(node: DrillNode, world: Omit<World, 'routes'>, con
   return new Drill({ ...world, config, routes: () => Promise.resolve([]) }, node).run();
 }
 
-/** Runs a restore drill to its end, and returns its exit code. */
-export async function runDrill(configMap: string): Promise<number> {
-  const { result } = await drillOn(podNode(), { kube: new Kube(), clock: { now: Date.now, sleep } }, configMap);
-  return result === 'done' ? 0 : EXIT_FAILED;
-}
+export { podNode } from './node';

@@ -1,6 +1,5 @@
 /** The task that runs the SQL of one schedule, once. */
-import { setTimeout as sleep } from 'node:timers/promises';
-import { EXIT_FAILED, type TaskRecord } from '../../shared/contract';
+import type { TaskRecord } from '../../shared/contract';
 import { JOB_VARIABLE, SCHEDULE_RECORD, type Schedule } from '../../shared/migrations';
 import { shortHash } from '../../shared/naming';
 import { Failed, Stuck, Waiting } from '../../shared/step-error';
@@ -8,9 +7,7 @@ import { flagKey } from '../../shared/tasks';
 import { pendingRestore } from '../restore/recovery';
 import { connect } from '../runtime/connect';
 import type { Context, Remarks, Session } from '../runtime/context';
-import { Kube } from '../runtime/kube';
-import { routes } from '../runtime/routes';
-import { run, type Task } from '../runtime/run';
+import type { Task } from '../runtime/run';
 import { LEDGER, readLedger, type Entry } from './ledger';
 import { MIGRATION_SERIES, nextMigration } from './order';
 import { attemptAt, checksumOf, runScript, unconfirmed, type Move } from './runner';
@@ -92,11 +89,4 @@ export function jobOf(env: NodeJS.ProcessEnv): string {
   const job = env.JOB_UID || env[JOB_VARIABLE];
   if (!job) throw new Error(`${JOB_VARIABLE} is not set. Start a schedule from its CronJob.`);
   return job;
-}
-
-/** Runs the task to its end, and returns its exit code. */
-export async function runSchedule(configMap: string, name: string): Promise<number> {
-  const job = jobOf(process.env);
-  const world = { kube: new Kube(), clock: { now: Date.now, sleep }, routes };
-  return (await run(world, scheduleTask(configMap, name, job))).result === 'done' ? 0 : EXIT_FAILED;
 }

@@ -1,8 +1,8 @@
 /** What the rollout keeps in the state ConfigMap. All else it reads afresh from the pods, so any run can carry on. */
 import { APPROVED_KEY, PROGRESS_KEY, REFUSAL_RECORD, type Refusal } from '../../shared/rollout/contract';
-import { StepError } from '../../shared/step-error';
 import { isEarlier, lineOf } from '../../shared/version';
 import type { Context } from '../runtime/context';
+import { retryOnConflict } from '../runtime/records';
 
 export interface State {
   /** Whether pods may take their disks to the configured version. */
@@ -18,8 +18,10 @@ type Verdict = { readonly approved: true } | { readonly refusal: Refusal };
  * Reads the state, less what an earlier commit left: its refusal, and its approval of a version that was reverted. A
  * verdict is stored only if this revision has none, so of two runs at once the first decides.
  */
-export async function syncState(context: Context, verdict?: Verdict): Promise<State> {
-  const { kube, config } = context;
+export const syncState = (context: Context, verdict?: Verdict): Promise<State> =>
+  retryOnConflict(context, () => syncOnce(context, verdict));
+
+async function syncOnce({ kube, config }: Context, verdict?: Verdict): Promise<State> {
   const { metadata, data = {} } = await kube.get('ConfigMap', config.stateConfigMap);
   const stored = { line: data[APPROVED_KEY] ?? null, refusal: metadata.annotations?.[REFUSAL_RECORD] ?? null };
   const earlier = JSON.parse(stored.refusal ?? 'null') as Refusal | null;
@@ -35,17 +37,11 @@ export async function syncState(context: Context, verdict?: Verdict): Promise<St
     line: approved ? lineOf(config.version) : stored.line,
     refusal: refusal ? JSON.stringify(refusal) : null,
   };
-  try {
-    if (next.line !== stored.line || next.refusal !== stored.refusal)
-      await kube.patch('ConfigMap', config.stateConfigMap, {
-        metadata: { resourceVersion: metadata.resourceVersion, annotations: { [REFUSAL_RECORD]: next.refusal } },
-        data: { [APPROVED_KEY]: next.line },
-      });
-  } catch (cause) {
-    if (cause instanceof StepError && cause.reason.code === 'api-refused' && cause.reason.status === 409)
-      return syncState(context, verdict);
-    throw cause;
-  }
+  if (next.line !== stored.line || next.refusal !== stored.refusal)
+    await kube.patch('ConfigMap', config.stateConfigMap, {
+      metadata: { resourceVersion: metadata.resourceVersion, annotations: { [REFUSAL_RECORD]: next.refusal } },
+      data: { [APPROVED_KEY]: next.line },
+    });
   return { approved, refusal, underWay: PROGRESS_KEY in data };
 }
 

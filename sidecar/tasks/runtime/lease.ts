@@ -9,16 +9,12 @@ import { log, messageOf } from '../../shared/log';
 import { SQL_USER } from '../../shared/migrations';
 import type { Work } from '../../shared/reasons';
 import type { Context, Session } from './context';
-import { annotate, annotationOf } from './records';
-import { StepError, Waiting } from '../../shared/step-error';
+import { annotate, annotationOf, retryOnConflict } from './records';
+import { Waiting } from '../../shared/step-error';
 
 /** The difference between the two is how far the clocks of two hosts may be apart. */
 const LEASE_MS = 60_000;
 const RENEWAL_MS = 10_000;
-const CONFLICT = 409;
-/** The pauses grow, and together stay well below the time between two renewals. */
-const CONFLICT_PAUSE_MS = 50;
-const MOST_TRIES = 10;
 
 interface Lease {
   readonly work: Work;
@@ -26,19 +22,13 @@ interface Lease {
   readonly until: number;
 }
 
-/** Replaces the lease with what `next` makes of it. Other records share the ConfigMap, so a conflict is tried again. */
-async function change(context: Context, next: (lease?: Lease) => Lease | null | undefined, tries = 1): Promise<void> {
-  const { value, version } = await annotationOf<Lease>(context, RECORDS.lease);
-  const lease = next(value);
-  if (lease === undefined) return;
-  await annotate(context, RECORDS.lease, lease, version).catch(async (cause: unknown) => {
-    const isConflict =
-      cause instanceof StepError && cause.reason.code === 'api-refused' && cause.reason.status === CONFLICT;
-    if (!isConflict || tries === MOST_TRIES) throw cause;
-    await context.clock.sleep(tries * CONFLICT_PAUSE_MS);
-    return change(context, next, tries + 1);
+/** Replaces the lease with what `next` makes of it. */
+const change = (context: Context, next: (lease?: Lease) => Lease | null | undefined): Promise<void> =>
+  retryOnConflict(context, async () => {
+    const { value, version } = await annotationOf<Lease>(context, RECORDS.lease);
+    const lease = next(value);
+    if (lease !== undefined) await annotate(context, RECORDS.lease, lease, version);
   });
-}
 
 /** Work goes on in CrateDB after its client has left, and a snapshot even after its node has. */
 async function awaitLeftovers({ sql, sqlWithin }: Session, work: Work): Promise<void> {

@@ -2,6 +2,7 @@
 import { RECORDS, type TaskRecord } from '../../shared/contract';
 import type { Result, StepReport } from '../../shared/reasons';
 import { explainSteps } from '../../shared/reasons/words';
+import { StepError } from '../../shared/step-error';
 import { flagsPatch, type SingleTask } from '../../shared/tasks';
 import type { Context } from './context';
 
@@ -9,6 +10,22 @@ import type { Context } from './context';
 const MOST_ITEMS = 50;
 const LONGEST_DETAIL = 600;
 export const MOST_RECORDED_TABLES = 500;
+
+/** The pauses grow, and together stay well below the time between two renewals of the lease. */
+const CONFLICT_PAUSE_MS = 50;
+const MOST_CONFLICTS = 10;
+
+/** Runs a read and a write again if another task wrote between them, since all share the state ConfigMap. */
+export async function retryOnConflict<Outcome>({ clock }: Context, update: () => Promise<Outcome>): Promise<Outcome> {
+  for (let tries = 1; ; await clock.sleep(tries++ * CONFLICT_PAUSE_MS)) {
+    try {
+      return await update();
+    } catch (cause) {
+      const reason = cause instanceof StepError ? cause.reason : undefined;
+      if (reason?.code !== 'api-refused' || reason.status !== 409 || tries === MOST_CONFLICTS) throw cause;
+    }
+  }
+}
 
 export function annotate(
   { kube, config }: Context,
