@@ -77,7 +77,8 @@ export function judgeConverge(model: Model, cluster: Cluster, run: Run) {
     const { source, adds, kind } = restore;
     expected = held ? adds : union(expected, adds);
     model.events.push(`restored: ${kind}`);
-    if (kind === 'whole' && (held || cluster.ran.length === 0)) cluster.ran = source.ran;
+    // The ledger comes back with its tables, so the migrations that are newer than the snapshot are due again.
+    if (kind === 'whole') cluster.ran = source.ran;
     if (!held && adds.includes('events') && !cluster.live.includes('events')) cluster.firstPass = true;
   } else if (claimed) {
     const code = restore ? `restore-untrue:${restore.kind}` : 'restore-unasked';

@@ -10,6 +10,7 @@ import { underEachApplier } from './appliers';
 import {
   awaitsApproval,
   backupsToVolume,
+  commitAccepting,
   planLive,
   replacedSince,
   says,
@@ -81,7 +82,7 @@ underEachApplier('a supervised upgrade', 'upgrade', (applier) => {
     await unnoticed(db, async () => {
       db.spec.cluster.version = CURRENT;
       db.spec.backups.volume.basePath = 'locked/here';
-      await commit();
+      await commitAccepting({ db, commit }, 'backups-moved');
       await says(db, /Stuck \[upgrade-refused\]: .*cannot be used/);
       expect(await db.jobResult(db.jobName('rollout'))).toBe('Failed');
       expect([(await statusOf(db, '--wait')).code, await isHealthy()]).toEqual([1, false]);
