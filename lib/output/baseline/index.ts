@@ -1,10 +1,11 @@
 /** Chooses what a rendered folder is judged against: the merge base in Git, or the folder itself where Git has none. */
 import { existsSync, readFileSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { isWithin, mayHoldClusters, realPath } from '../../base/files';
 import { isOutput } from '../../kube/marks';
 import type { PlanOptions } from '../../plan/types';
-import { DiskTree, type Tree } from '../tree';
+import { homesAmong } from '../neighbours';
+import { DiskTree, holds, type Tree } from '../tree';
 import { CommitTree, filesAt, leadsOut } from './commit-tree';
 import { NotInGit, Repository } from './git';
 import { versionBeforeHold } from './holds';
@@ -84,8 +85,7 @@ function inGit(repository: Repository, disk: DiskTree, next: Tree, ref: string |
   return { tree, git: { repository, commit }, doubt, notes, versionBeforeHold: history };
 }
 
-/** `next` is what the folder will hold. `against` is a folder or a Git ref that the user has chosen instead. */
-export function baselineOf(disk: DiskTree, next: Tree, against?: string): Baseline {
+function chosen(disk: DiskTree, next: Tree, against?: string): Baseline {
   if (against !== undefined && existsSync(against)) return copyAt(against, disk);
   const repository = Repository.around(disk.folder);
   try {
@@ -95,4 +95,26 @@ export function baselineOf(disk: DiskTree, next: Tree, against?: string): Baseli
     if (!(cause instanceof NotInGit) || against !== undefined) throw cause;
     return { tree: disk, isSelf: true, doubt: cause.message, outside: repository ? undefined : 'no-repository' };
   }
+}
+
+/** A plan judges each cluster's own folder, but a kustomization above those can change any object in them. */
+function unjudged(before: Tree, next: Tree): string[] {
+  const files = [...new Set([...before.names, ...next.names])];
+  const onlyLists = (tree: Tree, name: string): boolean =>
+    !tree.names.has(name) || !/^(?!apiVersion:|kind:|resources:)[\w"{]/m.test(tree.read(name).toString());
+  const kustomizations = files.filter((name) => /^kustomization\.ya?ml$/.test(basename(name)));
+  const homeOf = kustomizations.length > 0 ? homesAmong(files) : undefined;
+  return kustomizations
+    .filter((name) => !homeOf!(name) && !(onlyLists(before, name) && onlyLists(next, name)))
+    .filter((name) => !before.names.has(name) || !next.names.has(name) || !holds(before, name, next.read(name)))
+    .map(
+      (name) =>
+        `${name} changes, and can change the objects below it. They are judged without it, so review it by hand.`,
+    );
+}
+
+/** `next` is what the folder will hold. `against` is a folder or a Git ref that the user has chosen instead. */
+export function baselineOf(disk: DiskTree, next: Tree, against?: string): Baseline {
+  const baseline = chosen(disk, next, against);
+  return { ...baseline, notes: [...(baseline.notes ?? []), ...unjudged(baseline.tree, next)] };
 }

@@ -295,3 +295,19 @@ test('a new cluster is refused under the ids that plan gives it', async () => {
   await render(repo, both, 'out', ...refusedIn(refused).flatMap((id) => ['--accept', id]));
   expect(refusedIn(await repo.cli('plan', 'out'))).toEqual(refusedIn(refused));
 });
+
+test('a kustomization above the clusters gets a note when it changes, unless it only lists files', async () => {
+  const repo = await onBranch();
+  const noteAfter = async (text: string) => {
+    repo.write('out/kustomization.yaml', text);
+    return (await repo.cli('plan', 'out')).stderr;
+  };
+  const list = 'kind: Kustomization\nresources:\n  - data/db/manifests.yaml\n';
+  const scaled = `${list}replicas: [{name: crate-data-hot-db, count: 1}]\n`;
+  expect(await noteAfter(list)).toBe('');
+  expect(await noteAfter(scaled)).toMatch(/^note: kustomization.yaml changes, and can change the objects below it/);
+  await repo.commit();
+  await repo.git('branch', '--force', 'main');
+  await render(repo, db('6.4.3', { labels: { team: 'a' } }));
+  expect(await noteAfter(scaled)).toBe('');
+});
