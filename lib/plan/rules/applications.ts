@@ -51,11 +51,13 @@ function* connection(old: Principal, next: Principal): Iterable<Found> {
   }
 }
 
-function* exported(cluster: ClusterView): Iterable<Found> {
+/** A new user with its connection Secret is everyday work. It is news that a login which exists gets more holders. */
+function* exported(cluster: ClusterView, existing: ReadonlyMap<string, Principal>): Iterable<Found> {
   const principals = principalsOf(cluster);
   for (const { name, connection } of principals.values()) {
     if (!connection || connection.namespace === cluster.namespace) continue;
     const isAdmin = isAdministrator(heldBy(principals, name));
+    if (!isAdmin && !existing.has(name)) continue;
     yield (isAdmin ? refuse : warn)(
       'secret-exported',
       [connection.namespace, name],
@@ -66,10 +68,10 @@ function* exported(cluster: ClusterView): Iterable<Found> {
 }
 
 export function* applicationRules(change: Change): Iterable<Found> {
-  const users = principalsOf(change.after);
-  for (const old of principalsOf(change.before).values()) {
+  const [existing, users] = [principalsOf(change.before), principalsOf(change.after)];
+  for (const old of existing.values()) {
     const next = users.get(old.name);
     if (next) yield* [...password(change, old, next), ...connection(old, next)];
   }
-  yield* newly(change, exported);
+  yield* newly(change, (cluster) => exported(cluster, existing));
 }

@@ -111,3 +111,9 @@ export function referencesIn(value: unknown, field = ''): Reference[] {
     { kind, name: String(value.name ?? value.secretName ?? value.claimName), keys, optional: value.optional === true },
   ];
 }
+
+/** The Secret that a controller writes for this object, and deletes with it. */
+export function secretMadeBy(object: KubeObject): string | undefined {
+  const name = valueAt(object, 'spec.target.name') ?? object.metadata.name;
+  return /^(Sealed|External)Secret$/.test(object.kind) ? String(name) : undefined;
+}

@@ -2,9 +2,9 @@
 import { activeDrop, tableOf, type LifecycleRule } from '../../../sidecar/shared/lifecycle/contract';
 import type { ClusterView } from '../../kube/reader';
 import { ageInWords, leastCopies } from '../../spec/schema/lifecycle';
-import { Words } from '../../sql/words';
 import { differ, differingKeys, refuse, warn, type Change, type Found } from '../change';
 import { placeOf } from './backups';
+import { renamedOnto } from './sql-harm';
 
 const rulesOf = ({ config }: ClusterView): readonly LifecycleRule[] => config?.lifecycle ?? [];
 
@@ -77,14 +77,6 @@ function* drops({ before, after }: Change): Iterable<Found> {
         `Check the age. ${tryFirst}`,
       );
   }
-}
-
-/** The tables whose names stand for other rows after the statement, as `schema.table`. */
-function renamedOnto(sql: string): string[] {
-  const words = new Words(sql);
-  const [from, to] = [/\bTABLE\b/, /\bTO\b/].map((word) => words.relationAt(words.find(word) + 1));
-  if (words.outer.startsWith('ALTER CLUSTER SWAP TABLE')) return [from!.join('.'), to!.join('.')];
-  return /^ALTER TABLE .* RENAME TO /.test(words.outer) ? [`${from![0]}.${to![1]}`] : [];
 }
 
 function* replacements({ before, after }: Change): Iterable<Found> {

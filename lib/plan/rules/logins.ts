@@ -72,7 +72,10 @@ function* logins(group: GroupView): Iterable<Found> {
 const HOST_NETWORK =
   "share the host's network, where no NetworkPolicy applies and any process there is trusted as the superuser";
 
-function* host(pods: string, { spec }: PodTemplate): Iterable<Found> {
+export const AS_ROOT = 'run as root';
+
+/** What pods may do on their hosts, each as the end of a sentence. */
+export function hostRightsOf({ spec }: PodTemplate): string[] {
   const containers = containersOf({ spec });
   const contexts = [spec?.securityContext, ...containers.map((each) => each.securityContext)];
   const rights = {
@@ -82,11 +85,15 @@ function* host(pods: string, { spec }: PodTemplate): Iterable<Found> {
     'run a privileged container': containers.some(
       ({ securityContext: own }) => own?.privileged ?? own?.capabilities?.add,
     ),
-    'run as root':
+    [AS_ROOT]:
       contexts.some((context) => context?.runAsUser === 0) &&
       !containers.some(({ securityContext: own }) => own?.privileged),
   };
-  for (const [right] of Object.entries(rights).filter(([, isGiven]) => isGiven))
+  return Object.entries(rights).flatMap(([right, isGiven]) => (isGiven ? right : []));
+}
+
+function* host(pods: string, template: PodTemplate): Iterable<Found> {
+  for (const right of hostRightsOf(template))
     yield (pods === 'node pods' && right === HOST_NETWORK ? refuse : warn)(
       'host-access',
       [pods, right],

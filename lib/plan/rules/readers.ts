@@ -42,6 +42,9 @@ export function storeFields(store: Store | undefined): Fields {
   );
 }
 
+export const storeSecrets = (store: Store | undefined): SecretKey[] =>
+  Object.values(store?.options ?? {}).filter((value) => typeof value !== 'string');
+
 export const passwordSource = (cluster: ClusterView, { password, generate }: Principal): unknown =>
   credentialSource(cluster, password && { ...password, generated: generate !== undefined });
 

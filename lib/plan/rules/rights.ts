@@ -5,8 +5,19 @@ import { isRuntime, names } from '../../kube/names';
 import type { KubeObject } from '../../kube/object';
 import type { ClusterView } from '../../kube/reader';
 import { refuse, type Change, type Found } from '../change';
-import { isOurs, listAt, namespaceOf, newlyInFolder, podOf, referencesIn, titleOf, type Folder } from './folder';
-import type { Fields } from './readers';
+import {
+  isOurs,
+  listAt,
+  namespaceOf,
+  newlyInFolder,
+  podOf,
+  referencesIn,
+  secretMadeBy,
+  titleOf,
+  type Folder,
+  type Reference,
+} from './folder';
+import { storeSecrets, type Fields } from './readers';
 import { administratorSecrets } from './users';
 
 /** One rule of a role, as a binding gives it to one subject in the cluster's namespace. */
@@ -70,6 +81,8 @@ const WORKLOADS = `/pods /pods/ephemeralcontainers /persistentvolumeclaims /pers
 const IDENTITIES =
   '/users /groups /serviceaccounts rbac.authorization.k8s.io/roles rbac.authorization.k8s.io/clusterroles';
 
+const READS_BACKUPS = 'log in to the store, whose backups hold every table and password hash';
+
 /** The requests that are as good as an administrator's login, each with what it lets its holder do. */
 function powersOver(cluster: ClusterView, secrets: ReadonlySet<string>): (Request & { power: string })[] {
   const isInput = (name: string): boolean =>
@@ -77,6 +90,7 @@ function powersOver(cluster: ClusterView, secrets: ReadonlySet<string>): (Reques
   const parts = [cluster.name, ...cluster.groups.map(({ statefulSet }) => statefulSet)];
   const isOwn = (name: string): boolean =>
     name === cluster.namespace || parts.some((part) => `-${name}-`.includes(`-${part}-`));
+  const ofStore = storeSecrets(cluster.config?.backup?.store).map(({ name }) => name);
   const table = [
     [
       `get list watch ${WRITE}`,
@@ -94,6 +108,7 @@ function powersOver(cluster: ClusterView, secrets: ReadonlySet<string>): (Reques
     [WRITE, WORKLOADS, isOwn, "start, change or delete what runs in the cluster's namespace"],
     ['create', '/serviceaccounts/token', isOwn, 'act as the tasks'],
     ['bind escalate impersonate', IDENTITIES, () => true, 'take the rights of others'],
+    ['get list watch', '/secrets', (name: string) => ofStore.includes(name), READS_BACKUPS],
   ] as const;
   return table.map(([verbs, resources, isTarget, power]) => ({
     verbs: verbs.split(' '),
@@ -113,12 +128,14 @@ function* administrators(folder: Folder): Iterable<Found> {
       .filter((each) => isOurs(each) && each.kind === 'Job')
       .map((job) => accountOf(cluster, podOf(job)?.spec?.serviceAccountName)),
   ]);
+  const drill = accountOf(cluster, names.account(cluster, 'drill'));
   const powers = powersOver(cluster, secrets);
   const powerful = new Set<string>();
   for (const { subject, binding, rule } of rightsIn(folder)) {
     const power = powers.find((request) => allows(rule, request))?.power;
     if (power) powerful.add(subject);
-    if (!power || (tasks.has(subject) && listAt(rule, 'resourceNames').length > 0)) continue;
+    const isMeant = tasks.has(subject) || (power === READS_BACKUPS && subject === drill);
+    if (!power || (isMeant && listAt(rule, 'resourceNames').length > 0)) continue;
     yield refuse(
       'admin-gained',
       [subject, power],
@@ -126,14 +143,23 @@ function* administrators(folder: Folder): Iterable<Found> {
       'Bind a Role that has only the verbs and the resourceNames that it needs.',
     );
   }
+  const disks = cluster.groups.flatMap(({ claims, statefulSet }) =>
+    claims.map(({ metadata }) => `${metadata.name}-${statefulSet}`),
+  );
+  const isPowerful = ({ kind, name }: Reference): boolean =>
+    kind === 'Secret' ? secrets.has(name) : kind !== 'ConfigMap' && disks.includes(name.replace(/-\d+$/, ''));
   for (const object of local.filter((each) => !isOurs(each))) {
     const spec = podOf(object)?.spec;
     const account = accountOf(cluster, spec?.serviceAccountName);
-    const read = referencesIn([spec, { secret: valueAt(object, 'spec.selector.secret') }]);
+    // A PushSecret copies a Secret out, and an ExternalSecret can overwrite one of ours.
+    const overwritten = cluster.objects.get(`Secret/${secretMadeBy(object)}`);
+    const others = [
+      valueAt(object, 'spec.selector.secret'),
+      overwritten && isOurs(overwritten) && overwritten.metadata,
+    ];
+    const read = referencesIn([spec, { secret: others }]);
     const means = [
-      ...read
-        .filter(({ kind, name }) => kind === 'Secret' && secrets.has(name))
-        .map(({ name }) => `the Secret ${name}`),
+      ...read.filter(isPowerful).map(({ kind, name }) => `the ${kind} ${name}`),
       ...(spec && powerful.has(account) ? [`the ${account}`] : []),
     ];
     if (means.length > 0)

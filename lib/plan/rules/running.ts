@@ -5,10 +5,11 @@ import { isLive } from '../../../sidecar/shared/tasks';
 import { valueAt } from '../../base/json';
 import { CONTAINERS, names } from '../../kube/names';
 import type { KubeObject, PodTemplate } from '../../kube/object';
-import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/reader';
+import { crateContainerOf, objectId, type ClusterView, type GroupView } from '../../kube/reader';
 import { MiB } from '../../spec/quantity';
 import { byName, groupTitle, refuse, warn, type Change, type Found } from '../change';
 import { settingValues } from '../objects';
+import { admissionObstacles } from './admission';
 import { outlivesGit } from './controllers';
 import {
   containersOf,
@@ -17,11 +18,13 @@ import {
   leadsToNodes,
   podOf,
   referencesIn,
+  secretMadeBy,
   titleOf,
   type Folder,
   type Reference,
 } from './folder';
 import { connects, peersOf, resolvesNames } from './policies';
+import { storeSecrets } from './readers';
 import { accountOf, allows, rightsIn } from './rights';
 
 export const seedOf = (group: GroupView): string | undefined =>
@@ -55,23 +58,10 @@ function* podObstacles(folder: Folder, pod: PodTemplate): Iterable<string> {
     }
 }
 
-/** A quota turns away a pod that lacks an amount which it counts, unless a LimitRange fills that in. */
-function* quotaObstacles({ cluster, local }: Folder, pod: PodTemplate, more: number): Iterable<string> {
-  const pods = cluster.groups.reduce((sum, { replicas }) => sum + replicas, more);
-  for (const quota of local.filter(({ kind }) => kind === 'ResourceQuota'))
-    for (const [resource, most] of Object.entries(valueAt(quota, 'spec.hard') ?? {})) {
-      const isAmount =
-        /^(limits|requests)\.(cpu|memory)$/.test(resource) && !local.some(({ kind }) => kind === 'LimitRange');
-      const lacksIt = isAmount && containersOf(pod).some((each) => !valueAt(each.resources, resource));
-      if (lacksIt || (/^(count\/)?pods$/.test(resource) && Number(most) < pods))
-        yield `the ${titleOf(quota)} turns the pods away by its ${resource}`;
-    }
-}
-
 function* nodeObstacles(folder: Folder, group: GroupView): Iterable<string> {
   const { cluster } = folder;
   yield* podObstacles(folder, group.template);
-  yield* quotaObstacles(folder, group.template, 0);
+  yield* admissionObstacles(folder, group.template, false);
   if (!cluster.groups.every(({ template }) => connects(folder, group.template, template, 'transport')))
     yield 'a NetworkPolicy keeps the nodes from each other';
   if (crateContainerOf(group.template)?.livenessProbe) yield 'a liveness probe kills nodes that are busy or recovering';
@@ -80,10 +70,12 @@ function* nodeObstacles(folder: Folder, group: GroupView): Iterable<string> {
     yield `the ${titleOf(seed)} does not list the nodes that are starting, so they do not find each other`;
 }
 
-function portOf({ options: { endpoint } }: Store): number {
-  const [, scheme, port] =
-    /^(?:(https?):\/\/)?[^/]*?(?::(\d+))?(?:\/|$)/.exec(typeof endpoint === 'string' ? endpoint : '') ?? [];
-  return Number(port ?? (scheme === 'http' ? 80 : 443));
+/** Only a store with the name of a Service is a pod. */
+function addressOf({ options: { endpoint } }: Store): { port: number; isPod: boolean } {
+  const [, scheme, host = '', port] =
+    /^(?:(https?):\/\/)?([^/]*?)(?::(\d+))?(?:\/|$)/.exec(typeof endpoint === 'string' ? endpoint : '') ?? [];
+  const isPod = typeof endpoint === 'object' || /^[^.]+(\.[^.]+)?(\.svc\b|$)/.test(host);
+  return { port: Number(port ?? (scheme === 'http' ? 80 : 443)), isPod };
 }
 
 function* jobObstacles(object: KubeObject, pod: PodTemplate, program: string): Iterable<string> {
@@ -105,8 +97,7 @@ function* jobObstacles(object: KubeObject, pod: PodTemplate, program: string): I
 /** The Secrets that a task cannot work without, and reads from the API server. */
 function secretsOf({ config }: ClusterView, program: string): string[] {
   const token = config?.sql.via === 'sidecar' && isLive(program) ? [config.sql.token] : [];
-  const store = program === 'backup' ? Object.values(config?.backup?.store.options ?? {}) : [];
-  return [...token, ...store].flatMap((secret) => (typeof secret === 'string' ? [] : secret.name));
+  return [...token, ...storeSecrets(program === 'backup' ? config?.backup?.store : undefined)].map(({ name }) => name);
 }
 
 function* accountObstacles(folder: Folder, { spec }: PodTemplate, program: string): Iterable<string> {
@@ -120,10 +111,12 @@ function* accountObstacles(folder: Folder, { spec }: PodTemplate, program: strin
     rights.some(({ rule }) =>
       allows(rule, { verbs: [verb], resources: [`/${resource}`], isTarget: (name) => name === target }),
     );
+  const node = `${cluster.groups.find(({ replicas }) => replicas > 0)?.statefulSet}-0`;
   const needed = [
     ['get', 'configmaps', names.tasks(cluster)] as const,
     ['patch', 'configmaps', names.state(cluster)] as const,
     ...secretsOf(cluster, program).map((name) => ['get', 'secrets', name] as const),
+    ...(cluster.config?.sql.via !== 'sidecar' && isLive(program) ? [['create', 'pods/exec', node] as const] : []),
   ];
   const lacking = needed.find(([verb, resource, name]) => !may(verb, resource, name));
   if (lacking) yield `no RoleBinding in this folder lets its account ${lacking.join(' ')}`;
@@ -141,10 +134,9 @@ function* networkObstacles(folder: Folder, pod: PodTemplate, program: string): I
     if (!leadsToNodes(cluster, cluster.objects.get(`Service/${names.control(cluster)}`)))
       yield "the sidecars' Service selects no node";
   }
-  const store = program === 'backup' && backup?.store.type !== 'fs' && backup?.store;
-  // Only an endpoint of one's own can be a pod.
+  const store = program === 'backup' && backup && backup.store.type !== 'fs' && addressOf(backup.store);
   const reaches = (node: PodTemplate): boolean =>
-    !store || peersOf(folder, node, 'Egress', portOf(store)).some(({ ipBlock }) => ipBlock ?? store.options.endpoint);
+    !store || peersOf(folder, node, 'Egress', store.port).some(({ ipBlock }) => ipBlock ?? store.isPod);
   if (!nodes.every(reaches)) yield 'a NetworkPolicy keeps the nodes from the store';
 }
 
@@ -172,16 +164,13 @@ function obstaclesIn(folder: Folder, gone: Gone = () => []): Map<string, Set<str
       `the ${program} task`,
       [...needsOf(pod), ...secretsOf(folder.cluster, program).flatMap((name) => needOf('Secret', name))],
       podObstacles(folder, pod),
-      quotaObstacles(folder, pod, 1),
+      admissionObstacles(folder, pod, true),
       jobObstacles(object, pod, program),
       accountObstacles(folder, pod, program),
       networkObstacles(folder, pod, program),
     );
   return found;
 }
-
-/** A Secret goes with the object that made it, unless that is ours or another one takes over. */
-const SECRET_SOURCES = ['SealedSecret', 'ExternalSecret'];
 
 const needOf = (kind: string, name: string | undefined): Reference[] => (name ? [{ kind, name, keys: [] }] : []);
 
@@ -204,10 +193,14 @@ function goneIn(change: Change): Gone {
     Object.hasOwn(objects.get(id)?.data ?? {}, String(key));
   function* gone({ kind, name, keys }: Reference): Iterable<string> {
     const id = `${kind}/${name}`;
-    const sources = kind === 'Secret' ? SECRET_SOURCES.map((source) => `${source}/${name}`) : [];
-    if (sources.some((source) => next.has(source))) return;
+    const sourceIn = (objects: typeof old): KubeObject | undefined =>
+      kind === 'Secret' ? [...objects.values()].find((each) => secretMadeBy(each) === name) : undefined;
+    if (sourceIn(next)) return;
     if (isPruned(id)) yield id;
-    yield* sources.filter((source) => isPruned(source) && !isOurs(old.get(source)!));
+    // A Secret goes with the object that made it, unless that is ours.
+    const source = sourceIn(old);
+    if (source && !isOurs(source) && next.has(objectId(source))) yield id;
+    else if (source && !isOurs(source) && isPruned(objectId(source))) yield objectId(source);
     for (const key of keys)
       if (next.has(id) && has(old, id, key) && !has(next, id, key)) yield `the key ${String(key)} of ${id}`;
   }

@@ -1,5 +1,6 @@
 /** Changes that remove a disruption budget, the sidecar, an alert or the like. */
 import { runsPerDay } from '../../../sidecar/shared/cron';
+import type { Migration } from '../../../sidecar/shared/migrations';
 import { valueAt } from '../../base/json';
 import { CONTAINERS, names, ZONE_LABEL } from '../../kube/names';
 import type { ClusterView, GroupView } from '../../kube/reader';
@@ -38,10 +39,14 @@ function ofGroup({ objects }: ClusterView, group: GroupView): Safeguards {
   };
 }
 
+const createsBlobTable = ({ statements }: Migration): boolean =>
+  statements.some(({ sql }) => /^CREATE\s+BLOB\s/i.test(sql));
+
 function ofCluster(cluster: ClusterView): Safeguards {
   const running = (isThere: unknown): boolean | undefined => (cluster.suspended ? undefined : Boolean(isThere));
   const budget = cluster.objects.get(`PodDisruptionBudget/${names.policy(cluster)}`);
-  const converge = cronJobOf(cluster, 'converge');
+  const [converge, lifecycle] = [cronJobOf(cluster, 'converge'), cronJobOf(cluster, 'lifecycle')];
+  const { backup, migrations } = cluster.config ?? {};
   return {
     [MANY_EVICTED]:
       Number(valueAt(budget, 'spec.maxUnavailable')) <= 1 &&
@@ -51,6 +56,10 @@ function ofCluster(cluster: ClusterView): Safeguards {
     ),
     'The converge runs less than hourly, so a rotated password or a lost Secret waits that long':
       converge && runsPerDay(String(valueAt(converge, 'spec.schedule'))) >= 24,
+    'The lifecycle rules run less than weekly, so old partitions can fill the disks':
+      lifecycle && runsPerDay(String(valueAt(lifecycle, 'spec.schedule'))) * 8 > 1,
+    'A blob table is in no snapshot, so each backup fails until backups.skipBlobTables is set':
+      backup && (backup.skipBlobTables ?? !migrations?.files.some(createsBlobTable)),
     'The alerts go': running(firstOf(cluster, 'PrometheusRule')),
     'The PodMonitor goes, so Prometheus may stop reading the metrics': firstOf(cluster, 'PodMonitor') !== undefined,
   };
@@ -109,8 +118,8 @@ export function* safeguardRules(change: Change): Iterable<Found> {
       yield warn('safeguard-removed', ['discovery', seedOf(next)], reason, remedy);
     }
     if (domainOf(old) !== domainOf(next)) {
-      const reason = `The nodes look for each other under ${domainOf(next)}, and no longer under ${domainOf(old)}. Unless Kubernetes serves that domain, a restarted node cannot join.`;
-      yield warn(
+      const reason = `The nodes look for each other under ${domainOf(next)}, and no longer under ${domainOf(old)}. Unless Kubernetes serves that domain, a restarted node cannot join, and no task reaches the nodes.`;
+      yield refuse(
         'risky-setting',
         ['domain', domainOf(next)],
         reason,

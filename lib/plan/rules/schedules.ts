@@ -5,8 +5,9 @@ import { names } from '../../kube/names';
 import type { ClusterView } from '../../kube/reader';
 import { Words } from '../../sql/words';
 import { refuse, warn, type Change, type Found } from '../change';
+import { addedMigrations } from '../statements';
 import { written } from '../values';
-import { harms, judged, statementRules, type Judged } from './sql-harm';
+import { harms, judged, renamedOnto, statementRules, type Judged } from './sql-harm';
 
 interface Scheduled {
   readonly name: string;
@@ -30,12 +31,14 @@ const schedulesOf = (cluster: ClusterView): Scheduled[] =>
     };
   });
 
+const areTimed = (...sides: (readonly Scheduled[])[]): boolean => sides.flat().every(({ timing }) => timing);
+
 const harmfulIn = ({ statements }: Scheduled): Judged[] =>
   statements.filter(({ destroys, upserts }) => destroys && !upserts);
 
 /** A new name changes nothing that it does. Even a new cluster is judged, since a schedule still runs when there are rows. */
 function* destroying(old: readonly Scheduled[], next: readonly Scheduled[]): Iterable<Found> {
-  const isTimed = [...old, ...next].every(({ timing }) => timing);
+  const isTimed = areTimed(old, next);
   const whole = ({ texts, timing }: Scheduled): string => JSON.stringify([texts, isTimed && timing]);
   const known = new Set(old.filter(({ isPaused }) => !isPaused).map(whole));
   const paused = new Set(old.map(whole));
@@ -61,34 +64,81 @@ function* destroying(old: readonly Scheduled[], next: readonly Scheduled[]): Ite
   }
 }
 
-/** The tables whose rows are copied or rolled up, each with the schedule that does it. */
-const copiedBy = (schedules: readonly Scheduled[]): Map<string, string> =>
-  new Map(
-    schedules
-      .filter(({ isPaused }) => !isPaused)
-      .flatMap(({ name, statements }) =>
-        statements
-          .map(({ sql }) => new Words(sql))
-          .flatMap((words) => (words.outer.startsWith('INSERT ') ? words.sources() : []))
-          .map((table) => [table.join('.'), name] as const),
-      ),
-  );
+/** Each statement that copies or rolls up the rows of a table. */
+const copiesIn = (schedules: readonly Scheduled[], isTimed: boolean): Record<'table' | 'name' | 'how', string>[] =>
+  schedules
+    .filter(({ isPaused }) => !isPaused)
+    .flatMap(({ name, statements, texts, timing }) =>
+      statements.flatMap(({ sql }, i) => {
+        const words = new Words(sql);
+        const sources = words.outer.startsWith('INSERT ') ? words.sources() : [];
+        return sources.map((table) => ({
+          table: table.join('.'),
+          name,
+          how: JSON.stringify([texts[i], isTimed && timing]),
+        }));
+      }),
+    );
 
-/** One schedule may save the rows that another one, or a lifecycle rule, deletes. */
+/**
+ * One schedule may save the rows that another one, or a lifecycle rule, deletes. A lifecycle pass waits for the copy.
+ * A schedule does not, so before one, a copy of other rows or at other times counts too.
+ */
 function* copies({ after }: Change, old: readonly Scheduled[], next: readonly Scheduled[]): Iterable<Found> {
-  const now = copiedBy(next);
-  for (const [table, name] of [...copiedBy(old)].filter(([each]) => !now.has(each))) {
+  const isTimed = areTimed(old, next);
+  const now = copiesIn(next, isTimed);
+  for (const { table, name, how } of copiesIn(old, isTimed)) {
+    const left = now.filter((each) => each.table === table).map((each) => each.how);
+    if (left.includes(how)) continue;
     const isAtRisk = ({ risks = [] }: Judged): boolean => risks.some((path) => path.join('.') === table);
     const deleter = next.find((each) => !each.isPaused && harmfulIn(each).some(isAtRisk));
     const isDropped = after.config?.lifecycle?.some((rule) => tableOf(rule) === table && activeDrop(rule));
     // `destroying` tells of a schedule that deletes what it has copied itself.
-    if (deleter ? deleter.name === name : !isDropped) continue;
+    if (deleter ? deleter.name === name : !isDropped || left.length > 0) continue;
     yield (deleter ? refuse : warn)(
       'copy-removed',
-      [table, name],
-      `The schedule ${name} no longer copies rows from ${table}, while ${deleter ? `the schedule ${deleter.name}` : 'a lifecycle rule'} goes on destroying them.`,
+      [table, name, ...left],
+      `The schedule ${name} no longer copies rows from ${table}${left.length > 0 ? ' as it did' : ''}, while ${deleter ? `the schedule ${deleter.name}` : 'a lifecycle rule'} goes on destroying them.`,
       'Keep the copy, or stop both.',
     );
+  }
+}
+
+/** The view or the function that a statement defines. */
+function definedBy(words: Words): string | undefined {
+  const start = /^CREATE (OR REPLACE )?(VIEW|FUNCTION)\b/.exec(words.outer)?.[0];
+  return start && words.relationAt(start.split(' ').length).join('.');
+}
+
+/** Each name in these statements, and in the views that they read. A column counts as a relation of `doc`. */
+function namesIn(statements: readonly Judged[], migrated: readonly Words[]): Set<string> {
+  const mentions = (words: Words): string[] =>
+    words.tokens.flatMap((_, i) => (words.tokens[i - 1]?.text === '.' ? [] : words.relationAt(i).join('.')));
+  const found = new Set(statements.flatMap(({ sql }) => mentions(new Words(sql))));
+  for (const name of found)
+    for (const other of migrated.filter((words) => definedBy(words) === name).flatMap(mentions)) found.add(other);
+  return found;
+}
+
+/** A schedule destroys other rows, in the very same words, once a migration gives one of its names another meaning. */
+function* redefined(change: Change, schedules: readonly Scheduled[]): Iterable<Found> {
+  const files = schedules.length > 0 ? addedMigrations(change) : [];
+  if (files.every(({ added }) => added.length === 0)) return;
+  const migrated = files.flatMap(({ statements }) => statements.map(({ sql }) => new Words(sql)));
+  const definitions = migrated.filter(definedBy);
+  for (const schedule of schedules) {
+    const used = namesIn(schedule.statements, definitions);
+    for (const { name, added } of files)
+      for (const { sql } of added) {
+        const changed = [...renamedOnto(sql), definedBy(new Words(sql))].find((each) => each && used.has(each));
+        if (changed)
+          yield refuse(
+            'sql-destroys',
+            [schedule.name, sql],
+            `The schedule ${schedule.name} can destroy data each time that it runs: ${harms(harmfulIn(schedule))}. It depends on ${changed}, which ${name} replaces. No snapshot is taken first.`,
+            'Check which rows it destroys after that migration.',
+          );
+      }
   }
 }
 
@@ -109,5 +159,10 @@ export function* scheduleRules(change: Change): Iterable<Found> {
       );
   }
   yield* destroying(old, next);
+  const isKept = ({ texts }: Scheduled): boolean => old.some((each) => same(each.texts, texts));
+  yield* redefined(
+    change,
+    next.filter((each) => harmfulIn(each).length > 0 && isKept(each)),
+  );
   yield* copies(change, old, next);
 }

@@ -4,7 +4,7 @@ import type { ClusterView } from '../../kube/reader';
 import { newly, refuse, warn, type Change, type Found } from '../change';
 import { written } from '../values';
 import { containersOf, isOurs, listAt, newlyInFolder, podOf, type Folder } from './folder';
-import { credentialSource, storeFields } from './readers';
+import { credentialSource, storeFields, storeSecrets } from './readers';
 import { administratorSecrets } from './users';
 
 const SECRET_NAME =
@@ -23,10 +23,11 @@ function* texts({ cluster, all }: Folder): Iterable<readonly [name: string, valu
     for (const container of containersOf(pod))
       for (const word of [...listAt<unknown>(container, 'command'), ...listAt<unknown>(container, 'args')])
         yield [`an argument of ${container.name} `, word];
-    // An annotation with "secret" in its name is often the name of a Secret, so only its value counts.
-    for (const [name, value] of Object.entries(pod.metadata?.annotations ?? {}))
-      yield [`the annotation ${name} `, value];
   }
+  // An annotation with "secret" in its name is often the name of a Secret, so there only the value counts.
+  for (const { metadata } of all.flatMap((object) => [object, podOf(object) ?? {}]))
+    for (const [name, value] of Object.entries(metadata?.annotations ?? {}))
+      yield [`the annotation ${name}${/secret/i.test(name) ? ' ' : ''}`, value];
   for (const { data } of all.filter((object) => object.kind === 'ConfigMap' && !isOurs(object)))
     yield* Object.entries(data ?? {});
   for (const store of [cluster.config?.backup?.store, cluster.config?.restore?.store])
@@ -53,24 +54,30 @@ function originOf(cluster: ClusterView, secret: SecretKey): string {
     : `${secret.name}, key ${secret.key}`;
 }
 
+/** Its login reads every table and every password hash, and can delete the backups. */
+const STORE = "the backups' store";
+
 function* shared(cluster: ClusterView): Iterable<Found> {
   const { config } = cluster;
   if (!config) return;
   const logins: (readonly [who: string, secret: SecretKey | undefined])[] = [
     ['the system user', config.systemPassword],
     ["the sidecar's token", config.sql.via === 'sidecar' ? config.sql.token : undefined],
+    ...storeSecrets(config.backup?.store).map((secret) => [STORE, secret] as const),
     ...config.principals.map(({ name, password }) => [`the user ${name}`, password] as const),
   ];
   const owners = new Map<string, string>();
   const secrets = administratorSecrets(cluster);
   const powerful = new Set(
-    logins.flatMap(([, secret]) => (secret && secrets.has(secret.name) ? originOf(cluster, secret) : [])),
+    logins.flatMap(([who, secret]) =>
+      secret && (who === STORE || secrets.has(secret.name)) ? originOf(cluster, secret) : [],
+    ),
   );
   for (const [who, secret] of logins) {
     if (!secret) continue;
     const place = originOf(cluster, secret);
     const owner = owners.get(place);
-    if (owner) {
+    if (owner && owner !== who) {
       const reason = `Both ${owner} and ${who} take their secret from ${place}, so whoever has one can act as the other.`;
       yield (powerful.has(place) ? refuse : warn)(
         'secret-shared',

@@ -129,8 +129,9 @@ function* settings(cluster: ClusterView): Iterable<Found> {
     if (isSafe(value, cluster) || (!effect && config && doubtAbout(name, config.version))) continue;
     const reason = `${name} becomes ${isSecretName(name) ? HIDDEN : value}. ${effect ?? UNKNOWN}`;
     const remedy = "Check the value and its unit in CrateDB's reference, and remove it once it has served its purpose.";
+    const endsBackups = name === 'node.sql.read_only' && config?.backup;
     yield effect
-      ? (REFUSED.test(name) ? refuse : warn)('risky-setting', [name, value], reason, remedy)
+      ? (REFUSED.test(name) || endsBackups ? refuse : warn)('risky-setting', [name, value], reason, remedy)
       : warn('unchecked', [name, value], reason, remedy);
   }
 }

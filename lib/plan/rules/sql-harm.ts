@@ -1,6 +1,7 @@
 /** What the files tell of the harm that new statements would do, and of the way back. */
 import type { SqlStatement } from '../../../sidecar/shared/migrations';
 import { BLOB_SCHEMA, classify, type Verdict } from '../../sql/classify';
+import { nameOf, Words } from '../../sql/words';
 import { refuse, warn, type Change, type Found } from '../change';
 import { addedMigrations, addedSchedules } from '../statements';
 
@@ -16,11 +17,29 @@ export function harms(statements: readonly Judged[]): string {
   return lines.join(', ') + (statements.length > MOST_LINES ? ', and more' : '');
 }
 
+/** The settings of a table that refuse its reads or writes, or can leave its shards with no node. */
+const RISKY_SETTING = /^(blocks\.|routing\.allocation\.(require|include|enable|total_shards))/;
+
+function riskySettingIn(sql: string): string | undefined {
+  const { outer, tokens } = new Words(sql);
+  if (!/^ALTER .* SET \(/.test(outer)) return undefined;
+  const isLifted = (i: number): boolean => /^'?(false|all)'?$/i.test(tokens[i + 2]?.text ?? '');
+  return tokens.map(nameOf).find((name = '', i) => RISKY_SETTING.test(name) && !isLifted(i));
+}
+
 /** What holds for a new statement wherever it stands. */
 export function* statementRules(title: string, statements: readonly Judged[], isRunning: boolean): Iterable<Found> {
   for (const { line, sql, refusal, exposes } of statements) {
     if (refusal)
       yield refuse('sql-forbidden', [sql], `The statement on line ${line} of ${title} ${refusal}`, 'Remove it.');
+    const setting = isRunning && riskySettingIn(sql);
+    if (setting)
+      yield warn(
+        'risky-setting',
+        [sql],
+        `Line ${line} of ${title} sets ${setting}, which can refuse the table's reads or writes, or leave its shards with no node.`,
+        'Check the value, and reset it once it has served its purpose.',
+      );
     if (exposes && isRunning)
       yield warn(
         'sql-exposes',
@@ -74,4 +93,12 @@ export function wayBack({ after }: Change, harmful: readonly Verdict[]): string 
   if (blobs.length === 0) return snapshot;
   const none = `No snapshot can hold ${blobs.map((path) => path.join('.')).join(', ')}, so there is no way back for blobs.`;
   return blobs.length < harmful.length ? `${snapshot} ${none}` : none;
+}
+
+/** The tables whose names stand for other rows after the statement, as `schema.table`. */
+export function renamedOnto(sql: string): string[] {
+  const words = new Words(sql);
+  const [from, to] = [/\bTABLE\b/, /\bTO\b/].map((word) => words.relationAt(words.find(word) + 1));
+  if (words.outer.startsWith('ALTER CLUSTER SWAP TABLE')) return [from!.join('.'), to!.join('.')];
+  return /^ALTER TABLE .* RENAME TO /.test(words.outer) ? [`${from![0]}.${to![1]}`] : [];
 }

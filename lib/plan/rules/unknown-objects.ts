@@ -6,7 +6,8 @@ import type { ClusterView } from '../../kube/reader';
 import { NO_NAMESPACE } from '../../render/extra';
 import { warn, type Change, type Found } from '../change';
 import { othersOf } from '../differences';
-import { podOf, selects, type Labels } from './folder';
+import { podOf, referencesIn, secretMadeBy, selects, type Labels } from './folder';
+import { storeSecrets } from './readers';
 
 /** These only watch, or hold data for whoever asks for it. */
 const PASSIVE =
@@ -34,17 +35,26 @@ interface Targets {
   readonly forClients: ReadonlySet<unknown>;
   /** The names of the objects that ours refer to. */
   readonly used: ReadonlySet<unknown>;
+  /** The Secrets and claims that our pods or tasks read, as `Kind/name`. */
+  readonly read: ReadonlySet<string>;
   readonly statefulSets: readonly string[];
   /** The labels of each kind of pod. */
   readonly pods: readonly Labels[];
   readonly nodeLabels: Labels;
 }
 
+/** Pull secrets are meant to be shared, and a ConfigMap holds nothing to guard. */
+const readBy = (object: KubeObject): string[] =>
+  referencesIn({ ...podOf(object)?.spec, imagePullSecrets: [] }).flatMap(({ kind, name }) =>
+    kind === 'ConfigMap' ? [] : `${kind}/${name}`,
+  );
+
 function targetsOf(cluster: ClusterView, ours: Iterable<KubeObject>): Targets {
   const objects = [...ours].filter(({ kind }) => kind !== 'Namespace');
   const entries = objects.flatMap(({ spec }) => [...entriesIn(spec)]);
   const { config, service } = cluster;
   const credentials = [config?.systemPassword, config?.sql.via === 'sidecar' ? config.sql.token : undefined];
+  const ofStores = [config?.backup, config?.restore, config?.drill].flatMap((each) => storeSecrets(each?.store));
   const references = entries.flatMap(([key, value]) => {
     if (/^(secret|claim|serviceAccount)Name$/.test(key)) return value;
     return /^(configMap|secret)$|Ref$/.test(key) && isMap(value) ? value.name : [];
@@ -59,7 +69,8 @@ function targetsOf(cluster: ClusterView, ours: Iterable<KubeObject>): Targets {
       service?.metadata.name,
       ...(config?.principals ?? []).flatMap(({ password, connection }) => [password?.name, connection?.name]),
     ]),
-    used: new Set(references),
+    used: new Set([...references, ...[...credentials, ...ofStores].map((each) => each?.name)]),
+    read: new Set([...objects.flatMap(readBy), ...ofStores.map(({ name }) => `Secret/${name}`)]),
     statefulSets: cluster.groups.map(({ statefulSet }) => statefulSet),
     pods: objects.flatMap((object) => podOf(object) ?? []).map(({ metadata }) => metadata?.labels ?? {}),
     nodeLabels: nodeSelector(cluster),
@@ -95,6 +106,8 @@ function effectOf(object: KubeObject, targets: Targets): string | undefined {
   if (named) return `refers to ${named}`;
   const isGlobal = NO_NAMESPACE.test(kind) || kind.includes('Cluster');
   if (!isGlobal && (metadata.namespace ?? targets.namespace) !== targets.namespace) return undefined;
+  const shared = readBy(object).find((id) => targets.read.has(id));
+  if (shared) return `shares ${shared} with the cluster`;
   if (isWorkload)
     return selects({ matchLabels: targets.nodeLabels }, podOf(object)?.metadata?.labels)
       ? 'has pods with the labels of the nodes'
@@ -126,7 +139,8 @@ export function* otherFindings(change: Change, isTold: (place: string) => boolea
     const [was, is] = [old.get(id), next.get(id)];
     const [had, has] = [was && effectOf(was, earlier), is && effectOf(is, targets)];
     const isSame = had === has && same(ownPart(was, before.stored ?? after.stored), ownPart(is, after.stored));
-    const isUsed = was && earlier.used.has(was.metadata.name) && targets.used.has(was.metadata.name);
+    const name = was && (secretMadeBy(was) ?? was.metadata.name);
+    const isUsed = was && earlier.used.has(name) && targets.used.has(name);
     const effect = has ?? had ?? (isUsed ? 'is used by the cluster' : undefined);
     if (isSame || !effect || isTold(`${id} `)) continue;
     yield warn(

@@ -64,6 +64,15 @@ export function* versionRules({ before, after, kept }: Change): Iterable<Found> 
         `Write the digest of ${to} after the version, or remove the digest.`,
       );
     }
+    // The rules on supervision refuse this for another reason.
+    if (after.suspended && after.rollout !== 'supervised' && compareVersions(lineOf(from), lineOf(to)) < 0) {
+      yield refuse(
+        'upgrade-while-suspended',
+        [to],
+        `No node starts on ${to} while the cluster is suspended, yet a later commit would take its disks for upgraded, and could skip ${lineOf(to)}.`,
+        'Set the version in the commit that resumes the cluster, or after it.',
+      );
+    }
     if (old.held && !before.suspended) {
       yield refuse(
         'version-while-held',
