@@ -5,9 +5,18 @@ export const isMap = (value: unknown): value is Record<string, unknown> =>
 export const child = (value: unknown, key: string | number): unknown =>
   typeof value === 'object' && value !== null ? own(value as Record<string, unknown>, String(key)) : undefined;
 
+/** The rules ask for the same few paths in every object. */
+const splitPaths = new Map<string, string[]>();
+
+function keysOf(path: string): string[] {
+  let keys = splitPaths.get(path);
+  if (!keys) splitPaths.set(path, (keys = path.split('.')));
+  return keys;
+}
+
 /** The value at a path, which is a list of keys or those keys with dots between them. */
 export const valueAt = (value: unknown, path: string | readonly (string | number)[]): unknown =>
-  (typeof path === 'string' ? path.split('.') : path).reduce<unknown>(child, value);
+  (typeof path === 'string' ? keysOf(path) : path).reduce<unknown>(child, value);
 
 /** One place where two values differ. The side that lacks it is undefined. */
 export interface Leaf {

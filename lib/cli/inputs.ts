@@ -6,8 +6,7 @@ import { isMap } from '../base/json';
 import { formatPath, isError } from '../base/problem';
 import type { Entry, Located } from '../input';
 import { ClusterFiles, linesOf, STDIN, textOf } from '../input/files';
-import type { KubeObject } from '../kube/object';
-import { renderCluster } from '../render';
+import { renderCluster, type Rendering } from '../render';
 import { Fleet } from '../render/fleet';
 import type { Cluster } from '../spec/cluster';
 import { fullName } from '../spec/environment';
@@ -17,11 +16,10 @@ export interface Defaults {
   readonly namespace?: string;
 }
 
-export interface Rendered {
+export interface Rendered extends Pick<Rendering, 'objects' | 'rebuilt'> {
   /** The cluster file, merged with its bases and with the defaults of the command line. */
   readonly content: Readonly<Record<string, unknown>>;
   readonly cluster: Cluster;
-  readonly objects: readonly KubeObject[];
 }
 
 const filled = (map: unknown, key: string, value: string | undefined): unknown =>
@@ -75,13 +73,13 @@ export class Inputs {
     }
     const metadata = filled(written.metadata, 'namespace', this.defaults.namespace);
     const content = { ...written, metadata, spec: filled(written.spec, 'platform', this.defaults.platform) };
-    const { cluster, objects, problems } = renderCluster(content);
+    const { cluster, objects, problems, rebuilt } = renderCluster(content);
     const clashes = cluster ? this.fleet.add(cluster, objects) : [];
     const isNew = ({ path }: Located): boolean =>
       !faults.some((fault) => isError(fault) && formatPath(fault.path) === formatPath(path));
     const found = [...faults, ...[...problems, ...clashes].map(locate).filter(isNew)];
     this.tell(file, found, cluster ? fullName(cluster) : nameOf(metadata));
-    return cluster && { content, cluster, objects };
+    return cluster && { content, cluster, objects, rebuilt };
   }
 
   private files(paths: readonly string[], output: string | undefined): string[] {

@@ -8,6 +8,7 @@ import { ClusterFolder, type LayoutOptions } from '../output/clusters';
 import { withProgress } from '../output/progress';
 import { EXIT, printPlans, reportOf, tell } from '../output/report';
 import { notReviewed } from '../output/review';
+import { remember } from '../render/record';
 import { environmentOf } from '../spec/environment';
 import { platform } from '../spec/schema';
 import { dnsLabel } from '../spec/schema/kubernetes';
@@ -31,7 +32,8 @@ function writeTo(output: string, paths: readonly string[], options: Options): vo
   const inputs = new Inputs(options);
   const folder = new ClusterFolder(output, HEADER, options);
   let count = 0;
-  for (const { cluster, objects } of withProgress('Rendering', inputs.render(paths, output))) {
+  for (const { cluster, objects, rebuilt } of withProgress('Rendering', inputs.render(paths, output))) {
+    remember(objects, rebuilt);
     folder.add({ environment: environmentOf(cluster), namespace: cluster.namespace, name: cluster.name }, objects);
     count++;
   }

@@ -4,12 +4,14 @@ import type { Construct } from 'constructs';
 import { error, isError, warning, type Problem } from '../base/problem';
 import type { KubeObject } from '../kube/object';
 import { Fleet } from '../render/fleet';
+import type { Rebuilt } from '../render/record';
 import type { Exposed } from '../spec/cluster';
 
 /** What a CrateDb, or a CrateDbExposure that stands alone, takes in the Kubernetes cluster that it goes to. */
 export interface Claim {
   readonly cluster: Exposed & { readonly suspended?: boolean };
   readonly objects: readonly KubeObject[];
+  readonly rebuilt?: Rebuilt;
 }
 
 interface Neighbours {

@@ -87,15 +87,15 @@ function fileOf({ metadata, ...spec }: Given, clients: readonly NetworkClient[])
   return { metadata, spec: { ...spec, networkPolicy: withClients(spec.networkPolicy, clients) } };
 }
 
-function rendered(scope: Construct, props: Given, clients: readonly NetworkClient[]): Required<Rendering> {
+function rendered(scope: Construct, props: Given, clients: readonly NetworkClient[]): Rendering & { cluster: Cluster } {
   if (clients.length > 0 && props.networkPolicy === false)
     refuse(scope, [
       error(['networkPolicy'], 'is false, so allowFrom has no policy to add a client to. Remove one of them.'),
     ]);
   const file = fileOf(props, clients);
-  const { cluster, objects, problems } = renderCluster(file);
-  refuse(scope, below(['spec'], [...problems, ...unwritable(file)]));
-  return { cluster: cluster!, objects, problems };
+  const { cluster, ...rest } = renderCluster(file);
+  refuse(scope, below(['spec'], [...rest.problems, ...unwritable(file)]));
+  return { cluster: cluster!, ...rest };
 }
 
 /** A construct has no file of its own, so the folder of its migrations starts from the working directory. */
@@ -113,8 +113,8 @@ function withMigrations(scope: Construct, props: Given): Given {
 /** `clients` are those that `allowFrom` has added so far. */
 export function compose(scope: Construct, given: Given, clients: readonly NetworkClient[]): Composed {
   const props = withMigrations(scope, given);
-  const { cluster, objects, problems: found } = rendered(scope, props, clients);
-  const clashes = claim(scope, { cluster, objects });
+  const { cluster, objects, problems: found, rebuilt } = rendered(scope, props, clients);
+  const clashes = claim(scope, { cluster, objects, rebuilt });
   const problems = [...found, ...clashes];
   const warnings = report(scope, cluster, below(['spec'], problems));
   judgeAs(scope, cluster);

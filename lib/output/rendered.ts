@@ -1,7 +1,11 @@
 /** Reads folders of rendered manifests: those of `render -o`, and those of `cdk8s synth`. */
 import { readFileSync } from 'node:fs';
 import { loadDocuments } from '../base/yaml/load';
+import { toYaml } from '../base/yaml/write';
 import { MANAGER } from '../kube/names';
+import type { KubeObject } from '../kube/object';
+import { objectsOf } from '../kube/reader';
+import { rebuildFrom } from '../render/record';
 
 /** Git on Windows may have checked a file out with CRLF. */
 export const sameText = (stored: Buffer, bytes: Buffer): boolean =>
@@ -56,6 +60,27 @@ export function* objectsIn(
     known?.set(text, objects);
     for (const object of objects as ({ items?: unknown } | null)[])
       yield* Array.isArray(object?.items) ? object.items : [object];
+  }
+}
+
+const STATES_CLUSTER = /^---\napiVersion: v1\nkind: ConfigMap\n.*\n {2}name: crate-(file|tasks)-/s;
+
+/**
+ * Adds to `known` the documents that a cluster's record renders to. A plan renders the record anyway, and writing an
+ * object takes a tenth of the time of parsing it. So a document is parsed only if it differs from that by a byte.
+ */
+export function expectRendered(contents: readonly string[], known: Map<string, unknown[]>): void {
+  let expected: readonly KubeObject[];
+  try {
+    const texts = contents.flatMap(documentsOf).filter((text) => STATES_CLUSTER.test(text));
+    expected = rebuildFrom(objectsOf(texts.flatMap((text) => [...objectsIn('', text, known)])))?.patched ?? [];
+  } catch {
+    // Reading the files tells what is wrong with them.
+    return;
+  }
+  for (const object of expected) {
+    const text = `---\n${toYaml(object)}`;
+    if (!known.has(text)) known.set(text, [object]);
   }
 }
 

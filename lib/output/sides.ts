@@ -7,7 +7,7 @@ import { InFolder } from '../plan/view';
 import type { Baseline } from './baseline';
 import { homesAmong, neighboursIn, neighboursAmong } from './neighbours';
 import { withProgress } from './progress';
-import { idsIn, objectsIn, withoutConflicts } from './rendered';
+import { expectRendered, idsIn, objectsIn, withoutConflicts } from './rendered';
 import { MANIFESTS } from './split';
 import { holds, type Tree } from './tree';
 
@@ -17,6 +17,9 @@ export interface Comparison {
   /** Once the files have been read: whether either side has a cluster. */
   readonly hasClusters: () => boolean;
 }
+
+/** The files of each side. */
+type Names = Record<'old' | 'next', string[]>;
 
 /** Every source of files gives them in this order, so that a change has the same ids wherever it is read from. */
 const sorted = (names: Iterable<string>): string[] =>
@@ -67,8 +70,8 @@ export function comparisonOf(
   const [old, next] = [toRead(before).filter((name) => !isSuperseded(name)), toRead(after)];
   let count = passedOver.size;
 
-  function* parsed(name: string, bytes: Buffer, known?: Map<string, unknown[]>): Iterable<unknown> {
-    const [text, home] = [bytes.toString(), homeOf(name)];
+  function* parsed(name: string, text: string, known?: Map<string, unknown[]>): Iterable<unknown> {
+    const home = homeOf(name);
     for (const object of objectsIn(name, text, known)) {
       count++;
       yield object;
@@ -78,20 +81,40 @@ export function comparisonOf(
   function* objects(files: Iterable<string>, read: (name: string) => Iterable<unknown>): Iterable<unknown> {
     for (const name of files) yield new InFolder(environmentOf(name), read(name));
   }
-  function sides(files: Record<'old' | 'next', readonly string[]>, known?: Map<string, unknown[]>): Sides {
-    // A cluster that has two sides is parsed on both, so that they differ only where their text does.
-    const readNext = (name: string): Iterable<unknown> => {
-      const rendered = files.old.length === 0 && after.objectsOf?.(name);
-      return rendered ? neighboursAmong(homeOf(name), rendered) : parsed(name, after.read(name), known);
-    };
-    return {
-      before: objects(files.old, (name) => parsed(name, oldBytes(name), known)),
-      after: objects(files.next, readNext),
-    };
+  const parsedAll = (files: Iterable<string>, read: (name: string) => Buffer): Iterable<unknown> =>
+    objects(files, (name) => parsed(name, read(name).toString()));
+  /** One side of one cluster. `known` has the documents of both. */
+  function* clusterSide(
+    files: readonly string[],
+    read: (name: string) => Buffer,
+    known: Map<string, unknown[]>,
+  ): Iterable<unknown> {
+    const texts = new Map(files.map((name) => [name, read(name).toString()]));
+    for (const environment of new Set(files.map(environmentOf)))
+      expectRendered(
+        files.filter((name) => environmentOf(name) === environment).map((name) => texts.get(name)!),
+        known,
+      );
+    yield* objects(files, (name) => parsed(name, texts.get(name)!, known));
+  }
+  const newBytes = (name: string): Buffer => after.read(name);
+  const sides = (files: Names): Sides => ({
+    before: parsedAll(files.old, oldBytes),
+    after: parsedAll(files.next, newBytes),
+  });
+  function clusterSides(files: Names): Sides {
+    // A cluster that has two sides is read from its text on both, so that they differ only where that does.
+    if (files.old.length === 0 && files.next.every((name) => after.objectsOf?.(name)))
+      return {
+        before: [],
+        after: objects(files.next, (name) => neighboursAmong(homeOf(name), after.objectsOf!(name)!)),
+      };
+    const known = new Map<string, unknown[]>();
+    return { before: clusterSide(files.old, oldBytes, known), after: clusterSide(files.next, newBytes, known) };
   }
 
   // A cluster's folders in all environments make one part, since it may move between them.
-  const byCluster = new Map<string | undefined, Record<'old' | 'next', string[]>>();
+  const byCluster = new Map<string | undefined, Names>();
   for (const [side, files] of [
     ['old', old],
     ['next', next],
@@ -104,7 +127,7 @@ export function comparisonOf(
   }
   function* parts(): Iterable<Sides> {
     for (const [cluster, files] of withProgress('Reading', byCluster, byCluster.size))
-      yield sides(files, cluster ? new Map() : undefined);
+      yield cluster ? clusterSides(files) : sides(files);
   }
 
   const hasSeveral = new Set(names.map(environmentOf)).size > 1;
@@ -112,7 +135,7 @@ export function comparisonOf(
     files: {
       parts: parts(),
       whole: sides({ old, next }),
-      unread: objects(hasSeveral ? passedOver : [], (name) => parsed(name, after.read(name))),
+      unread: parsedAll(hasSeveral ? passedOver : [], newBytes),
     },
     options: {
       versionBeforeHold,

@@ -2,8 +2,8 @@
 import { hides } from '../base/secrets';
 import { ANNOTATIONS, isExtra, names } from '../kube/names';
 import type { KubeObject } from '../kube/object';
-import { clusterView, type ClusterView, type ConfigMap, type StatefulSet } from '../kube/reader';
-import { rebuild, RECORD_KEY } from '../render/record';
+import { clusterView, type ClusterView, type StatefulSet } from '../kube/reader';
+import { rebuild } from '../render/record';
 import { objectLeaves, ownObjects, placeOf, type ObjectLeaf, type Objects } from './objects';
 
 export interface Recorded {
@@ -70,8 +70,7 @@ export class Side {
   #load(): { record?: Recorded; objects: Objects } {
     const { view } = this;
     const objects = ownObjects(view.objects.values());
-    const text = (this.stored as ConfigMap | undefined)?.data?.[RECORD_KEY];
-    const rebuilt = text ? rebuild(text, view, view.suspended) : undefined;
+    const rebuilt = rebuild(this.stored, view, view.suspended);
     if (!rebuilt) return { objects };
     const record = { file: rebuilt.file, plain: ownObjects(rebuilt.plain), patched: ownObjects(rebuilt.patched) };
     const waiting = ownObjects(rebuilt.waiting);

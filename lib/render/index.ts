@@ -8,7 +8,7 @@ import { checkNames } from './checks';
 import { extraObjects } from './extra';
 import { clusterObjects } from './objects';
 import { patchedObjects } from './patches';
-import { recordedFile, recordObject } from './record';
+import { recordedFile, recordObject, unpatched, type Rebuilt } from './record';
 import { withWarnings } from './warnings';
 
 /** Our objects after the user's patches, and the user's own beside them. */
@@ -33,6 +33,8 @@ export interface Rendering {
   readonly cluster?: Cluster;
   readonly objects: readonly KubeObject[];
   readonly problems: readonly Problem[];
+  /** What its record gives, where that is known without rendering it. */
+  readonly rebuilt?: Rebuilt;
 }
 
 /** From the content of a cluster file to its objects: the one path behind the CLI and the constructs. */
@@ -41,13 +43,19 @@ export function renderCluster(input: unknown): Rendering {
   const problems = cluster ? [...found, ...checkNames(cluster), ...checkConnections(cluster)] : found;
   if (!cluster || problems.some(isError)) return { objects: [], problems };
   try {
-    const record = recordObject(cluster, recordedFile(file!, input));
+    const recorded = recordedFile(file!, input);
+    const record = recordObject(cluster, recorded);
     const ours = clusterObjects(cluster, record);
     const { objects, problems: custom } = customized(cluster, ours, record);
     const all = [...problems, ...verify(cluster, ours), ...custom];
     return all.some(isError)
       ? { objects: [], problems: all }
-      : { cluster, objects: withWarnings(cluster, objects, all), problems: all };
+      : {
+          cluster,
+          objects: withWarnings(cluster, objects, all),
+          problems: all,
+          rebuilt: unpatched(cluster, recorded, record, ours),
+        };
   } catch (cause) {
     if (!(cause instanceof SpecError)) throw cause;
     return { objects: [], problems: [...problems, ...cause.problems] };

@@ -99,7 +99,7 @@ function rehashed(object: KubeObject): KubeObject {
     ...metadata.annotations,
     ...(kind === 'StatefulSet' && { [ANNOTATIONS.template]: hash(child(spec, 'template') ?? {}) }),
   };
-  const name = kind === 'Job' ? jobName(jobStem(metadata.name), spec ?? {}) : metadata.name;
+  const name = kind === 'Job' ? jobName(jobStem(metadata.name), normalized(spec ?? {})) : metadata.name;
   return { ...object, metadata: normalized({ ...metadata, name, annotations }) as KubeObject['metadata'] };
 }
 

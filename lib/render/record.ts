@@ -4,12 +4,12 @@
  */
 import type { TaskConfig } from '../../sidecar/shared/contract';
 import { isMap, own, same } from '../base/json';
-import { redacted, withoutSecrets } from '../base/secrets';
+import { HIDDEN, redacted, withoutSecrets } from '../base/secrets';
 import { loadDocuments } from '../base/yaml/load';
 import { toYaml } from '../base/yaml/write';
-import { metadata, names } from '../kube/names';
+import { clusterOf, metadata, names } from '../kube/names';
 import type { KubeObject } from '../kube/object';
-import { objectId } from '../kube/reader';
+import { named, objectId, taskConfigOf, type ConfigMap } from '../kube/reader';
 import { configMap } from '../manifests/config-maps';
 import type { Cluster } from '../spec/cluster';
 import { formatCpu, formatSize } from '../spec/quantity';
@@ -93,6 +93,8 @@ interface Context {
   readonly config?: TaskConfig;
 }
 
+const hasPodTemplates = (text: string): boolean => text.includes('podTemplate');
+
 function withoutPodTemplates(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutPodTemplates);
   if (!isMap(value)) return value;
@@ -127,19 +129,67 @@ function build(text: string, context: Context, isStopped: boolean): Rebuilt {
   ];
   const ours = objectsOf(cluster);
   const patched = cluster.patches.length > 0 ? patchedObjects(cluster, ours, ours).objects : ours;
-  const hasTemplates = text.includes('podTemplate');
-  const plain = hasTemplates ? objectsOf(resolved(withoutPodTemplates(parsed) as ClusterFile, context)) : ours;
+  const plain = hasPodTemplates(text) ? objectsOf(resolved(withoutPodTemplates(parsed) as ClusterFile, context)) : ours;
   return { file, plain, patched, waiting: patched.filter(isMissing) };
+}
+
+/** All that a record's objects depend on. */
+const keyOf = (text: string, { namespace, config }: Context, isStopped: boolean): string =>
+  JSON.stringify([text, namespace, isStopped, config?.migrations?.files, config?.schedules]);
+
+const textOf = (record: KubeObject | undefined): string | undefined =>
+  (record as ConfigMap | undefined)?.data?.[RECORD_KEY];
+
+/** What each record has been rendered to, for as long as anything holds that ConfigMap. */
+const renderings = new WeakMap<KubeObject, Map<string, Rebuilt>>();
+
+function keep(record: KubeObject, key: string, rebuilt: Rebuilt): Rebuilt {
+  renderings.set(record, (renderings.get(record) ?? new Map<string, Rebuilt>()).set(key, rebuilt));
+  return rebuilt;
 }
 
 /**
  * Undefined for a record that cannot be rendered: it may be from another release, or have been edited. With `isStopped`,
  * the objects of a suspended cluster include those that it has only while it runs.
  */
-export function rebuild(text: string, context: Context, isStopped: boolean): Rebuilt | undefined {
+export function rebuild(record: KubeObject | undefined, context: Context, isStopped: boolean): Rebuilt | undefined {
+  const text = textOf(record);
+  if (!record || !text) return undefined;
   try {
-    return build(text, context, isStopped);
+    const key = keyOf(text, context, isStopped);
+    return renderings.get(record)?.get(key) ?? keep(record, key, build(text, context, isStopped));
   } catch {
     return undefined;
   }
+}
+
+/** The record among some objects of one cluster, and what the others tell. */
+function recordAmong(objects: readonly KubeObject[]): [KubeObject, Context] | undefined {
+  for (const object of objects) {
+    const cluster = object.kind === 'ConfigMap' && clusterOf(object);
+    if (cluster && object.metadata.name === names.record(cluster))
+      return [object, { namespace: cluster.namespace, config: taskConfigOf(objects, cluster.name) }];
+  }
+  return undefined;
+}
+
+/** What a running cluster's record gives, from no more than that and the tasks' ConfigMap. */
+export function rebuildFrom(objects: readonly KubeObject[]): Rebuilt | undefined {
+  const found = recordAmong(objects);
+  return found && rebuild(...found, false);
+}
+
+/** What `rebuild` would give for a cluster that has just been rendered, if that is those very objects. */
+export function unpatched(cluster: Cluster, file: Fields, record: KubeObject, ours: KubeObject[]): Rebuilt | undefined {
+  const text = textOf(record)!;
+  const differs = cluster.suspended || cluster.patches.length > 0 || hasPodTemplates(text) || text.includes(HIDDEN);
+  return differs ? undefined : { file, plain: ours, patched: ours, waiting: [] };
+}
+
+/** Saves the review of `objects` from rendering their record a second time. If it has been edited since, it still does. */
+export function remember(objects: readonly KubeObject[], rebuilt: Rebuilt | undefined): void {
+  if (!rebuilt) return;
+  const [record, context] = recordAmong(rebuilt.plain)!;
+  const copy = named(objects, 'ConfigMap', record.metadata.name);
+  if (copy) keep(copy, keyOf(textOf(record)!, context, false), rebuilt);
 }

@@ -20,11 +20,12 @@ export const RECREATING: Steering = {
 export const KEEPING: Steering = { keys: /^kustomize\.toolkit\.fluxcd\.io\/prune$/, syncOptions: /^Prune=false$/ };
 
 export function without({ keys, syncOptions }: Steering, entries: Strings): Strings {
-  const kept = Object.entries(entries).flatMap(([key, value]): [string, string][] => {
-    if (keys.test(key)) return [];
-    if (key !== SYNC_OPTIONS) return [[key, value]];
-    const options = value.split(',').filter((option) => !syncOptions.test(option.trim()));
-    return options.length > 0 ? [[key, options.join(',')]] : [];
-  });
-  return Object.fromEntries(kept);
+  const kept: Record<string, string> = {};
+  for (const [key, value] of Object.entries(entries)) {
+    if (keys.test(key)) continue;
+    const parts =
+      key === SYNC_OPTIONS ? value.split(',').filter((option) => !syncOptions.test(option.trim())) : [value];
+    if (parts.length > 0) kept[key] = parts.join(',');
+  }
+  return kept;
 }

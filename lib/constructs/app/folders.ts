@@ -11,8 +11,9 @@ import { entriesOf, folderOf, isYamlFile, type Place } from '../../output/enviro
 import { outputFile, type Folder, type OutputFile } from '../../output/folder';
 import { MANIFESTS } from '../../output/split';
 import { Fleet } from '../../render/fleet';
+import { remember } from '../../render/record';
 import { ENVIRONMENT_LABEL } from '../../spec/environment';
-import { claimOf } from '../claims';
+import { claimOf, type Claim } from '../claims';
 import { below } from '../scope';
 import { AppError, mistake, synthesize, type Synthesized } from './charts';
 import { configuresController, environmentIn, isApplied, isFolderName, keyOf, placesOf, type Placed } from './layout';
@@ -24,6 +25,15 @@ export interface Destinations extends LayoutOptions {
 }
 
 const idOf = ({ kind, metadata }: KubeObject): string => `${kind}/${metadata.name}`;
+
+function claimsIn(chart: Chart): Map<IConstruct, Claim> {
+  const claims = new Map<IConstruct, Claim>();
+  for (const construct of chart.node.findAll()) {
+    const claim = claimOf(construct);
+    if (claim && Chart.of(construct) === chart) claims.set(construct, claim);
+  }
+  return claims;
+}
 
 /** One folder of clusters. Each environment in it stands for one Kubernetes cluster, so nothing may be in that twice. */
 class Clusters {
@@ -59,10 +69,8 @@ class Clusters {
   }
 
   /** A construct knows only the clusters of its own chart. Those of the whole folder must not share a route either. */
-  checkRoutes(chart: Chart): void {
-    for (const construct of chart.node.findAll()) {
-      const claim = claimOf(construct);
-      if (!claim || Chart.of(construct) !== chart) continue;
+  checkRoutes(claims: ReadonlyMap<IConstruct, Claim>): void {
+    for (const [construct, claim] of claims) {
       const clashes = this.fleet.add(claim.cluster, claim.objects).filter(isError);
       const lines = below(['spec'], clashes).map((clash) => mistake(construct.node.path, formatProblem(clash)));
       if (lines.length > 0) throw new AppError(lines);
@@ -146,7 +154,9 @@ export function foldersOf(app: App, destinations: Destinations): { folders: Fold
     if (!hasCluster) withoutCluster.push(each);
     if (folder && !configuresController(objects)) {
       for (const placed of places) folder.add(chart, placed);
-      folder.checkRoutes(chart);
+      const claims = claimsIn(chart);
+      folder.checkRoutes(claims);
+      for (const { rebuilt } of claims.values()) remember(objects, rebuilt);
     } else if (!hasCluster) deployed.push(each);
     else
       throw new AppError([

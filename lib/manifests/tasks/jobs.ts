@@ -3,7 +3,7 @@ import type { k8s } from 'cdk8s-plus-28';
 import { EXIT_FAILED, type TaskConfig } from '../../../sidecar/shared/contract';
 import { JOB_VARIABLE } from '../../../sidecar/shared/migrations';
 import { commonLabels, CONTAINERS, names, prunedMetadata } from '../../kube/names';
-import { hash, object, type EnvVar, type KubeObject, type PodTemplate, type Wire } from '../../kube/object';
+import { hashOfNormal, object, type EnvVar, type KubeObject, type PodTemplate, type Wire } from '../../kube/object';
 import type { Cluster } from '../../spec/cluster';
 import { fieldEnv, podSecurity, runtimeContainer, SAFE_TO_EVICT } from '../pod/containers';
 import { patched } from '../pod/patch';
@@ -90,18 +90,17 @@ function cronJob(cluster: Cluster, task: LiveTask, schedule: string, timeZone: s
 /** A Job cannot change, so its name ends in a hash of its spec. This is the rest. */
 export const jobStem = (name: string): string => name.replace(/-[0-9a-f]{10}$/, '');
 
-export const jobName = (stem: string, spec: unknown): string => `${stem}-${hash(spec)}`;
+/** `spec` is normalized. */
+export const jobName = (stem: string, spec: unknown): string => `${stem}-${hashOfNormal(spec)}`;
 
-function job(cluster: Cluster, task: SingleTask, revision: string): KubeObject {
-  const spec = jobSpec(cluster, task, revision);
-  const name = jobName(names.task(cluster, task), spec);
-  return object<k8s.KubeJobProps>(
+const job = (cluster: Cluster, task: SingleTask, revision: string): KubeObject =>
+  object<k8s.KubeJobProps>(
     'batch/v1',
     'Job',
-    prunedMetadata(cluster, name, { labels: commonLabels(cluster, 'task') }),
-    { spec },
+    ({ spec }) =>
+      prunedMetadata(cluster, jobName(names.task(cluster, task), spec), { labels: commonLabels(cluster, 'task') }),
+    { spec: jobSpec(cluster, task, revision) },
   );
-}
 
 export function tasks(cluster: Cluster, config: TaskConfig): KubeObject[] {
   const periodic = cluster.tasks.cron;

@@ -2,7 +2,12 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { formatPlan, plan } from '../../../lib';
+import { loadDocuments } from '../../../lib/base/yaml/load';
+import { toYamlStream } from '../../../lib/base/yaml/write';
+import { expectRendered, objectsIn } from '../../../lib/output/rendered';
 import { renderCluster } from '../../../lib/render';
+import { rebuildFrom, remember } from '../../../lib/render/record';
+import { BASES } from '../../support/field-values';
 import { objectsUnder, RELEASED } from '../../support/released';
 import { butRecord, file, find, render } from '../../support/render';
 import { knobs, SEED, specOf } from '../../support/specs';
@@ -101,6 +106,44 @@ describe('the record', () => {
   test('cannot be patched', () => {
     const patches = [{ kind: 'ConfigMap', name: 'crate-file-db', patch: { data: { 'cluster.yaml': '{}' } } }];
     expect(() => render({ patches })).toThrow(/records the cluster file/);
+  });
+});
+
+describe('what is not done twice', () => {
+  const copyOf = (objects: readonly any[]) => edited([...objects], () => undefined);
+  const specs = [
+    ...fc.sample(knobs.map(specOf), { seed: SEED, numRuns: 120 }),
+    ...BASES,
+    { nodes: { data: [{ env: { DB_PASSWORD: 'hunter2' } }] } },
+    { extraObjects: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'own' } }] },
+  ];
+  const renderings = specs.map((spec) => renderCluster(file(spec))).filter(({ cluster }) => cluster);
+
+  test('a render knows what its record gives', () => {
+    const known = renderings.filter(({ rebuilt }) => rebuilt);
+    expect(known.length).toBeGreaterThan(10);
+    for (const { objects, rebuilt } of known) expect(rebuilt).toEqual(rebuildFrom(copyOf(objects)));
+  });
+
+  test.for([
+    ['a patch', allSecrets],
+    ['an edited record', (objects: any[]) => withText(objects, textOf(render({ createNamespace: true })))],
+  ] as const)('which does not hide %s', ([, edit]) => {
+    const { objects, rebuilt } = renderCluster(file());
+    const changed = edit([...objects]);
+    remember(changed, rebuilt);
+    expect(unchecked([], changed)).not.toBe('');
+    expect(plan([], changed)).toEqual(plan([], copyOf(changed)));
+  });
+
+  test('a document that is as its record gives reads as if it were parsed, and so does any other', () => {
+    for (const { objects } of renderings) {
+      const text = Buffer.concat(toYamlStream(allSecrets([...objects]))).toString();
+      const known = new Map<string, unknown[]>();
+      expectRendered([text], known);
+      expect(known.size).toBeGreaterThan(10);
+      expect(JSON.stringify([...objectsIn('file', text, known)])).toBe(JSON.stringify(loadDocuments(text)));
+    }
   });
 });
 
