@@ -2,6 +2,7 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseAllDocuments, stringify } from 'yaml';
+import { cliInProcess } from './in-process';
 import { attempt, CLI, ROOT, run, scratch, type Options } from './process';
 
 /** Git as it is on a new machine, whatever the developer has configured. */
@@ -45,7 +46,7 @@ export class Repository {
   }
 
   cli(...args: string[]) {
-    return attempt('node', [CLI, ...args], { cwd: this.folder, env: GIT_ENV });
+    return cliInProcess(args, { cwd: this.folder, env: GIT_ENV });
   }
 
   /** Runs a script as GitHub Actions does. */
@@ -59,7 +60,8 @@ export class Repository {
   /** `git init`, then `cdk8s-cratedb init`. */
   async init(...flags: string[]) {
     await this.git('init', '--initial-branch=main');
-    await run('node', [CLI, 'init', ...flags], { cwd: this.folder, env: GIT_ENV });
+    const { code, stderr } = await this.cli('init', ...flags);
+    if (code !== 0) throw new Error(`init exited with ${code}:\n${stderr}`);
     return this;
   }
 

@@ -1,7 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { cli, run, scratch } from './process';
+import { cliInProcess } from './in-process';
+import { run, scratch } from './process';
 
 /** A folder for one test, in which the CLI and Git run. */
 export function workspace(files: Record<string, string | Buffer | object> = {}) {
@@ -23,7 +24,7 @@ export function workspace(files: Record<string, string | Buffer | object> = {}) 
     git,
     read: (name: string) => readFileSync(join(cwd, name), 'utf8'),
     remove: (name: string) => rmSync(join(cwd, name), { recursive: true }),
-    cli: (...args: string[]) => cli(args, { cwd }),
+    cli: (...args: string[]) => cliInProcess(args, { cwd }),
     commit: async () => (await git('add', '--all'), git('commit', '--allow-empty', '-m', 'Change')),
     /** Every file and folder under `folder`, with each file's content. */
     tree: (folder: string) =>

@@ -7,7 +7,8 @@ import { parse } from 'yaml';
 import { isError } from '../../lib/base/problem';
 import { renderCluster } from '../../lib/render';
 import { docPage } from '../support/docs';
-import { cli, ROOT, scratch } from '../support/process';
+import { cliInProcess } from '../support/in-process';
+import { ROOT, scratch } from '../support/process';
 import { compilePrograms, installPrograms, runProgram } from '../support/programs';
 import { HAS_LAST_RELEASE, LAST_RELEASE } from '../support/released';
 
@@ -42,8 +43,8 @@ describe.runIf(HAS_LAST_RELEASE)("the last release's manual", () => {
   });
 
   const examples = filesIn('examples', '.yaml').filter((path) => !/argocd-plugin|\/base\//.test(path));
-  test.concurrent.for(examples)('%s renders', async (path) => {
-    const { code, stdout } = await cli(['render', path], { cwd: release });
+  test.for(examples)('%s renders', async (path) => {
+    const { code, stdout } = await cliInProcess(['render', path], { cwd: release });
     expect([code, stdout.includes('kind: StatefulSet')]).toEqual([0, true]);
   });
 
@@ -54,7 +55,7 @@ describe.runIf(HAS_LAST_RELEASE)("the last release's manual", () => {
         flags.set(command!, new Set([...(flags.get(command!) ?? []), ...(rest!.match(/(?<= )--?[a-z-]+/g) ?? [])]));
     expect([...flags.keys()]).toEqual(expect.arrayContaining(['render', 'plan', 'status', 'init', 'restore']));
     for (const [command, shown] of flags) {
-      const { stdout } = await cli([command, '--help']);
+      const { stdout } = await cliInProcess([command, '--help']);
       expect(stdout).toContain(`Usage: cdk8s-cratedb ${command}`);
       expect(stdout.match(/(?<= )--?[a-z-]+/g)).toEqual(expect.arrayContaining([...shown]));
     }

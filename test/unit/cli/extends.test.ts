@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { parse, parseAllDocuments, stringify } from 'yaml';
 import { CrateDb, loadClusterFile } from '../../../lib';
 import { ClusterFiles, linesOf } from '../../../lib/input/files';
+import { cliInProcess } from '../../support/in-process';
 import { cli, ROOT } from '../../support/process';
 import { workspace } from '../../support/workspace';
 
@@ -137,7 +138,7 @@ describe('schedules and lifecycle rules', () => {
   });
 
   const example = async (name: string, side: string) => {
-    const { stdout } = await cli(['render', join(ROOT, 'test/fixtures/faults', name, side), '--resolved']);
+    const { stdout } = await cliInProcess(['render', join(ROOT, 'test/fixtures/faults', name, side), '--resolved']);
     return parse(stdout);
   };
 

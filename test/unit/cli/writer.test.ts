@@ -4,7 +4,7 @@ import * as fs from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { attempt, CLI, ROOT, until } from '../../support/process';
+import { attempt, cli, CLI, ROOT, until } from '../../support/process';
 import { file } from '../../support/render';
 import { workspace } from '../../support/workspace';
 
@@ -34,7 +34,7 @@ describe('two renders at once', () => {
   test('one that fails leaves the folder that the other has just filled', async () => {
     const repo = workspace({ 'cluster.yaml': fault('failed-render-deletes-folder/cluster.yaml') });
     execFileSync('mkfifo', [join(repo.cwd, 'ff')]);
-    const slow = repo.cli('render', 'cluster.yaml', 'ff', '-o', 'k/sub');
+    const slow = cli(['render', 'cluster.yaml', 'ff', '-o', 'k/sub'], { cwd: repo.cwd });
     // This returns once the slow render has read its first file and waits for the second.
     const pipe = await fs.promises.open(join(repo.cwd, 'ff'), 'w');
     expect(await repo.cli('render', 'cluster.yaml', '-o', 'k/sub')).toEqual(ok);
@@ -51,7 +51,9 @@ describe('two renders at once', () => {
     const words = ['one', 'two', 'three'];
     const fleet = (restart: string) => Array.from({ length: 12 }, (_, i) => cluster('data', `c${i}`, { restart }));
     const repo = workspace(Object.fromEntries(words.map((word) => [`${word}.json`, fleet(word)])));
-    const results = await Promise.all(words.map((word) => repo.cli('render', `${word}.json`, '-o', 'new/out')));
+    const results = await Promise.all(
+      words.map((word) => cli(['render', `${word}.json`, '-o', 'new/out'], { cwd: repo.cwd })),
+    );
     expect(results.map(({ code }) => code)).toEqual([0, 0, 0]);
     const checks = await Promise.all(
       words.map((word) => repo.cli('render', `${word}.json`, '-o', 'new/out', '--check')),

@@ -1,5 +1,6 @@
-import { lookup } from 'node:dns/promises';
-import { expect, test, vi } from 'vitest';
+import dns from 'node:dns/promises';
+import { syncBuiltinESMExports } from 'node:module';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { parseQuantity } from '../../../sidecar/shared/quantity';
 import { SqlError } from '../../../sidecar/shared/sql';
 import { Failed, Waiting } from '../../../sidecar/shared/step-error';
@@ -7,8 +8,6 @@ import { recordOf } from '../../../sidecar/tasks/runtime/records';
 import { routes } from '../../../sidecar/tasks/runtime/routes';
 import { Steps } from '../../../sidecar/tasks/runtime/steps';
 import { MemoryKube } from '../../recorded/support/kube';
-
-vi.mock('node:dns/promises');
 
 test("the API server's quantities compare as bytes", () => {
   expect(['1Gi', '1500M', '1e3', '2k', '1000m'].map(parseQuantity)).toEqual([2 ** 30, 1.5e9, 1000, 2000, 1]);
@@ -55,7 +54,9 @@ function context() {
 }
 
 test("the sidecars' name is looked up as an absolute one, and a failed lookup is told", async () => {
-  vi.mocked(lookup).mockRejectedValue(new Error('getaddrinfo EAI_AGAIN'));
+  const lookup = vi.spyOn(dns, 'lookup').mockRejectedValue(new Error('getaddrinfo EAI_AGAIN'));
+  syncBuiltinESMExports();
+  onTestFinished(() => (lookup.mockRestore(), syncBuiltinESMExports()));
   await expect(routes(context())).rejects.toMatchObject({
     reason: { code: 'dns-failed', detail: 'getaddrinfo EAI_AGAIN' },
   });

@@ -1,0 +1,32 @@
+/** The CLI, apart from the on-call commands and the process that it runs in. */
+import { Command } from 'commander';
+import { explained } from '../base/files';
+import { editorSchema } from '../input/schema';
+import { EXIT } from '../output/report';
+import { PACKAGE_VERSION } from '../spec/package.generated';
+import { importCommand } from './import';
+import { initCommand } from './init';
+import { planCommand } from './plan';
+import { renderCommand } from './render';
+import { statusCommand } from './status';
+
+const schemaCommand = (): Command =>
+  new Command('schema')
+    .description('print the JSON Schema of a cluster file, for editors')
+    .action(() => console.log(JSON.stringify(editorSchema(), null, 2)));
+
+export function fail(cause: unknown): void {
+  // A reader such as `head` has seen enough.
+  if ((cause as NodeJS.ErrnoException).code === 'EPIPE') process.exit();
+  console.error(`error: ${explained(cause)}`);
+  process.exit(EXIT.badInput);
+}
+
+export function createProgram(): Command {
+  const program = new Command('cdk8s-cratedb')
+    .description('CrateDB on Kubernetes from plain YAML in Git, with no operator')
+    .version(PACKAGE_VERSION);
+  for (const command of [renderCommand, planCommand, statusCommand, initCommand, importCommand, schemaCommand])
+    program.addCommand(command());
+  return program;
+}
