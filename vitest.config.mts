@@ -9,6 +9,10 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/{unit,recorded}/**/*.test.ts', 'test/model/model.test.ts'],
+          // A worker loads the library once, for all of its files. So a test has to leave its process as it found it.
+          isolate: false,
+          // No test asks a registry, and with this variable each start of Node would parse a bundle of certificates.
+          env: { NODE_EXTRA_CA_CERTS: '' },
           testTimeout: 2 * MINUTE,
           hookTimeout: 2 * MINUTE,
         },

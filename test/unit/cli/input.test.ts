@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { cli } from '../../support/process';
+import { workspace } from '../../support/workspace';
 
 const CLEAN = `apiVersion: cloud.crate.io/v1
 kind: CrateDB
@@ -49,8 +50,9 @@ const SAVED = {
   status: { crateDBStatus: { health: 'GREEN' } },
 };
 
-const renderText = (input: string | Buffer) => cli(['render', '-'], { input });
-const clean = renderText(CLEAN);
+const piped = (input: string) => cli(['render', '-'], { input });
+const renderText = (input: string | Buffer) => workspace({ 'db.yaml': input }).cli('render', 'db.yaml');
+const clean = piped(CLEAN);
 
 test.for(
   Object.entries({
@@ -120,7 +122,7 @@ test.for<[string, string | Buffer, RegExp]>([
 });
 
 test('every mistake is reported at once, with line, field, value and remedy', async () => {
-  const { stderr } = await renderText(
+  const { stderr } = await piped(
     CLEAN.replace('6.4.3', '6.10')
       .replace('/24', '/40')
       .replace('limits', 'limit')
