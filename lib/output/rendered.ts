@@ -55,15 +55,19 @@ export function* objectsIn(
   known?: Map<string, unknown[]>,
 ): Iterable<unknown> {
   for (const text of documentsOf(content)) {
-    if (!text.includes(MANAGER) || !text.includes('managed-by')) continue;
-    const objects = known?.get(text) ?? parsed(file, text);
-    known?.set(text, objects);
+    let objects = known?.get(text);
+    if (!objects) {
+      objects = text.includes(MANAGER) && text.includes('managed-by') ? parsed(file, text) : [];
+      known?.set(text, objects);
+    }
     for (const object of objects as ({ items?: unknown } | null)[])
       yield* Array.isArray(object?.items) ? object.items : [object];
   }
 }
 
-const STATES_CLUSTER = /^---\napiVersion: v1\nkind: ConfigMap\n.*\n {2}name: crate-(file|tasks)-/s;
+/** Whether a document is one of our ConfigMaps, as render writes them. */
+const isConfigMap = (text: string, name: 'crate-file' | 'crate-tasks'): boolean =>
+  text.startsWith('---\napiVersion: v1\nkind: ConfigMap\n') && text.includes(`\n  name: ${name}-`);
 
 /**
  * Adds to `known` the documents that a cluster's record renders to. A plan renders the record anyway, and writing an
@@ -72,7 +76,11 @@ const STATES_CLUSTER = /^---\napiVersion: v1\nkind: ConfigMap\n.*\n {2}name: cra
 export function expectRendered(contents: readonly string[], known: Map<string, unknown[]>): void {
   let expected: readonly KubeObject[];
   try {
-    const texts = contents.flatMap(documentsOf).filter((text) => STATES_CLUSTER.test(text));
+    const documents = contents.flatMap(documentsOf);
+    const records = documents.filter((text) => isConfigMap(text, 'crate-file'));
+    // The record leaves the SQL out, and the tasks' configuration has it.
+    const hasSql = records.some((text) => /migrations|schedules/.test(text));
+    const texts = [...records, ...documents.filter((text) => hasSql && isConfigMap(text, 'crate-tasks'))];
     expected = rebuildFrom(objectsOf(texts.flatMap((text) => [...objectsIn('', text, known)])))?.patched ?? [];
   } catch {
     // Reading the files tells what is wrong with them.

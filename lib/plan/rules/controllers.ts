@@ -4,15 +4,17 @@ import { LABELS, NEVER_PRUNE } from '../../kube/names';
 import type { KubeObject } from '../../kube/object';
 import type { ClusterView } from '../../kube/reader';
 import { RECREATING, without } from '../../spec/steering';
-import { differingKeys, groupTitle, refuse, type Change, type Found } from '../change';
+import { groupTitle, refuse, type Change, type Found } from '../change';
 import { about, folderOf, isOurs, listAt, newlyInFolder, titleOf, type Folder } from './folder';
 
 const FLUX = 'kustomize.toolkit.fluxcd.io';
 
-const marksOf = ({ metadata }: KubeObject): Record<string, string> =>
-  Object.fromEntries(
-    Object.entries({ ...metadata.labels, ...metadata.annotations }).map(([key, value]) => [key, String(value)]),
-  );
+function marksOf({ metadata }: KubeObject): Record<string, string> {
+  const marks: Record<string, string> = {};
+  for (const entries of [metadata.labels, metadata.annotations])
+    for (const [key, value] of Object.entries(entries ?? {})) marks[key] = String(value);
+  return marks;
+}
 
 /** Each way in which an object is kept, by what happens without it. */
 function protectionsOf(object: KubeObject): Record<string, boolean> {
@@ -66,8 +68,11 @@ function* pruning(before: Folder, after: Folder): Iterable<Found> {
 function* replacing({ cluster, local }: Folder): Iterable<Found> {
   for (const object of local.filter((each) => (isOurs(each) ? each.kind !== 'Job' : holdsData(cluster, each)))) {
     const marks = marksOf(object);
+    const kept = without(RECREATING, marks);
     const causes = [
-      ...differingKeys(marks, without(RECREATING, marks)),
+      ...Object.keys(marks)
+        .filter((key) => kept[key] !== marks[key])
+        .sort(),
       ...(listAt(object, 'metadata.ownerReferences').length > 0 ? ['ownerReferences'] : []),
     ];
     if (causes.length > 0)

@@ -100,16 +100,25 @@ const REFERENCE_KINDS: ReadonlyMap<string, string> = new Map([
   ['persistentVolumeClaim', 'PersistentVolumeClaim'],
 ]);
 
-/** What a pod's spec mounts or reads. */
-export function referencesIn(value: unknown, field = ''): Reference[] {
-  if (Array.isArray(value)) return value.flatMap((item) => referencesIn(item, field));
-  if (!isMap(value)) return [];
-  const kind = REFERENCE_KINDS.get(field);
-  if (!kind) return Object.entries(value).flatMap(([key, item]) => referencesIn(item, key));
+function referenceOf(kind: string, value: Fields): Reference {
   const keys = [value, ...listAt(value, 'items')].flatMap(({ key }) => key ?? []);
-  return [
-    { kind, name: String(value.name ?? value.secretName ?? value.claimName), keys, optional: value.optional === true },
-  ];
+  return {
+    kind,
+    name: String(value.name ?? value.secretName ?? value.claimName),
+    keys,
+    optional: value.optional === true,
+  };
+}
+
+/** What a pod's spec mounts or reads. */
+export function referencesIn(value: unknown, field = '', found: Reference[] = []): Reference[] {
+  if (Array.isArray(value)) for (const item of value) referencesIn(item, field, found);
+  else if (isMap(value)) {
+    const kind = REFERENCE_KINDS.get(field);
+    if (kind) found.push(referenceOf(kind, value));
+    else for (const key of Object.keys(value)) referencesIn(value[key], key, found);
+  }
+  return found;
 }
 
 /** The Secret that a controller writes for this object, and deletes with it. */

@@ -122,6 +122,7 @@ export function beyond(these: readonly Peer[], those: readonly Peer[], home: str
   if (those.includes(EVERYONE)) return [];
   const listed = new Set(those.map((peer) => JSON.stringify(peer)));
   const others = these.filter((peer) => !listed.has(JSON.stringify(peer)));
+  if (others.length === 0) return [];
   const ranges = new Set(outside(rangesOf(others), rangesOf(those.filter(({ ipBlock }) => !ipBlock?.except))));
   const wider = including(those, home);
   return [...new Set(others)].filter((peer) => (peer.ipBlock ? ranges.has(String(peer.ipBlock.cidr)) : !wider(peer)));

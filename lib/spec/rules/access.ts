@@ -1,4 +1,3 @@
-import type { Principal } from '../../../sidecar/shared/contract';
 import { compareVersions } from '../../../sidecar/shared/version';
 import { error, shown, warning, type Path, type Problem } from '../../base/problem';
 import type { Cluster, Secured } from '../cluster';
@@ -13,15 +12,17 @@ function* grantRules(path: Path, { privileges, schema, table, view }: GrantSpec)
     yield error([...path, 'privileges'], 'AL holds for the whole cluster only. Move it to a grant of its own.');
 }
 
-function inherits(principals: readonly Principal[], name: string): Set<string> {
-  const found = new Set(principals.find((principal) => principal.name === name)?.roles);
-  for (const role of found)
-    principals.find((principal) => principal.name === role)?.roles.forEach((parent) => found.add(parent));
+function inherits(parents: ReadonlyMap<string, readonly string[]>, name: string): Set<string> {
+  const found = new Set(parents.get(name));
+  for (const role of found) parents.get(role)?.forEach((parent) => found.add(parent));
   return found;
 }
 
 function* principalRules(spec: Spec, { principals }: Cluster): Iterable<Problem> {
   const names = new Set<string>();
+  const known = new Set(spec.roles?.map(({ name }) => name));
+  // Of two with one name, which is an error of its own, the first counts.
+  const parents = new Map(principals.toReversed().map(({ name, roles }) => [name, roles]));
   for (const kind of ['roles', 'users'] as const) {
     for (const [i, { name, grants = [], roles = [] }] of (spec[kind] ?? []).entries()) {
       const path = ['spec', kind, i];
@@ -32,10 +33,10 @@ function* principalRules(spec: Spec, { principals }: Cluster): Iterable<Problem>
       names.add(name);
       for (const [j, grant] of grants.entries()) yield* grantRules([...path, 'grants', j], grant);
       for (const [j, role] of roles.entries()) {
-        if (!spec.roles?.some((other) => other.name === role))
+        if (!known.has(role))
           yield error([...path, 'roles', j], `${shown(role)} is not under spec.roles. Add it there.`);
       }
-      if (kind === 'roles' && inherits(principals, name).has(name))
+      if (kind === 'roles' && inherits(parents, name).has(name))
         yield error([...path, 'roles'], `makes ${shown(name)} inherit from itself. Break the circle.`);
     }
   }

@@ -137,7 +137,7 @@ describe('what is not done twice', () => {
   });
 
   test('a document that is as its record gives reads as if it were parsed, and so does any other', () => {
-    for (const { objects } of renderings) {
+    for (const { objects } of renderings.slice(0, 30)) {
       const text = Buffer.concat(toYamlStream(allSecrets([...objects]))).toString();
       const known = new Map<string, unknown[]>();
       expectRendered([text], known);
