@@ -1,9 +1,11 @@
 /** The fields in which two cluster files differ. */
 import type { TaskConfig } from '../../sidecar/shared/contract';
+import type { SqlStatement } from '../../sidecar/shared/migrations';
 import { isMap, keyed, own, same } from '../base/json';
 import { HIDDEN } from '../base/secrets';
 import { hash } from '../kube/object';
 import { jsonSchema, type JsonSchema } from '../spec/json-schema';
+import { statementOf } from '../sql/script';
 import type { Difference } from './types';
 import { difference, inFlow } from './values';
 
@@ -49,38 +51,61 @@ function byName(items: unknown, { properties }: JsonSchema): Map<string, unknown
   );
 }
 
+/** Where a field is in the file. */
+interface Place {
+  readonly path: string;
+  /** The path in the schema, as `spec.users.password`. It has neither the names of items nor the keys of free maps. */
+  readonly key: string;
+  /** Set in a section that comes or goes, whose fields have no default on the side that lacks it. */
+  readonly isWhole: boolean;
+}
+
+export interface ChangedField extends Place {
+  readonly before?: unknown;
+  readonly after?: unknown;
+  readonly shown: Difference;
+}
+
 function* inList(
   items: JsonSchema,
   a: Map<string, unknown>,
   b: Map<string, unknown>,
-  path: string,
-): Iterable<Difference> {
+  at: Place,
+): Iterable<ChangedField> {
   const unnamed = (item: unknown): unknown => item && { ...(item as Fields), name: undefined, table: undefined };
-  for (const name of new Set([...a.keys(), ...b.keys()]))
-    yield* changed(items, unnamed(a.get(name)), unnamed(b.get(name)), `${path}[${name}]`, !a.has(name) || !b.has(name));
+  for (const name of new Set([...a.keys(), ...b.keys()])) {
+    const item = { ...at, path: `${at.path}[${name}]`, isWhole: !a.has(name) || !b.has(name) };
+    yield* changed(items, unnamed(a.get(name)), unnamed(b.get(name)), item);
+  }
   const [old, next] = [[...a.keys()].filter((name) => b.has(name)), [...b.keys()].filter((name) => a.has(name))];
-  if (!same(old, next)) yield difference(`${fieldOf(path)} (order)`, old, next, inWords);
+  if (!same(old, next)) yield { ...at, shown: difference(`${fieldOf(at.path)} (order)`, old, next, inWords) };
 }
 
-/** `isWhole` is for a section that comes or goes, whose fields have no default on the side that lacks it. */
-function* changed(schema: JsonSchema, a: unknown, b: unknown, path: string, isWhole: boolean): Iterable<Difference> {
+function* changed(schema: JsonSchema, a: unknown, b: unknown, at: Place): Iterable<ChangedField> {
   if (same(a, b)) return;
-  if (PATCHES.test(path)) return yield { field: fieldOf(path) };
+  const { path, key, isWhole } = at;
+  const field = fieldOf(path);
+  if (PATCHES.test(path)) return yield { ...at, shown: { field } };
   const { title = '', properties, required = [], items } = schema.anyOf?.at(-1) ?? schema;
   const [old, next] = [a ?? {}, b ?? {}];
   const [oldItems, newItems] = [a, b].map((list) => items && byName(list ?? [], items));
-  let found: Difference[] = [];
-  if (oldItems && newItems) found = [...inList(items!, oldItems, newItems, path)];
+  let found: ChangedField[] = [];
+  if (oldItems && newItems) found = [...inList(items!, oldItems, newItems, at)];
   else if (isMap(old) && isMap(next) && !REFERENCES.test(title)) {
-    const isInnerWhole = isWhole || (required.length > 0 && !(a && b));
-    found = [...new Set([...Object.keys(old), ...Object.keys(next)])].flatMap((key) => [
-      ...changed(own(properties ?? {}, key) ?? {}, own(old, key), own(next, key), `${path}.${key}`, isInnerWhole),
+    const inner = (name: string): Place => ({
+      path: `${path}.${name}`,
+      key: properties ? `${key}.${name}` : key,
+      isWhole: isWhole || (required.length > 0 && !(a && b)),
+    });
+    found = [...new Set([...Object.keys(old), ...Object.keys(next)])].flatMap((name) => [
+      ...changed(own(properties ?? {}, name) ?? {}, own(old, name), own(next, name), inner(name)),
     ]);
   }
   if (found.length > 0) return yield* found;
-  if (path.endsWith('.encryptedData')) return yield { field: fieldOf(path) };
+  if (path.endsWith('.encryptedData')) return yield { ...at, shown: { field } };
   const usual = isWhole || defaultOf(schema) === String(a ?? b) ? undefined : defaultOf(schema);
-  yield difference(fieldOf(path), a ?? usual, b ?? usual, inWords);
+  const [before, after] = [a ?? usual, b ?? usual];
+  yield { ...at, before, after, shown: difference(field, before, after, inWords) };
 }
 
 /** A file that names no group has one, with all the defaults. */
@@ -89,27 +114,41 @@ function withGroup(spec: unknown): Fields {
   return { ...(spec as Fields), nodes: { data: [{}], ...nodes } };
 }
 
-export function fieldDifferences(before: Fields, after: Fields): Difference[] {
+export function changedFields(before: Fields, after: Fields): ChangedField[] {
   const { metadata, spec } = jsonSchema().properties!;
+  const top = (path: string): Place => ({ path, key: path, isWhole: false });
   return [
-    ...changed(metadata!, before.metadata, after.metadata, 'metadata', false),
-    ...changed(spec!, withGroup(before.spec), withGroup(after.spec), 'spec', false),
+    ...changed(metadata!, before.metadata, after.metadata, top('metadata')),
+    ...changed(spec!, withGroup(before.spec), withGroup(after.spec), top('spec')),
   ];
 }
 
-/** The record leaves the SQL out. A checksum stands for all that the tasks are told about the statements. */
-function sqlFields({ migrations, schedules = [] }: Partial<TaskConfig> = {}): Map<string, string> {
-  const outline = (script: { statements: readonly unknown[] }): string =>
-    `${script.statements.length} statement(s), ${hash(script).slice(0, 6)}`;
-  return new Map([
-    ...(migrations?.files ?? []).map((file) => [`migrations.files.${file.name}`, outline(file)] as const),
-    ...schedules.map(({ name, statements }) => [`schedule ${name}, sql`, outline({ statements })] as const),
-  ]);
+export const fieldDifferences = (before: Fields, after: Fields): Difference[] =>
+  changedFields(before, after).map(({ shown }) => shown);
+
+interface Script {
+  readonly statements: readonly SqlStatement[];
 }
+
+/** The record leaves the SQL out. */
+const sqlFields = ({ migrations, schedules = [] }: Partial<TaskConfig> = {}): Map<string, Script> =>
+  new Map<string, Script>([
+    ...(migrations?.files ?? []).map((file) => [`migrations.files.${file.name}`, file] as const),
+    ...schedules.map(({ name, statements }) => [`schedule ${name}, sql`, { statements }] as const),
+  ]);
+
+/** A checksum stands for all that the tasks are told about the statements. */
+const outline = (script: Script | undefined): string | undefined =>
+  script && `${script.statements.length} statement(s), ${hash(script).slice(0, 6)}`;
+
+/** An earlier release may have told the tasks less about the very same SQL. */
+const reread = (script: Script | undefined): Script | undefined =>
+  script && { ...script, statements: script.statements.map((each) => statementOf(each)) };
 
 export function sqlDifferences(before: TaskConfig | undefined, after: TaskConfig | undefined): Difference[] {
   const [old, next] = [sqlFields(before), sqlFields(after)];
-  return [...new Set([...old.keys(), ...next.keys()])]
-    .filter((field) => old.get(field) !== next.get(field))
-    .map((field) => difference(field, old.get(field), next.get(field)));
+  return [...new Set([...old.keys(), ...next.keys()])].flatMap((field) => {
+    const [from, to] = [outline(old.get(field)), outline(next.get(field))];
+    return from === to || (to && outline(reread(old.get(field))) === to) ? [] : difference(field, from, to);
+  });
 }

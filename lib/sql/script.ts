@@ -36,6 +36,12 @@ function passwordLines(script: string): number[] {
   return [...new Set([...assigned, ...quoted].map(({ line }) => line))];
 }
 
+/** A statement with all that the tasks are told about it. */
+export function statementOf({ line, sql }: SqlStatement, verdict = classify(sql)): SqlStatement {
+  const { expects, writes, source, takes, risks, spares, defines } = verdict;
+  return { line, sql, expects, writes, source, takes, risks, spares, defines };
+}
+
 export function readScript(script: string): ReadScript {
   const { statements: ended, rest, unclosed } = split(script);
   const faults = passwordLines(script).map((line) => ({
@@ -45,9 +51,9 @@ export function readScript(script: string): ReadScript {
   }));
   if (unclosed) faults.push({ line: unclosed.line, message: `the ${unclosed.text} here is never closed. Close it.` });
   const statements = [...ended, ...(rest && !unclosed ? [rest] : [])].map(({ text: sql, line }) => {
-    const { refusal, expects, writes, source, takes, risks, spares, defines } = classify(sql);
-    if (refusal) faults.push({ line, message: `this statement ${refusal}` });
-    return { line, sql, expects, writes, source, takes, risks, spares, defines };
+    const verdict = classify(sql);
+    if (verdict.refusal) faults.push({ line, message: `this statement ${verdict.refusal}` });
+    return statementOf({ line, sql }, verdict);
   });
   return { statements, faults };
 }

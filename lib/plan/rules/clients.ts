@@ -91,7 +91,7 @@ function* addresses({ before, after }: Change): Iterable<Found> {
     'address-lost',
     changes,
     `This changes ${changes.join(', ')}, and clients that connect as before are cut off.`,
-    'Check that the new one is served, and move the clients as this merges.',
+    'Check that the new one is served and who can reach it, and move the clients as this merges.',
   );
 }
 

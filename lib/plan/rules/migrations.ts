@@ -7,7 +7,7 @@ import {
 } from '../../../sidecar/shared/migrations';
 import { differ, refuse, warn, type Change, type Found } from '../change';
 import { addedMigrations } from '../statements';
-import { harms, judged, statementRules, takenNames, wayBack } from './sql-harm';
+import { harms, judged, statementRules, takenNames, unknownStatements, wayBack } from './sql-harm';
 
 const sqlOf = (statements: readonly SqlStatement[] = []): string[] => statements.map(({ sql }) => sql);
 
@@ -103,7 +103,9 @@ export function* migrationRules(change: Change): Iterable<Found> {
       'Merge the restart and the migrations as two changes.',
     );
   for (const [{ name, version }, statements] of atRisk(change, migrations)) {
-    const harmful = judged(statements).filter(({ destroys }) => destroys);
+    const all = judged(statements);
+    yield* unknownStatements(change, name, all);
+    const harmful = all.filter(({ destroys }) => destroys);
     if (harmful.length > 0)
       yield refuse(
         'sql-destroys',

@@ -7,7 +7,7 @@ import { Words } from '../../sql/words';
 import { refuse, warn, type Change, type Found } from '../change';
 import { addedMigrations } from '../statements';
 import { written } from '../values';
-import { harms, judged, renamedOnto, statementRules, type Judged } from './sql-harm';
+import { definedBy, harms, judged, renamedOnto, statementRules, unknownStatements, type Judged } from './sql-harm';
 
 interface Scheduled {
   readonly name: string;
@@ -104,12 +104,6 @@ function* copies({ after }: Change, old: readonly Scheduled[], next: readonly Sc
   }
 }
 
-/** The view or the function that a statement defines. */
-function definedBy(words: Words): string | undefined {
-  const start = /^CREATE (OR REPLACE )?(VIEW|FUNCTION)\b/.exec(words.outer)?.[0];
-  return start && words.relationAt(start.split(' ').length).join('.');
-}
-
 /** Each name in these statements, and in the views that they read. A column counts as a relation of `doc`. */
 function namesIn(statements: readonly Judged[], migrated: readonly Words[]): Set<string> {
   const mentions = (words: Words): string[] =>
@@ -149,6 +143,7 @@ export function* scheduleRules(change: Change): Iterable<Found> {
   for (const { name, statements, texts } of next) {
     const added = statements.filter((_, i) => !known.has(texts[i]!));
     yield* statementRules(`the schedule ${name}`, added, hasData);
+    if (hasData) yield* unknownStatements(change, `the schedule ${name}`, added);
     const upserts = added.filter((each) => each.upserts);
     if (upserts.length > 0 && hasData)
       yield warn(

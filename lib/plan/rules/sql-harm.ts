@@ -1,5 +1,6 @@
 /** What the files tell of the harm that new statements would do, and of the way back. */
 import type { SqlStatement } from '../../../sidecar/shared/migrations';
+import { same } from '../../base/json';
 import { BLOB_SCHEMA, classify, type Verdict } from '../../sql/classify';
 import { nameOf, Words } from '../../sql/words';
 import { refuse, warn, type Change, type Found } from '../change';
@@ -48,6 +49,49 @@ export function* statementRules(title: string, statements: readonly Judged[], is
         `Check the grants on ${exposes.to}.`,
       );
   }
+}
+
+/** The view or the function that a statement defines. */
+export function definedBy(words: Words): string | undefined {
+  const start = /^CREATE (OR REPLACE )?(VIEW|FUNCTION)\b/.exec(words.outer)?.[0];
+  return start && words.relationAt(start.split(' ').length).join('.');
+}
+
+/** These only read, or add to what there is. */
+const EVERYDAY_KIND =
+  /^(SELECT|WITH|VALUES|INSERT|CREATE|REFRESH|OPTIMIZE)\b|^\(|^ALTER .* (ADD .*|RESET \( \)|SET \( \)|OPEN)$/;
+
+const EVERYDAY_SETTING = /^(number_of_(replicas|shards)|refresh_interval|routing\.allocation\..*|blocks\..*)$/;
+
+function isEveryday({ sql, writes }: Judged, merged: () => ReadonlySet<unknown>): boolean {
+  const words = new Words(sql);
+  const { outer, tokens } = words;
+  if (outer.startsWith('CREATE OR REPLACE ')) return !merged().has(definedBy(words));
+  if (outer.startsWith('INSERT ') && !/ ON CONFLICT /.test(outer))
+    return !words.sources().some((table) => same(table, writes));
+  const settings = tokens
+    .slice(words.find(/(?<=^ALTER .* )SET \( \)$/))
+    .filter((_, i, all) => all[i + 1]?.text === '=');
+  return EVERYDAY_KIND.test(outer) && settings.every((token) => EVERYDAY_SETTING.test(nameOf(token) ?? ''));
+}
+
+/** The statements that are not known to be harmless, and of which no other rule speaks. */
+export function* unknownStatements({ before }: Change, title: string, statements: readonly Judged[]): Iterable<Found> {
+  let defined: Set<unknown> | undefined;
+  const merged = (): Set<unknown> =>
+    (defined ??= new Set(
+      before.config?.migrations?.files.flatMap((file) => file.statements.map(({ sql }) => definedBy(new Words(sql)))),
+    ));
+  const unknown = statements.filter(
+    (each) => !(each.refusal ?? each.destroys ?? each.exposes ?? riskySettingIn(each.sql)) && !isEveryday(each, merged),
+  );
+  if (unknown.length > 0)
+    yield warn(
+      'unchecked',
+      unknown.map(({ sql }) => sql),
+      `On line ${[...new Set(unknown.map(({ line }) => line))].join(', ')}, ${title} changes what exists, and plan cannot tell who depends on that.`,
+      'Check the clients, views, grants, schedules and lifecycle rules that use it.',
+    );
 }
 
 type Path = readonly string[];

@@ -9,6 +9,7 @@ import { warn, type Change, type Found } from '../change';
 import { objectsInWords, placeOf, shortPath, shownValues, type ObjectLeaf } from '../objects';
 import { departures, isHash } from '../side';
 import { inFlow } from '../values';
+import { fieldFindings } from './unknown-fields';
 import { otherFindings } from './unknown-objects';
 
 const POD = String.raw`^template\.spec\.`;
@@ -111,6 +112,7 @@ export function unknownFindings(change: Change, known: readonly Found[]): Found[
   const isTold = (place: string): boolean => told.some((start) => place.startsWith(start));
   return [
     ...lostRecord(change.sides),
+    ...fieldFindings(change),
     ...patchFindings(newDepartures(change).filter((leaf) => !isTold(placeOf(leaf)))),
     ...otherFindings(change, isTold),
   ];

@@ -2,6 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { App, Chart, JsonPatch } from 'cdk8s';
 import { CrateDb, plan } from '../../../lib';
+import { fieldFindings } from '../../../lib/plan/rules/unknown-fields';
 import { Neighbour } from '../../../lib/plan/view';
 import { render } from '../../support/render';
 
@@ -155,4 +156,16 @@ describe('in a cdk8s app', () => {
     expect(findings([], synth({}))).toEqual([]);
     expect(findings(synth(labels), synth(labels, { users: [user] }))).toEqual([]);
   });
+});
+
+test.for<[string, object]>([
+  ['cache', { cache: 1 }],
+  ['tasks.priority', { tasks: { priority: 1 } }],
+  ['backups.aws.keep.yearly', { backups: { aws: { keep: { yearly: 1 } } } }],
+  ['user app, superuser', { users: [{ name: 'app', superuser: 1 }] }],
+])('a field that a later schema adds, such as %s, warns until it is listed', ([field, spec]) => {
+  const sides = { before: { record: { file: { spec: {} } } }, after: { record: { file: { spec } } } };
+  expect([...fieldFindings({ sides } as any)]).toMatchObject([
+    { rule: 'unchecked', reason: expect.stringContaining(`${field} from none to 1`) },
+  ]);
 });

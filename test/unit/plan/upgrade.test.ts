@@ -125,3 +125,22 @@ test('two groups that are not held take a release by the advice of groups-restar
   expect(await commit()).toMatchObject({ code: 0, findings: [], restarts: [{ group: 'cold' }] });
   expect(plan(objectsUnder(join(cwd, 'rendered')), renderAll([file])).clusters).toEqual([]);
 });
+
+test('SQL that 0.2.0 rendered is shown as changed only if it has, or if a patch tells the tasks otherwise', () => {
+  const before = objectsUnder(join(RELEASED, '0.2.0/rendered/data/sensors'));
+  const file = documentsIn(join(RELEASED, '0.2.0/clusters.yaml')).find(({ metadata }) => metadata.name === 'sensors');
+  const sqlFields = (after: any[]) =>
+    plan(before, after).clusters[0]!.differences!.flatMap(({ field }) => (/sql$/.test(field) ? field : []));
+  const [schedule] = file.spec.schedules;
+  expect(sqlFields(renderAll([file]))).toEqual([]);
+
+  const patched = structuredClone(renderAll([file]));
+  const { data } = find(patched, 'ConfigMap', 'crate-tasks-sensors');
+  const config = JSON.parse(data['config.json']);
+  config.schedules[0].statements[0].expects = 0;
+  data['config.json'] = JSON.stringify(config);
+  expect(sqlFields(patched)).toEqual([`schedule ${schedule.name}, sql`]);
+
+  schedule.sql = 'SELECT true';
+  expect(sqlFields(renderAll([file]))).toEqual([`schedule ${schedule.name}, sql`]);
+});
