@@ -8,7 +8,7 @@ export type RestoreReason =
   | { code: 'restore-running'; snapshot: string }
   | { code: 'restore-copying'; table: string }
   | { code: 'restored'; snapshot: string }
-  /** The request has already run on this cluster, so it does nothing any more. `snapshot` is as the file gives it. */
+  /** The request has already run or failed, here or on an earlier cluster, so it does nothing any more. `snapshot` is as the file gives it. */
   | { code: 'restore-spent'; snapshot: string }
   /** The request has failed on a live cluster, and does not run again. `detail` is why it failed. */
   | { code: 'restore-closed'; snapshot: string; detail: string }
@@ -36,7 +36,7 @@ export const RESTORE_WORDS: Words<RestoreReason> = {
   'restore-copying': ({ table }) => `copying the restored rows into ${table}`,
   restored: ({ snapshot }) => `restored ${snapshot}`,
   'restore-spent': ({ snapshot }) =>
-    `the request to restore "${snapshot}" has already run on this cluster or on one before it, and does not run again. To restore again, name another snapshot.`,
+    `the request to restore "${snapshot}" has already run or failed, on this cluster or on one before it, and does not run again. To restore again, name another snapshot.`,
   'restore-closed': ({ snapshot, detail }) =>
     `the request to restore "${snapshot}" has failed, and does not run again by itself. To try again, change it, or apply the file once without restoreSnapshot and then with it.${detail && ` It failed because: ${detail}`}`,
   'restore-would-overwrite': ({ table }) =>
