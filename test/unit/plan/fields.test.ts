@@ -58,12 +58,20 @@ function variants(path: string, base: any) {
     .filter(([before, after]) => !isDeepStrictEqual(before, after));
 }
 
-function changesOf(path: string) {
+function findChanges(path: string) {
   for (const base of BASES.filter((each) => holderOf(each, path))) {
     const found = variants(path, base);
     if (found.length > 0) return found;
   }
   return [];
+}
+
+const known = new Map<string, ReturnType<typeof findChanges>>();
+
+/** Both tests ask for these, and neither changes them. */
+function changesOf(path: string) {
+  if (!known.has(path)) known.set(path, findChanges(path));
+  return known.get(path)!;
 }
 
 describe('a change to any field is in the plan by its name, and explains all that follows from it', () => {
@@ -72,14 +80,15 @@ describe('a change to any field is in the plan by its name, and explains all tha
     expect(changes.length).toBeGreaterThan(0);
     for (const [before, after] of changes) {
       const result = plan(before, after);
+      const text = formatPlan(result);
       const fields = result.clusters.flatMap(({ differences = [] }) => differences.map(({ field }) => field));
       // The name of a list's item is in the subject of its fields.
       if (!/\.(name|table|patches\.kind)$/.test(path))
         expect(JSON.stringify(result.clusters.map(({ differences }) => differences))).toContain(SHOWN_AS[key] ?? key);
-      expect(formatPlan(result)).not.toMatch(/: (.+) → \1$|undefined|\[object|newer renderer/m);
+      expect(text).not.toMatch(/: (.+) → \1$|undefined|\[object|newer renderer/m);
       if (/podTemplate|patches|extraObjects/.test(path)) continue;
       expect(fields.filter((field) => /^[A-Z]\w+\//.test(field))).toEqual([]);
-      expect(formatPlan(result)).not.toContain('No field of the cluster file asks for that');
+      expect(text).not.toContain('No field of the cluster file asks for that');
     }
   });
 });
