@@ -1,11 +1,11 @@
 /** A folder of clusters, in either layout: one file for each cluster, or one for each object. */
-import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { readUpTo } from '../base/files';
 import { isRendered, isPart, PART_HEADER } from '../kube/marks';
-import { clusterOf } from '../kube/names';
+import { clusterOf, names } from '../kube/names';
 import type { KubeObject } from '../kube/object';
-import { folderOf, storedClusters, type Place } from './environments';
+import { entriesOf, folderOf, storedClusters, type Place } from './environments';
 import { outputFile, type Folder, type OutputFile } from './folder';
 import { objectsIn, withoutConflicts } from './rendered';
 import { ATTRIBUTES, MANIFESTS, partsOf } from './split';
@@ -32,13 +32,42 @@ function isSplit(path: string): boolean {
   return false;
 }
 
-/** Whether cdk8s wrote this text for the very cluster that the path names, as under 0.1.0. It starts a file with no `---`. */
-function isClusterOfApp(path: string, text: string): boolean {
-  if (!text.startsWith('apiVersion: ')) return false;
+/** Whether a file holds the very cluster that its path names. */
+function holdsOwnCluster(path: string, text: string): boolean {
   return [...objectsIn(path, text)].some((object) => {
     const { namespace, name } = clusterOf(object) ?? {};
     return name === basename(dirname(path)) && namespace === basename(dirname(dirname(path)));
   });
+}
+
+/** Whether cdk8s wrote this text, as under 0.1.0. It starts a file with no `---`. */
+const isClusterOfApp = (path: string, text: string): boolean =>
+  text.startsWith('apiVersion: ') && holdsOwnCluster(path, text);
+
+const isClusterFolder = (folder: string): boolean =>
+  [MANIFESTS, `configmap-${names.tasks({ name: basename(folder) })}.yaml`]
+    .map((name) => join(folder, name))
+    .some((file) => existsSync(file) && holdsOwnCluster(file, withoutConflicts(readFileSync(file)).toString()));
+
+function isReadable(folder: string): boolean {
+  try {
+    accessSync(folder, constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A render into the folder of a cluster or a namespace would be a second copy, which is applied along with the first. */
+function checkNotNested(path: string): void {
+  const folder = resolve(path);
+  const above = folder.split(sep).map((_, i, steps) => steps.slice(0, i + 1).join(sep) || sep);
+  const cluster = [...above, ...above.filter(isReadable).flatMap(entriesOf)].find(isClusterFolder);
+  if (!cluster) return;
+  const top = relative('.', join(cluster, '../..')) || '.';
+  throw new Error(
+    `${path} is within the rendered folder ${top}, which has the cluster ${basename(dirname(cluster))}/${basename(cluster)} there. Render into ${top} itself, or into another folder.`,
+  );
 }
 
 const owns = (path: string, stored: Buffer): boolean =>
@@ -53,6 +82,7 @@ export class ClusterFolder {
     private readonly header: Buffer,
     { split }: LayoutOptions,
   ) {
+    checkNotNested(path);
     this.split = split ?? isSplit(path);
   }
 

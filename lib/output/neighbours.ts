@@ -1,4 +1,4 @@
-/** Reads what else is in a cluster's folder, `<namespace>/<name>/`, so that plan can show it. */
+/** Reads what else is in a cluster's folder, `<namespace>/<name>/`, or above it, so that plan can show it. */
 import { basename, dirname, sep } from 'node:path';
 import { isMap } from '../base/json';
 import { loadDocuments } from '../base/yaml/load';
@@ -25,10 +25,12 @@ const isClusterFile = (path: string): boolean =>
  */
 export function homesAmong(names: Iterable<string>): (name: string) => Home | undefined {
   const folders = new Set([...names].filter(isClusterFile).map((name) => dirname(name)));
+  const namespaces = new Set([...folders].map((folder) => dirname(folder)));
   return (name) => {
     const steps = name.split(sep).slice(0, -1);
     if (steps.length < 2) return undefined;
     const last = steps.findIndex((_, i) => i > 0 && folders.has(steps.slice(0, i + 1).join(sep)));
+    if (last < 0 && namespaces.has(dirname(name))) return undefined;
     const start = Math.max(last - 1, 0);
     return { environment: steps.slice(0, start).join('/'), cluster: steps.slice(start, start + 2).join('/') };
   };
@@ -47,13 +49,39 @@ function documentObjects(text: string, name: string): KubeObject[] {
   }
 }
 
-export function* neighboursIn({ cluster }: Home, name: string, content: string): Iterable<Neighbour> {
+function* othersIn(name: string, content: string): Iterable<KubeObject> {
   for (const text of documentsOf(content)) {
     // The header of a rendered file is a comment and nothing else.
     if (/^#.*\n$/.test(text)) continue;
     if (text.includes(`managed-by: ${MANAGER}`) && text.includes('part-of: cratedb')) continue;
-    for (const object of documentObjects(text, name)) if (!clusterOf(object)) yield new Neighbour(cluster, object);
+    yield* documentObjects(text, name).filter((object) => !clusterOf(object));
   }
+}
+
+export const neighboursIn = ({ cluster }: Home, name: string, content: string): Neighbour[] =>
+  Array.from(othersIn(name, content), (object) => new Neighbour(cluster, object));
+
+/**
+ * Gives a cluster the objects of its namespace from `files`, which are in no cluster's folder, if they are in a folder above
+ * its own. One that names no namespace goes to every cluster below it. A kustomization gets a note instead.
+ */
+export function neighboursAbove(files: readonly string[], read: (name: string) => Buffer): (home: Home) => Neighbour[] {
+  const found = files.flatMap((name) =>
+    [...othersIn(name, read(name).toString())]
+      .filter(({ kind }) => kind !== 'File')
+      .map((object) => ({ steps: name.split(sep).slice(0, -1), object })),
+  );
+  return ({ environment, cluster }) => {
+    const path = `${environment}/${cluster}`.split('/').filter(Boolean);
+    const namespace = path.at(-2);
+    return found
+      .filter(({ steps }) => steps.every((step, i) => step === path[i]))
+      .filter(
+        ({ object }) =>
+          (object.metadata[object.kind === 'Namespace' ? 'name' : 'namespace'] ?? namespace) === namespace,
+      )
+      .map(({ object }) => new Neighbour(cluster, object));
+  };
 }
 
 /** The objects of a file that has just been rendered, as they would be read from it. */

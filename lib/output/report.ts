@@ -52,7 +52,9 @@ export function reportOf(outcome: Outcome, source = 'cluster file'): Report {
   if (result === 'refused')
     return { lines: [...lines, `Nothing was written.${draftAdvice(outcome)}`], exitCode: EXIT.refused };
   if (result !== 'stale') return { lines, exitCode: 0 };
-  const next = 'Run the same command without --check.';
+  const next = [...reviews.values()].some(({ plan }) => plan.refused)
+    ? 'A render would be refused too. Undo or accept what is refused, and then render again.'
+    : 'Run the same command without --check.';
   return { lines: [...staleLines(outcome, source), ...lines, next], exitCode: EXIT.badInput };
 }
 

@@ -2,10 +2,11 @@
 import { basename, dirname, join, sep } from 'node:path';
 import { isOutput, isPart } from '../kube/marks';
 import { ACCEPT_FILE, type Files, type Sides } from '../plan';
+import { differ } from '../plan/change';
 import type { PlanOptions } from '../plan/types';
 import { InFolder } from '../plan/view';
 import type { Baseline } from './baseline';
-import { homesAmong, neighboursIn, neighboursAmong } from './neighbours';
+import { homesAmong, neighboursAbove, neighboursIn, neighboursAmong, type Home } from './neighbours';
 import { withProgress } from './progress';
 import { expectRendered, idsIn, objectsIn, withoutConflicts } from './rendered';
 import { MANIFESTS } from './split';
@@ -56,14 +57,22 @@ export function comparisonOf(
   const homeOf = homesAmong(names);
   const folderOf = (name: string): string => Object.values(homeOf(name) ?? [dirname(name)]).join('/');
   const environmentOf = (name: string): string => homeOf(name)?.environment ?? '';
-  const touched = new Set(names.filter((name) => !same.has(name)).map(folderOf));
-  // Only the files of render are known to hold whole clusters in each folder, and so can be passed over unread.
-  const passedOver = new Set([...renders].filter((name) => !touched.has(folderOf(name))));
-  const toRead = (tree: Tree): string[] => sorted([...tree.names].filter((name) => !passedOver.has(name)));
   const environments = [...new Set(['', ...names.map(environmentOf)])];
   const differing = [...before.names].filter((name) => !same.has(name));
   before.prefetch?.([...differing, ...environments.map((environment) => join(environment, ACCEPT_FILE))]);
   const oldBytes = (name: string): Buffer => withoutConflicts((same.has(name) ? after : before).read(name));
+  const newBytes = (name: string): Buffer => after.read(name);
+  const touched = new Set(names.filter((name) => !same.has(name)).map(folderOf));
+  const homesOf = (files: readonly string[]): Map<string, Home> =>
+    new Map(files.flatMap((name) => (homeOf(name) ? [[folderOf(name), homeOf(name)!] as const] : [])));
+  const aboveIn = (tree: Tree, read: (name: string) => Buffer): ReturnType<typeof neighboursAbove> =>
+    neighboursAbove(homes.size > 0 ? sorted([...tree.names].filter((name) => !homeOf(name))) : [], read);
+  const homes = homesOf(names);
+  const above = { old: aboveIn(before, oldBytes), next: aboveIn(after, newBytes) };
+  for (const [folder, home] of homes) if (differ(above.old(home), above.next(home))) touched.add(folder);
+  // Only the files of render are known to hold whole clusters in each folder, and so can be passed over unread.
+  const passedOver = new Set([...renders].filter((name) => !touched.has(folderOf(name))));
+  const toRead = (tree: Tree): string[] => sorted([...tree.names].filter((name) => !passedOver.has(name)));
   // A switch of layout that was killed leaves both, of which only the single file is sure to be whole.
   const isSuperseded = (name: string): boolean =>
     basename(name) !== MANIFESTS && before.names.has(join(dirname(name), MANIFESTS)) && isPart(oldBytes(name));
@@ -97,7 +106,6 @@ export function comparisonOf(
       );
     yield* objects(files, (name) => parsed(name, texts.get(name)!, known));
   }
-  const newBytes = (name: string): Buffer => after.read(name);
   const sides = (files: Names): Sides => ({
     before: parsedAll(files.old, oldBytes),
     after: parsedAll(files.next, newBytes),
@@ -111,6 +119,16 @@ export function comparisonOf(
       };
     const known = new Map<string, unknown[]>();
     return { before: clusterSide(files.old, oldBytes, known), after: clusterSide(files.next, newBytes, known) };
+  }
+
+  /** Both sides get what is above a cluster, so that it does not seem to come or go with the cluster. */
+  function withAbove(files: Names, own: Sides): Sides {
+    function* side(which: keyof Names, objects: Iterable<unknown>): Iterable<unknown> {
+      yield* objects;
+      for (const home of homesOf([...files.old, ...files.next]).values())
+        yield new InFolder(home.environment, above[which](home));
+    }
+    return { before: side('old', own.before), after: side('next', own.after) };
   }
 
   // A cluster's folders in all environments make one part, since it may move between them.
@@ -127,14 +145,14 @@ export function comparisonOf(
   }
   function* parts(): Iterable<Sides> {
     for (const [cluster, files] of withProgress('Reading', byCluster, byCluster.size))
-      yield cluster ? clusterSides(files) : sides(files);
+      yield cluster ? withAbove(files, clusterSides(files)) : sides(files);
   }
 
   const hasSeveral = new Set(names.map(environmentOf)).size > 1;
   return {
     files: {
       parts: parts(),
-      whole: sides({ old, next }),
+      whole: withAbove({ old, next }, sides({ old, next })),
       unread: parsedAll(hasSeveral ? passedOver : [], newBytes),
     },
     options: {

@@ -311,3 +311,64 @@ test('a kustomization above the clusters gets a note when it changes, unless it 
   await render(repo, db('6.4.3', { labels: { team: 'a' } }));
   expect(await noteAfter(scaled)).toBe('');
 });
+
+describe('a manifest above the folders of the clusters', () => {
+  const service = (namespace?: string) => ({
+    apiVersion: 'v1',
+    kind: 'Service',
+    metadata: { name: 'x', namespace },
+    spec: { type: 'LoadBalancer', selector: { 'app.kubernetes.io/name': 'db' }, ports: [{ port: 4300 }] },
+  });
+
+  test.for<[string, string | undefined, string | undefined, boolean]>([
+    ['data/x.yaml', 'data', undefined, true],
+    ['x.yaml', undefined, undefined, true],
+    ['prod/data/x.yaml', undefined, 'prod', true],
+    ['prod/x.yaml', 'data', 'prod', true],
+    ['x.yaml', 'web', undefined, false],
+    ['dev/x.yaml', 'data', 'prod', false],
+  ])(
+    '%s, of the namespace %s and above the environment %s, is judged: %s',
+    async ([path, namespace, environment, isJudged]) => {
+      const repo = await onBranch(db('6.4.3', { environment }));
+      repo.write(`out/${path}`, service(namespace));
+      const result = await repo.cli('plan', 'out');
+      expect(rulesIn(result).includes('port-opened')).toBe(isJudged);
+      expect(result.stdout.includes('No cluster changes')).toBe(!isJudged);
+      expect(refusedIn(await render(repo, db('6.4.3', { environment })))).toEqual(refusedIn(result));
+    },
+  );
+
+  test('does not come or go with a cluster', async () => {
+    const repo = await merged();
+    repo.write('out/data/x.yaml', { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'x' } });
+    await repo.commit();
+    await repo.git('switch', '--create', 'feature');
+    const { stdout } = await render(repo, db('6.4.3', { name: 'other' }), 'out', '--check', '--format', 'json');
+    expect(JSON.parse(stdout).clusters).toMatchObject([{ action: 'remove' }, { action: 'create' }]);
+    expect(stdout).not.toContain('ConfigMap/x');
+  });
+});
+
+test.for([false, true])(
+  'nothing is rendered into the folder of a cluster or a namespace, split: %s',
+  async (isSplit) => {
+    const repo = await merged(db(), 'main', ...(isSplit ? ['--split'] : []));
+    const stored = repo.tree('out');
+    for (const folder of ['out/data', 'out/data/db', 'out/data/db/more', 'out/data/other'])
+      expect(await render(repo, db(), folder)).toMatchObject({
+        code: 1,
+        stderr: expect.stringContaining(`${folder} is within the rendered folder out,`),
+      });
+    expect(repo.tree('out')).toEqual(stored);
+    for (const version of ['6.4.2', '6.4.3']) expect((await render(repo, db(version), 'out/staging')).code).toBe(0);
+  },
+);
+
+test('--check advises a render only if that would not be refused', async () => {
+  const repo = await onBranch();
+  const advice = async (content: object) =>
+    (await render(repo, content, 'out', '--check')).stderr.trim().split('\n').at(-1);
+  expect(await advice(db(OLDER))).toMatch(/Undo or accept what is refused/);
+  expect(await advice(db('6.4.3', { labels: { team: 'a' } }))).toBe('Run the same command without --check.');
+});
