@@ -162,7 +162,7 @@ suite('retention and tiering', { ...CRATEDB, ...HISTORY }, () => {
       lifecycle: lifecycle('main'),
       tasks: { lifecycleCron: NEVER },
     });
-    await next.accept('drops-more');
+    await next.accept('drops-more', 'store-shared');
     await next.deploy();
     expect(await next.column('SELECT DISTINCT id FROM iot.daily WHERE id < 100 ORDER BY 1')).toEqual([0, 1, 2]);
 

@@ -30,6 +30,28 @@ story('failed-request', 'a request that failed on a live cluster does not restor
 });
 
 story(
+  'failed-after-recovery',
+  'nor does one that failed on a recovered cluster before its first backup',
+  async (db) => {
+    db.commit(BACKUPS);
+    await db.converge();
+    await db.sql(...NOTES);
+    const older = await backUp(db);
+    await db.sql('INSERT INTO notes VALUES (2)');
+    await backUp(db);
+    await db.lose();
+    db.commit(restoring({ snapshot: 'latest' }));
+    expect(codes(await db.converge())).toContain('restore: restored');
+    db.commit(restoring({ snapshot: older }));
+    expect(codes(await db.converge())).toContain('restore: restore-tables-exist');
+
+    await db.lose();
+    db.commit(restoring({ snapshot: older }));
+    expect(codes(await db.converge())).toContain('store: request-unfit');
+  },
+);
+
+story(
   'spent-request',
   'a spent request does not run on the successor of a cluster that had no backup yet',
   async (db) => {

@@ -146,7 +146,7 @@ story('latest-unreadable', 'latest does not settle for an older snapshot than on
   const older = await backedUp(db);
   db.commit({ backups: { volume: { ...backups.volume, keep: 2 } } });
   await db.backup();
-  const [id] = await db.column('SELECT id FROM sys.snapshots ORDER BY started DESC');
+  const [id] = await db.column("SELECT id FROM sys.snapshots WHERE name LIKE 'auto-%' ORDER BY name DESC");
   await db.inStores((folder) => run('find', [folder, '-name', `snap-${id}.dat`, '-exec', 'chmod', '0', '{}', ';']));
   await db.sql('DROP TABLE t');
   db.commit(restoring({ snapshot: 'latest' }));

@@ -57,6 +57,12 @@ export async function readProgress(session: Session, id: string): Promise<{ prog
   return { progress: value?.id === id ? value : undefined, version };
 }
 
+/** Whether the file's request has run or failed on a cluster that was in use. */
+export async function metWhileLive(session: Session): Promise<boolean> {
+  const request = session.config.restore?.request;
+  return request !== undefined && (await readProgress(session, idOf(session, request))).progress?.blank === false;
+}
+
 export async function isRestored(session: Session, request: RestoreRequest): Promise<boolean> {
   const id = idOf(session, request);
   return (

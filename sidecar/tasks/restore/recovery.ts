@@ -17,7 +17,7 @@ import { Failed, StepError, Waiting } from '../../shared/step-error';
 import { HELD_KEY } from '../../shared/tasks';
 import type { Remarks, Session } from '../runtime/context';
 import { annotationOf } from '../runtime/records';
-import { requestLabel } from '../store/own';
+import { hasHad } from '../store/own';
 import { readStore } from '../store/read';
 import { registered, storeName } from '../store/repository';
 import { wantsAllTables } from './plan';
@@ -79,11 +79,12 @@ function unfitness(
   const named = parseSnapshotName(request.snapshot);
   const hasHadIt = (backup: Snapshot): boolean => {
     const entries = all.filter(({ kind, cluster }) => kind === 'entry' && cluster === backup.cluster);
-    if (entries.length > 0) return entries.some(({ label }) => label === requestLabel(request));
+    if (entries.length > 0) return entries.some((entry) => hasHad(entry, request));
     // A cluster of a release before 0.3.0 has left no entry. If it came after the snapshot, it was restored from it.
     return backup.cluster !== named?.cluster && backup.time > (named?.time ?? 0);
   };
-  return found.filter(isBackup).some(hasHadIt) ? 'spent' : undefined;
+  // A cluster that was recovered by it, and lost before its first backup, has left nothing better.
+  return found.filter(isBackup).some(hasHadIt) || all.some((each) => hasHad(each, request, true)) ? 'spent' : undefined;
 }
 
 /** What the person who recovers a cluster has to know. It throws if `latest` could mean either of two clusters. */
@@ -127,8 +128,8 @@ export async function judgeStore(session: Session): Promise<Remarks> {
   if (backups.some(({ cluster }) => cluster === clusterTag(session.clusterId))) return record(session, 'free');
   if (!newest) {
     // There is nothing to recover, and a few tables that an earlier cluster once wanted back are no start for this one.
-    const hadIt = ({ kind, label }: Snapshot): boolean => kind === 'entry' && label === requestLabel(restore?.request);
-    if (restore && isPartial(restore, all) && all.some(hadIt)) await spendRequest(session);
+    if (restore && isPartial(restore, all) && all.some((each) => hasHad(each, restore.request)))
+      await spendRequest(session);
     return record(session, 'free');
   }
 

@@ -7,6 +7,7 @@ import { LEDGER_SCHEMA } from '../../shared/migrations';
 import { clusterTag, shortHash, snapshotName } from '../../shared/naming';
 import { quoted, SqlError } from '../../shared/sql';
 import { StepError } from '../../shared/step-error';
+import { metWhileLive } from '../restore/progress';
 import type { Session } from '../runtime/context';
 import { listSnapshots } from './listing';
 import { folderOf, LIST_FOLDER, readFolders } from './read';
@@ -18,25 +19,31 @@ export interface OwnFolder {
   readonly snapshots: readonly Snapshot[];
 }
 
-/** The label of an entry. It tells a later cluster from the same file that this one has had the request. */
-export const requestLabel = (request: RestoreRequest | undefined): string => (request ? shortHash(request) : 'none');
+/** An entry's label tells a later cluster from the same file that this one has had the request, and whether it was live then. */
+const labelFor = (request: RestoreRequest, live: boolean): string => `${shortHash(request)}${live ? '-live' : ''}`;
+
+/** With `live`, a request that its cluster was recovered by does not count. */
+export const hasHad = ({ kind, label }: Snapshot, request: RestoreRequest, live = false): boolean =>
+  kind === 'entry' && label?.startsWith(labelFor(request, live)) === true;
 
 /** A snapshot has to name a table. */
 const ENTRY_TABLE = `${LEDGER_SCHEMA}.entry`;
 
-const isListed = ({ config, clusterId }: Session, all: readonly Snapshot[]): boolean =>
-  all.some(
-    ({ kind, state, cluster, label }) =>
-      kind === 'entry' &&
-      state === 'SUCCESS' &&
-      cluster === clusterTag(clusterId) &&
-      (!config.restore || label === requestLabel(config.restore.request)),
+async function isListed(session: Session, all: readonly Snapshot[]): Promise<boolean> {
+  const [request, live] = [session.config.restore?.request, await metWhileLive(session)];
+  return all.some(
+    (each) =>
+      each.kind === 'entry' &&
+      each.state === 'SUCCESS' &&
+      each.cluster === clusterTag(session.clusterId) &&
+      (!request || hasHad(each, request, live)),
   );
+}
 
 /** Two clusters that do this at once can lose an entry, which its cluster adds again before it next writes. */
 async function addEntry(session: Session, folders: Folders): Promise<void> {
   const { sql, config, clock, clusterId } = session;
-  const label = requestLabel(config.restore?.request);
+  const label = config.restore ? labelFor(config.restore.request, await metWhileLive(session)) : 'none';
   const name = snapshotName({ kind: 'entry', cluster: clusterTag(clusterId), time: clock.now(), label });
   // With no partition it needs no room. Before 6.0, though, a snapshot of no shard is one of all shards.
   const layout = (await runsBefore(sql, '6.0'))
@@ -77,17 +84,18 @@ export async function ownFolder(session: Session, store: Store): Promise<OwnFold
   const known = [own!, root!].find((name) => folders.known.has(name));
   if (known) {
     const all = await listSnapshots(session, store, [known, folders.nameOf('history', LIST_FOLDER)]).catch(unlessSlow);
-    if (!all || (isListed(session, all) && (known === own || ownsRoot(self, all, known)))) {
+    if (!all || ((await isListed(session, all)) && (known === own || ownsRoot(self, all, known)))) {
       await unregisterAll(session.sql, 'backup', [known]);
       return { repository: known, snapshots: all?.filter(({ repository }) => repository === known) ?? [] };
     }
   }
 
   let all = await readFolders(session, folders, 'history');
-  if (!isListed(session, all)) {
+  if (!(await isListed(session, all))) {
     await addEntry(session, folders);
     all = await readFolders(session, folders, 'history');
-    if (!isListed(session, all)) throw storeTrouble(store, `the entry that was written to ${LIST_FOLDER} is not there`);
+    if (!(await isListed(session, all)))
+      throw storeTrouble(store, `the entry that was written to ${LIST_FOLDER} is not there`);
   }
   const folder = known !== own && ownsRoot(self, all, folders.nameOf('history', '')) ? '' : folderOf(self);
   // The repository that works stays until the next has been verified.

@@ -3,6 +3,7 @@ import { REPOSITORY_PREFIX, type RestoreRequest, type Store } from '../../shared
 import { log, messageOf } from '../../shared/log';
 import { clusterTag, shortHash } from '../../shared/naming';
 import { StateRoles } from '../../shared/state-roles';
+import { metWhileLive } from '../restore/progress';
 import type { Session } from '../runtime/context';
 import { withLease } from '../runtime/lease';
 import { ownFolder } from './own';
@@ -29,7 +30,8 @@ export async function tendStore(session: Session): Promise<void> {
     // This lets `snapshots` and `restore` work before the first backup, and before the first with new keys.
     if (!['', LIST_FOLDER, folderOf(clusterTag(session.clusterId))].some(isOpen))
       await readFolders(session, folders, 'history');
-    if (restore && [...folders.known].some((name) => name.startsWith(REPOSITORY_PREFIX.backup)))
+    const hasWritten = [...folders.known].some((name) => name.startsWith(REPOSITORY_PREFIX.backup));
+    if (restore && (hasWritten || (await metWhileLive(session))))
       await noteRequest(session, backup.store, restore.request);
   } catch (cause) {
     log.info(`The store is left to a later run: ${session.kube.redacted(messageOf(cause))}`);

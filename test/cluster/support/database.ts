@@ -87,11 +87,14 @@ export class Database {
     return this.objects();
   }
 
-  /** Puts the ids into `spec` with which plan refuses its edits by this rule. */
-  async accept(rule: string) {
+  /** Puts the ids into `spec` with which plan refuses its edits by these rules. */
+  async accept(...rules: string[]) {
     const refusal = await this.render().then(() => 'nothing was refused', String);
-    const ids = refusal.match(new RegExp(`${rule}-[0-9a-f]{10}(-\\d+)?`, 'g'));
-    if (!ids) throw new Error(`No ${rule}: ${refusal}`);
+    const ids = rules.flatMap((rule) => {
+      const found = refusal.match(new RegExp(`${rule}-[0-9a-f]{10}(-\\d+)?`, 'g'));
+      if (!found) throw new Error(`No ${rule}: ${refusal}`);
+      return found;
+    });
     this.spec.accept = [...new Set(ids)];
   }
 
