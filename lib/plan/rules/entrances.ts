@@ -63,7 +63,7 @@ function backendsOf(folder: Folder, object: KubeObject): Backend[] {
 }
 
 /** The ports of the pods behind one port of a Service, or behind all of them. */
-function targetsOf(service: KubeObject, wanted?: unknown): number[] {
+function targetsOf(service: KubeObject, wanted?: string | number): number[] {
   return listAt(service, 'spec.ports')
     .filter(
       ({ name, port, targetPort }) =>
@@ -112,7 +112,7 @@ export function* entrancesOf(folder: Folder): Iterable<Entrance> {
     )) {
       const service = byAddress.get(`${String(name)}.${String(namespace)}`);
       const { terminatesTls } = accessOf([route]);
-      for (const port of service ? targetsOf(service, wanted) : [])
+      for (const port of service ? targetsOf(service, wanted as string | number | undefined) : [])
         yield {
           via: `the ${titleOf(route)}`,
           object: route,

@@ -123,6 +123,6 @@ export function referencesIn(value: unknown, field = '', found: Reference[] = []
 
 /** The Secret that a controller writes for this object, and deletes with it. */
 export function secretMadeBy(object: KubeObject): string | undefined {
-  const name = valueAt(object, 'spec.target.name') ?? object.metadata.name;
-  return /^(Sealed|External)Secret$/.test(object.kind) ? String(name) : undefined;
+  const name = (valueAt(object, 'spec.target.name') as string | undefined) ?? object.metadata.name;
+  return /^(Sealed|External)Secret$/.test(object.kind) ? name : undefined;
 }

@@ -108,7 +108,9 @@ test("a snapshot's name gives back all that went into it", () => {
     lacks: fc.constantFrom(undefined, 'tables', 'blobs' as const),
   });
   fc.assert(
-    fc.property(parts, (each) => void expect(parseSnapshotName(snapshotName(each as any))).toEqual(each)),
+    fc.property(parts, (each) => {
+      expect(parseSnapshotName(snapshotName(each as any))).toEqual(each);
+    }),
     { seed: SEED },
   );
 });
