@@ -66,13 +66,9 @@ export function review(disk: DiskTree, next: Tree, { accept, against }: ReviewOp
   const notes = (baseline.notes ?? []).map((note) => `note: ${note}`);
   if (doubt && !outside)
     notes.push(`warning: ${doubt} Until then, the baseline is ${git ? 'HEAD' : 'the folder itself'}.`);
-  if (
-    isSelf &&
-    disk.names.size === 0 &&
-    next.names.size > 0 &&
-    (!isLasting || outside === 'ignored' || isEmptiedByCdk8s(disk.folder))
-  ) {
-    const reason = `${disk.folder} holds no earlier render, and is not in Git. Commit it, so that the next change is.`;
+  const isEmptied = !isLasting || isEmptiedByCdk8s(disk.folder);
+  if (isSelf && disk.names.size === 0 && next.names.size > 0 && (isEmptied || outside === 'ignored')) {
+    const reason = `${disk.folder} holds no earlier render, and is not in Git. ${isEmptied ? 'Commit' : 'Keep or commit'} it, so that the next change is.`;
     return { plan: NO_CHANGE, notes: [...notes, notReviewed(reason)] };
   }
   if (git && tree.names.size === 0 && disk.names.size > 0) notes.push(...draftNotes(disk, next));

@@ -134,6 +134,11 @@ test("the manual's plan for the plugin needs no rendered folder", async () => {
     repository.shell(docBlock('gitops.md', 'plugin-plan'), {
       PATH: `${repository.path('node_modules/.bin')}:${process.env.PATH}`,
     });
+  // A new cluster would be refused for this schedule, whose id may have left the file long ago.
+  const schedules = [{ name: 'tidy', cron: '0 2 * * *', sql: 'DELETE FROM t WHERE done' }];
+  repository.edit('clusters/db.yaml', ({ spec }) => (spec.schedules = schedules));
+  await repository.commit('Tidy up every night');
+  await repository.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
   repository.edit('clusters/db.yaml', ({ spec }) => (spec.cluster.version = '6.4.4'));
   expect(await plan()).toMatchObject({ code: 0, stdout: expect.stringContaining('6.4.4') });
   repository.edit('clusters/db.yaml', ({ spec }) => (spec.cluster.version = '6.3.6'));
