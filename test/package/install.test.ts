@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { docBlock } from '../support/docs';
 import { ROOT, run } from '../support/process';
+import { find } from '../support/render';
 import { Repository } from '../support/repository';
 
 const { devDependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
@@ -58,6 +59,10 @@ describe.each([
       `rm -rf dist; npx --no-install tsc --strict --module nodenext --types node main.${kind}ts; node main.${kind}js`,
     );
     expect(output).toContain('crate-events.data.svc.cluster.local 5432');
-    expect(app.objects('dist/events.k8s.yaml')).toEqual(source.objects('rendered/data/events/manifests.yaml').slice(1));
+    // The file has one field more, createNamespace.
+    const [, ...expected] = source.objects('rendered/data/events/manifests.yaml');
+    const { data } = find(expected, 'ConfigMap', 'crate-file-events');
+    data['cluster.yaml'] = data['cluster.yaml'].replace('  createNamespace: true\n', '');
+    expect(app.objects('dist/events.k8s.yaml')).toEqual(expected);
   });
 });
