@@ -5,19 +5,25 @@ import { BACKUPS, DAILY, days, DROP, insert, lifecycleStories, restored, rule } 
 import { files, rows, table } from './support/migrations';
 import { restoreCommand } from './support/restore';
 import { backUp, filesIn } from './support/store';
-import { codes } from './support/story';
+import { codes, type Story } from './support/story';
 
 const story = lifecycleStories('histories');
 const NOTES = ['CREATE TABLE notes (id INT) CLUSTERED INTO 1 SHARDS', 'INSERT INTO notes VALUES (1)'];
 const restoring = (restoreSnapshot: object) => ({ ...BACKUPS, cluster: { restoreSnapshot } });
 
-story('failed-request', 'a request that failed on a live cluster does not restore its successor', async (db) => {
+/** Returns the older backup, which lacks the second row. */
+async function backUpTwice(db: Story) {
   db.commit(BACKUPS);
   await db.converge();
   await db.sql(...NOTES);
   const older = await backUp(db);
   await db.sql('INSERT INTO notes VALUES (2)');
   await backUp(db);
+  return older;
+}
+
+story('failed-request', 'a request that failed on a live cluster does not restore its successor', async (db) => {
+  const older = await backUpTwice(db);
   db.commit(restoring({ snapshot: older }));
   expect(codes(await db.converge())).toContain('restore: restore-tables-exist');
 
@@ -33,12 +39,7 @@ story(
   'failed-after-recovery',
   'nor does one that failed on a recovered cluster before its first backup',
   async (db) => {
-    db.commit(BACKUPS);
-    await db.converge();
-    await db.sql(...NOTES);
-    const older = await backUp(db);
-    await db.sql('INSERT INTO notes VALUES (2)');
-    await backUp(db);
+    const older = await backUpTwice(db);
     await db.lose();
     db.commit(restoring({ snapshot: 'latest' }));
     expect(codes(await db.converge())).toContain('restore: restored');

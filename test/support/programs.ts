@@ -2,16 +2,17 @@
 import { execFile } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
+import { ROOT } from './process';
 
-/** A new folder with a copy of the programs, in which they find `built` as cdk8s-cratedb, and its peers. */
-export function installPrograms(programs: string, built: string): string {
+/** A new folder with a copy of the programs, in which they find this package as cdk8s-cratedb, and its peers. */
+export function installPrograms(programs: string): string {
   const folder = mkdtempSync(join(tmpdir(), 'cdk8s-cratedb-'));
   cpSync(programs, folder, { recursive: true });
   mkdirSync(join(folder, 'node_modules'));
-  symlinkSync(resolve(built), join(folder, 'node_modules/cdk8s-cratedb'));
+  symlinkSync(ROOT, join(folder, 'node_modules/cdk8s-cratedb'));
   for (const name of ['cdk8s', 'cdk8s-plus-28', 'constructs', '@types'])
-    symlinkSync(resolve(built, 'node_modules', name), join(folder, 'node_modules', name));
+    symlinkSync(join(ROOT, 'node_modules', name), join(folder, 'node_modules', name));
   return folder;
 }
 

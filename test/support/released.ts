@@ -11,7 +11,9 @@ export const RELEASED = join(ROOT, 'test/released');
 export const LAST_RELEASE = '1b1868e';
 
 /** False in a shallow clone, where a test that needs the release has to be skipped. */
-export const HAS_LAST_RELEASE = spawnSync('git', ['cat-file', '-e', LAST_RELEASE], { cwd: ROOT }).status === 0;
+export const hasCommit = (commit: string) => spawnSync('git', ['cat-file', '-e', commit], { cwd: ROOT }).status === 0;
+
+export const HAS_LAST_RELEASE = hasCommit(LAST_RELEASE);
 
 export const documentsIn = (file: string): any[] =>
   parseAllDocuments(readFileSync(file, 'utf8'), { version: '1.1' }).map((document) => document.toJS());

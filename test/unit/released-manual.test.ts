@@ -104,7 +104,7 @@ describe.runIf(HAS_LAST_RELEASE)("the last release's manual", () => {
       cpSync(join(source, 'app'), source, { recursive: true });
       for (const name of ['gitops.ts', 'visits.ts'])
         writeFileSync(join(source, name), read(`examples/${name}`).replace(/'(\.\.\/)+lib'/, "'cdk8s-cratedb'"));
-      folder = installPrograms(source, ROOT);
+      folder = installPrograms(source);
       await compilePrograms(folder);
     });
     afterAll(() => folder && rmSync(folder, { recursive: true }));

@@ -105,9 +105,8 @@ function sectionsOf({ clusters }: Plan): Section[] {
 const FOLD = ['\n<details><summary>Objects</summary>\n', '\n</details>'] as const;
 
 function linesOf({ title, shown }: Section): string[] {
-  const [open, folded] = [false, true].map((isDetail) =>
-    shown.filter(({ kind }) => (kind === 'detail') === isDetail).map(({ text }) => text),
-  ) as [string[], string[]];
+  const open = shown.filter(({ kind }) => kind !== 'detail').map(({ text }) => text);
+  const folded = shown.filter(({ kind }) => kind === 'detail').map(({ text }) => text);
   return shown.length === 0 ? [] : ['', title, ...open, ...(folded.length > 0 ? [FOLD[0], ...folded, FOLD[1]] : [])];
 }
 

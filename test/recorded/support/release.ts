@@ -1,5 +1,5 @@
 /** The renderer and the tasks that a story runs: today's, or those of release 0.2.0 from this repository's history. */
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
@@ -10,6 +10,7 @@ import { lifecycleTask } from '../../../sidecar/tasks/lifecycle';
 import { scheduleTask } from '../../../sidecar/tasks/migrations/schedule';
 import { run } from '../../../sidecar/tasks/runtime/run';
 import { ROOT } from '../../support/process';
+import { hasCommit } from '../../support/released';
 import { render } from '../../support/render';
 import type { MemoryKube } from './kube';
 
@@ -29,8 +30,7 @@ export type Release = typeof TODAY;
 /** The commit that was released as 0.2.0. */
 const COMMIT = '1b1868e';
 
-/** False in a shallow clone, where a test that needs the release has to be skipped. */
-export const HAS_0_2_0 = spawnSync('git', ['cat-file', '-e', COMMIT], { cwd: ROOT }).status === 0;
+export const HAS_0_2_0 = hasCommit(COMMIT);
 
 const ENTRY = `
   export { render } from './test/support/render';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { docBlock } from '../../support/docs';
-import { ROOT, scratch } from '../../support/process';
+import { scratch } from '../../support/process';
 import { compilePrograms, installPrograms, runProgram } from '../../support/programs';
 import { find } from '../../support/render';
 
@@ -29,7 +29,7 @@ beforeAll(async () => {
   const more = ['lazy', 'patch', 'parts'].map(block).join('') + types;
   writeFileSync(join(source, 'app.ts'), imports + block('app').replace('app.synth();', `${more}app.synth();`));
   for (const id of ['render', 'regions']) writeFileSync(join(source, `${id}.ts`), block(id));
-  folder = installPrograms(source, ROOT);
+  folder = installPrograms(source);
   await compilePrograms(folder);
 });
 afterAll(() => [source, folder].forEach((path) => path && rmSync(path, { recursive: true })));
