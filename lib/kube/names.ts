@@ -118,6 +118,8 @@ export const serviceHost = (cluster: Pick<Cluster, 'namespace' | 'domain'>, serv
 
 export const nodeSelector = ({ name }: Named): Strings => ({ [LABELS.component]: 'cratedb', [LABELS.name]: name });
 
+export const taskSelector = ({ name }: Named): Strings => ({ [LABELS.component]: 'task', [LABELS.name]: name });
+
 export const groupSelector = (cluster: Cluster, group: Group): Strings => ({
   ...nodeSelector(cluster),
   [LABELS.group]: group.name,

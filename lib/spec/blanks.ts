@@ -37,7 +37,7 @@ function* report(path: Path, value: null | readonly []): Iterable<Problem> {
       path,
       `is empty, and a grant with no schema, table or view holds for the whole cluster. Name the ${path.at(-1)}, or remove the key.`,
     );
-  else if (value === null && path[1] === 'networkPolicy' && typeof path[3] === 'number')
+  else if (value === null && (path[1] === 'networkPolicy' || path[2] === 'callers') && typeof path[3] === 'number')
     yield error(
       path,
       'is empty, so this entry would admit other pods than you meant. Give it a value, or remove the key.',

@@ -137,7 +137,7 @@ export interface Cluster extends Pick<Spec, 'monitoring'>, StopTimes {
     /** Whether the image's tag is this package's version, for want of one in the file. */
     readonly followsRelease?: boolean;
   };
-  readonly sidecar?: { readonly resources: ResourcesSpec };
+  readonly sidecar?: { readonly resources: ResourcesSpec; readonly callers: readonly Peer[] };
   readonly tasks: Pick<NonNullable<Spec['tasks']>, 'nodeSelector' | 'podTemplate' | 'tolerations'> & {
     /** The schedule of the periodic converge, unless it is off. */
     readonly cron?: string;

@@ -469,6 +469,8 @@ export interface Sidecar {
   readonly image?: string;
   /** The stock Node image that runs the code from the ConfigMap, for a mirror. Default: `docker.io/library/node:24.11.1-bookworm-slim`. */
   readonly nodeImage?: string;
+  /** Who may reach `/exec` on port 5050, beside the cluster's own tasks. `[{}]` is every pod of the cluster's namespace. Default: nobody. */
+  readonly callers?: ReadonlyArray<NetworkClient>;
   /** Default: requests of `25m` and `48Mi`, and a limit of `96Mi`. */
   readonly resources?: ContainerResources;
 }

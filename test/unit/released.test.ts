@@ -28,6 +28,7 @@ const SINCE_0_2_0: Difference[] = [
   [/ data\.config\.json\.restore\.(implied|own)$/, 'A clone or a live cluster gets users only if the file asks.'],
   [/ data\.config\.json\.revision$|^Job\/.*\[task\]\.args$/, "They follow the tasks' configuration."],
   [/^CronJob\/crate-backup-.*\.env\[JOB_NAME\]$/, "A Job's name tells a scheduled backup from one by hand."],
+  [/^NetworkPolicy\/\S+ spec\.ingress\[2\]\.from/, "The sidecar's port admits only the tasks and sidecar.callers."],
 ];
 
 /** For each release, how today's objects differ from its objects. A pattern matches `Kind/name path`. */

@@ -1,6 +1,6 @@
 import type { k8s } from 'cdk8s-plus-28';
 import { PORTS } from '../../../sidecar/shared/contract';
-import { metadata, names, nodeSelector } from '../../kube/names';
+import { metadata, names, nodeSelector, taskSelector } from '../../kube/names';
 import { object, when, type KubeObject, type Wire } from '../../kube/object';
 import type { Cluster, Peer } from '../../spec/cluster';
 
@@ -38,6 +38,7 @@ export function networkPolicy(cluster: Cluster): KubeObject {
   const nodes = { matchLabels: nodeSelector(cluster) };
   const scraper = cluster.monitoring?.namespace;
   const { clients, exposure = [] } = cluster.admitted ?? {};
+  const callers = cluster.sidecar?.callers ?? [];
   const sql = tcp(PORTS.http, PORTS.postgres);
   return object<k8s.KubeNetworkPolicyProps>(
     'networking.k8s.io/v1',
@@ -51,7 +52,10 @@ export function networkPolicy(cluster: Cluster): KubeObject {
           { ports: sql, from: clients && [{ podSelector: nodes }, ...clients.map(peer)] },
           // Whoever reaches this port is a node: it has no login.
           { ports: tcp(PORTS.transport), from: [{ podSelector: nodes }] },
-          ...when(cluster.sidecar, { ports: tcp(PORTS.control), from: [{ podSelector: {} }] }),
+          ...when(cluster.sidecar, {
+            ports: tcp(PORTS.control),
+            from: [{ podSelector: { matchLabels: taskSelector(cluster) } }, ...callers.map(peer)],
+          }),
           ...when(cluster.monitoring, {
             ports: tcp(cluster.ports.metrics),
             from: scraper ? [peer({ namespace: scraper })] : [],

@@ -1,7 +1,7 @@
 /** The invariant on who can reach each port of the nodes, whichever object decides it. */
 import { PORTS } from '../../../sidecar/shared/contract';
 import { same } from '../../base/json';
-import { nodeSelector } from '../../kube/names';
+import { nodeSelector, taskSelector } from '../../kube/names';
 import { refuse, warn, type Change, type Found } from '../change';
 import { entrancesOf, type Entrance } from './entrances';
 import { about, folderOf, isOurs, newlyInFolder, podOf, selects, titleOf, type Folder } from './folder';
@@ -100,7 +100,31 @@ function* innerPorts(before: Folder, after: Folder): Iterable<Found> {
       'port-opened',
       control,
       `Port 5050, where the token makes a superuser, now admits ${peersInWords(control)}.`,
-      remedy,
+      `${remedy} Keep sidecar.callers within the cluster's namespace.`,
+    );
+}
+
+/** Whoever can start a pod in the cluster's namespace can read the token anyway, so a caller there gets only a warning. */
+function* callers(before: Folder, after: Folder): Iterable<Found> {
+  const home = after.cluster.namespace;
+  const tasks: Peer = { podSelector: { matchLabels: taskSelector(after.cluster) } };
+  const [old, next] = [admitted(before, 'control'), admitted(after, 'control')];
+  const gained = beyond(next, [...old, tasks], home).filter(including([{ podSelector: {} }], home));
+  if (gained.length > 0)
+    yield warn(
+      'allow-list-widened',
+      ['callers', gained],
+      `Port 5050, where the token makes a superuser, now admits ${peersInWords(gained)}.`,
+      'Give each entry of sidecar.callers its podLabels, or give that program a database user.',
+    );
+  // Releases before 0.3.0 admitted the namespace unasked, and have no entry for the tasks.
+  const lost = old.some((peer) => same(peer, tasks)) ? beyond(old, [...next, tasks], home) : [];
+  if (lost.length > 0)
+    yield warn(
+      'address-lost',
+      ['callers', lost],
+      `Port 5050 no longer admits ${peersInWords(lost)}, and callers of /exec there are cut off.`,
+      'List every caller under sidecar.callers first.',
     );
 }
 
@@ -186,5 +210,6 @@ export function* reachRules(change: Change): Iterable<Found> {
   yield* newlyInFolder(change, impostors);
   if (change.before.groups.length === 0) return;
   for (const port of ['http', 'postgres'] as const) yield* sqlPort(before, after, port);
+  yield* callers(before, after);
   yield* metrics(before, after);
 }

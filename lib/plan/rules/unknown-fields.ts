@@ -40,7 +40,7 @@ const JUDGED = [
   'nodes.data.adopt.{statefulSet,claimTemplate,dataPath,blobsPath}',
   'networkPolicy.{clients,exposureFrom}',
   'ports.{http,postgres,prometheus}',
-  'sidecar.{enabled,image,nodeImage}',
+  'sidecar.{enabled,image,nodeImage,callers}',
   'tasks.{periodic,cron,lifecycleCron,timeZone,imagePullSecrets,podTemplate}',
   'rolloutWindow.timeZone',
   `{secrets.token,secrets.systemPassword,users.password}.${SOURCE}`,

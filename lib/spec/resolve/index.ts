@@ -16,7 +16,7 @@ import { resolveIdentity } from './identity';
 import { CRATE_IMAGE, NODE_IMAGE } from './images';
 import { resolveLifecycle } from './lifecycle';
 import { resolveMigrations, resolveSchedules } from './migrations';
-import { resolveAdmitted } from './network-policy';
+import { placed, resolveAdmitted } from './network-policy';
 import { resolveLogins, resolvePrincipals } from './principals';
 import { resolveRollout } from './rollout';
 import { resolveAuthorities, resolveBackup, resolveClaims, resolveRestore } from './stores';
@@ -76,7 +76,13 @@ export function resolve(file: ClusterFile): Cluster {
     jwt: issuer ? { issuer, audience: options.jwt?.audience ?? name } : undefined,
     runtimeSettings: Object.fromEntries(runtimeSettings.map(([setting, value]) => [setting, [value].flat().join(',')])),
     runtime: resolveRuntime(sidecar),
-    sidecar: sidecar.enabled === false ? undefined : { resources: smallResources(sidecar.resources ?? {}, 48 * MiB) },
+    sidecar:
+      sidecar.enabled === false
+        ? undefined
+        : {
+            resources: smallResources(sidecar.resources ?? {}, 48 * MiB),
+            callers: placed(sidecar.callers ?? [], exposed),
+          },
     tasks: {
       cron: tasks.periodic === false ? undefined : (tasks.cron ?? '*/15 * * * *'),
       timeZone: tasks.timeZone ?? UTC,

@@ -72,12 +72,14 @@ export function guessExposure(cluster: Exposed): Guess {
   }
 }
 
+/** Pods are in the cluster's namespace, unless their entry names another. */
+export const placed = (peers: readonly Peer[], { namespace }: Exposed): Peer[] =>
+  peers.map((peer) => (peer.cidr ? peer : { namespace, ...peer }));
+
 export function resolveAdmitted({ networkPolicy }: Spec, cluster: Exposed): Cluster['admitted'] {
   if (typeof networkPolicy !== 'object') return undefined;
-  const placed = (peers: readonly Peer[]): Peer[] =>
-    peers.map((peer) => (peer.cidr ? peer : { namespace: cluster.namespace, ...peer }));
   const { clients, exposureFrom } = networkPolicy;
   // An environment with no exposure may inherit `exposureFrom`, which then must not let a proxy in.
   const named = cluster.exposure.mode === 'clusterip' ? undefined : exposureFrom;
-  return { clients: placed(clients), exposure: named ? placed(named) : guessExposure(cluster).peers };
+  return { clients: placed(clients, cluster), exposure: named ? placed(named, cluster) : guessExposure(cluster).peers };
 }

@@ -1,6 +1,6 @@
 /** Passwords, connection Secrets and the clients of the NetworkPolicy. lib/manifests checks the Secrets' names. */
 import { error, shown, warning, type Path, type Problem } from '../../base/problem';
-import type { Cluster } from '../cluster';
+import type { Cluster, Peer } from '../cluster';
 import { guessExposure } from '../resolve/network-policy';
 import type { Spec } from '../schema';
 
@@ -29,15 +29,16 @@ function* userRules({ users = [] }: Spec): Iterable<Problem> {
   }
 }
 
+function* peerRules(path: Path, peers: readonly Peer[] = []): Iterable<Problem> {
+  for (const [i, { cidr, namespace, podLabels }] of peers.entries())
+    if (cidr && (namespace ?? podLabels))
+      yield error([...path, i, 'cidr'], 'is set beside namespace or podLabels. Give it an entry of its own.');
+}
+
 function* policyRules({ networkPolicy }: Spec, cluster: Cluster): Iterable<Problem> {
   if (typeof networkPolicy !== 'object') return;
   const at = (...path: Path): Path => ['spec', 'networkPolicy', ...path];
-  for (const field of ['clients', 'exposureFrom'] as const) {
-    for (const [i, { cidr, namespace, podLabels }] of (networkPolicy[field] ?? []).entries()) {
-      if (cidr && (namespace ?? podLabels))
-        yield error(at(field, i, 'cidr'), 'is set beside namespace or podLabels. Give it an entry of its own.');
-    }
-  }
+  for (const field of ['clients', 'exposureFrom'] as const) yield* peerRules(at(field), networkPolicy[field]);
   const { exposureFrom } = networkPolicy;
   const { doubt } = guessExposure(cluster);
   if (!exposureFrom && doubt) yield warning(at('exposureFrom'), `is not set, so ${doubt}`);
@@ -58,4 +59,5 @@ function* policyRules({ networkPolicy }: Spec, cluster: Cluster): Iterable<Probl
 export function* applicationRules(spec: Spec, cluster: Cluster): Iterable<Problem> {
   yield* userRules(spec);
   yield* policyRules(spec, cluster);
+  yield* peerRules(['spec', 'sidecar', 'callers'], spec.sidecar?.callers);
 }

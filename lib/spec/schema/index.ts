@@ -23,7 +23,7 @@ import { annotations, dnsLabel, labels, objectName, port, pullSecrets, resources
 import { lifecycle } from './lifecycle';
 import { migrations, schedule } from './migrations';
 import { monitoring } from './monitoring';
-import { networkPolicy } from './network-policy';
+import { client, networkPolicy } from './network-policy';
 import { nodes } from './nodes';
 import { objectPatch } from './objects';
 import { rolloutFields } from './rollout';
@@ -88,6 +88,10 @@ const sidecar = object('Sidecar', {
   nodeImage: optional(
     image,
     'The stock Node image that runs the code from the ConfigMap, for a mirror. Default: `docker.io/library/node:24.11.1-bookworm-slim`.',
+  ),
+  callers: optional(
+    list(client),
+    "Who may reach `/exec` on port 5050, beside the cluster's own tasks. `[{}]` is every pod of the cluster's namespace. Default: nobody.",
   ),
   resources: optional(resources, 'Default: requests of `25m` and `48Mi`, and a limit of `96Mi`.'),
 });

@@ -2,7 +2,7 @@ import { parseCidr } from '../cidr';
 import { either, flag, list, object, optional, required, scalar, type Parsed } from './fields';
 import { dnsLabel, labels } from './kubernetes';
 
-const client = object('NetworkClient', {
+export const client = object('NetworkClient', {
   namespace: optional(dnsLabel, "The pods' namespace. Default: the cluster's."),
   podLabels: optional(labels, 'Labels that a pod must all have. Default: every pod of the namespace.'),
   cidr: optional(

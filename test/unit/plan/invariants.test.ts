@@ -46,6 +46,8 @@ const rows = (table: Row[]) =>
   test.for(table)('%s', ([, before, edit, ...expected]) => expect(findings(before, edit)).toEqual(expected));
 
 const NODES = { 'app.kubernetes.io/name': 'db', 'app.kubernetes.io/component': 'cratedb' };
+const TASKS = { ...NODES, 'app.kubernetes.io/component': 'task' };
+const callers = (...list: object[]) => ({ sidecar: { callers: list } });
 const policy = (spec: object, metadata?: object) =>
   object('NetworkPolicy', { spec: { podSelector: {}, ...spec } }, metadata);
 const clients = (...list: object[]) => ({ networkPolicy: { clients: list } });
@@ -79,7 +81,7 @@ describe('who can reach each port', () => {
     ingress: [
       { from: [{ podSelector: { matchLabels: NODES } }] },
       { ports: [{ port: 4200 }, { port: 5432 }] },
-      { from: [{ podSelector: {} }], ports: [{ port: 5050 }] },
+      { from: [{ podSelector: { matchLabels: TASKS } }], ports: [{ port: 5050 }] },
     ],
   });
   const hostPort = { spec: { containers: [{ name: 'crate', ports: [{ containerPort: 5432, hostPort: 5432 }] }] } };
@@ -138,6 +140,17 @@ describe('who can reach each port', () => {
       {},
       extra(policy({ ingress: [{ from: [{ podSelector: {} }], ports: [{ port: 'transport' }] }] })),
       'refused port-opened',
+    ],
+    ['a caller of /exec', {}, callers({ podLabels: { app: 'a' } }), 'warning allow-list-widened'],
+    ['a caller in another namespace', {}, callers(web), 'refused port-opened'],
+    ['a range of callers', {}, callers({ cidr: '10.0.0.0/8' }), 'refused port-opened'],
+    ['fewer callers', callers({}), callers({ podLabels: { app: 'a' } }), 'warning address-lost'],
+    ['the same callers in other words', callers({}), callers({ namespace: 'data' })],
+    [
+      'callers by a policy',
+      {},
+      extra(policy({ ingress: [{ from: [{ podSelector: {} }], ports: [{ port: 5050 }] }] })),
+      'warning allow-list-widened',
     ],
     ['that port in UDP', {}, extra(policy({ ingress: [{ ports: [{ port: 4300, protocol: 'UDP' }] }] }))],
     [
