@@ -70,6 +70,18 @@ story(
   },
 );
 
+story('late-request', 'a request counts as having met a live cluster before it can begin', async (db) => {
+  const older = await backUpTwice(db);
+  db.commit(restoring({ snapshot: older }));
+  let entry: string | undefined;
+  const intercept = (stmt: string) => {
+    entry ??= /^CREATE SNAPSHOT \S+"(entry-[\w-]+)"/.exec(stmt)?.[1];
+    return !entry && stmt.startsWith('CREATE REPOSITORY "cdk8s_restore') ? '{"detail": "Not now"}' : undefined;
+  };
+  expect(codes(await db.converge({ intercept }))).toContain('restore: restore-tables-exist');
+  expect(entry).toMatch(/-live$/);
+});
+
 story(
   'damaged-safety',
   'a known limit: a safety snapshot is not read back, so it is only as good as the store',

@@ -57,10 +57,12 @@ export async function readProgress(session: Session, id: string): Promise<{ prog
   return { progress: value?.id === id ? value : undefined, version };
 }
 
-/** Whether the file's request has run or failed on a cluster that was in use. */
+/** Whether the file's request has run, failed or waits to begin on a cluster that was in use. */
 export async function metWhileLive(session: Session): Promise<boolean> {
   const request = session.config.restore?.request;
-  return request !== undefined && (await readProgress(session, idOf(session, request))).progress?.blank === false;
+  if (!request) return false;
+  const { progress } = await readProgress(session, idOf(session, request));
+  return progress ? progress.blank === false : (await openRestore(session)) === 'live';
 }
 
 export async function isRestored(session: Session, request: RestoreRequest): Promise<boolean> {

@@ -29,8 +29,8 @@ export const hasHad = ({ kind, label }: Snapshot, request: RestoreRequest, live 
 /** A snapshot has to name a table. */
 const ENTRY_TABLE = `${LEDGER_SCHEMA}.entry`;
 
-async function isListed(session: Session, all: readonly Snapshot[]): Promise<boolean> {
-  const [request, live] = [session.config.restore?.request, await metWhileLive(session)];
+function isListed(session: Session, all: readonly Snapshot[], live: boolean): boolean {
+  const request = session.config.restore?.request;
   return all.some(
     (each) =>
       each.kind === 'entry' &&
@@ -41,9 +41,9 @@ async function isListed(session: Session, all: readonly Snapshot[]): Promise<boo
 }
 
 /** Two clusters that do this at once can lose an entry, which its cluster adds again before it next writes. */
-async function addEntry(session: Session, folders: Folders): Promise<void> {
+async function addEntry(session: Session, folders: Folders, live: boolean): Promise<void> {
   const { sql, config, clock, clusterId } = session;
-  const label = config.restore ? labelFor(config.restore.request, await metWhileLive(session)) : 'none';
+  const label = config.restore ? labelFor(config.restore.request, live) : 'none';
   const name = snapshotName({ kind: 'entry', cluster: clusterTag(clusterId), time: clock.now(), label });
   // With no partition it needs no room. Before 6.0, though, a snapshot of no shard is one of all shards.
   const layout = (await runsBefore(sql, '6.0'))
@@ -79,22 +79,23 @@ function unlessSlow(cause: unknown): undefined {
 /** Registers the folder, once a later cluster would find it. Call it only with the lease, and never on a held cluster. */
 export async function ownFolder(session: Session, store: Store): Promise<OwnFolder> {
   const self = clusterTag(session.clusterId);
+  const live = await metWhileLive(session);
   const folders = await Folders.of(session, store);
   const [root, own] = ['', folderOf(self)].map((folder) => folders.nameOf('backup', folder));
   const known = [own!, root!].find((name) => folders.known.has(name));
   if (known) {
     const all = await listSnapshots(session, store, [known, folders.nameOf('history', LIST_FOLDER)]).catch(unlessSlow);
-    if (!all || ((await isListed(session, all)) && (known === own || ownsRoot(self, all, known)))) {
+    if (!all || (isListed(session, all, live) && (known === own || ownsRoot(self, all, known)))) {
       await unregisterAll(session.sql, 'backup', [known]);
       return { repository: known, snapshots: all?.filter(({ repository }) => repository === known) ?? [] };
     }
   }
 
   let all = await readFolders(session, folders, 'history');
-  if (!(await isListed(session, all))) {
-    await addEntry(session, folders);
+  if (!isListed(session, all, live)) {
+    await addEntry(session, folders, live);
     all = await readFolders(session, folders, 'history');
-    if (!(await isListed(session, all)))
+    if (!isListed(session, all, live))
       throw storeTrouble(store, `the entry that was written to ${LIST_FOLDER} is not there`);
   }
   const folder = known !== own && ownsRoot(self, all, folders.nameOf('history', '')) ? '' : folderOf(self);
