@@ -5,7 +5,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { stringify } from 'lossless-json';
 import { shellWord } from '../../sidecar/shared/text';
 import { Failure, type Call, type Outcome } from '../on-call/call';
-import { getWith, kubectlIn } from './kubectl';
+import { currentContext, getWith, kubectlIn } from './kubectl';
 
 const POLL_MS = 1000;
 const HEARTBEAT_MS = 15_000;
@@ -79,11 +79,14 @@ export async function onCluster(
   };
   const printJson = (data: object): void => print(stringify({ namespace, name, ...data }, null, 2)!);
 
-  const kubectl = kubectlIn(namespace, context);
+  // A switch of context in another terminal must not send the rest of a command elsewhere.
+  const pinned = context ?? (await currentContext(namespace));
+  const kubectl = kubectlIn(namespace, pinned);
   const scope = [name, '-n', namespace, ...(context ? ['--context', context] : [])];
   const call: Call = {
     namespace,
     name,
+    context: pinned,
     kubectl,
     get: getWith(kubectl),
     signal,

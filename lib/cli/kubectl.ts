@@ -46,6 +46,13 @@ export const kubectlIn =
       child.stdin.on('error', () => undefined).end(input);
     });
 
+/** Undefined if kubectl has none. Whatever else is wrong with it, the next call says. */
+export const currentContext = (namespace: string): Promise<string | undefined> =>
+  kubectlIn(namespace)(['config', 'current-context']).then(
+    (name) => name.trim() || undefined,
+    () => undefined,
+  );
+
 export const getWith =
   (kubectl: Kubectl): Reader['get'] =>
   async (...args) => {

@@ -17,6 +17,8 @@ export type Kubectl = (args: readonly string[], options?: KubectlOptions) => Pro
 
 /** One run of a command on one cluster. */
 export interface Call extends Target {
+  /** The kubectl context. There is none in a pod that uses its ServiceAccount. */
+  readonly context?: string;
   readonly kubectl: Kubectl;
   readonly get: Reader['get'];
   /** Aborted by Ctrl-C. */

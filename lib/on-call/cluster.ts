@@ -2,6 +2,7 @@
 import type { TaskConfig } from '../../sidecar/shared/contract';
 import { LABELS, MANAGER, names } from '../kube/names';
 import { containerStatus, isReady, ofKind, taskConfigOf, type Pod, type StatefulSet } from '../kube/reader';
+import { environmentOf } from '../spec/environment';
 import type { Call } from './call';
 
 export interface LiveCluster {
@@ -17,6 +18,9 @@ export const titleOf = ({ namespace, name }: Call): string => `${namespace}/${na
 export const selectorOf = ({ name }: Call, component: string): string =>
   `--selector=${LABELS.name}=${name},${LABELS.component}=${component}`;
 
+const contextOf = ({ context }: Call): string => (context ? `kubectl context ${context}` : 'no kubectl context');
+
+/** Every command begins here, and says where it is, since environments have clusters of the same name. */
 export async function findCluster(call: Call): Promise<LiveCluster> {
   const [objects, maps] = await Promise.all([
     call.get('statefulsets,pods', selectorOf(call, 'cratedb')),
@@ -28,8 +32,10 @@ export async function findCluster(call: Call): Promise<LiveCluster> {
     throw new Error(
       all.length > 0
         ? `${titleOf(call)} is run by another tool, such as the official operator. Take it over first: see docs/migration.md.`
-        : `${titleOf(call)}: no such cluster. Check the name, --namespace and --context.`,
+        : `${titleOf(call)}: no such cluster (${contextOf(call)}). Check the name, --namespace and --context.`,
     );
+  const environment = environmentOf(statefulSets[0]!.metadata);
+  call.progress(`${titleOf(call)}, ${environment ? `environment ${environment}, ` : ''}${contextOf(call)}.`);
   return {
     statefulSets,
     pods: ofKind(objects, 'Pod'),

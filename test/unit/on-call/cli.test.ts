@@ -11,6 +11,7 @@ import { workspace } from '../../support/workspace';
 const KUBECTL = `#!/bin/sh
 cd "$(dirname "$0")"
 case "$*" in
+  *" current-context") echo eu-1 ;;
   *" create "*) cat >job.json ;;
   *" delete "*) sleep 0.3 ;;
   *" get jobs,pods "*) cat job.json ;;
@@ -20,12 +21,12 @@ case "$*" in
 esac
 echo "$*" | head -n 1 >>calls`;
 
-function withKubectl() {
+function withKubectl(objects = render()) {
   const { cwd, read } = workspace({
     kubectl: KUBECTL,
     calls: '',
     sent: '',
-    'live.json': { items: withPods(render()) },
+    'live.json': { items: withPods(objects) },
   });
   chmodSync(join(cwd, 'kubectl'), 0o755);
   return {
@@ -49,6 +50,17 @@ test.each([
   expect(await command.ended()).toEqual({ code, output: expect.stringContaining('error: Interrupted.') });
   expect(calls().at(-1)).toMatch(DELETED);
   expect(calls().filter((call) => !call.startsWith('--namespace=data --context=prod '))).toEqual([]);
+});
+
+test('a command names the context and the environment before its first change, and stays with that context', async () => {
+  const { env, calls } = withKubectl(render({}, { environment: 'prod' }));
+  const command = startCli(['converge', 'db', '-n', 'data'], env);
+  await command.sees(/exceeded quota/);
+  command.signal();
+  expect((await command.ended()).output).toMatch(/^data\/db, environment prod, kubectl context eu-1\.\n/);
+  expect(calls().filter((call) => !call.includes(' --context=eu-1 '))).toEqual([
+    '--namespace=data config current-context',
+  ]);
 });
 
 test('a second Ctrl-C does not stop the removal, and neither does a reader that leaves', async () => {
@@ -102,10 +114,10 @@ test.each([
   [['restore', 'db'], 'Give --table, or --missing'],
   [['restore', 'db', '--table', 'a', '--table', 'b'], 'one table at a time'],
   [['snapshots', 'db', '--format', 'yaml'], 'text, json'],
-])('%j is refused before kubectl runs', async (args, message) => {
+])('%j is refused before kubectl asks a cluster', async (args, message) => {
   const { env, calls } = withKubectl();
   expect(await cli(args, { env })).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
-  expect(calls()).toEqual(['']);
+  expect(calls().filter((call) => call && !call.endsWith('config current-context'))).toEqual([]);
 });
 
 test('a missing kubectl is named', async () => {
