@@ -1,6 +1,7 @@
 import { isError, SpecError } from '../base/problem';
 import type { KubeObject } from '../kube/object';
 import { renderCluster } from '../render';
+import { rendererFiles } from './package';
 import { clusterMetadata, clusterSpec, targetsOf, type Files, type Project, type Target } from './project';
 import { readme } from './readme';
 import { typescriptFiles } from './typescript';
@@ -21,6 +22,7 @@ export function projectFiles(project: Project): Files {
   const objects = new Map(targetsOf(project).map((target) => [target, objectsOf(target)]));
   return {
     ...(project.language === 'yaml' ? yamlFiles(project) : typescriptFiles(project, objects)),
+    ...rendererFiles(),
     [WORKFLOW]: workflow(project),
     'README.md': readme(project),
     '.gitignore': project.language === 'yaml' ? 'node_modules\n' : 'node_modules\n/dist/\n',

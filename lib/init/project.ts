@@ -35,8 +35,8 @@ export const targetsOf = (project: Project): Target[] =>
     ? project.environments.map((environment) => ({ ...project, environment }))
     : [project];
 
-/** Text by path. */
-export type Files = Readonly<Record<string, string>>;
+/** Content by path. */
+export type Files = Readonly<Record<string, string | Buffer>>;
 
 export const CLUSTERS = 'clusters';
 export const RENDERED = 'rendered';

@@ -1,4 +1,5 @@
 import { isSsh } from '../gitops/flux';
+import { RENDERER } from './package';
 import { clusterFolder, deployFile, deployName, RENDERED, targetsOf, type Project, type Target } from './project';
 import { basePath, clusterPath } from './yaml';
 
@@ -13,7 +14,7 @@ export const applyCommand = (target: Target): string =>
   `kubectl ${target.environment && target.tool === 'flux' ? `--context ${target.environment} ` : ''}apply -f ${deployFile(target)}`;
 
 const statusCommand = (target: Target): string =>
-  `npx cdk8s-cratedb status ./${clusterFolder(target)}${target.environment ? ` --context ${target.environment}` : ''} --wait`;
+  `npx --no-install cdk8s-cratedb status ./${clusterFolder(target)}${target.environment ? ` --context ${target.environment}` : ''} --wait`;
 
 function environments(project: Project): string {
   if (project.environments.length === 0) return '';
@@ -53,6 +54,7 @@ function anotherCluster(project: Project): string {
 export const readme = (project: Project): string => `# CrateDB clusters
 
 cdk8s-cratedb renders ${sourceFiles(project)} into \`${RENDERED}/\`, which ${TOOLS[project.tool]} applies.
+The renderer itself is \`${RENDERER}\`, so every clone renders the same bytes.
 
 ## Deploy
 

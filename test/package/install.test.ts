@@ -1,6 +1,6 @@
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { docBlock } from '../support/docs';
 import { ROOT, run } from '../support/process';
 import { find } from '../support/render';
@@ -30,6 +30,26 @@ test("the README's command renders in a fresh clone", async () => {
   await succeed(source, docBlock('../README.md', 'render'));
   expect(source.read('rendered/data/events/manifests.yaml')).toContain('name: crate-data-hot-events');
 });
+
+test.each(['yaml', 'typescript'])(
+  'a repository in %s from init works with no edit, also in a clone',
+  async (language) => {
+    const [first, clone] = [new Repository(), new Repository()];
+    onTestFinished(() => [first, clone].forEach(({ folder }) => rmSync(folder, { recursive: true })));
+    await first.git('init');
+    await succeed(
+      first,
+      `node '${source.path('build/cli.js')}' init --language ${language}; npm install; npm run render`,
+    );
+    await first.commit('Start');
+    await succeed(clone, `git clone '${first.folder}' .; npm ci; npm run render -- --check`);
+    expect(await clone.git('status', '--porcelain')).toBe('');
+    const cli = 'node_modules/cdk8s-cratedb/build/cli.js';
+    expect(clone.read(cli)).toBe(source.read('build/cli.js'));
+    // An installed copy passes itself on.
+    await succeed(clone, 'npx --no-install cdk8s-cratedb init second; cmp renderer/*.tgz second/renderer/*.tgz');
+  },
+);
 
 describe.each([
   ['npm pack', async () => source.path((await succeed(source, 'npm pack --silent')).trim().split('\n').at(-1)!)],

@@ -58,6 +58,10 @@ describe('examples', () => {
   });
 });
 
+test.each(PAGES)('%s never lets npx fetch the package by its name', (page) => {
+  expect(read(page)).not.toMatch(/npx (?!--no-install)(-\S+ )*cdk8s-cratedb|npm (install|i) (-\S+ )*cdk8s-cratedb/);
+});
+
 test('the manual lists exactly the rules of plan', () => {
   const rules = read('lib/plan/rules/names.ts').match(/(?<=^ {2}\| ')[\w-]+/gm)!;
   expect(

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { ROOT } from '../support/process';
 import { find } from '../support/render';
 import { Repository } from '../support/repository';
 
@@ -55,6 +56,17 @@ describe.for(['yaml', 'typescript'])('a repository in %s', (language) => {
       destination: { namespace: '1e3' },
     });
   });
+});
+
+test('it depends on the copy that made it, which is committed whatever .gitignore says', async () => {
+  const repository = new Repository();
+  repository.write('.gitignore', '*.tgz\n');
+  await (await repository.init()).commit('Start');
+  const tarball = /^file:(.+)/.exec(JSON.parse(repository.read('package.json')).devDependencies['cdk8s-cratedb'])![1]!;
+  expect(await repository.git('ls-files', tarball)).toBe(tarball);
+  const unpacked = await repository.shell(`tar -xzf ${tarball}; diff -r package/build '${ROOT}/build'`);
+  expect(unpacked).toMatchObject({ code: 0, stdout: '' });
+  expect(repository.read('README.md')).not.toMatch(/npx (?!--no-install)/);
 });
 
 test("a cluster file points editors at the CLI's own schema", async () => {
