@@ -13,7 +13,7 @@ export const isSecretName = (name: string): boolean => !REFERENCES.has(name) && 
 
 /** Hides the value of each `name=value` whose name is a secret's, also inside another value, as in a URL's query. */
 function withoutAssignments(text: string): string {
-  const [assignment, value] = [/(?<![\w.-])([\w.-]+)["']? ?[=:] ?/g, /"[^"]*"|[^\s&;]+/y];
+  const [assignment, value] = [/(?<![\w.-])([\w.-]+)["']?[ \t]*[=:][ \t]*/g, /"[^"]*"|'[^']*'|[^\s&;]+/y];
   let [shown, done] = ['', 0];
   for (let found; (found = assignment.exec(text));) {
     value.lastIndex = assignment.lastIndex;

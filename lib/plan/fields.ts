@@ -1,9 +1,9 @@
 /** The fields in which two cluster files differ. */
+import { checksumOf } from '../../sidecar/shared/checksum';
 import type { TaskConfig } from '../../sidecar/shared/contract';
 import type { SqlStatement } from '../../sidecar/shared/migrations';
 import { isMap, keyed, own, same } from '../base/json';
 import { HIDDEN } from '../base/secrets';
-import { hash } from '../kube/object';
 import { jsonSchema, type JsonSchema } from '../spec/json-schema';
 import { statementOf } from '../sql/script';
 import type { Difference } from './types';
@@ -137,9 +137,8 @@ const sqlFields = ({ migrations, schedules = [] }: Partial<TaskConfig> = {}): Ma
     ...schedules.map(({ name, statements }) => [`schedule ${name}, sql`, { statements }] as const),
   ]);
 
-/** A checksum stands for all that the tasks are told about the statements. */
 const outline = (script: Script | undefined): string | undefined =>
-  script && `${script.statements.length} statement(s), ${hash(script).slice(0, 6)}`;
+  script && `${script.statements.length} statement(s)`;
 
 /** An earlier release may have told the tasks less about the very same SQL. */
 const reread = (script: Script | undefined): Script | undefined =>
@@ -148,7 +147,9 @@ const reread = (script: Script | undefined): Script | undefined =>
 export function sqlDifferences(before: TaskConfig | undefined, after: TaskConfig | undefined): Difference[] {
   const [old, next] = [sqlFields(before), sqlFields(after)];
   return [...new Set([...old.keys(), ...next.keys()])].flatMap((field) => {
-    const [from, to] = [outline(old.get(field)), outline(next.get(field))];
-    return from === to || (to && outline(reread(old.get(field))) === to) ? [] : difference(field, from, to);
+    const [from, to] = [old.get(field), next.get(field)];
+    if (same(from, to) || same(reread(from), to)) return [];
+    const isLayout = same(from?.statements.map(checksumOf), to?.statements.map(checksumOf)) && same(reread(to), to);
+    return difference(isLayout ? `${field} (spacing and comments)` : field, outline(from), outline(to));
   });
 }

@@ -1,5 +1,5 @@
 /** Splits a script into statements, since CrateDB takes one a request. The rules are those of its lexer. */
-import { isBlank, tokensOf } from './tokens';
+import { isBlank, tokensOf } from '../../sidecar/shared/sql-tokens';
 
 export interface Statement {
   readonly text: string;

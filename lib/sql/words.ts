@@ -1,5 +1,5 @@
 /** The tokens of one statement, without spaces and comments, and the few questions that are asked of them. */
-import { isBlank, tokensOf, type Token } from './tokens';
+import { isBlank, tokensOf, type Token } from '../../sidecar/shared/sql-tokens';
 
 const DEFAULT_SCHEMA = 'doc';
 

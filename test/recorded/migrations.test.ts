@@ -76,7 +76,7 @@ story('refused-by-cratedb', 'what CrateDB cannot do is told in its words, and ca
 });
 
 story('assertion', 'an assertion has to return one true, and is checked again until it does', async (db) => {
-  for (const query of ['SELECT 1', 'SELECT true FROM generate_series(1, 5000)', 'SELECT count(*) = 1 FROM t']) {
+  for (const query of ['SELECT 1 + 1', 'SELECT true FROM generate_series(1, 5000)', 'SELECT count(*) = 1 FROM t']) {
     db.commit({ migrations: files(table('t'), `${query}; ${table('u')}`) });
     expect(codes(await db.converge())).toEqual(['migrations: assertion-failed']);
   }

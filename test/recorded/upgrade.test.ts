@@ -1,7 +1,7 @@
 /** What release 0.2.0 has stored opens whole. Its own renderer and tasks write it. */
 import { describe, expect } from 'vitest';
 import { ARCHIVE, DAILY, insert, rule } from './support/lifecycle';
-import { files, rows, table } from './support/migrations';
+import { files, reasonOf, rows, table } from './support/migrations';
 import { HAS_0_2_0, release020, TODAY } from './support/release';
 import { backUp, fingerprint, folderOf } from './support/store';
 import { codes, stories, type Story } from './support/story';
@@ -55,6 +55,25 @@ describe.skipIf(!HAS_0_2_0)('from 0.2.0', () => {
       `RESTORE SNAPSHOT ${repository}."${archive}" TABLE t WITH (table_rename_replacement = 'back', wait_for_completion = true)`,
     );
     expect(await rows(db, 'back', 'region')).toEqual(['old']);
+  });
+
+  story('reformatted', 'a file that it has applied may be reformatted, and is never run again', async (db) => {
+    const texts = (gap: string) => [`${table('t')} INSERT INTO${gap}t VALUES (1)`, `INSERT INTO${gap}t VALUES (2)`];
+    const [old, next] = [texts('\n'), texts(' -- rows\n  ')];
+    db.release = release020();
+    db.commit({ migrations: files(...old) });
+    await db.converge();
+
+    // The second file is reformatted along with the upgrade, which is too early to tell.
+    db.release = TODAY;
+    db.commit({ migrations: files(old[0]!, next[1]!) });
+    const { code, file, id } = reasonOf(await db.converge());
+    expect([code, file]).toEqual(['migration-changed', 'V2__step.sql']);
+
+    db.commit({ migrations: { ...files(...next), resolve: [{ id, as: 'done' }] } });
+    expect((await db.converge()).result).toBe('done');
+    db.commit({ migrations: files(...texts('\t'), 'INSERT INTO t VALUES (3)') });
+    expect([(await db.converge()).result, await rows(db, 't')]).toEqual(['done', [1, 2, 3]]);
   });
 
   async function write(db: Story, id: number) {

@@ -1,4 +1,5 @@
 /** Migrations. Statements are judged as they are rendered, so a patch hides none. */
+import { exactChecksumOf, hasChecksum, normalText } from '../../../sidecar/shared/checksum';
 import {
   compareMigrations,
   type Migration,
@@ -9,7 +10,7 @@ import { differ, refuse, warn, type Change, type Found } from '../change';
 import { addedMigrations } from '../statements';
 import { harms, judged, statementRules, takenNames, unknownStatements, wayBack } from './sql-harm';
 
-const sqlOf = (statements: readonly SqlStatement[] = []): string[] => statements.map(({ sql }) => sql);
+const sqlOf = (statements: readonly SqlStatement[] = []): string[] => statements.map(normalText);
 
 /** What was merged may have run, and a cluster never runs a version again. */
 function* history(old: readonly Migration[], next: readonly Migration[]): Iterable<Found> {
@@ -86,10 +87,30 @@ function* decisions({ before, after }: Change, { baseline, resolve = [] }: Migra
     );
 }
 
+/** A render with no record of its cluster file is one of release 0.2.0. Converge renews its checksums from the old text. */
+function* reformattedTooEarly({ before, after, sides }: Change): Iterable<Found> {
+  if (sides.before.stored) return;
+  const now = new Map(after.config?.migrations?.files.map((file) => [file.version, file]));
+  for (const { version, statements: old } of before.config?.migrations?.files ?? []) {
+    const { name, statements = [] } = now.get(version) ?? {};
+    if (
+      !differ(sqlOf(old), sqlOf(statements)) &&
+      old.some((each, i) => !hasChecksum(statements[i], exactChecksumOf(each)))
+    )
+      yield refuse(
+        'migration-changed',
+        [version, sqlOf(statements)],
+        `${name} differs only in spacing or comments, but release 0.2.0 has recorded its exact text. Where it has run, the migrations stop.`,
+        'Merge the upgrade with the file as it was, and wait for converge. After that you can reformat it.',
+      );
+  }
+}
+
 export function* migrationRules(change: Change): Iterable<Found> {
   const { before, after } = change;
   const migrations = after.config?.migrations;
   yield* history(before.config?.migrations?.files ?? [], migrations?.files ?? []);
+  yield* reformattedTooEarly(change);
   yield* takenNames(change);
   if (!migrations) return;
   yield* decisions(change, migrations);

@@ -1,8 +1,8 @@
 /** How far the schedules that copy from a table have read it. What they have yet to read is not dropped. */
+import { hasChecksum } from '../../shared/checksum';
 import type { TaskRecord } from '../../shared/contract';
 import { tableOf, type LifecycleRule, type RollUp } from '../../shared/lifecycle/contract';
 import { LEDGER_SCHEMA, SCHEDULE_RECORD, type Schedule } from '../../shared/migrations';
-import { shortHash } from '../../shared/naming';
 import { CODES, unless, type Sql } from '../../shared/sql';
 import { Waiting } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
@@ -51,8 +51,10 @@ async function readAtOf(session: Session, { name, statements }: Schedule): Promi
       ),
     )
     .catch(unless(CODES.relationUnknown, CODES.schemaUnknown));
-  const starts = statements.map((each) => runs.find(({ checksum }) => checksum === shortHash(each.sql))?.started);
-  if (starts.every((start) => start !== undefined)) return Math.min(ended, ...starts);
+  const starts = statements.map((each) =>
+    Math.max(...runs.flatMap(({ checksum, started }) => (hasChecksum(each, checksum) ? started : []))),
+  );
+  if (starts.every(Number.isFinite)) return Math.min(ended, ...starts);
   // The ledger keeps only the runs of a week.
   return record.revision === config.revision ? ended - LONGEST_RUN_MS : undefined;
 }

@@ -5,6 +5,7 @@ import type { Reason } from '../../shared/reasons';
 import { Failed, StepError, Stuck, Waiting } from '../../shared/step-error';
 import type { Remarks, Session } from '../runtime/context';
 import { readLedger, type Entry } from './ledger';
+import { renewChecksums } from './old-checksums';
 import { baselineEntry, decisionOn, MIGRATION_SERIES, nextMigration, reached } from './order';
 import { runScript, unconfirmed, type Move } from './runner';
 import { tablesIn } from './tables';
@@ -43,9 +44,11 @@ export async function migrate(session: Session, migrations: Migrations): Promise
   }).catch(async (cause: unknown) => {
     // The way back matters most when a statement, or the assertion after it, has failed.
     if (!(cause instanceof StepError) || cause instanceof Waiting) throw cause;
-    const remarks = remarksOn(await readLedger(session.sql, MIGRATION_SERIES));
-    throw new AggregateError([cause, ...remarks.map((reason) => new StepError(reason, cause.tries))]);
+    const known = await readLedger(session.sql, MIGRATION_SERIES);
+    await renewChecksums(session.sql, migrations, known);
+    throw new AggregateError([cause, ...remarksOn(known).map((reason) => new StepError(reason, cause.tries))]);
   });
+  await renewChecksums(session.sql, migrations, entries);
   const spent: Reason[] = migrations.baseline !== undefined && entries.length > 0 ? [{ code: 'baseline-spent' }] : [];
   return [{ code: 'migrated', version: reached(entries) }, ...spent, ...remarksOn(entries)];
 }

@@ -1,9 +1,9 @@
 /** Compares the files with the ledger, and says what comes next. */
+import { fileChecksums, hasChecksum } from '../../shared/checksum';
 import { compareMigrations, type Migration, type Migrations, type Resolution } from '../../shared/migrations';
-import { shortHash } from '../../shared/naming';
 import { Failed } from '../../shared/step-error';
 import type { Entry } from './ledger';
-import { attemptAt, checksumOf, type Move } from './runner';
+import { attemptAt, type Move } from './runner';
 
 /** The series of all migrations, and of the baseline, as a LIKE pattern. */
 export const MIGRATION_SERIES = 'V%';
@@ -34,9 +34,9 @@ export const reached = (entries: readonly Entry[]): string =>
 function nextIn(migrations: Migrations, file: Migration, own: Map<number, Entry>, version: string): Move | undefined {
   const { name, statements } = file;
   const series = `V${file.version}`;
-  const checksums = statements.map(checksumOf);
-  const [whole, checksum] = [own.get(0), shortHash(checksums)];
-  if (whole?.checksum === checksum) return undefined;
+  const checksums = fileChecksums(statements);
+  const [whole, [checksum]] = [own.get(0), checksums];
+  if (whole && checksums.includes(whole.checksum)) return undefined;
 
   const failed = [...own.values()].find(({ state }) => state === 'failed');
   const decision = decisionOn(migrations, failed?.ticket);
@@ -44,12 +44,12 @@ function nextIn(migrations: Migrations, file: Migration, own: Map<number, Entry>
     return { entry: { ...failed, attempt: failed.attempt + 1, state: 'done', error: null } };
 
   const isChanged = [...own.values()].some(
-    (each) => each.state === 'done' && each.checksum !== checksums[each.step - 1],
+    (each) => each.state === 'done' && !hasChecksum(statements[each.step - 1], each.checksum),
   );
   const index = statements.findIndex((_, i) => own.get(i + 1)?.state !== 'done');
   if (isChanged || (index >= 0 && compareMigrations(file.version, version) < 0)) {
     const id = `v${file.version}-${checksum}`;
-    if (decisionOn(migrations, id) === 'done')
+    if (checksums.some((each) => decisionOn(migrations, `v${file.version}-${each}`) === 'done'))
       return { entry: { series, step: 0, attempt: (whole?.attempt ?? 0) + 1, checksum, state: 'done', place: name } };
     const stop = { file: name, id };
     throw new Failed(
@@ -59,7 +59,7 @@ function nextIn(migrations: Migrations, file: Migration, own: Map<number, Entry>
   if (index < 0) return undefined;
 
   const last = own.get(index + 1);
-  if (last?.state === 'failed' && last.checksum === checksums[index] && decision !== 'retry')
+  if (last?.state === 'failed' && hasChecksum(statements[index], last.checksum) && decision !== 'retry')
     throw new Failed({ code: 'statement-failed', place: last.place, id: last.ticket, detail: last.error ?? '' });
   return attemptAt(series, index + 1, name, statements[index]!, last);
 }

@@ -47,15 +47,22 @@ const failure = (entry: Entry, error: string): Outcome => ({
 
 export const answerOf = ({ answer }: Entry): string => Buffer.from(answer ?? '', 'base64').toString();
 
+/** The log and the status are read by people who may not read the table, so this holds none of its values. */
+function resultInWords(rows: Reply['rows']): string {
+  if (!rows) return 'many rows';
+  if (/^\[\[(false|null)]]$/.test(JSON.stringify(rows))) return JSON.stringify(rows);
+  return rows.length === 1 ? 'a row that is not one boolean' : `${rows.length} rows`;
+}
+
 function fromAnswer(entry: Entry): Outcome | undefined {
   const text = answerOf(entry);
   if (LOGIN_REFUSED.test(text)) return { state: 'void', error: text.trim() };
   const { error, rows, rowcount } = replyOf(text) ?? {};
   if (error) return failure(entry, error.message);
-  if (isAssertion(entry) && text !== '') {
-    const found = rows ? JSON.stringify(rows) : 'many rows';
-    return found === '[[true]]' ? { state: 'done', row_count: 1 } : failure(entry, `it returned ${found}`);
-  }
+  if (isAssertion(entry) && text !== '')
+    return JSON.stringify(rows) === '[[true]]'
+      ? { state: 'done', row_count: 1 }
+      : failure(entry, `it returned ${resultInWords(rows)}`);
   if (rowcount === undefined) return undefined;
   // CrateDB skips the rows of a VALUES list that break a key or a check, and reports success.
   if (Number(entry.expects) > 0 && rowcount !== Number(entry.expects))

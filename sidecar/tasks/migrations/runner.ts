@@ -1,4 +1,5 @@
 /** Sends statements one at a time, each at most once, and keeps the ledger. Migrations and schedules both use it. */
+import { checksumOf, hasChecksum } from '../../shared/checksum';
 import { log } from '../../shared/log';
 import type { SqlStatement } from '../../shared/migrations';
 import { shortHash } from '../../shared/naming';
@@ -35,8 +36,6 @@ export interface Script {
   unknown(entry: Entry): void;
 }
 
-export const checksumOf = ({ sql }: SqlStatement): string => shortHash(sql);
-
 /** The next attempt at a statement, after the `last` one. */
 export function attemptAt(series: string, step: number, name: string, statement: SqlStatement, last?: Entry): Move {
   const { line, expects, writes } = statement;
@@ -64,7 +63,7 @@ async function conclude(session: Session, script: Script, logIn: LogIn, entry: E
   let outcome = known ?? { state: 'failed', error: 'its outcome is unknown' };
   // A statement does not see the rows of the one before until their table is refreshed.
   if (entry.writes) await refresh(sql, entry.writes);
-  const statement = script.statements.find((each) => checksumOf(each) === entry.checksum);
+  const statement = script.statements.find((each) => hasChecksum(each, entry.checksum));
   if (statement && outcome.state === 'done') outcome = (await checkFunction(sql, entry, statement)) ?? outcome;
   if (isCounted(entry)) {
     if (outcome.state === 'done') outcome = await checkRows(session, logIn, entry, outcome.row_count ?? 0, statement);

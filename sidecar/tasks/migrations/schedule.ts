@@ -1,4 +1,5 @@
 /** The task that runs the SQL of one schedule, once. */
+import { hasChecksum } from '../../shared/checksum';
 import type { TaskRecord } from '../../shared/contract';
 import { JOB_VARIABLE, SCHEDULE_RECORD, type Schedule } from '../../shared/migrations';
 import { shortHash } from '../../shared/naming';
@@ -10,7 +11,7 @@ import type { Context, Remarks, Session } from '../runtime/context';
 import type { Task } from '../runtime/run';
 import { LEDGER, readLedger, type Entry } from './ledger';
 import { MIGRATION_SERIES, nextMigration } from './order';
-import { attemptAt, checksumOf, runScript, unconfirmed, type Move } from './runner';
+import { attemptAt, runScript, unconfirmed, type Move } from './runner';
 
 /** A schedule is written for the tables as the last migration leaves them. */
 async function awaitTables(session: Session): Promise<void> {
@@ -30,7 +31,7 @@ function nextOf({ name, statements }: Schedule, series: string, entries: readonl
   for (const [i, statement] of statements.entries()) {
     const last = entries.findLast(({ step }) => step === i + 1);
     if (!last || last.state === 'void') return attemptAt(series, i + 1, name, statement, last);
-    if (last.checksum !== checksumOf(statement)) throw new Failed({ code: 'config-changed' });
+    if (!hasChecksum(statement, last.checksum)) throw new Failed({ code: 'config-changed' });
     if (last.state === 'failed')
       throw new Failed({ code: 'statement-failed', place: last.place, detail: last.error ?? '' });
   }

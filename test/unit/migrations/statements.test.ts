@@ -4,8 +4,8 @@ import { classify } from '../../../lib/sql/classify';
 import { normalVersion } from '../../../lib/sql/names';
 import { readScript } from '../../../lib/sql/script';
 import { split } from '../../../lib/sql/split';
-import { tokensOf } from '../../../lib/sql/tokens';
 import { compareMigrations } from '../../../sidecar/shared/migrations';
+import { tokensOf } from '../../../sidecar/shared/sql-tokens';
 import { SEED } from '../../support/specs';
 import { scripts } from '../../support/sql-scripts';
 
