@@ -1,4 +1,4 @@
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { resumeRebuild } from '../shared/away';
@@ -10,7 +10,8 @@ import { exec } from './exec';
 import { METRICS_TYPE, scraper } from './metrics';
 import { whyNotReady } from './readiness';
 import { holdStop, readTopology } from './stop-check';
-import { tokenCheck } from './token';
+import { acceptTls } from './tls';
+import { followToken, isToken } from './token';
 
 type Handler = (request: IncomingMessage, response: ServerResponse) => void | Promise<void>;
 
@@ -18,12 +19,11 @@ const OK = { status: 'ok' };
 const CHECK_TIMEOUT_MS = 5000;
 const ABSENCE_POLL_MS = 10_000;
 
-function routes(env: NodeJS.ProcessEnv, crate: LocalCrate, nodeName: string): Map<string, Handler> {
-  const hasToken = tokenCheck(env);
+function routes(token: () => Buffer, crate: LocalCrate, nodeName: string): Map<string, Handler> {
   let lastReason: string | undefined = 'starting';
 
   const execute: Handler = (request, response) => {
-    if (hasToken(request.headers.token)) return exec(crate, request, response);
+    if (isToken(request.headers.token, token())) return exec(crate, request, response);
     log.warn(`exec: wrong or missing token from ${request.socket.remoteAddress}`);
     return reply(response, 401, { detail: 'Invalid or missing token' });
   };
@@ -64,7 +64,7 @@ function metricsRoutes(crate: LocalCrate, nodeName: string): Map<string, Handler
   return new Map([['GET /metrics', metrics]]);
 }
 
-function listen(port: number, handlers: Map<string, Handler>, activity: string): void {
+function listen(port: number, handlers: Map<string, Handler>, activity: string): Server {
   const server = createServer((request, response) => {
     // Also a body that nobody wants is read as text, for the reason in exec.ts.
     request.setEncoding('latin1').on('data', () => undefined);
@@ -74,7 +74,7 @@ function listen(port: number, handlers: Map<string, Handler>, activity: string):
     const known = handlers.has(`GET ${path}`) || handlers.has(`POST ${path}`);
     return reply(response, known ? 405 : 404, { detail: known ? 'Method not allowed' : 'Not found' });
   });
-  server.listen(port, () => log.info(`${activity} on port ${(server.address() as AddressInfo).port}.`));
+  return server.listen(port, () => log.info(`${activity} on port ${(server.address() as AddressInfo).port}.`));
 }
 
 /** A node that stays away cannot end the pause that it began, so every sidecar looks out for one that is overdue. */
@@ -90,7 +90,8 @@ async function watchAbsences(crate: LocalCrate): Promise<never> {
 export function serve(env: NodeJS.ProcessEnv): void {
   const crate = new LocalCrate(env);
   const nodeName = `${env.NODE_PREFIX}${env.POD_NAME?.split('-').at(-1)}`;
-  listen(Number(env.CONTROL_PORT ?? PORTS.control), routes(env, crate, nodeName), 'Listening');
+  const token = followToken(env);
+  acceptTls(listen(Number(env.CONTROL_PORT ?? PORTS.control), routes(token, crate, nodeName), 'Listening'), token);
   if (env.POD_NAME) void watchAbsences(crate);
   if (env.METRICS_PORT) listen(Number(env.METRICS_PORT), metricsRoutes(crate, nodeName), 'Serving metrics');
 }

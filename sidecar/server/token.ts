@@ -13,10 +13,10 @@ function readToken(file: string | undefined): string {
 }
 
 /**
- * Returns the check of a Token header. The file wins over the variable. While the file is empty its last value holds,
+ * Returns what gives the current token. The file wins over the variable. While the file is empty its last value holds,
  * so that losing the Secret does not bring back a token from before a rotation.
  */
-export function tokenCheck(env: NodeJS.ProcessEnv): (header: string | string[] | undefined) => boolean {
+export function followToken(env: NodeJS.ProcessEnv): () => Buffer {
   let token = Buffer.from(readToken(env.BOOTSTRAP_TOKEN_FILE) || (env.BOOTSTRAP_TOKEN ?? '').trim());
   if (token.length === 0)
     throw new Error('The token is empty, which would let anyone in. Set BOOTSTRAP_TOKEN or BOOTSTRAP_TOKEN_FILE.');
@@ -24,11 +24,12 @@ export function tokenCheck(env: NodeJS.ProcessEnv): (header: string | string[] |
     const current = readToken(env.BOOTSTRAP_TOKEN_FILE);
     if (current) token = Buffer.from(current);
   }, REREAD_MS).unref();
+  return () => token;
+}
 
-  return (header) => {
-    const given = Buffer.from(typeof header === 'string' ? header : '', 'latin1');
-    const sameLength = given.length === token.length;
-    // The comparison runs whatever the length, so that its time tells nothing.
-    return timingSafeEqual(sameLength ? given : token, token) && sameLength;
-  };
+export function isToken(header: string | string[] | undefined, token: Buffer): boolean {
+  const given = Buffer.from(typeof header === 'string' ? header : '', 'latin1');
+  const sameLength = given.length === token.length;
+  // The comparison runs whatever the length, so that its time tells nothing.
+  return timingSafeEqual(sameLength ? given : token, token) && sameLength;
 }

@@ -26,6 +26,7 @@ export function exchange(url: URL, options: RequestOptions & { timeout: number }
           void text(response).then((content) => resolve({ status: response.statusCode ?? 0, body: content }), reject),
       )
       .on('error', reject)
-      .end(body);
+      // With text, Node would write the headers as UTF-8 too, and so garble a token that is not ASCII.
+      .end(body && Buffer.from(body));
   });
 }

@@ -7,7 +7,7 @@ import { reachable } from './support/relay';
 import { post } from './support/sql';
 
 portableSuite('a short file becomes a cluster', { ...CRATEDB, psql: onPath('psql') }, () => {
-  const db = database('create');
+  const db = database('create', { sidecar: { callers: [{}] } });
   const rows = async () => (await db.sql('REFRESH TABLE t')) && db.column('SELECT id FROM t ORDER BY id');
   const psql = async (user: string, ...args: string[]) => {
     const { hostname, port } = new URL(await reachable(db.url.replace(':4200', ':5432')));

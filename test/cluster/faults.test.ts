@@ -27,7 +27,11 @@ const followTyping = (db: Database, id: string, input: string) =>
   });
 
 suite('a cluster returns to service by itself', NEEDS, () => {
-  const db = database('faults', { tasks: { cron: '* * * * *' }, nodes: { data: [trustingGroup()] } });
+  const db = database('faults', {
+    sidecar: { callers: [{}] },
+    tasks: { cron: '* * * * *' },
+    nodes: { data: [trustingGroup()] },
+  });
   const pod = (ordinal: number) => `crate-data-hot-db-${ordinal}`;
   const clusterId = async () => (await db.column('SELECT id FROM sys.cluster'))[0];
   const suspend = async (suspended: boolean) => {

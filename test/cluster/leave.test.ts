@@ -8,7 +8,7 @@ import { post } from './support/sql';
 
 // A password login takes longer than the moment that matters here, so the reads go through a sidecar.
 portableSuite('a node leaves the cluster before it stops', CRATEDB, () => {
-  const db = database('leave');
+  const db = database('leave', { sidecar: { callers: [{}] } });
   const podOf = (node: string) => `crate-data-hot-db-${node.at(-1)}`;
 
   beforeAll(async () => {

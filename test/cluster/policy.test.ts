@@ -45,8 +45,12 @@ suite('the NetworkPolicy is enforced', { ...CRATEDB, prometheus: onPath('prometh
     expect(await openTo(stranger)).toEqual(Array(2).fill([4200, 5432]));
   });
 
-  test("a pod of the cluster's namespace also reaches the sidecar, but not port 4300", async () => {
-    expect(await openTo(db)).toEqual(Array(2).fill([4200, 5050, 5432]));
+  test("a pod of the cluster's namespace reaches the sidecar only as one of its callers, and never port 4300", async () => {
+    expect(await openTo(db)).toEqual(Array(2).fill([4200, 5432]));
+    db.spec.sidecar = { callers: [{}] };
+    await db.commit();
+    await expect.poll(() => openTo(db), { timeout: 60_000 }).toEqual(Array(2).fill([4200, 5050, 5432]));
+    expect(await openTo(stranger)).toEqual(Array(2).fill([4200, 5432]));
   });
 
   test('clients, tasks and the nodes themselves work', async () => {

@@ -39,6 +39,7 @@ suite('clusters with TLS share one Traefik', { ...CRATEDB, psql: onPath('psql') 
     }),
     'beta',
   );
+  beta.spec.sidecar = { callers: [{}] };
   const gamma = database('tls', behindTraefik('gamma', { traefik: { terminateTls: { secretName: 'edge' } } }), 'gamma');
   let ca: Awaited<ReturnType<typeof authority>>;
   const way = (db: Database) => ({ address: TRAEFIK, host: `${db.name}.example.com`, ca: ca.file });

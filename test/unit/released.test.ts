@@ -29,12 +29,22 @@ const SINCE_0_2_0: Difference[] = [
   [/ data\.config\.json\.revision$|^Job\/.*\[task\]\.args$/, "They follow the tasks' configuration."],
   [/^CronJob\/crate-backup-.*\.env\[JOB_NAME\]$/, "A Job's name tells a scheduled backup from one by hand."],
   [/^NetworkPolicy\/\S+ spec\.ingress\[2\]\.from/, "The sidecar's port admits only the tasks and sidecar.callers."],
+  [/^StatefulSet\/.*\/template-hash$/, 'It follows the pod template.'],
+  [
+    /^StatefulSet\/.*\/control-tls$|^Role\/crate-tasks-\S+ rules/,
+    'A task asks the API server which sidecars speak TLS.',
+  ],
+  [
+    /((istio|linkerd)\.io\/inject|istio\.io\/dataplane-mode)$/,
+    "A mesh's proxy would inherit the trust of the loopback.",
+  ],
 ];
 
 /** For each release, how today's objects differ from its objects. A pattern matches `Kind/name path`. */
 const DIFFERENCES: Record<string, Difference[]> = {
   '0.2.0': [
     ...SINCE_0_2_0,
+    [/\/rollout-hash$|\.rollout\.marks\./, 'They follow the pod template.'],
     [/cloud\.crate\.io\/(inputs-hash|patches)$/, 'The record of the cluster file has taken their place.'],
     [/\.schedules\[\w+\]\.reads$/, 'A lifecycle pass drops nothing that a roll-up has yet to read.'],
     [/\.statements\[\d+\]\.source\./, 'A statement that skips rows fails.'],
@@ -44,7 +54,6 @@ const DIFFERENCES: Record<string, Difference[]> = {
   '0.1.0': [
     ...SINCE_0_2_0,
     [/^ConfigMap\/crate-runtime-large is new$/, "A held group's pods may be from before sidecar.image, and mount it."],
-    [/^StatefulSet\/.*\/template-hash$/, 'It follows the pod template.'],
     [/\[(crate|crate-control|task)\]\.image$/, "CRI-O refuses short names, and Alpine's resolver gives up early."],
     [/\[(crate-control|task)\]\.command$/, 'Node does not start with a V8 flag that it has dropped.'],
     [/\[crate-control\]\.resources\.\w+\.memory$/, 'Node runs without the flags that kept it smaller.'],
@@ -156,9 +165,9 @@ describe.each(readdirSync(RELEASED))('what %s released', (version) => {
     }).toEqual({ unlisted: [], stale: [] });
   });
 
-  test('plan has no finding, and only the pods of 0.1.0 restart', () => {
+  test('plan has no finding, and the pods restart', () => {
     const { clusters } = plan(old, current);
     expect(clusters.flatMap(({ findings }) => findings)).toEqual([]);
-    expect(clusters.flatMap(({ restarts }) => restarts).length > 0).toBe(version === '0.1.0');
+    expect(clusters.flatMap(({ restarts }) => restarts).length > 0).toBe(true);
   });
 });

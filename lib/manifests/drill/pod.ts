@@ -6,6 +6,7 @@ import { formatSize } from '../../spec/quantity';
 import { DRILL_PATH } from '../../spec/rules/drill';
 import { storeTrustVolumes } from '../nodes/store-trust';
 import { podSecurity, runtimeContainer, SAFE_TO_EVICT } from '../pod/containers';
+import { NO_MESH } from '../pod/mesh';
 import { patched } from '../pod/patch';
 import { taskVolumes } from '../pod/runtime';
 import { TASK_ANNOTATIONS } from '../tasks/jobs';
@@ -58,9 +59,10 @@ export function drillPod(cluster: Cluster, drill: Drill): PodTemplate {
   ]);
   const template: PodTemplate = {
     metadata: {
-      labels,
+      labels: { ...NO_MESH.labels, ...labels },
       annotations: {
         ...TASK_ANNOTATIONS,
+        ...NO_MESH.annotations,
         // An evicted drill starts from the beginning.
         [SAFE_TO_EVICT]: 'false',
         ...(scc === 'nonroot-v2' && { 'openshift.io/required-scc': scc }),

@@ -1,8 +1,10 @@
 import type { k8s } from 'cdk8s-plus-28';
+import { CONTROL_TLS } from '../../../sidecar/shared/control';
 import { ANNOTATIONS, commonLabels, groupSelector, LABELS, names, nodeSelector, ZONE_LABEL } from '../../kube/names';
 import { when, type Container, type PodTemplate, type Wire } from '../../kube/object';
 import type { Cluster, Group } from '../../spec/cluster';
 import { podSecurity, resources, SAFE_TO_EVICT } from '../pod/containers';
+import { NO_MESH } from '../pod/mesh';
 import { patched } from '../pod/patch';
 import { keystoreVolumes } from '../secrets/certificate';
 import { crateContainer } from './crate-container';
@@ -57,12 +59,14 @@ export function nodePod(cluster: Cluster, group: Group): PodTemplate {
   const configField = { apiVersion: 'v1', fieldPath: `metadata.annotations['${ANNOTATIONS.config}']` };
   const template: PodTemplate = {
     metadata: {
-      labels: { ...commonLabels(cluster), ...group.labels, ...fixedLabels(cluster, group) },
+      labels: { ...commonLabels(cluster), ...NO_MESH.labels, ...group.labels, ...fixedLabels(cluster, group) },
       annotations: {
         // An eviction is safe, but it closes connections and takes down tables without replicas. That is not worth a host.
         [SAFE_TO_EVICT]: 'false',
         ...(cluster.scc === 'nonroot-v2' && { 'openshift.io/required-scc': cluster.scc }),
+        ...NO_MESH.annotations,
         ...group.annotations,
+        ...(cluster.sidecar && { [CONTROL_TLS]: 'true' }),
         'kubectl.kubernetes.io/default-container': 'crate',
         // Each pod keeps its own revision of the settings, so a bad one stops one pod and a revert is atomic.
         [ANNOTATIONS.config]: crateYml(cluster, group),

@@ -1,6 +1,6 @@
 import type { k8s } from 'cdk8s-plus-28';
 import type { SecretKey, TaskConfig } from '../../../sidecar/shared/contract';
-import { names } from '../../kube/names';
+import { names, podNames } from '../../kube/names';
 import type { KubeObject, Wire } from '../../kube/object';
 import type { Cluster } from '../../spec/cluster';
 import { account, allow } from '../pod/account';
@@ -44,6 +44,8 @@ function rules(cluster: Cluster, config: TaskConfig): Wire<k8s.PolicyRule>[] {
       'persistentvolumeclaims',
       groups.flatMap((group) => group.grow?.claims ?? []),
     ),
+    // To tell which pods still run a sidecar from before TLS.
+    ...allow(['get'], 'pods', sql.via === 'sidecar' ? cluster.groups.flatMap((group) => podNames(cluster, group)) : []),
     // A WebSocket opens with GET; Kubernetes 1.35 also asks for create.
     ...allow(['get', 'create'], 'pods/exec', sql.via === 'exec' ? sql.pods : []),
   ];

@@ -30,7 +30,7 @@ function diskChange(old: GroupView, next: GroupView): readonly [what: string, re
   if (sizeOf(old) === sizeOf(next)) return ['claim template', `Undo that change, or ${NEW_GROUP}.`];
   return [
     `disk.size, ${sizeOf(old)} → ${sizeOf(next)},`,
-    parseSize(sizeOf(next)) > parseSize(sizeOf(old))
+    parseQuantity(sizeOf(next)) > parseQuantity(sizeOf(old))
       ? `Write disk: {size: ${sizeOf(old)}, growTo: ${sizeOf(next)}}.`
       : `Disks cannot shrink, and growTo only raises them. Keep ${sizeOf(old)}, or ${NEW_GROUP}.`,
   ];

@@ -26,7 +26,7 @@ const POWERFUL_VARIABLE =
 const isFromState = ({ name, valueFrom }: EnvVar): boolean =>
   STATE_VARIABLES.includes(name) && Boolean(valueFrom?.configMapKeyRef?.name?.startsWith('crate-state-'));
 
-const MESH = /^(sidecar\.istio\.io|linkerd\.io|consul\.hashicorp\.com)\/(connect-)?inject$/;
+const MESH = /^(sidecar\.istio\.io|linkerd\.io|consul\.hashicorp\.com)\/(connect-)?inject$|^istio\.io\/dataplane-mode$/;
 
 type Part = readonly [path: string, value: unknown, effect?: string];
 
@@ -59,7 +59,7 @@ function* partsOfNode(group: GroupView): Iterable<Part> {
   const { template } = group;
   yield* partsOfPod(template);
   for (const [key, value] of Object.entries({ ...template.metadata?.labels, ...template.metadata?.annotations }))
-    if (MESH.test(key) && /^(true|enabled)$/.test(value))
+    if (MESH.test(key) && /^(true|enabled|ingress|ambient)$/.test(value))
       yield [
         key,
         value,

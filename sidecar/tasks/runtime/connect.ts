@@ -15,9 +15,10 @@ const PROBE_SECONDS = 2;
  */
 export async function connect(context: Context): Promise<Session> {
   let reason: Reason = { code: 'cluster-unreachable', detail: 'no pod is running' };
-  const routes = await context.routes(context);
+  let tried = 0;
   const refusals: string[] = [];
-  for (const route of routes) {
+  for await (const route of await context.routes(context)) {
+    tried++;
     const sqlWithin = (seconds: number): Sql => sqlOver((body) => route(body, seconds));
     const sql = sqlWithin(STATEMENT_SECONDS);
     try {
@@ -30,7 +31,7 @@ export async function connect(context: Context): Promise<Session> {
       reason = { code: 'cluster-unreachable', detail: messageOf(cause) };
     }
   }
-  if (refusals[0] && refusals.length === routes.length)
+  if (refusals[0] && refusals.length === tried)
     throw new StepError({ code: 'sql-refused', detail: refusals[0] }, PATIENT_TRIES);
   throw new Waiting(reason);
 }

@@ -12,11 +12,14 @@ export interface Clock {
 /** A way to one node. It posts the body of a `/_sql` request, and gives up after that many seconds of silence. */
 export type Route = (body: string, seconds: number) => Promise<string>;
 
+/** In the order in which to try them. Later ones may depend on how the earlier ones failed. */
+export type Routes = Iterable<Route> | AsyncIterable<Route>;
+
 /** All that a task knows of the world outside its process. */
 export interface World {
   readonly kube: Kube;
   readonly clock: Clock;
-  readonly routes: (context: Context) => Promise<readonly Route[]>;
+  readonly routes: (context: Context) => Promise<Routes>;
 }
 
 export interface Context extends World {

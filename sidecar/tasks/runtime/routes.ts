@@ -1,18 +1,95 @@
 /** The ways from a task to the nodes: through each pod's sidecar, or with `exec` where there is none. */
 import { lookup } from 'node:dns/promises';
+import type { RequestOptions } from 'node:https';
+import type { ConnectionOptions } from 'node:tls';
 import { PORTS, TIMEOUT_HEADER } from '../../shared/contract';
+import { CONTROL_TLS, keyOf, PSK_SUITE } from '../../shared/control';
 import { exchange } from '../../shared/http';
 import { log, messageOf } from '../../shared/log';
 import { Waiting } from '../../shared/step-error';
-import type { Context, Route } from './context';
+import type { Context, Route, Routes } from './context';
 
-export function sidecarRoute(url: URL, token: string): Route {
-  const headers = { token: Buffer.from(token.trim()).toString('latin1'), 'content-type': 'application/json' };
+const encryption = (token: string): RequestOptions & ConnectionOptions => ({
+  ...PSK_SUITE,
+  pskCallback: () => ({ identity: 'task', psk: keyOf(token) }),
+  // Only a holder of the key can finish the handshake, and it has no certificate to check.
+  checkServerIdentity: () => undefined,
+});
+
+export function sidecarRoute(url: URL, secret: string): Route {
+  const token = secret.trim();
+  const headers = { token: Buffer.from(token).toString('latin1'), 'content-type': 'application/json' };
+  const common = { method: 'POST', agent: false, ...(url.protocol === 'https:' && encryption(token)) };
   return async (body, seconds) => {
-    const options = { method: 'POST', headers: { ...headers, [TIMEOUT_HEADER]: seconds }, agent: false };
     // A second more than the sidecar gets, because its error says more.
-    return (await exchange(url, { ...options, timeout: (seconds + 1) * 1000 }, body)).body;
+    const options = { ...common, headers: { ...headers, [TIMEOUT_HEADER]: seconds }, timeout: (seconds + 1) * 1000 };
+    return (await exchange(url, options, body)).body;
   };
+}
+
+interface Pod {
+  readonly spec: Partial<Record<'containers' | 'initContainers', readonly { name: string }[]>>;
+  readonly status?: { readonly phase?: string; readonly podIP?: string };
+}
+
+/** The pod's address, if the API server says that it runs a sidecar from before TLS. */
+async function oldSidecarOf({ kube }: Context, name: string): Promise<string | undefined> {
+  const pod = await kube.get<Pod>('Pod', name).catch((cause: unknown) => {
+    if (!(cause instanceof Waiting)) throw cause;
+  });
+  if (!pod || pod.metadata.annotations?.[CONTROL_TLS] || pod.status?.phase !== 'Running') return undefined;
+  const { containers = [], initContainers = [] } = pod.spec;
+  return [...containers, ...initContainers].some((each) => each.name === 'crate-control')
+    ? pod.status.podIP
+    : undefined;
+}
+
+const WITHOUT_TLS = /wrong version number|packet length too long/;
+const WRONG_KEY = /bad record mac/;
+
+/**
+ * Every sidecar is tried with TLS. Those of earlier releases run until their pods restart, and a rollout needs them for
+ * that, so they come last, in clear. Anybody on the network could answer without TLS, so only the API server can make
+ * a pod count as old, and it is asked again for each statement.
+ */
+export async function* sidecarRoutes(
+  context: Context,
+  addresses: readonly string[],
+  token: string,
+  port: number = PORTS.control,
+): AsyncIterable<Route> {
+  const routeTo = (scheme: 'http' | 'https', address: string): Route =>
+    sidecarRoute(new URL(`${scheme}://${address.includes(':') ? `[${address}]` : address}:${port}/exec`), token);
+  let metPlain = false;
+  for (const address of addresses)
+    yield (body, seconds) =>
+      routeTo('https', address)(body, seconds).catch((cause: unknown) => {
+        if (WRONG_KEY.test(messageOf(cause)))
+          throw new Error(`the sidecar at ${address} has another token. It follows its Secret within about a minute.`);
+        if (!WITHOUT_TLS.test(messageOf(cause))) throw cause;
+        metPlain = true;
+        throw new Error(`${address} answers without TLS. If its pod runs an outdated sidecar.image, delete that pod.`);
+      });
+  if (!metPlain) return;
+  for (const { statefulSet, replicas } of context.config.groups)
+    for (let ordinal = 0; ordinal < replicas; ordinal++) {
+      const pod = `${statefulSet}-${ordinal}`;
+      const address = await oldSidecarOf(context, pod);
+      if (address)
+        yield async (body, seconds) => {
+          if ((await oldSidecarOf(context, pod)) !== address) throw new Error(`the pod ${pod} has been replaced`);
+          return routeTo('http', address)(body, seconds);
+        };
+    }
+}
+
+/** The addresses of the pods behind a headless Service. */
+export async function addressesOf(host: string): Promise<string[]> {
+  // The name is complete. Without a final dot the search domains come first, and musl stops at one that answers oddly.
+  const found = await lookup(host.replace(/\.?$/, '.'), { all: true }).catch((cause: unknown) => {
+    throw new Waiting({ code: 'dns-failed', host, detail: messageOf(cause) });
+  });
+  return found.map(({ address }) => address);
 }
 
 /** Only a cluster without the sidecar has the code for `exec`. A process never sees files that came later, but the Job's next pod does. */
@@ -21,17 +98,17 @@ function startAgain(cause: unknown): never {
   process.exit(1);
 }
 
-export async function routes({ config: { sql: route }, kube }: Context): Promise<Route[]> {
+export async function routes(context: Context): Promise<Routes> {
+  const { config, kube } = context;
+  const route = config.sql;
   if (route.via === 'exec') {
     const { postThroughExec } = await import('./pod-exec.js').catch(startAgain);
-    return route.pods.map((pod) => (body, seconds) => postThroughExec(kube, pod, route.url, body, seconds));
+    return route.pods.map(
+      (pod): Route =>
+        (body, seconds) =>
+          postThroughExec(kube, pod, route.url, body, seconds),
+    );
   }
   const token = await kube.secret(route.token);
-  // The name is complete. Without a final dot the search domains come first, and musl stops at one that answers oddly.
-  const addresses = await lookup(route.host.replace(/\.?$/, '.'), { all: true }).catch((cause: unknown) => {
-    throw new Waiting({ code: 'dns-failed', host: route.host, detail: messageOf(cause) });
-  });
-  return addresses.map(({ address, family }) =>
-    sidecarRoute(new URL(`http://${family === 6 ? `[${address}]` : address}:${PORTS.control}/exec`), token),
-  );
+  return sidecarRoutes(context, await addressesOf(route.host), token);
 }

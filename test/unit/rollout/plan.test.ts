@@ -38,7 +38,7 @@ describe('the manifests', () => {
       ['pods/eviction', 'crate-data-hot-db-0', 'crate-data-hot-db-1'],
     ]);
     expect(rules.every(({ resourceNames }: any) => resourceNames.length > 0)).toBe(true);
-    expect(JSON.stringify(find(objects, 'Role', 'crate-tasks-db'))).not.toContain('pods');
+    expect(JSON.stringify(find(objects, 'Role', 'crate-tasks-db'))).not.toContain('pods/');
   });
 
   test('let a node take only named variables from the ConfigMap that the task writes', () => {
