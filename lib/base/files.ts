@@ -64,13 +64,15 @@ interface Walk {
   readonly skip?: (folder: string) => boolean;
   /** Called for each symbolic link, before it is followed. */
   readonly onLink?: (link: string) => void;
+  /** Which files to list, by name. Default: YAML and JSON. */
+  readonly isWanted?: (name: string) => boolean;
 }
 
 /**
- * The YAML and JSON files at or under a path, sorted, without hidden ones and node_modules. Symbolic links are followed,
+ * The files at or under a path, sorted, without hidden ones and node_modules. Symbolic links are followed,
  * and a file that several paths lead to is listed once.
  */
-export function filesUnder(top: string, { skip, onLink }: Walk = {}): string[] {
+export function filesUnder(top: string, { skip, onLink, isWanted = isManifestName }: Walk = {}): string[] {
   if (!statSync(top).isDirectory()) return [top];
   const seen = new Set<string>();
   const isFirstVisit = (real: string): boolean => seen.size < seen.add(real).size;
@@ -84,7 +86,7 @@ export function filesUnder(top: string, { skip, onLink }: Walk = {}): string[] {
         const target = entry.isSymbolicLink() ? statSync(path, { throwIfNoEntry: false }) : entry;
         const real = target && entry.isSymbolicLink() ? realPath(path) : join(realFolder, entry.name);
         if (target?.isDirectory()) return isFirstVisit(real) && !skip?.(real) ? walk(path, real) : [];
-        return isManifestName(entry.name) && isFirstVisit(real) ? path : [];
+        return isWanted(entry.name) && isFirstVisit(real) ? path : [];
       });
   seen.add(realPath(top));
   return walk(top, realPath(top));

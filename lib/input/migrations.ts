@@ -1,7 +1,8 @@
 /** Reads the folder that `migrations.path` names, so that the rest of the renderer needs no disk. */
+import { isSql, looksLikeMigration } from '../sql/names';
 import { readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { checkInRepository, explained, readUpTo } from '../base/files';
+import { dirname, join, parse } from 'node:path';
+import { checkInRepository, explained, filesUnder, isSkipped, readUpTo } from '../base/files';
 import { isMap } from '../base/json';
 import { error, formatPath, type Problem } from '../base/problem';
 import { MAX_SQL_BYTES, TOO_MUCH_SQL } from '../sql/script';
@@ -12,15 +13,21 @@ const PATH = ['spec', 'migrations', 'path'];
 /** Comments are not rendered, so the files may be larger than what fits in the ConfigMap. */
 const MAX_READ = 2 * MAX_SQL_BYTES;
 
-const isSql = (name: string): boolean => /\.sql$/i.test(name);
+/** A migration's notes, its configuration for Flyway, or an editor's copy of it. */
+const isCompanion = (name: string, stems: ReadonlySet<string>): boolean =>
+  Array.from(name.matchAll(/\.(?!\d)/g)).some(({ index }) => stems.has(name.slice(0, index)));
 
-const visibleIn = (folder: string): string[] =>
-  readdirSync(folder)
-    .filter((name) => !name.startsWith('.'))
-    .sort();
+/** Flyway would run what is in there, and release 0.2.0 passed over some of it, so only a person can tell what is meant. */
+function checkSubfolder(path: string, folder: string): void {
+  const [file] = filesUnder(path, { isWanted: looksLikeMigration });
+  if (file)
+    throw new Error(
+      `${dirname(file)} holds SQL files. Move them up into ${folder} to run them, or start that folder's name with a dot to leave them out.`,
+    );
+}
 
 /**
- * The text of each SQL file by its name. Other files are left alone, but SQL is never passed over in silence.
+ * The text of each SQL file by its name. Other files are left alone, but one that looks like a migration is listed, to be refused.
  * All have to be in the repository of the folder `home`.
  */
 export function readFolder(folder: string, home = '.'): Record<string, string> {
@@ -30,11 +37,14 @@ export function readFolder(folder: string, home = '.'): Record<string, string> {
     throw new Error(`${folder} ${found ? 'is not a folder' : 'does not exist'}. Name the folder of the SQL files.`);
   const files: [string, string][] = [];
   let room = MAX_READ;
-  for (const name of visibleIn(folder)) {
+  const names = readdirSync(folder)
+    .filter((name) => !isSkipped(name))
+    .sort();
+  const stems = new Set(names.filter(isSql).map((name) => parse(name).name));
+  for (const name of names) {
     const path = join(folder, name);
-    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
-      if (visibleIn(path).some(isSql)) throw new Error(`${path} holds SQL files. Move them up into ${folder}.`);
-    } else if (isSql(name)) {
+    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) checkSubfolder(path, folder);
+    else if (isSql(name)) {
       if (!statSync(path).isFile()) throw new Error(`${path} is not a plain file. Remove it.`);
       checkInRepository(path, home);
       const bytes = readUpTo(path, room + 1);
@@ -44,7 +54,7 @@ export function readFolder(folder: string, home = '.'): Record<string, string> {
       } catch {
         throw new Error(`${path} is not UTF-8 text. Save it as UTF-8.`);
       }
-    }
+    } else if (looksLikeMigration(name) && !isCompanion(name, stems)) files.push([name, '']);
   }
   return Object.fromEntries(files);
 }

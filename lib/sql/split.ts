@@ -1,5 +1,5 @@
 /** Splits a script into statements, since CrateDB takes one a request. The rules are those of its lexer. */
-import { isBlank, tokensOf } from '../../sidecar/shared/sql-tokens';
+import { isBlank, tokensOf, type Token } from '../../sidecar/shared/sql-tokens';
 
 export interface Statement {
   readonly text: string;
@@ -16,19 +16,36 @@ export interface Script {
   readonly unclosed?: Statement;
 }
 
-export function split(script: string): Script {
-  const statements: Statement[] = [];
-  let start: { at: number; line: number } | undefined;
-  const upTo = (end?: number): Statement | undefined =>
-    start && { text: script.slice(start.at, end).trimEnd(), line: start.line };
+/** All from one semicolon to the next. */
+export interface Piece {
+  /** With spaces and comments, and without the semicolon. */
+  readonly tokens: readonly Token[];
+  /** Absent if there are only spaces and comments. */
+  readonly statement?: Statement;
+}
 
+/** It reads only as far as it is asked to. */
+export function* piecesOf(script: string): Iterable<Piece> {
+  let tokens: Token[] = [];
+  const upTo = (end?: number): Piece => {
+    const start = tokens.find((token) => !isBlank(token));
+    const statement = start && { text: script.slice(start.at, end).trimEnd(), line: start.line };
+    return { tokens, statement };
+  };
   for (const token of tokensOf(script)) {
-    const { kind, text, at, line } = token;
-    if (text === ';') {
-      if (start) statements.push(upTo(at)!);
-      start = undefined;
-    } else if (!isBlank(token)) start ??= { at, line };
-    if (kind === 'unclosed') return { statements, rest: upTo(), unclosed: { text, line } };
+    if (token.text !== ';') tokens.push(token);
+    else {
+      yield upTo(token.at);
+      tokens = [];
+    }
   }
-  return { statements, rest: upTo() };
+  yield upTo();
+}
+
+export function split(script: string): Script {
+  const pieces = [...piecesOf(script)];
+  const { tokens, statement: rest } = pieces.pop()!;
+  const { kind, text = '', line = 1 } = tokens.at(-1) ?? {};
+  const statements = pieces.flatMap(({ statement }) => statement ?? []);
+  return { statements, rest, ...(kind === 'unclosed' && { unclosed: { text, line } }) };
 }

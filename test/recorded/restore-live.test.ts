@@ -83,7 +83,7 @@ story('other-table', 'a table that an application creates meanwhile is not taken
 
 story('closed', 'a request that failed holds nothing back, and runs again only when it is made again', async (db) => {
   await backedUp(db, TABLE, 'INSERT INTO t VALUES (1)');
-  const migrations = { ...files('SELECT 1', 'CREATE TABLE m (id INT) CLUSTERED INTO 1 SHARDS'), baseline: 1 };
+  const migrations = { ...files('SELECT true', 'CREATE TABLE m (id INT) CLUSTERED INTO 1 SHARDS'), baseline: 1 };
   const request = restoring({ snapshot: 'latest', tables: ['doc.t'] }, { migrations });
   expect(await outcome(db, request)).toEqual(['restore-tables-exist']);
   await db.sql('ALTER TABLE t RENAME TO aside');

@@ -1,5 +1,5 @@
 import { compareMigrations, type Migrations, type Schedule } from '../../../sidecar/shared/migrations';
-import { versionOf } from '../../sql/names';
+import { isUndo, versionOf } from '../../sql/names';
 import { readScript } from '../../sql/script';
 import { UTC } from '../cron';
 import type { Spec } from '../schema';
@@ -14,6 +14,7 @@ export function resolveMigrations({ migrations }: Spec): Migrations | undefined 
   const { files = {}, baseline, resolve } = migrations;
   return {
     files: Object.entries(files)
+      .filter(([name]) => !isUndo(name))
       .map(([name, text]) => ({ name, version: versionOf(name) ?? '0', statements: readScript(text).statements }))
       .sort((a, b) => compareMigrations(a.version, b.version)),
     baseline,

@@ -1,21 +1,26 @@
 import { changesLedger, LEDGER_SCHEMA, SQL_USER } from '../../../sidecar/shared/migrations';
-import { error, shown, type Path, type Problem } from '../../base/problem';
-import { versionOf } from '../../sql/names';
-import { MAX_SQL_BYTES, readScript, TOO_MUCH_SQL } from '../../sql/script';
+import { error, isError, shown, warning, type Path, type Problem } from '../../base/problem';
+import type { Fault } from '../../sql/mistakes';
+import { FIRST_VERSION, isUndo, misnamed, versionOf } from '../../sql/names';
+import { MAX_SQL_BYTES, MOST_FAULTS, readScript, TOO_MUCH_SQL } from '../../sql/script';
 import type { Cluster } from '../cluster';
 import type { Spec } from '../schema';
 
 const AT = ['spec', 'migrations'];
 
 /** For a folder, lib/input turns "line 3:" into the place in the file. */
-const scriptRules = (path: Path, text: string): Problem[] =>
-  readScript(text).faults.map(({ line, message }) => error(path, `line ${line}: ${message}`));
+const located = (path: Path, faults: readonly Fault[]): Problem[] =>
+  faults.map(({ line, message }) => error(path, `line ${line}: ${message}`));
 
-function misnamed(name: string): string {
-  const rule = 'A name is V, a version above 0, two underscores, any words and .sql, as in V1__tables.sql.';
-  return /^(R|[UB]\d.*)__/.test(name)
-    ? `is a repeatable, undo or baseline migration, and only versioned ones run. ${rule}`
-    : `is not named as a migration. ${rule}`;
+function* nameAndText(name: string, text: string, twin: string | undefined): Iterable<Problem> {
+  const at = [...AT, 'files', name];
+  if (isUndo(name)) return yield warning(at, 'is an undo migration, which never runs. To go back, write a new file.');
+  if (!versionOf(name)) return yield error(at, misnamed(name));
+  if (twin) yield error(at, `has the same version as ${twin}. Give the newer file the next number.`);
+  const { statements, faults } = readScript(text);
+  yield* located(at, faults);
+  if (statements.length + faults.length === 0)
+    yield warning(at, 'holds no statement, and cannot get one once it is merged. Write its SQL first, or remove it.');
 }
 
 function* fileRules({ path, files, baseline, resolve = [] }: NonNullable<Spec['migrations']>): Iterable<Problem> {
@@ -23,14 +28,20 @@ function* fileRules({ path, files, baseline, resolve = [] }: NonNullable<Spec['m
   else if (path !== undefined) yield error([...AT, 'path'], 'has not been read. Give the files under files.');
   else if (!files) yield error(AT, 'names no files. Add path, with their folder.');
   const versions = new Map<string, string>();
+  let errors = 0;
   for (const [name, text] of Object.entries(files ?? {})) {
-    const [at, version = '0'] = [[...AT, 'files', name], versionOf(name)];
-    if (version === '0') yield error(at, misnamed(name));
-    else if (versions.has(version))
-      yield error(at, `has the same version as ${versions.get(version)}. Give the newer file the next number.`);
+    const version = versionOf(name) ?? name;
+    for (const problem of errors < MOST_FAULTS ? nameAndText(name, text, versions.get(version)) : []) {
+      errors += Number(isError(problem));
+      yield problem;
+    }
     versions.set(version, name);
-    yield* scriptRules(at, text);
   }
+  if (baseline === '0' && versions.has(FIRST_VERSION))
+    yield error(
+      [...AT, 'baseline'],
+      `is 0, which means that the tables have had no file, and could be taken for ${versions.get(FIRST_VERSION)}. Give that file the version 0.1, and write "0.1" here if they have had it.`,
+    );
   if (files && baseline !== undefined && baseline !== '0' && !versions.has(baseline))
     yield error([...AT, 'baseline'], `${shown(baseline)} is the version of no file. Name one, or 0 for none.`);
   for (const [i, { id }] of resolve.entries())
@@ -43,7 +54,7 @@ function* scheduleRules({ schedules = [] }: Spec, cluster: Cluster): Iterable<Pr
     const at = ['spec', 'schedules', i];
     if (schedules.findIndex((other) => other.name === name) < i)
       yield error([...at, 'name'], `${shown(name)} is used twice. Rename one.`);
-    const faults = scriptRules([...at, 'sql'], sql);
+    const faults = located([...at, 'sql'], readScript(sql).faults);
     yield* faults;
     if (faults.length === 0 && cluster.schedules[i]!.statements.length === 0)
       yield error([...at, 'sql'], 'holds no statement. Write one, or remove the schedule.');

@@ -1,3 +1,4 @@
+import { nextMigration } from '../../../sidecar/tasks/migrations/order';
 import { join } from 'node:path';
 import { App, Chart, Testing } from 'cdk8s';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -68,8 +69,18 @@ describe('the folder', () => {
     ],
     [{ 'sql/V1__t.sql': "SELECT true;\nSELECT 'open" }, /^sql\/V1__t.sql:2: error: the ' here is never closed/],
     [{ 'sql/V1_t.sql': TABLE }, /^sql\/V1_t.sql:1: error: this file is not named as a migration/],
-    [{ 'sql/V1__t.SQL': TABLE }, /is not named as a migration/],
-    [{ 'sql/R__views.sql': TABLE }, /is a repeatable, undo or baseline migration/],
+    [{ 'sql/v1__t.sql': TABLE }, /is not named as a migration/],
+    [{ 'sql/R__views.sql': TABLE }, /error: this file is a repeatable migration/],
+    [{ 'sql/B3__all.sql': TABLE }, /error: this file is a baseline migration/],
+    [{ 'sql/afterMigrate__grants.sql': TABLE }, /error: this file is a callback/],
+    [{ 'sql/U1__t.sql': 'DROP TABLE t' }, /^sql\/U1__t.sql:1: warning: this file is an undo migration/],
+    ...['V2__b', 'V2__b.ddl', 'v2__b.txt', 'V2__b.sql ', '002_b.sql.txt', 'V1__t2.sql.off'].map(
+      (name): [any, RegExp] => [
+        { 'sql/V1__t.sql': TABLE, [`sql/${name}`]: TABLE },
+        /^sql\/\w[^\n]*:1: error: this file looks like a migration[^\n]*$/,
+      ],
+    ),
+    [{ 'sql/a/b/c/V1__t.ddl': TABLE }, /sql\/a\/b\/c holds SQL files/],
     [{ 'sql/V1__a.sql': TABLE, 'sql/V01.0__b.sql': TABLE }, /has the same version as V01.0__b.sql/],
     [{ 'sql/old/V1__t.sql': TABLE }, /sql\/old holds SQL files/],
     [{ 'sql/V1__t.sql': Buffer.from('\ufeffSELECT true', 'utf16le') }, /V1__t.sql is not UTF-8/],
@@ -77,6 +88,29 @@ describe('the folder', () => {
     [{ 'sql/V1__t.sql': ' '.repeat(2 ** 21) }, /sql is more than the 512 KiB.*When the folder is full/],
     [{ 'sql/V1__t.sql': 'SELECT true;'.repeat(9000) }, /spec.migrations: is more than the 512 KiB/],
   ])('mistake %# is told with its place', (files, message) => expect(messages(files)).toMatch(message));
+
+  test("what stands beside a migration, or is hidden, is left out, as the errors' remedy says", () => {
+    const others = ['V1.1__t.md', 'V1.1__t.sql~', 'V1.1__t.sql.conf', '.V2__b.sql.txt', 'a/.b/V3__c.sql', 'v2.md'];
+    expect(messages(Object.fromEntries(['V1.1__t.sql', ...others].map((name) => [`sql/${name}`, TABLE])))).toBe('');
+  });
+
+  test("Flyway's versioned names all run, in its order, and its undo files do not", () => {
+    const names = [
+      'V0__a.sql',
+      'V0.1.sql',
+      'V001__.sql',
+      'V1_1___b.SQL',
+      'V1.2__c d.e.sql',
+      'V1.10.sql',
+      'V20270101120000__f.sql',
+    ];
+    const files = Object.fromEntries([...names, 'U1__a.sql'].toReversed().map((name) => [name, TABLE]));
+    const { migrations } = configOf(render({ migrations: { files } }));
+    expect(migrations.files.map(({ name }: any) => name)).toEqual(names);
+    const { entry } = nextMigration(migrations, [])!;
+    expect(entry.place).toBe('V0__a.sql:1');
+    expect(nextMigration(migrations, [{ ...entry, state: 'done' }])!.entry.place).toBe('V0.1.sql:1');
+  });
 
   test('a baseline and a decision are never inherited', () => {
     const base = inFolder({ path: 'sql', baseline: 1, resolve: [{ id: 'v1-1-a', as: 'done' }] });
@@ -105,6 +139,7 @@ describe('the fields', () => {
     [{ migrations: {} }, /names no files/],
     [{ migrations: { path: 'sql', files } }, /has both path and files/],
     [{ migrations: { files, baseline: 7 } }, /baseline: "7" is the version of no file/],
+    [{ migrations: { files: { 'V0__t.sql': TABLE }, baseline: 0 } }, /could be taken for V0__t.sql/],
     [{ migrations: { files, baseline: 1.1 } }, /in quotes/],
     [{ migrations: { files }, roles: [{ name: 'cdk8s_sql' }] }, /Rename that one/],
     [{ migrations: { files }, roles: [{ name: 'r', grants: [{ privileges: ['ALL'], schema: 'cdk8s' }] }] }, /only DQL/],

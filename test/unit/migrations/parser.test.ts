@@ -1,4 +1,6 @@
 /** The splitter and the classifier against CrateDB's own parser, which is in the jars of a release. */
+import { mistakeIn } from '../../../lib/sql/mistakes';
+import { Words } from '../../../lib/sql/words';
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -61,6 +63,8 @@ function compare(all: string[]) {
       const isRight = refusal
         ? !refusal.includes('no kind') || !(HARMLESS.test(kind) || DESTROYING.test(kind))
         : (DESTROYING.test(kind) ? destroys : HARMLESS.test(kind)) && (kind === 'Query') === (expects === true);
+      const mistake = refusal ? undefined : mistakeIn(new Words(sql), false);
+      if (mistake) wrong.push(`${mistake.message} ${sql}`);
       if (!isRight) wrong.push(`${kind} judged otherwise: ${sql}`);
     }
   }
