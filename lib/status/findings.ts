@@ -4,6 +4,11 @@ export interface Note {
   readonly id:
     | 'held-behind'
     | 'no-replicas'
+    | 'quorum-on-one-host'
+    | 'quorum-on-one-zone'
+    | 'copies-on-one-host'
+    | 'copies-on-one-zone'
+    | 'single-copy'
     | 'awaiting-approval'
     | 'drained'
     | 'grant-waiting'

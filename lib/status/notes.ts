@@ -9,6 +9,7 @@ import { jobResult, lingering } from './jobs';
 import { lifecycleNotes } from './lifecycle';
 import { sqlNotes } from './migrations';
 import { currentConverge, type Observation } from './observe';
+import { placementNotes } from './placement';
 import { isSuspended } from './progress';
 import { reasonsOf } from './records';
 import { rolloutNotes } from './rollout';
@@ -99,6 +100,7 @@ export const notes = (seen: Observation): Note[] =>
         lifecycleNotes,
         sqlNotes,
         fillingDisks,
+        placementNotes,
         absences,
         proxies,
       ].flatMap((find) => [...find(seen)]);

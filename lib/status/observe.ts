@@ -14,6 +14,7 @@ import {
   taskConfigOf,
   type Claim,
   type ConfigMap,
+  type EndpointSlice,
   type Event,
   type Job,
   type Pod,
@@ -30,6 +31,8 @@ export interface Observation extends Target {
   readonly taskPods: readonly Pod[];
   readonly claims: readonly Claim[];
   readonly events: readonly Event[];
+  /** Those of the cluster's Services. */
+  readonly endpoints: NonNullable<EndpointSlice['endpoints']>;
   readonly config?: TaskConfig;
   /** The converge Job of the current configuration. */
   readonly job?: Job;
@@ -89,10 +92,11 @@ async function logsOf(reader: LogReader, pods: readonly Pod[]): Promise<Map<stri
 }
 
 export async function observe(reader: LogReader, target: Target): Promise<Observation> {
-  const [objects, maps, events] = await Promise.all([
+  const [objects, maps, events, slices] = await Promise.all([
     reader.get('statefulsets,pods,jobs,persistentvolumeclaims', '-l', `${LABELS.name}=${target.name}`),
     reader.get('configmaps', names.tasks(target), names.state(target)),
     reader.get('events', '--field-selector=type=Warning').catch(() => []),
+    reader.get('endpointslices', '-l', `${LABELS.name}=${target.name}`).catch(() => []),
   ]);
   const ofComponent = (component: string): Stored[] =>
     objects.filter(({ metadata }) => metadata.labels?.[LABELS.component] === component);
@@ -109,6 +113,7 @@ export async function observe(reader: LogReader, target: Target): Promise<Observ
     taskPods: ofKind(tasks, 'Pod'),
     claims: ofKind([...nodes, ...ofComponent('backups')], 'PersistentVolumeClaim'),
     events: ofKind(events, 'Event'),
+    endpoints: ofKind(slices, 'EndpointSlice').flatMap(({ endpoints }) => endpoints ?? []),
     config,
     job: jobOf('converge'),
     rollout: config?.rollout && readRollout(config, jobOf('rollout'), state),

@@ -31,6 +31,7 @@ export function liveCluster(spec: any = {}) {
           status: { phase: 'Bound', capacity: { ...asked.resources.requests } },
         });
       nodes.push({
+        id: `id-of-${name}`,
         name: `${nodePrefix}${ordinal}`,
         version: config.version,
         shards: 4,
@@ -46,10 +47,12 @@ export function liveCluster(spec: any = {}) {
     tables: [] as string[],
     roles: [] as string[],
     unhealthy: [] as object[],
+    holders: [] as { table: string; nodes: string }[],
   };
   const rowsOf = (stmt: string): any[] => {
     if (stmt.includes('sys.roles')) return database.roles.map((name) => ({ name }));
     if (stmt.includes('sys.nodes')) return nodes;
+    if (stmt.includes('string_agg')) return database.holders;
     return stmt.includes('sys.health')
       ? database.unhealthy
       : [{ limits: database.limits, blobTables: database.blobTables, tables: database.tables }];

@@ -81,10 +81,15 @@ export interface Event extends KubeObject {
   readonly message: string;
 }
 
+export interface EndpointSlice extends KubeObject {
+  readonly endpoints: readonly { readonly nodeName?: string; readonly zone?: string }[] | null;
+}
+
 /** The type of each kind that is read. Add a kind here, in place of a cast where it is used. */
 export interface Kinds {
   ConfigMap: ConfigMap;
   CronJob: KubeObject & { readonly spec: Wire<k8s.CronJobSpec> };
+  EndpointSlice: EndpointSlice;
   Event: Event;
   Job: Job;
   PersistentVolumeClaim: Claim;
