@@ -17,6 +17,7 @@ const OWN_VARIABLES: Readonly<Record<string, string>> = {
     [
       'POD_NAME',
       'POD_IP',
+      'CRATE_POD_HOST',
       'CRATE_NODE_NAME',
       'CRATE_ALLOW_MMAP',
       'CRATE_DISABLE_GC_LOGGING',

@@ -1,4 +1,5 @@
 /** A cluster with every default filled in: the only input of the manifests. */
+import type { Awareness } from '../../sidecar/shared/allocation';
 import type { Principal, BackupConfig, DrillConfig, RestoreConfig } from '../../sidecar/shared/contract';
 import type { Migrations } from '../../sidecar/shared/migrations';
 import type { RolloutWindow } from '../../sidecar/shared/rollout/contract';
@@ -121,7 +122,10 @@ export interface Cluster extends Pick<Spec, 'monitoring'>, StopTimes {
   readonly memoryMapping: NonNullable<Options['memoryMapping']>;
   /** The security context constraint of the nodes, on OpenShift. */
   readonly scc?: NonNullable<Spec['openshift']>['scc'];
+  /** Whether crate.yml places shards by zone, so that every data node must have one. */
   readonly zoneAwareness: boolean;
+  /** Unset if converge has nothing to add. */
+  readonly awareness?: Awareness;
   readonly ports: { readonly http: number; readonly postgres: number; readonly metrics: number };
   /** Dedicated masters come first. Exactly one group is master-eligible. */
   readonly groups: readonly Group[];

@@ -1,4 +1,5 @@
 /** Compares rendered manifests with the operator's running pods. `plan` cannot: a first render has no predecessor. */
+import { AWARENESS } from '../../sidecar/shared/allocation';
 import { launchSettings } from '../import/launch';
 import { CONTAINERS } from '../kube/names';
 import type { KubeObject } from '../kube/object';
@@ -38,7 +39,8 @@ function* differences(group: GroupView, pods: readonly Pod[]): Iterable<string> 
     const [old = 'unset', next = 'unset'] = [theirs.get(setting), ours.get(setting)];
     if (old !== next) yield `${name} runs with ${setting} ${old}, and the manifests have ${next}. Correct ${field}.`;
   }
-  if (theirs.get('cluster.routing.allocation.awareness.attributes')?.includes('zone') && !ours.has('node.attr.zone'))
+  const hasZone = ours.has(AWARENESS) || ours.get('node.attr.zone')?.startsWith('$') === false;
+  if (theirs.get(AWARENESS)?.includes('zone') && !hasZone)
     yield `${name} places shards by zone, and its new nodes would have none. Follow docs/zones.md.`;
 }
 

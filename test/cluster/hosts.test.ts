@@ -7,7 +7,7 @@ import { green, isReady, masterPod, nodeCount } from './support/observe';
 import { trustingGroup, underTraffic } from './support/traffic';
 
 suite('hosts are drained, die and are cut off', CRATEDB, () => {
-  const db = database('hosts', { nodes: { data: [trustingGroup()] } });
+  const db = database('hosts', { rollout: 'rolling', nodes: { data: [trustingGroup()] } });
   const load = { clients: 3, pause: 100 };
   const hostOf = async (pod: string): Promise<string> => (await db.get('pod', pod)).spec.nodeName;
   const occupied = async () => [...new Set<string>((await db.pods()).map((pod) => pod.spec.nodeName))].sort();

@@ -10,6 +10,7 @@ import type { ResourcesSpec } from '../schema/kubernetes';
 import { isRuntimeSetting } from '../settings';
 import { resolveStop } from '../stop';
 import { releaseOf } from '../version';
+import { resolveAwareness } from './awareness';
 import { exposureMode, resolveExposed } from './exposure';
 import { resolveGroups } from './groups';
 import { resolveIdentity } from './identity';
@@ -69,7 +70,7 @@ export function resolve(file: ClusterFile): Cluster {
     memoryMapping: options.memoryMapping ?? 'auto',
     ...resolveStop(options, exposureMode(options) === 'loadbalancer'),
     scc: spec.platform === 'openshift' ? (spec.openshift?.scc ?? 'nonroot-v2') : undefined,
-    zoneAwareness: options.zoneAwareness ?? dataGroups.every((group) => group.zone),
+    ...resolveAwareness(options, groups),
     ports: { ...exposed.ports, metrics: ports.prometheus ?? PORTS.metrics },
     groups,
     ssl: options.ssl,

@@ -11,7 +11,7 @@ import { excludeInTables } from './drain-filters';
 
 const SETTING = '"cluster.routing.allocation.exclude._name"';
 
-const nodeNames = ({ nodePrefix, replicas }: GroupConfig): string[] =>
+export const nodeNames = ({ nodePrefix, replicas }: GroupConfig): string[] =>
   Array.from({ length: replicas }, (_, ordinal) => nodePrefix + ordinal);
 
 export const drainingNodes = (groups: readonly GroupConfig[]): string[] =>

@@ -1,4 +1,5 @@
 /** Moves partitions to their group, and sets their replicas. */
+import { attributesOf } from '../../shared/allocation';
 import { isRebuildPaused } from '../../shared/away';
 import { excludedNodes, liveNodes, shardActivity } from '../../shared/cluster-state';
 import type { TaskConfig } from '../../shared/contract';
@@ -7,7 +8,7 @@ import { partitionClause, type Partition, type Table } from '../../shared/lifecy
 import type { Sql } from '../../shared/sql';
 import { Stuck, Waiting } from '../../shared/step-error';
 import { drainingNodes, refusalsOf, type Allocation } from '../converge/drain';
-import { attributesOf, EXCLUDED_NAMES, groupOf } from '../converge/drain-filters';
+import { EXCLUDED_NAMES, groupOf } from '../converge/drain-filters';
 import type { Session } from '../runtime/context';
 import { withinTimeLimit, type Tally } from './progress';
 
