@@ -28,3 +28,10 @@ spec:
       dryRun: true
       steps:
         - {after: 90d, drop: true}
+    # A text column with values such as 2026-05-17. The rows' ts has to confirm the period before a day is dropped.
+    - table: iot.alarms
+      column: day
+      period: day
+      timeColumn: ts
+      steps:
+        - {after: 90d, drop: true}

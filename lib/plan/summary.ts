@@ -94,7 +94,7 @@ function stepInWords({ afterHours, moveTo, replicas, optimize, drop, archive }: 
 const lifecycleOutline = ({ config }: ClusterView): string[] =>
   (config?.lifecycle ?? []).map(
     (rule) =>
-      `lifecycle of table ${tableOf(rule)}${rule.dryRun ? ', as a dry run' : ''}: ${rule.steps.map(stepInWords).join('; ')}`,
+      `lifecycle of table ${tableOf(rule)}${rule.period ? `, period ${rule.period}` : ''}${rule.dryRun ? ', as a dry run' : ''}: ${rule.steps.map(stepInWords).join('; ')}`,
   );
 
 /** What a new cluster gives to applications. In one that exists, each of these is a difference. */

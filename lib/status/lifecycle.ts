@@ -54,6 +54,12 @@ export function* lifecycleNotes(seen: Observation): Iterable<Note> {
         caveat: 'a table has rows from before 1971',
         text: `${progress.misdated} partition(s) of ${name} begin before 1971, as when a client sends seconds in place of milliseconds, so they are not dropped. Insert their rows again with the right time and delete them, or give the rule archive: true.`,
       };
+    if (progress?.undated)
+      yield {
+        id: 'lifecycle-idle',
+        caveat: 'a table has partitions without a date',
+        text: `${progress.undated.partitions} partition(s) of ${name} have a value such as ${JSON.stringify(progress.undated.example)}, which is no date from 1971 on, so they are neither moved nor dropped. Insert their rows again with a date, or delete them.`,
+      };
     if (progress?.unread)
       yield {
         id: 'lifecycle-idle',

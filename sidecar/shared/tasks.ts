@@ -35,11 +35,14 @@ export const HELD_KEY = 'CRATE_HELD';
 /** A flag is set while its key exists. The keys are also variables of the `crate` container, which ignores them. */
 export const flagKey = (task: LiveTask, flag: 'failed' | 'waiting'): string => `CRATE_${task}_${flag}`.toUpperCase();
 
-/** A merge patch for the state ConfigMap. A failure stays until a run succeeds, so that an alert outlasts each retry. */
-export function flagsPatch(task: LiveTask, result: Result): { data: Record<string, string | null> } {
-  const [failed, waiting] = [flagKey(task, 'failed'), flagKey(task, 'waiting')];
-  return {
-    data:
-      result === 'waiting' ? { [waiting]: 'true' } : { [waiting]: null, [failed]: result === 'failed' ? 'true' : null },
-  };
+/** A merge patch for the state ConfigMap. A failure stays until a run ends without one, so that an alert outlasts each retry. */
+export function flagsPatch(
+  task: LiveTask,
+  result: Result,
+  hasEnded = result !== 'waiting',
+): { data: Record<string, string | null> } {
+  const flag = (name: 'failed' | 'waiting'): Record<string, string | null> => ({
+    [flagKey(task, name)]: result === name ? 'true' : null,
+  });
+  return { data: { ...flag('waiting'), ...((hasEnded || result === 'failed') && flag('failed')) } };
 }

@@ -24,5 +24,5 @@ export async function runTask(name: string, configMap?: string, argument?: strin
       ),
     drill: () => import('./drill/index.js').then(({ drillOn, podNode }) => drillOn(podNode(), world, configMap)),
   };
-  return (await starts[name as TaskName]()).result === 'done' ? 0 : EXIT_FAILED;
+  return (await starts[name as TaskName]()).result === 'failed' ? EXIT_FAILED : 0;
 }

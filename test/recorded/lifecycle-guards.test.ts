@@ -3,8 +3,21 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { parse } from 'yaml';
 import { ROOT } from '../support/process';
-import { ARCHIVE, archives, asBefore, BACKUPS, DAILY, days, DROP, insert } from './support/lifecycle';
-import { lifecycleStories, progress, restored, rows, rule } from './support/lifecycle';
+import {
+  ARCHIVE,
+  archives,
+  asBefore,
+  BACKUPS,
+  DAILY,
+  days,
+  DROP,
+  insert,
+  lifecycleStories,
+  progress,
+  restored,
+  rows,
+  rule,
+} from './support/lifecycle';
 import { backUp, OWN_REPOSITORY } from './support/store';
 import { codes, type Story } from './support/story';
 
@@ -116,7 +129,7 @@ story('unreadable-partitions', 'a red or closed partition holds up no other, and
 
 story('table-gone', 'a rule whose table has been renamed fails, until it has the new name', async (db) => {
   db.commit({ lifecycle: [rule([DROP])] });
-  expect((await db.lifecycle()).result).toBe('done');
+  expect((await db.lifecycle()).result).toBe('waiting');
   await db.sql(DAILY);
   expect((await db.lifecycle()).result).toBe('done');
   await db.sql(insert('t', ['2026-01-01', 'a']), 'ALTER TABLE t RENAME TO u');

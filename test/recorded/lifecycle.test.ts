@@ -15,8 +15,14 @@ import {
   insert,
   restored,
   rule,
+  asBefore,
+  killedAt,
+  lifecycleStories,
+  progress,
+  rows,
+  threeDays,
+  writes,
 } from './support/lifecycle';
-import { asBefore, killedAt, lifecycleStories, progress, rows, threeDays, writes } from './support/lifecycle';
 import { backUp, folderOf } from './support/store';
 import { codes, type Story } from './support/story';
 
@@ -54,11 +60,9 @@ story('unknown-period', 'a table whose period is not proven fails the run, and t
   const columns = {
     plain: 'day TIMESTAMPTZ',
     seconds: "day AS date_trunc('day', n)",
-    number: "day BIGINT AS date_trunc('day', ts)",
-    words: "day TEXT AS date_trunc('day', ts)",
     shifted: "day AS date_trunc('day', ts - INTERVAL '1 year')",
     parsed: "day AS date_trunc('day', n::TEXT::TIMESTAMPTZ)",
-    binned: "day AS date_bin('7 days'::INTERVAL, ts, 0)",
+    binned: "day AS date_bin('7 days'::INTERVAL, n, 0)",
   };
   for (const [name, column] of Object.entries(columns))
     await db.sql(
@@ -77,7 +81,7 @@ story('unknown-period', 'a table whose period is not proven fails the run, and t
   const unknown = Object.keys(columns).map(() => 'partitions: period-unknown');
   expect([record.result, codes(record)]).toEqual([
     'failed',
-    ['partitions: not-partitioned-by', ...unknown, 'partitions: not-partitioned-by'],
+    ['partitions: not-partitioned-by', ...unknown, 'partitions: not-partitioned-by', 'tables: rule-tables-absent'],
   ]);
   expect(await db.column('SELECT table_name FROM information_schema.table_partitions ORDER BY 1')).toEqual(
     [...Object.keys(columns), 'source'].sort(),

@@ -106,7 +106,7 @@ export const BASES: any[] = [
       nodes: { data: [{ name: 'hot' }, { name: 'cold' }] },
       backups: { aws: { bucket: 'b' } },
       tasks: {},
-      lifecycle: [{ table: 'iot.readings', column: 'day', steps: [{ after: '7d', ...step }] }],
+      lifecycle: [{ table: 'iot.readings', column: 'day', period: 'day', steps: [{ after: '7d', ...step }] }],
     }),
   ),
 ];
@@ -130,6 +130,7 @@ const PARTICULAR: [RegExp, (n: number) => unknown[]][] = [
   [/rebuildDelaySeconds$/, (n) => [n < 5 ? n : 10_000 + n]],
   [/backupMaxAgeHours$/, (n) => [n < 5 ? n : 1000 + n]],
   [/sidecar\.(image|nodeImage)$/, (n) => [`example/node:${n < 5 ? `24.${n}.0` : 'latest'}`]],
+  [/lifecycle\.period$/, (n) => [n < 5 ? 'month' : `${n}d`]],
   [/steps\.after$/, (n) => [`${n}d`]],
   [/steps\.moveTo$/, (n) => [n < 5 ? 'hot' : 'cold']],
   [/steps\.replicas$/, (n) => [n < 5 ? 0 : '0-1']],

@@ -1,5 +1,6 @@
 /** Changes that make a cluster drop more or keep less, and those that take a group away from a lifecycle rule. */
 import { activeDrop, tableOf, type LifecycleRule } from '../../../sidecar/shared/lifecycle/contract';
+import { isShorter } from '../../../sidecar/shared/lifecycle/stated-period';
 import type { ClusterView } from '../../kube/reader';
 import { ageInWords, leastCopies } from '../../spec/schema/lifecycle';
 import { differ, differingKeys, refuse, warn, type Change, type Found } from '../change';
@@ -14,12 +15,14 @@ const ruleFor = (cluster: ClusterView, rule: LifecycleRule): LifecycleRule | und
 /** What a rule deletes. An accepted id stands for just this. */
 function dropFacts(rule: LifecycleRule | undefined): unknown[] {
   const step = activeDrop(rule);
-  return rule && step ? [tableOf(rule), rule.column, step.afterHours, step.archive ?? false] : [];
+  if (!rule || !step) return [];
+  const stated = rule.period ? [rule.period, rule.timeColumn ?? ''] : [];
+  return [tableOf(rule), rule.column, step.afterHours, step.archive ?? false, ...stated];
 }
 
 function dropInWords(rule: LifecycleRule): string {
   const { afterHours, archive } = activeDrop(rule)!;
-  return `Partitions of ${tableOf(rule)} whose ${rule.column} ended more than ${ageInWords(afterHours)} ago are ${archive ? 'archived and dropped' : 'deleted'}`;
+  return `Partitions of ${tableOf(rule)} whose ${rule.column}${rule.period ? ` (period: ${rule.period})` : ''} ended more than ${ageInWords(afterHours)} ago are ${archive ? 'archived and dropped' : 'deleted'}`;
 }
 
 const wayBack = ({ config }: ClusterView): string =>
@@ -36,6 +39,12 @@ function* causes(old: LifecycleRule | undefined, next: LifecycleRule): Iterable<
   if (old.dryRun) yield 'the dry run ends';
   if (to.afterHours < from.afterHours) yield `they were kept for ${ageInWords(from.afterHours)}`;
   if (old.column !== next.column) yield `their age went by ${old.column}`;
+  if (next.period && !old.period) yield 'the rule did not state a period';
+  else if (next.period && old.period) {
+    if (isShorter(next.period, old.period)) yield `their period was ${old.period}`;
+    if (old.timeColumn !== next.timeColumn)
+      yield `their rows were checked by ${old.timeColumn ?? 'every timestamp column'}`;
+  }
   if (from.archive && !to.archive) yield 'they were archived first';
 }
 

@@ -54,7 +54,7 @@ const JUDGED = [
   `backups.drill.credentials.{${LOGIN}}`,
   'migrations.{path,baseline,resolve}',
   'schedules.{cron,timeZone}',
-  'lifecycle.{column,steps,dryRun}',
+  'lifecycle.{column,period,timeColumn,steps,dryRun}',
   'monitoring.{namespace,podMonitor,alerts,dashboard,labels,backupMaxAgeHours}',
 ];
 

@@ -9,9 +9,11 @@ export interface Lifecycle {
   readonly cron: string;
 }
 
-const ruleOf = ({ table, column, dryRun, steps }: LifecycleSpec): LifecycleRule => ({
+const ruleOf = ({ table, column, period, timeColumn, dryRun, steps }: LifecycleSpec): LifecycleRule => ({
   table,
   column,
+  period,
+  timeColumn,
   dryRun: dryRun || undefined,
   steps: steps.map(({ after, moveTo, replicas, optimize, drop, archive }) => ({
     afterHours: after,

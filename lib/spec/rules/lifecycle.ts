@@ -107,6 +107,8 @@ export function* lifecycleRules(spec: Spec, cluster: Cluster): Iterable<Problem>
       yield error([...path, 'table'], `${tableOf(rule)} already has a rule. Put all its steps into that one.`);
     if (/[*%]/.test(tableOf(rule)))
       yield error([...path, 'table'], 'looks like a pattern. Write a rule for each table.');
+    if (rule.timeColumn && !rule.period)
+      yield error([...path, 'timeColumn'], 'is only used to check a stated period. Add period, or remove it.');
     yield* stepRules([...path, 'steps'], rule, cluster);
   }
 }

@@ -14,6 +14,10 @@ export interface LifecycleRule {
   /** A schema and a table. */
   readonly table: readonly string[];
   readonly column: string;
+  /** What one value of the column covers, such as `month` or `14d`, where its definition does not tell. */
+  readonly period?: string;
+  /** The column that a stated period is checked against. */
+  readonly timeColumn?: string;
   readonly dryRun?: true;
   /** From the youngest age to the oldest. Only the last may drop. */
   readonly steps: readonly LifecycleStep[];
@@ -58,6 +62,12 @@ export interface TableProgress {
   readonly ageless?: number;
   /** Those from before 1971, which are not dropped without an archive. */
   readonly misdated?: number;
+  /** Those whose value is no date, or under a stated period one from before 1971. */
+  readonly undated?: { readonly partitions: number; readonly example: string };
+  /** Those that a stated period makes due, and whose rows have no time, while no later partition is old enough. */
+  readonly unfollowed?: number;
+  /** Those that a stated period makes due, and whose rows do not confirm it. */
+  readonly contradicted?: number;
   /** Those that are old enough to be dropped, and that these schedules have yet to read. */
   readonly unread?: { readonly partitions: number; readonly schedules: readonly string[] };
   /** The last snapshot that was taken because the rule dropped more than before, or from another table. */

@@ -20,6 +20,8 @@ export interface Partition {
   readonly values: Values;
   /** When its period begins, in milliseconds. */
   readonly start: number;
+  /** When it ends, unless CrateDB works that out, as for `date_trunc`. */
+  readonly end?: number;
   readonly shards: number;
   readonly replicas: string;
   readonly blocked: boolean;
@@ -29,7 +31,7 @@ export interface Partition {
 }
 
 /** CrateDB lists a column of an object as `o['x']`, where only the object's name takes quotes. */
-function columnInSql(name: string): string {
+export function columnInSql(name: string): string {
   const [, root = name, keys = ''] = /^([^[]+)((?:\['[^']*'\])+)$/.exec(name) ?? [];
   return quoted(root) + keys;
 }
@@ -65,5 +67,7 @@ export function condition({ columns }: Table, partitions: readonly Partition[]):
   return [`(${terms.join(') OR (')})`, partitions.flatMap(({ values }) => values.filter((value) => value !== null))];
 }
 
-export const periodStart = ({ start }: Pick<Partition, 'start'>): string =>
-  new Date(start).toISOString().replace('.000', '');
+/** A number that is too large for a date stays a number. */
+export const timeInWords = (time: number): string => new Date(time).toJSON()?.replace('.000', '') ?? String(time);
+
+export const periodStart = ({ start }: Pick<Partition, 'start'>): string => timeInWords(start);

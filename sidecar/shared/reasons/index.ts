@@ -81,6 +81,7 @@ export type StepName =
   | 'drill'
   | 'lifecycle'
   | 'partitions'
+  | 'tables'
   | 'blocks'
   | 'retention';
 

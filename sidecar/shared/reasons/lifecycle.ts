@@ -1,12 +1,26 @@
 /** The reason codes of the lifecycle task, and their sentences. */
 import { ACTIONS, type Action, type Counts, type TableProgress } from '../lifecycle/contract';
+import type { Values } from '../lifecycle/partition';
 import type { Words } from '../text';
+
+/** A partition, and the columns that tell the time of its rows. */
+interface AtRows {
+  table: string;
+  partition: Values;
+  columns: readonly string[];
+}
 
 export type LifecycleReason =
   | ({ code: 'table-tended' } & Omit<TableProgress, 'at' | 'last'> & { done: Counts })
   | { code: 'not-partitioned-by'; table: string; column: string; columns: readonly string[] }
-  /** `detail` is the column's type and expression. */
+  /** `detail` is what the column's definition lacks. */
   | { code: 'period-unknown'; table: string; column: string; detail: string }
+  | { code: 'time-column-unknown'; table: string; column: string; columns: readonly string[] }
+  /** `detail` is one of the values. */
+  | { code: 'values-undated'; table: string; column: string; detail: string }
+  | ({ code: 'period-contradicted'; time: string } & AtRows)
+  | ({ code: 'rows-undated' } & AtRows)
+  | { code: 'rule-tables-absent'; tables: readonly string[] }
   | { code: 'lifecycle-after-restore' }
   | { code: 'backup-first' }
   | { code: 'more-due'; table: string }
@@ -41,6 +55,7 @@ export const doneInWords = (done: Counts): string => counts(done, 1);
 
 export function standingInWords(progress: Omit<TableProgress, 'at' | 'last'>): string {
   const { partitions, dryRun, due, dropping, closed, ageless, misdated, unread, snapshot } = progress;
+  const { undated, unfollowed, contradicted } = progress;
   if (partitions === undefined) return 'the table does not exist';
   const periods = dropping ? ` (the periods that begin from ${dropping[0]} to ${dropping[1]})` : '';
   return [
@@ -49,10 +64,16 @@ export function standingInWords(progress: Omit<TableProgress, 'at' | 'last'>): s
     ...(closed ? [`${closed} left alone because closed`] : []),
     ...(ageless ? [`${ageless} left alone because NULL`] : []),
     ...(misdated ? [`${misdated} kept because dated before 1971`] : []),
+    ...(undated ? [`${undated.partitions} left alone because not a date`] : []),
+    ...(unfollowed ? [`${unfollowed} kept until a later partition is as old`] : []),
+    ...(contradicted ? [`${contradicted} kept because of their rows' times`] : []),
     ...(unread ? [`${unread.partitions} kept for the schedule ${unread.schedules.join(' and ')}`] : []),
     ...(snapshot ? [`saved before its first drop in ${snapshot}`] : []),
   ].join(', ');
 }
+
+const keptFor = ({ table, partition, columns }: AtRows): string =>
+  `the partition ${JSON.stringify(partition)} of ${table} is not dropped, because it has a row whose ${columns.join(' or ')}`;
 
 export const LIFECYCLE_WORDS: Words<LifecycleReason> = {
   'table-tended': (progress) =>
@@ -61,7 +82,17 @@ export const LIFECYCLE_WORDS: Words<LifecycleReason> = {
     `${table} is left alone, because it is not partitioned by ${column}. ` +
     (columns.length > 0 ? `Its partition columns are ${columns.join(', ')}.` : 'It has no partitions.'),
   'period-unknown': ({ table, column, detail }) =>
-    `${table} is left alone, because the period of ${column} cannot be told. It must be a timestamp that is generated as date_trunc('day', ts), with any unit, from a timestamp column. It is: ${detail}`,
+    `${table} is left alone, because the period of ${column} cannot be told: ${detail}. Only date_trunc or date_bin of a timestamp proves one. State it in the rule, as in period: month.`,
+  'time-column-unknown': ({ table, column, columns }) =>
+    `${table} is left alone, because it has no timestamp or bigint column ${column}. Remove the rule's timeColumn${columns.length > 0 ? `, or write one of: ${columns.join(', ')}` : ''}.`,
+  'values-undated': ({ table, column, detail }) =>
+    `${table} is left alone, because no value of ${column} is a date from 1971 on. One is "${detail}". A value needs its year first, as in 2026-05-17, 202605 or 2026-W20, or has to be milliseconds. For other tables, use a schedule with DELETE.`,
+  'period-contradicted': (rows) =>
+    `${keptFor(rows)} is ${rows.time}, after the period that the rule states. Give the rule a longer period, or name the column with the rows' time as timeColumn. If that row is wrong, correct or delete it.`,
+  'rows-undated': (rows) =>
+    `${keptFor(rows)} is NULL or before 1971, and so tells no age. Correct or delete such rows, or name another column as timeColumn. If the partition column is the rows' only time, name that.`,
+  'rule-tables-absent': ({ tables }) =>
+    `there is no table ${tables.join(', ')} yet. If no migration or application is to create it, correct the rule's table, whose capitals count.`,
   'lifecycle-after-restore': () => 'no partition is touched until the restore has succeeded',
   'backup-first': () => 'a backup that is waiting goes first',
   'more-due': ({ table }) => `more partitions of ${table} are due`,
@@ -78,7 +109,7 @@ export const LIFECYCLE_WORDS: Words<LifecycleReason> = {
     `${table} no longer exists, so its rule does nothing. If it was renamed, give the rule the new name. Otherwise remove the rule.`,
   'roll-up-running': ({ schedule }) => `the schedule ${schedule}, which is running, goes first`,
   'archive-unsettled': ({ table }) =>
-    `a partition of ${table} is not archived yet, because it is still being written to`,
+    `a partition of ${table} is not dropped yet, because it is still being written to`,
   'tier-absent': ({ table, group }) =>
     `no partition of ${table} is sent to the group ${group}, because none of its nodes can take shards`,
   'partitions-moving': ({ table, partitions }) => `${partitions} partition(s) of ${table} are moving`,

@@ -10,7 +10,7 @@ import {
   type Table,
 } from '../../shared/lifecycle/partition';
 import { log, messageOf } from '../../shared/log';
-import { archiveName, shortHash } from '../../shared/naming';
+import { archiveName } from '../../shared/naming';
 import { CODES, hasCode, isTimeout, quoted, SqlError, LEASE_TAG } from '../../shared/sql';
 import { Failed, StepError, Stuck, Waiting } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
@@ -18,56 +18,16 @@ import { storeSql } from '../store/listing';
 import { ownFolder } from '../store/own';
 import { storeTrouble } from '../store/repository';
 import { block } from './blocks';
+import { checkUnchanged, settledContents } from './contents';
 import { ReadBack } from './read-back';
 
 /** How long to stay with CREATE SNAPSHOT. One that takes longer goes on, and a later pass finds it by its name. */
 const CREATE_SECONDS = 10;
 /** How often one run waits in vain for the same snapshot. */
 const MOST_STARTS = 3;
-/** How long the last writes may take to reach the disk. A table with an asynchronous translog needs five seconds. */
-const SETTLING_MS = 90_000;
-
-interface Primary {
-  readonly ident: string;
-  readonly id: number;
-  readonly path: string;
-  readonly writes: { readonly max_seq_no: number; readonly local_checkpoint: number } | null;
-}
 
 interface Stored extends Pick<Snapshot, 'name' | 'state' | 'started' | 'failures'> {
   readonly partitions: readonly StoredPartition[] | null;
-}
-
-/**
- * A hash of what the partitions hold. Every write raises a shard's sequence number, and a partition that a late row
- * creates again has another id in its path. It ends the archive's name, so a snapshot of that name has just these rows.
- * Nothing while a write is under way.
- */
-async function contentsOf(
-  { sql, clusterId }: Session,
-  { path }: Table,
-  batch: readonly Partition[],
-): Promise<string | undefined> {
-  const table = tableOf({ table: path });
-  const primaries = await sql<Primary>(
-    `SELECT partition_ident AS ident, id, path, seq_no_stats AS writes FROM sys.shards WHERE schema_name = ? AND table_name = ?
-       AND partition_ident = ANY(?) AND "primary" AND routing_state IN ('STARTED', 'RELOCATING') ORDER BY 1, 2`,
-    [...path, batch.map(({ ident }) => ident)],
-  );
-  if (primaries.length !== batch.reduce((sum, { shards }) => sum + shards, 0))
-    throw new Stuck({ code: 'primaries-missing', tables: [table] });
-  if (primaries.some(({ writes }) => !writes || writes.local_checkpoint !== writes.max_seq_no)) return undefined;
-  const shards = primaries.map((each) => [each.ident, each.path.split('/').slice(-2), each.writes!.max_seq_no]);
-  return shortHash([clusterId, table, shards]);
-}
-
-/** A block does not wait for the writes that have already got past it. */
-async function settledContents(session: Session, table: Table, batch: readonly Partition[]): Promise<string> {
-  for (const end = session.clock.now() + SETTLING_MS; session.clock.now() < end; await session.clock.sleep(1000)) {
-    const contents = await contentsOf(session, table, batch);
-    if (contents) return contents;
-  }
-  throw new Stuck({ code: 'archive-unsettled', table: tableOf({ table: table.path }) });
 }
 
 /** Why the snapshot cannot stand in for the partitions. */
@@ -124,8 +84,7 @@ export class Archiver {
           await renew().then(() => discard(session, repository, snapshot));
         throw cause;
       });
-    if ((await contentsOf(session, table, batch)) !== contents)
-      throw new Stuck({ code: 'archive-unsettled', table: tableOf({ table: table.path }) });
+    await checkUnchanged(session, table, batch, contents);
     return snapshot;
   }
 

@@ -1,5 +1,5 @@
 /**
- * The write blocks that keep partitions still while they are archived. Each is set together with a mark in the
+ * The write blocks that keep partitions still while they are archived, or their rows' ages are read. Each is set together with a mark in the
  * partition's own settings, which follows it through a rename, a backup and a restore. A block without the mark is the
  * user's, and is never lifted.
  */
@@ -51,15 +51,15 @@ export async function block(sql: Sql, table: Table, partitions: readonly Partiti
     await sql(`ALTER TABLE ${partitionClause(table)} SET ("blocks.write" = true, ${MARK} = '')`, values);
 }
 
-/** Lifts our blocks in a table, but for those of `kept`. Call it with the lease. */
-export async function unblock(sql: Sql, name: string, kept: readonly Partition[] = []): Promise<void> {
+/** Lifts our blocks in a table, but for those of `kept`, and returns the `ident` of each. Call it with the lease. */
+export async function unblock(sql: Sql, name: string, kept: readonly Partition[] = []): Promise<string[]> {
   const [path, named] = [name.split('.'), 'table_schema = ? AND table_name = ?'];
   const [table] = await sql<{ columns: string[] | null }>(
     `SELECT partitioned_by AS columns FROM information_schema.tables WHERE ${named}`,
     path,
   );
   const columns = table?.columns;
-  if (!columns) return;
+  if (!columns) return [];
   const marked = await sql<Pick<Partition, 'ident' | 'values'>>(
     `SELECT partition_ident AS ident, ${valuesInSql(columns)} AS "values" ${MARKED} AND ${named} ORDER BY 1`,
     path,
@@ -70,6 +70,7 @@ export async function unblock(sql: Sql, name: string, kept: readonly Partition[]
       unlessGone,
     );
   if (lifted.length > 0) log.info(`Lifted the write block of ${lifted.length} partition(s) of ${name}.`);
+  return lifted.map(({ ident }) => ident);
 }
 
 /** Clears away what no pass will come back for. Converge does it, since the CronJob may have gone with the rules. */

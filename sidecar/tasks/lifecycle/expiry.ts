@@ -13,6 +13,7 @@ import { unblock } from './blocks';
 import { FirstDrop } from './first-drop';
 import { withinTimeLimit, type Tally } from './progress';
 import type { Reader } from './roll-ups';
+import { confirmAges, needsRowCheck, type RowAges } from './row-ages';
 import { survey, type Survey } from './survey';
 
 /** As many partitions as one statement names. */
@@ -45,6 +46,11 @@ export class Expiry {
   private givingWaySince?: number;
   /** Whether this pass may have left a copy for the next to compare. */
   isReading = false;
+  private readonly rowAges: RowAges;
+
+  constructor(rowAges: RowAges) {
+    this.rowAges = rowAges;
+  }
 
   async run(
     session: Session,
@@ -61,7 +67,7 @@ export class Expiry {
       try {
         // Again, since a migration or another run may have changed the table before this one got the lease.
         const table = await survey(session.sql, rule, now, readers);
-        if (table) await this.expire(session, rule, table, tally, renew);
+        if (table) await this.expire(session, rule, await this.rowAges.sift(session, table), tally, renew);
       } catch (cause) {
         if (cause instanceof Failed) this.failures.set(key, cause);
         if (cause instanceof Waiting && cause.reason.code === 'archive-reading') this.isReading = true;
@@ -87,13 +93,17 @@ export class Expiry {
       table.aged.filter(({ wanted }) => wanted.drop),
     );
     const covered = await this.firstDrop.cover(session, rule, table, due, tally);
-    const batches = batchesOf(covered);
-    const archived = batches[0]?.filter(({ wanted }) => wanted.archive) ?? [];
-    await unblock(session.sql, tableOf(rule), archived);
+    const archived = batchesOf(covered)[0]?.filter(({ wanted }) => wanted.archive) ?? [];
+    const lifted = await unblock(session.sql, tableOf(rule), archived);
+    const batches = batchesOf(
+      covered.map((each) => (lifted.includes(each.ident) ? { ...each, blocked: false } : each)),
+    );
     const repository = archived.length > 0 && (await archiveRepository(session));
     for (const batch of withinTimeLimit(session, rule, batches)) {
+      const checkStill = needsRowCheck(table) ? await confirmAges(session, table, batch) : undefined;
       const archive = repository && (await this.archiver.archive(session, repository, table, batch, renew));
       await renew();
+      await checkStill?.();
       await drop(session, table, batch);
       tally.did(archive ? ['archive', 'drop'] : ['drop'], batch);
       const periods = [...new Set(batch.map(periodStart))].join(', ');

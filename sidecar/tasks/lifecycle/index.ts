@@ -1,6 +1,6 @@
 /** The lifecycle task: it moves, optimizes, archives and drops the partitions that have reached the age of a step. */
 import { activeDrop, tableOf, type LifecycleRule } from '../../shared/lifecycle/contract';
-import { Attempts, Waiting } from '../../shared/step-error';
+import { Attempts, Failed, Waiting } from '../../shared/step-error';
 import { pendingRestore } from '../restore/recovery';
 import { connect } from '../runtime/connect';
 import type { Remarks, Session } from '../runtime/context';
@@ -13,6 +13,7 @@ import { checkNotGone, forgetRules, remember } from './memory';
 import { optimize, unmerged } from './optimize';
 import { recordProgress, Tally } from './progress';
 import { readersOf, type Reader } from './roll-ups';
+import { RowAges } from './row-ages';
 import { cautiousNow, survey, type Survey } from './survey';
 import { applySettings, awaitMoves, needsReplicas, unplaced } from './tiers';
 
@@ -39,8 +40,11 @@ async function tier(session: Session, rule: LifecycleRule, table: Survey, tally:
 }
 
 class Lifecycle {
-  private readonly expiry = new Expiry();
+  private readonly rowAges = new RowAges();
+  private readonly expiry = new Expiry(this.rowAges);
   private readonly tallies = new Map<string, Tally>();
+  /** The tables that the last pass did not find, and that no pass has found before. */
+  absent: string[] = [];
 
   /** Trouble with one table, or with the store, holds up nothing else. */
   async pass(session: Session): Promise<Remarks> {
@@ -51,6 +55,7 @@ class Lifecycle {
     await forgetRules(session);
     const blocked = await blockedTables(session);
     this.expiry.isReading = false;
+    this.absent = [];
     const surveyed = new Map<string, Tally>();
     const attempts = new Attempts();
     for (const rule of rules) {
@@ -65,11 +70,16 @@ class Lifecycle {
         continue;
       }
       await attempts.run(async () => {
-        table = await survey(session.sql, rule, now, readers);
+        const found = await survey(session.sql, rule, now, readers);
+        table = found && (await this.rowAges.sift(session, found));
         tally.saw(table);
         surveyed.set(name, tally);
-        if (!table) await checkNotGone(session, rule);
-        else if (!rule.dryRun) await remember(session, rule, table);
+        if (!table) {
+          await checkNotGone(session, rule);
+          this.absent.push(name);
+        } else if (!rule.dryRun) await remember(session, rule, table);
+        // The other partitions go on, since each is judged by its own rows.
+        if (table?.objections[0]) throw new Failed(table.objections[0]);
       });
       const expired = table?.aged.filter(({ wanted }) => wanted.drop) ?? [];
       const fresh = tally.found('drop', expired);
@@ -99,5 +109,8 @@ export function lifecycleTask(): Pass {
   return async (context, steps) => {
     const session = await connect(context);
     await steps.run('partitions', () => lifecycle.pass(session));
+    // A migration or an application may yet create them, so the run ends as waiting, and the next one looks again.
+    if (lifecycle.absent.length > 0) steps.hold(['tables'], { code: 'rule-tables-absent', tables: lifecycle.absent });
+    else steps.forget(['tables']);
   };
 }

@@ -1,6 +1,6 @@
 /**
  * What each rule last ran as, and on which table. It is a state role in the database, named
- * `<table>:<column>:<hours>:<archive or drop>:<witness>`, or by the table alone while no snapshot covers its drops.
+ * `<table>:<column and stated period>:<hours>:<archive or drop>:<witness>`, or by the table alone while no snapshot covers its drops.
  * Tables have no identity that all releases show, so the witness is the id of one partition. A partition keeps that
  * id when its table is renamed or swapped, and gets another when it is restored or created again.
  */
@@ -14,6 +14,10 @@ import type { Survey } from './survey';
 const KIND = 'rule';
 
 const keyOf = (rule: LifecycleRule): string => encodeURIComponent(tableOf(rule));
+
+/** What the rule takes a partition's age from. */
+const basisOf = ({ column, period, timeColumn }: LifecycleRule): string =>
+  encodeURIComponent([column, period, timeColumn].filter(Boolean).join(' '));
 
 const isOf = (rule: LifecycleRule, name: string): boolean => name.split(':')[0] === keyOf(rule);
 
@@ -42,9 +46,9 @@ export async function partitionIds(sql: Sql, path: readonly string[]): Promise<M
 
 /** The witness of a state role under which the rule dropped as much as it does now, or more. */
 function witnessOf(rule: LifecycleRule, name: string): string | undefined {
-  const [, column, hours, how, witness] = name.split(':');
+  const [, basis, hours, how, witness] = name.split(':');
   const { afterHours, archive } = activeDrop(rule)!;
-  const isNoMore = column === encodeURIComponent(rule.column) && afterHours >= Number(hours);
+  const isNoMore = basis === basisOf(rule) && afterHours >= Number(hours);
   return isNoMore && (archive || how === 'drop') ? witness : undefined;
 }
 
@@ -72,9 +76,7 @@ export async function remember(
       return false;
     }
     const witness = known && !due.includes(known) ? known : (ids.get(table.newest ?? '') ?? known);
-    next = [next, encodeURIComponent(rule.column), step.afterHours, step.archive ? 'archive' : 'drop', witness].join(
-      ':',
-    );
+    next = [next, basisOf(rule), step.afterHours, step.archive ? 'archive' : 'drop', witness].join(':');
   }
   await stateRoles.add(next);
   for (const name of own) if (name !== next) await stateRoles.remove(name);

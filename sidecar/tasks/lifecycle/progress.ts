@@ -71,6 +71,9 @@ export class Tally {
       closed: this.table.closed || undefined,
       ageless: this.table.ageless || undefined,
       misdated: this.table.misdated || undefined,
+      undated: this.table.undated,
+      unfollowed: this.table.unfollowed || undefined,
+      contradicted: this.table.objections.length || undefined,
       unread: this.table.unread,
       snapshot: this.snapshot,
     };

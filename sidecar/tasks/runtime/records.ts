@@ -39,10 +39,15 @@ export function annotate(
 }
 
 /** Leaves a task's record for `status`, and its flags for the metrics, in one change. */
-export function publish({ kube, config }: Context, task: SingleTask, record: TaskRecord): Promise<void> {
+export function publish(
+  { kube, config }: Context,
+  task: SingleTask,
+  record: TaskRecord,
+  hasEnded?: boolean,
+): Promise<void> {
   return kube.patch('ConfigMap', config.stateConfigMap, {
     metadata: { annotations: { [RECORDS[task]]: JSON.stringify(record) } },
-    ...flagsPatch(task, record.result),
+    ...flagsPatch(task, record.result, hasEnded),
   });
 }
 

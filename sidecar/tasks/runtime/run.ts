@@ -65,9 +65,9 @@ export async function run(world: World, task: Task): Promise<TaskRecord> {
     const line = `${record.result}${record.message && ` - ${record.message.replaceAll('\n', '; ')}`}`;
     if (steps.ended || line !== told) {
       log[record.result === 'failed' ? 'error' : 'info'](line);
-      await (task.name === 'schedule' ? task.publish?.(context, record) : publish(context, task.name, record))?.catch(
-        (cause: unknown) => log.warn(`Cannot record the result: ${messageOf(cause)}`),
-      );
+      await (
+        task.name === 'schedule' ? task.publish?.(context, record) : publish(context, task.name, record, steps.ended)
+      )?.catch((cause: unknown) => log.warn(`Cannot record the result: ${messageOf(cause)}`));
     }
     if (steps.ended) return record;
     told = line;

@@ -65,7 +65,7 @@ export class Steps {
     return this.states.get(step)!.result;
   }
 
-  /** Notes that the steps do not run because of another. They do not keep the task from ending. */
+  /** Notes that the steps cannot run for now. They do not keep the task from ending, but it does not end as done. */
   hold(steps: readonly StepName[], reason: Reason): void {
     for (const step of steps)
       this.states.set(step, { step, result: 'waiting', reasons: [reason], errors: 0, since: this.clock.now() });
@@ -86,7 +86,8 @@ export class Steps {
   }
 
   get result(): Result {
-    return this.reports.some(({ result }) => result === 'failed') ? 'failed' : this.ended ? 'done' : 'waiting';
+    const results = this.reports.map(({ result }) => result);
+    return results.includes('failed') ? 'failed' : results.includes('waiting') ? 'waiting' : 'done';
   }
 
   get reports(): StepReport[] {

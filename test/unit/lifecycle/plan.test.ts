@@ -34,6 +34,15 @@ test.each([
   ['another table', spec([DROP]), spec([DROP], { table: 'iot.other' }), 'the drop is new'],
   ['a shorter age', spec([DROP]), spec([{ ...DROP, after: '52w' }]), 'they were kept for 365d'],
   ['another column', spec([DROP]), spec([DROP], { column: 'month' }), 'their age went by day'],
+  ['a stated period', spec([DROP]), spec([DROP], { period: 'year' }), 'did not state a period'],
+  ['a shorter period', spec([DROP], { period: 'month' }), spec([DROP], { period: 'day' }), 'their period was month'],
+  ['a period that can be shorter', spec([DROP], { period: '30d' }), spec([DROP], { period: 'month' }), 'was 30d'],
+  [
+    'another time column',
+    spec([DROP], { period: 'day' }),
+    spec([DROP], { period: 'day', timeColumn: 'day' }),
+    'checked by every timestamp column',
+  ],
   ['the end of archive', spec([ARCHIVE]), spec([{ ...DROP, after: '999d' }]), 'they were archived first'],
   ['the end of dryRun', spec([DROP], { dryRun: true }), spec([DROP]), 'the dry run ends'],
   [
@@ -181,4 +190,12 @@ test('an environment that restates a rule keeps the dry run of its base, and is 
   });
   child({ lifecycle: null });
   expect((await cli('render', 'prod.yaml', '-o', 'out')).code).toBe(0);
+});
+
+test('a longer period drops less, and an id stands for one stated period', () => {
+  const stating = (period: string) => spec([DROP], { period });
+  expect(planOf(stating('day'), stating('month'))!.findings).toEqual([]);
+  expect(planOf(stating('week'), stating('7d'))!.findings).toEqual([]);
+  const ids = ['day', 'week'].map((period) => findings(stating('year'), stating(period))[0]!.id);
+  expect(new Set(ids).size).toBe(2);
 });

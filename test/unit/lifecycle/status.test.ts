@@ -45,7 +45,12 @@ test.each([
     { partitions: 1 },
     /but the last lifecycle pass failed[^]*\(as of 2026[^]*\[lifecycle-failed\].*bigint, not generated/,
   ],
-  [DONE, {}, /but a lifecycle rule has no table[^]*\[lifecycle-idle\]: iot.readings does not exist/],
+  [
+    { ...DONE, result: 'waiting' },
+    {},
+    /but a lifecycle rule has no table[^]*\[lifecycle-idle\]: iot.readings does not exist/,
+  ],
+  [DONE, { partitions: 3, undated: { partitions: 1, example: 'n/a' } }, /without a date[^]*a value such as "n\/a"/],
   [DONE, { partitions: 3, closed: 2 }, /\[lifecycle-idle\]: 2 closed partition/],
   [
     DONE,

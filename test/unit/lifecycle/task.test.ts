@@ -4,42 +4,8 @@ import { canReadBack } from '../../../sidecar/shared/lifecycle/contract';
 import { archivedPeriod, archiveName, snapshotTime } from '../../../sidecar/shared/naming';
 import { overrides } from '../../../sidecar/tasks/converge/drain-filters';
 import { batchesOf } from '../../../sidecar/tasks/lifecycle/expiry';
-import { periodOf } from '../../../sidecar/tasks/lifecycle/period';
 import { withinTimeLimit } from '../../../sidecar/tasks/lifecycle/progress';
 import { SEED } from '../../support/specs';
-
-const TIMESTAMP = 'timestamp with time zone';
-const OTHERS = [
-  ...['ts', 'My "Ts"', "o['t']"].map((name) => ({ name, type: TIMESTAMP, expression: null })),
-  { name: 'n', type: 'bigint', expression: null },
-  { name: 'zone', type: 'text', expression: null },
-];
-const period = (expression: string) => periodOf('p', [...OTHERS, { name: 'p', type: TIMESTAMP, expression }]);
-
-test.each([
-  [`date_trunc('MONTH', "My ""Ts""")`, 'month', 'UTC'],
-  ["date_trunc('week', 'Europe/Vienna', o['t'])", 'week', 'Europe/Vienna'],
-  ["cast(date_trunc('day', ts) AS TIMESTAMP WITHOUT TIME ZONE)", 'day', 'UTC'],
-  ["date_trunc('day', cast(ts AS TIMESTAMP WITHOUT TIME ZONE))", 'day', 'UTC'],
-  ["date_trunc('hour', now())", 'hour', 'UTC'],
-  ["date_trunc('day', CURRENT_TIMESTAMP)", 'day', 'UTC'],
-])('%s has a period', (expression, unit, zone) => {
-  expect(period(expression)).toEqual({ unit, zone });
-});
-
-test.each([
-  "date_trunc('day', n)",
-  "date_trunc('day', cast(n AS TIMESTAMP WITH TIME ZONE))",
-  "date_trunc('day', zone, ts)",
-  'date_trunc(zone, ts)',
-  "date_trunc('day', ts) - date_trunc('day', ts)",
-  "date_trunc('day', date_trunc('year', ts))",
-  "date_trunc('day', timezone('Asia/Tokyo', ts))",
-  "my.date_trunc('day', ts)",
-  'ts',
-])('%s has none', (expression) => {
-  expect(period(expression)).toBeUndefined();
-});
 
 test("an archive's name is one that CrateDB takes, tells its period, and is no backup's", () => {
   const start = fc.integer({ min: 1 - 1e15, max: 4e12 });
