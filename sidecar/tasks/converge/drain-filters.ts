@@ -2,6 +2,7 @@
  * CrateDB ignores the cluster's exclusions for a table or partition that has an allocation filter of its own, as tiered
  * ones do. So a drain also writes its nodes into the `exclude` of those tables, and takes them out again at its end.
  */
+import { attributesOf, overrides, type Traits } from '../../shared/allocation';
 import type { Filters } from '../../shared/lifecycle/partition';
 import { quoted, type Sql } from '../../shared/sql';
 
@@ -10,10 +11,6 @@ export const EXCLUDED_NAMES = 'routing.allocation.exclude._name';
 /** A data node is named `data-<group>-<ordinal>`, and has its group's name in the attribute `node_name`. */
 export const groupOf = (node: string): string | undefined => /^data-(.+)-\d*$/.exec(node)?.[1];
 
-/** The attributes of one kind of filter. One that was set to the empty text does not count. */
-export const attributesOf = (filter: Filters[keyof Filters] | undefined): string[] =>
-  Object.keys(filter ?? {}).filter((attribute) => filter![attribute] !== '');
-
 interface Row {
   readonly schema: string;
   readonly name: string;
@@ -21,32 +18,6 @@ interface Row {
 }
 
 const namesIn = ({ filters }: Row): string => filters?.exclude?._name ?? '';
-
-/** What a filter can ask of a node: its name and its attributes. */
-export type Traits = Readonly<Record<string, string | undefined>>;
-
-/** Whether the node has one of the values, which may hold `*`. Unknown for a trait such as its address. */
-function matches(node: Traits, attribute: string, values: string): boolean | undefined {
-  const own = node[attribute];
-  if (own === undefined) return attribute.startsWith('_') || !node._id ? undefined : false;
-  const patterns = values.split(',').map((each) =>
-    each
-      .trim()
-      .replace(/[^\w*]/g, '\\$&')
-      .replaceAll('*', '.*'),
-  );
-  return RegExp(`^(${patterns.join('|')})$`).test(own);
-}
-
-/** Whether CrateDB may put a shard on the node despite the cluster's exclusions. It heeds the first kind that is set. */
-export function overrides(filters: Filters | null, node: Traits): boolean {
-  const [required, included, excluded] = [filters?.require, filters?.include, filters?.exclude].map((filter) =>
-    attributesOf(filter).map((attribute) => matches(node, attribute, filter![attribute]!)),
-  );
-  if (required!.length > 0) return !required!.includes(false);
-  if (included!.length > 0) return included!.some((match) => match !== false);
-  return excluded!.length > 0 && !excluded!.includes(true);
-}
 
 /** A node that is away is known only by its name. */
 async function traitsOf(sql: Sql, names: readonly string[]): Promise<Traits[]> {

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { overrides } from '../../../sidecar/shared/allocation';
 import { canReadBack } from '../../../sidecar/shared/lifecycle/contract';
 import { archivedPeriod, archiveName, snapshotTime } from '../../../sidecar/shared/naming';
-import { overrides } from '../../../sidecar/tasks/converge/drain-filters';
 import { batchesOf } from '../../../sidecar/tasks/lifecycle/expiry';
 import { withinTimeLimit } from '../../../sidecar/tasks/lifecycle/progress';
 import { SEED } from '../../support/specs';
