@@ -13,6 +13,7 @@ spec:
     service:
       name: simple
       discoveryName: simple-headless
+  rollout: rolling
   nodes:
     data:
       - name: hot

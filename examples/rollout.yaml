@@ -4,7 +4,6 @@ kind: CrateDB
 metadata: {name: events, namespace: data}
 spec:
   cluster: {version: 6.4.3, exposure: clusterip}
-  rollout: supervised
   rolloutWindow: {cron: "0 22 * * 6", duration: 6h, timeZone: Europe/Vienna}
   backups:
     volume: {size: 1Ti} # a new minor version begins only after a snapshot

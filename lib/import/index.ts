@@ -88,7 +88,12 @@ function convert(objects: readonly KubeObject[], overrides: Overrides): Imported
     name: overrides.name ?? set.metadata.name,
     namespace: set.metadata.namespace,
   };
-  const spec = { cluster, ports, nodes: { data: [group] } };
+  const rollout = set.spec.updateStrategy?.type === 'OnDelete' ? undefined : 'rolling';
+  if (rollout)
+    warnings.push(
+      'Kubernetes goes on replacing the pods. Once the cluster runs, remove rollout: rolling to have that supervised.',
+    );
+  const spec = { cluster, rollout, ports, nodes: { data: [group] } };
   const file = JSON.parse(
     JSON.stringify({ apiVersion: 'cloud.crate.io/v1', kind: 'CrateDB', metadata, spec }),
   ) as CrateDbFile;

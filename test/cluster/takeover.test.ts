@@ -99,6 +99,9 @@ suite(
 
     test('its saved resource renders, and status says when releasing it is safe', async () => {
       await step('save');
+      continueWithFile(db);
+      db.spec.rollout = 'rolling';
+      await db.render();
       await says(/NOT SAFE[^]*Flux may prune/);
       await step('protect');
       await says(/: safe; the operator runs this cluster/);
@@ -106,7 +109,6 @@ suite(
 
     test('the runbook takes over and rolls the pods, and loses no write', async () => {
       const pods = await db.incarnations();
-      continueWithFile(db);
       db.group.javaOptions = ['-XX:TieredStopAtLevel=1'];
       await db.render();
       await underTraffic(db, async () => {

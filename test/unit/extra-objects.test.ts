@@ -108,9 +108,9 @@ describe('patches', () => {
     [{ kind: 'service', patch: {} }, /kind: "service" matches no object.*Write Service/],
     [{ kind: 'Service', name: 'crate-bd', patch: {} }, /name: "crate-bd" matches no Service.*Write crate-db/],
     [{ kind: 'Secret', patch: { stringData: { a: 'b' } } }, /stringData: would put a secret in Git/],
-    [{ kind: 'Role', patch: { metadata: { name: 'other' } } }, /another object/],
-    [{ kind: 'Role', patch: { $patch: 'delete' } }, /another object/],
-    [{ kind: 'Role', patch: { metadata: { labels: null } } }, /plan and status find it/],
+    [{ kind: 'Role', name: 'crate-tasks-db', patch: { metadata: { name: 'other' } } }, /another object/],
+    [{ kind: 'Role', name: 'crate-tasks-db', patch: { $patch: 'delete' } }, /another object/],
+    [{ kind: 'Role', name: 'crate-tasks-db', patch: { metadata: { labels: null } } }, /plan and status find it/],
     [{ kind: 'StatefulSet', patch: { spec: { replicas: 1 } } }, /Use the group's replicas/],
     [{ kind: 'ConfigMap', name: 'crate-tasks-db', patch: { data: { 'config.json': '' } } }, /belongs to the tasks/],
     [

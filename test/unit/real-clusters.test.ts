@@ -10,7 +10,7 @@ const backups = { volume: { claimName: 'backups' } };
 
 test('every default image names its registry, and none is built on musl', () => {
   const images = JSON.stringify(render({ backups }).map(({ spec }) => spec)).match(/(?<="image":")[^"]+/g)!;
-  expect(images).toHaveLength(5);
+  expect(images).toHaveLength(7);
   for (const image of images) expect(image).toMatch(/^docker\.io\/library\/(?!.*alpine)/);
 });
 
@@ -22,7 +22,8 @@ test("Node gets documented heap limits only, which follow the container's limit"
 
 test('a held group keeps the runtime ConfigMap through a switch to sidecar.image', () => {
   const objects = (hold: boolean) => ids(render({ sidecar: { image: 'example.com/cc' }, nodes: { data: [{ hold }] } }));
-  expect(objects(true).filter((id) => !objects(false).includes(id))).toEqual(['ConfigMap/crate-runtime-db']);
+  const added = objects(true).filter((id) => id.startsWith('ConfigMap/') && !objects(false).includes(id));
+  expect(added).toEqual(['ConfigMap/crate-runtime-db']);
 });
 
 test('pods say whether they are safe to evict, and a group can say otherwise', () => {
@@ -37,7 +38,7 @@ test('pods say whether they are safe to evict, and a group can say otherwise', (
 
 test('no CronJob waits for a Job that never ends', () => {
   const cronJobs = render({ backups }).filter(({ kind }) => kind === 'CronJob');
-  expect(cronJobs.map(({ spec }) => spec.concurrencyPolicy)).toEqual(['Replace', 'Replace']);
+  expect(cronJobs.map(({ spec }) => spec.concurrencyPolicy)).toEqual(['Replace', 'Replace', 'Replace']);
 });
 
 describe('the pause before a stop', () => {

@@ -48,9 +48,11 @@ test('no ConfigMap with our code passes 128 KiB, even as kubectl escapes it', ()
   }
 });
 
-test('a plain cluster carries the server and converge, and ws comes only without the sidecar', () => {
+test('a plain cluster carries the server, converge and the rollout, and ws comes only without the sidecar', () => {
   const names = code(render()).map(({ metadata }): string => metadata.name);
-  expect(names.sort()).toEqual(['crate-runtime-db', 'crate-runtime-db.converge', 'crate-runtime-db.shared']);
+  expect(names.sort()).toEqual(
+    ['', '.backup', '.converge', '.rollout', '.shared'].map((part) => `crate-runtime-db${part}`),
+  );
   const hasWs = (spec: object) => JSON.stringify(code(render(spec))).includes('Sec-WebSocket-Key');
   expect(Object.entries(FEATURES).flatMap(([name, spec]) => (hasWs(spec) ? name : []))).toEqual(['exec']);
   expect(code(render({ ...FEATURES.drill, sidecar: { image: 'registry.example.com/control' } }))).toEqual([]);

@@ -54,7 +54,7 @@ async function verdict({ resource, objects = OWNED, budgets = [], health = {}, a
         ? answer(undefined, away ? [{ name: 'cdk8s:away:data-hot-2:1:2' }] : [])
         : answer(health, [Object.assign({ nodes: 3, unhealthy: 0, allocation: 'all' }, health)]),
   };
-  const found = await takeover(reader, { namespace: 'data', name: 'db' }, render(spec));
+  const found = await takeover(reader, { namespace: 'data', name: 'db' }, render({ rollout: 'rolling', ...spec }));
   return found && { safe: found.safe, text: found.lines.join('\n') };
 }
 
@@ -110,6 +110,7 @@ describe('it is not safe', () => {
     ['Correct spec.cluster.name', { spec: { cluster: { name: 'other' } } }],
     ['Correct resources.disk.count', { spec: { nodes: { data: [{ resources: { disk: { count: 2 } } }] } } }],
     ['no group for crate-data-hot-db-0', { spec: { nodes: { data: [{ name: 'warm' }] } } }],
+    ['Set rollout: rolling', { spec: { rollout: undefined } }],
     ['Set hold: true', { objects: twoGroups, spec: { nodes: { data: [{}, { name: 'cold' }] } } }],
     ['order of the groups', { objects: twoGroups, spec: { nodes: { data: [{ name: 'cold' }, { hold: true }] } } }],
     ['places shards by zone', { objects: byZone }],

@@ -107,9 +107,9 @@ export function tasks(cluster: Cluster, config: TaskConfig): KubeObject[] {
   return [
     job(cluster, 'converge', config.revision),
     ...(config.rollout ? [job(cluster, 'rollout', config.revision)] : []),
+    ...(periodic ? [cronJob(cluster, 'converge', periodic, cluster.tasks.timeZone)] : []),
     // It finds what no Job was made for, such as a JSON patch or "kubectl rollout restart", and outlives a Job that failed.
     ...(config.rollout && periodic ? [cronJob(cluster, 'rollout', periodic, cluster.tasks.timeZone)] : []),
-    ...(cluster.tasks.cron ? [cronJob(cluster, 'converge', cluster.tasks.cron, cluster.tasks.timeZone)] : []),
     ...cluster.schedules.map(({ name, cron, timeZone }) => cronJob(cluster, 'schedule', cron, timeZone, name)),
     ...(cluster.lifecycle ? [cronJob(cluster, 'lifecycle', cluster.lifecycle.cron, cluster.tasks.timeZone)] : []),
     ...(cluster.backup ? [cronJob(cluster, 'backup', cluster.backup.cron, cluster.backup.timeZone)] : []),

@@ -16,7 +16,7 @@ export function* rolloutRules({ before, after, kept, restarts }: Change): Iterab
       'groups-restart',
       data.map((group) => [group.name, hash(group.template)]),
       `The groups ${[first, ...others].join(', ')} would restart at the same time${byRelease ? ', because of a newer renderer alone,' : ','} and could take every copy of a shard down.`,
-      `Set hold: true on ${others.join(', ')}. Render, merge, and wait with "status --wait" until ${first} has rolled out. Then remove the hold from one group per commit, and wait each time.${byRelease ? ' That takes the new release group by group.' : ''} Or set rollout: supervised, which needs one commit.`,
+      `Set hold: true on ${others.join(', ')}. Render, merge, and wait with "status --wait" until ${first} has rolled out. Then remove the hold from one group per commit, and wait each time.${byRelease ? ' That takes the new release group by group.' : ''} Or set rollout: supervised, the default, which needs one commit.`,
     );
   }
 

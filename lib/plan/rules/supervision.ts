@@ -16,7 +16,7 @@ function* leaving({ before, after, kept }: Change): Iterable<Found> {
       'rollout-left',
       free.map((group) => [group.name, hash(group.template)]),
       `Kubernetes takes over ${free.map(groupTitle).join(', ')}. If the supervised rollout has not finished, it restarts them at the same time, and could take every copy of a shard down.`,
-      'If "status" says that the cluster matches its manifests, nothing restarts: accept this. Otherwise set rollout: leaving, and hold: true on all groups but one. Remove one hold per commit, and then the field.',
+      'If "status" says that the cluster matches its manifests, nothing restarts: accept this. Otherwise set rollout: leaving, and hold: true on all groups but one. Remove one hold per commit, and with the last set rollout: rolling.',
     );
   if (after.rollout === 'rolling' && held.length > 0)
     yield refuse(
@@ -35,7 +35,7 @@ export function* supervisionRules(change: Change): Iterable<Found> {
       'eviction-granted',
       [],
       `The account ${names.account(after, 'rollout')} gets the right to read and evict this cluster's pods, and no others.`,
-      'Whoever applies the manifests must have those rights too. "kubectl rollout status" no longer works here; use "status --wait".',
+      'Whoever applies the manifests must have those rights too; otherwise set rollout: rolling. "kubectl rollout status" no longer works here; use "status --wait".',
     );
   if (isUpgrade(change) && (before.suspended || after.suspended))
     yield refuse(

@@ -5,6 +5,6 @@ export const rolloutRules: Rule = function* (_, { rollout }) {
   if (rollout.window && rollout.mode !== 'supervised')
     yield error(
       ['spec', 'rolloutWindow'],
-      'needs rollout: supervised, because Kubernetes restarts pods at any time. Set that, or remove the window.',
+      `needs rollout: supervised, because Kubernetes restarts pods at any time. Remove rollout: ${rollout.mode}, or the window.`,
     );
 };

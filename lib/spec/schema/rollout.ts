@@ -17,8 +17,8 @@ const duration = scalar({ type: 'string', pattern: DURATION.source }, (value) =>
 
 export const rolloutFields = {
   rollout: optional(
-    choice('rolling', 'supervised', 'leaving'),
-    'Who replaces the pods after a change. With `rolling`, Kubernetes does, in each group by itself. With `supervised`, a task does, one node at a time across all groups, and only while the cluster is well. `leaving` is the way back from that in the middle of a rollout. Default: `rolling`.',
+    choice('supervised', 'rolling', 'leaving'),
+    'Who replaces the pods after a change. With `supervised`, a task does, one node at a time across all groups, and only while the cluster is well. With `rolling`, Kubernetes does, in each group by itself; that is for an applier that cannot grant the right to evict pods. `leaving` is the way there in the middle of a rollout. Default: `supervised`.',
   ),
   rolloutWindow: optional(
     object('RolloutWindow', {

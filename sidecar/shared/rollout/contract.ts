@@ -16,7 +16,7 @@ export interface RolloutConfig {
 
 /** On StatefulSets. */
 export const ROLLOUT_ANNOTATIONS = {
-  /** `spec.rollout`, unless that is the default. */
+  /** `spec.rollout`, unless that is `rolling`. */
   mode: 'cloud.crate.io/rollout',
   /** A hash of what a commit asks of the group's pods. */
   mark: 'cloud.crate.io/rollout-hash',

@@ -204,6 +204,11 @@ export class Database {
     if (!this.objects().some((object) => object.kind === 'Job')) return;
     if ((await this.jobResult()) !== 'Complete')
       throw new Error(`converge failed: ${(await this.record('last-converge'))?.message}`);
+    const isSupervised = this.objects().some(
+      ({ kind, metadata }) => kind === 'Job' && metadata.name.startsWith('crate-rollout-'),
+    );
+    if (isSupervised && (await this.jobResult(this.jobName('rollout'))) !== 'Complete')
+      throw new Error(`the rollout failed: ${(await this.record('last-rollout'))?.message}`);
     await until('system to log in', () => this.sql('SELECT 1'), 60);
   }
 

@@ -62,6 +62,7 @@ test.for(Object.entries(RENDERERS))('a feature branch gives the right plan throu
       'restart: none → now',
       'group hot, replicas: 5 → 4',
       expect.stringMatching(/^stops crate-data-hot-.*-4 for good/),
+      expect.stringContaining('a task restarts one node at a time'),
     ],
     restarts: [{ reasons: ['restart requested'] }],
     findings: [{ rule: 'not-drained', verdict: 'refused' }],

@@ -47,7 +47,7 @@ test('Git takes the code for generated, and no other file is large', async () =>
   const files = filesOf(repo).map((name) => `out/data/db/${name}`);
   const marked = (await repo.git('check-attr', 'linguist-generated', ...files)).match(/^.*(?=: .*: true$)/gm)!;
   expect(marked.map((path) => basename(path))).toEqual(
-    ['.converge', '.shared', ''].map((part) => `configmap-crate-runtime-db${part}.yaml`),
+    ['.backup', '.converge', '.rollout', '.shared', ''].map((part) => `configmap-crate-runtime-db${part}.yaml`),
   );
   expect(files.filter((path) => !marked.includes(path) && repo.read(path).length > 30_000)).toEqual([]);
 });
@@ -97,7 +97,7 @@ test.for([
       .map(String)
       .sort();
   expect(gist(cluster)).toEqual(gist(plan(renderCluster(old).objects, renderCluster(next).objects).clusters[0]));
-  expect(gist(cluster)).toEqual(expect.arrayContaining(['downgrade', 'groups-restart', 'not-drained']));
+  expect(gist(cluster)).toEqual(expect.arrayContaining(['downgrade', 'not-drained']));
 });
 
 test('a removed cluster is refused, and leaves nothing once that is accepted', async () => {

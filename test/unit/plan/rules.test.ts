@@ -16,6 +16,7 @@ const data = (...groups: any[]) => ({ nodes: { data: groups } });
 const disk = (fields: any) => data({ resources: { disk: fields } });
 const masters = (replicas: number, group: any = {}) => ({ nodes: { master: { replicas }, data: [group] } });
 const stopped = (spec: any) => ({ ...spec, suspended: true });
+const rolling = (spec: any) => ({ ...spec, rollout: 'rolling' });
 const cold = (fields: any = {}) => ({ name: 'cold', ...fields });
 const secret = { secretKeyRef: { name: 's', key: 'k' } };
 const ssl = { keystore: secret, keystorePassword: secret };
@@ -136,12 +137,17 @@ test.for<[string, any, any, string[]]>([
   ['a group renamed', data({}, cold()), data({}, { name: 'warm' }), ['group-removed']],
   ['a group of unknown size removed', data({ replicas: 0 }, cold({ replicas: 0 })), {}, ['group-removed']],
 
-  ['two groups restart', on('6.3.6', data({}, cold())), data({}, cold()), ['groups-restart']],
-  ['one of two is held', on('6.3.6', data({}, cold())), data({}, cold({ hold: true })), []],
-  ['masters restart beside a group', on('6.3.6', masters(3)), masters(3), []],
-  ['two groups change while suspended', stopped(on('6.3.6', data({}, cold()))), data({}, cold()), []],
-  ['one hold released', data({ hold: true }, cold({ hold: true })), data({}, cold({ hold: true })), []],
-  ['two holds released', data({ hold: true }, cold({ hold: true })), data({}, cold()), ['groups-restart']],
+  ['two groups restart', on('6.3.6', data({}, cold())), data({}, cold()), []],
+  ...(
+    [
+      ['two groups restart', on('6.3.6', data({}, cold())), data({}, cold()), ['groups-restart']],
+      ['one of two is held', on('6.3.6', data({}, cold())), data({}, cold({ hold: true })), []],
+      ['masters restart beside a group', on('6.3.6', masters(3)), masters(3), []],
+      ['two groups change while suspended', stopped(on('6.3.6', data({}, cold()))), data({}, cold()), []],
+      ['one hold released', data({ hold: true }, cold({ hold: true })), data({}, cold({ hold: true })), []],
+      ['two holds released', data({ hold: true }, cold({ hold: true })), data({}, cold()), ['groups-restart']],
+    ] as [string, any, any, string[]][]
+  ).map(([title, a, b, rules]): [string, any, any, string[]] => [`rolling: ${title}`, rolling(a), rolling(b), rules]),
   [
     'a version while held',
     on('6.3.6', data({}, cold({ hold: true }))),
@@ -159,7 +165,9 @@ test.for<[string, any, any, string[]]>([
 test('a remedy is the exact edit', () => {
   expect(remedy(disk({ size: '32Gi' }), disk({ size: '64GiB' }))).toBe('Write disk: {size: 32Gi, growTo: 64Gi}.');
   expect(remedy(data({ replicas: 5 }), data({ replicas: 3 }))).toMatch(/replicas: 5 and set drain: 2;.*replicas: 3/);
-  expect(remedy(on('6.3.6', data({}, cold())), data({}, cold()))).toMatch(/^Set hold: true on cold\./);
+  expect(remedy(rolling(on('6.3.6', data({}, cold()))), rolling(data({}, cold())))).toMatch(
+    /^Set hold: true on cold\./,
+  );
 });
 
 test.for([

@@ -103,6 +103,7 @@ test('the release of a hold is never put down to the renderer, since the group m
 test('two groups that are not held take a release by the advice of groups-restart', async () => {
   const fixture = join(ROOT, 'test/fixtures/upgrade');
   const [file] = documentsIn(join(fixture, 'clusters.yaml'));
+  file.spec.rollout = 'rolling';
   const { cwd, cli, write, tree } = workspace();
   cpSync(join(fixture, 'rendered'), join(cwd, 'rendered'), { recursive: true });
   const commit = async () => {

@@ -36,7 +36,10 @@ test('it is open from its first minute until just before its end, also past midn
 });
 
 test.for<[any, RegExp]>([
-  [{ rolloutWindow: { cron: '@daily', duration: '1h' } }, /^spec\.rolloutWindow: needs rollout: supervised/],
+  [
+    { rollout: 'rolling', rolloutWindow: { cron: '@daily', duration: '1h' } },
+    /^spec\.rolloutWindow: needs rollout: supervised/,
+  ],
   [{ rollout: 'supervised', rolloutWindow: { cron: '@daily' } }, /duration: is required/],
   ...['0m', '169h', '1d', '', 4, '30m1h'].map((duration): [any, RegExp] => [
     { rollout: 'supervised', rolloutWindow: { cron: '@daily', duration } },

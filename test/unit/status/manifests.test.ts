@@ -11,7 +11,9 @@ test('manifests have arrived although webhooks added to them, and not while a fi
   find(live, 'StatefulSet').spec.template.spec.containers.unshift({ name: 'mesh', image: 'mesh' });
   expect(unapplied(rendered, live)).toEqual([]);
   expect(unapplied(rendered, render({ cluster: { restart: 'earlier' } }))).toEqual([
-    'not applied yet: ConfigMap crate-file-db, StatefulSet crate-data-hot-db',
+    expect.stringMatching(
+      /^not applied yet: ConfigMap crate-tasks-db, ConfigMap crate-file-db, StatefulSet crate-data-hot-db, Job /,
+    ),
   ]);
 });
 

@@ -16,7 +16,7 @@ test.each([
   ['crashed', CRASHED],
   ['cannot pull its image', { state: { waiting: { reason: 'ImagePullBackOff', message: 'no such tag' } } }],
 ])('a pod that %s and outlives the revert is named, with the cure', async (_, state) => {
-  const db = liveCluster();
+  const db = liveCluster({ rollout: 'rolling' });
   db.breakPod(2, BAD_SETTING, state);
   db.outdate(2);
   const { text } = await db.status();
@@ -25,7 +25,7 @@ test.each([
 });
 
 test('deleting is not offered as the cure while the present template fails too', async () => {
-  const db = liveCluster();
+  const db = liveCluster({ rollout: 'rolling' });
   for (const pod of [1, 2]) db.breakPod(pod, BAD_SETTING, CRASHED);
   db.outdate(1);
   expect((await db.status()).text).not.toContain('stale-pod');
