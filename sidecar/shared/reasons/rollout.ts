@@ -19,6 +19,7 @@ export type RolloutReason =
   /** A remark, which holds nothing back. */
   | { code: 'rollout-unreplicated'; tables: readonly string[] }
   | { code: 'upgrade-skips'; from: string; to: string }
+  | { code: 'upgrade-unchecked' }
   | { code: 'upgrade-old-tables'; to: string; tables: readonly string[] }
   | { code: 'upgrade-refused'; from: string; to: string; reason: string };
 
@@ -33,7 +34,7 @@ export const ROLLOUT_WORDS: Words<RolloutReason> = {
   'rollout-red': ({ tables }) => `no node stops while ${list(tables)} lacks a primary shard`,
   'rollout-recovering': () => 'no node stops while shards are recovering',
   'rollout-only-copy': ({ node, tables }) =>
-    `${node} is next, but has the only started copy of a shard of ${list(tables)}. Give the replicas a node, or lower number_of_replicas.`,
+    `${node} is next, but has the only started copy of a shard of ${list(tables)}. A replica has a place, and has not started there; sys.allocations says why.`,
   'rollout-draining': ({ node }) => `${node} is next, but its drain has not finished`,
   'rollout-disks-full': ({ nodes }) =>
     `no node stops while a disk of ${list(nodes)} is above a watermark, where it would get no replicas back. Free some space, or set growTo.`,
@@ -41,8 +42,10 @@ export const ROLLOUT_WORDS: Words<RolloutReason> = {
   'rollout-downgrade': ({ nodes, to }) =>
     `${list(nodes)} already ran a newer minor version, whose disks ${to} cannot read. No pod was replaced; set the version back.`,
   'rollout-unreplicated': ({ tables }) =>
-    `there are no replicas of ${list(tables)}, so a part of each is away while its node restarts`,
+    `there are no replicas of ${list(tables)}, or none with a place, so a part of each is away while its node restarts`,
   'upgrade-skips': ({ from, to }) => `a node still runs ${from}, and ${to} is not the next minor version`,
+  'upgrade-unchecked': () =>
+    'the same commit changes how the tasks reach the nodes, so the running ones cannot be checked. Make that change on the old version first.',
   'upgrade-old-tables': ({ to, tables }) =>
     `${to} cannot read ${list(tables)}, created two major versions earlier. Copy the rows into new tables, and drop the old ones.`,
   'upgrade-refused': ({ from, to, reason }) => `the upgrade from ${from} to ${to} is refused: ${reason}`,

@@ -4,6 +4,7 @@ import { nextRun } from '../../shared/cron';
 import type { Reason } from '../../shared/reasons';
 import type { RolloutWindow } from '../../shared/rollout/contract';
 import type { Sql } from '../../shared/sql';
+import type { Allocation } from '../converge/drain';
 import type { Member, Survey } from './members';
 import type { Node } from './order';
 
@@ -25,7 +26,7 @@ export async function askNodes(sql: Sql): Promise<Node[]> {
 }
 
 /** The tables with a shard of that kind. */
-async function tablesWhere(sql: Sql, condition: string, ...args: string[]): Promise<string[]> {
+async function tablesWhere(sql: Sql, condition: string, ...args: unknown[]): Promise<string[]> {
   const rows = await sql<{ name: string }>(
     `SELECT DISTINCT table_schema || '.' || table_name AS name FROM sys.allocations
        GROUP BY table_schema, table_name, partition_ident, shard_id HAVING ${condition} ORDER BY 1 LIMIT 50`,
@@ -36,7 +37,37 @@ async function tablesWhere(sql: Sql, condition: string, ...args: string[]): Prom
 
 export const redTables = (sql: Sql): Promise<string[]> => tablesWhere(sql, `${ACTIVE} = 0`);
 
-export const unreplicatedTables = (sql: Sql): Promise<string[]> => tablesWhere(sql, `${COPIES} = 1`);
+/** CrateDB's reasons against a node that come from the layout of the cluster or of a table, and so do not pass. */
+const LASTING_REFUSAL =
+  /is already allocated to|setting \[.*\] filters|awareness attribute|too many copies of the shard|too many shards/;
+
+/**
+ * The tables with a replica that has not started and could, now or once something passes, such as a pause in allocation.
+ * One that every node refuses for good is not worth waiting for, as on a single node or in a table pinned to one.
+ */
+async function expectingReplicas(sql: Sql): Promise<string[]> {
+  const copies = await sql<{ name: string } & Pick<Allocation, 'decisions'>>(
+    `SELECT table_schema || '.' || table_name AS name, decisions FROM sys.allocations WHERE NOT ${IS_ACTIVE}`,
+  );
+  const hasPlace = ({ decisions }: (typeof copies)[number]): boolean =>
+    !decisions?.every(({ explanations }) => explanations?.some((each) => LASTING_REFUSAL.test(each)));
+  return [...new Set(copies.filter(hasPlace).map(({ name }) => name))];
+}
+
+/** The tables that have only one copy of a shard, and will get no other. */
+export async function unreplicatedTables(sql: Sql): Promise<string[]> {
+  const tables = await tablesWhere(sql, `${ACTIVE} = 1`);
+  const expecting = tables.length > 0 ? await expectingReplicas(sql) : [];
+  return tables.filter((name) => !expecting.includes(name));
+}
+
+/** The tables with a shard whose only started copy is on this node, while a replica is worth waiting for. */
+async function awaitedTables(sql: Sql, nodeId: string): Promise<string[]> {
+  const isAlone = `${COPIES} > 1 AND ${ACTIVE} = 1 AND ${IS_HERE}`;
+  if ((await tablesWhere(sql, isAlone, nodeId)).length === 0) return [];
+  const expecting = await expectingReplicas(sql);
+  return tablesWhere(sql, `${isAlone} AND table_schema || '.' || table_name = ANY(?)`, nodeId, expecting);
+}
 
 /** The members that are not both in the cluster and ready. `next` need not be ready, which may be its template's fault. */
 export const downNodes = (members: readonly Member[], nodes: readonly Node[], next?: Member): string[] =>
@@ -68,7 +99,7 @@ export async function whyKeep(
   if (crowded.length > 0) return { code: 'rollout-disks-full', nodes: crowded.map((node) => node.name) };
 
   if ((await shardActivity(sql)).recovering) return { code: 'rollout-recovering' };
-  const alone = await tablesWhere(sql, `${COPIES} > 1 AND ${ACTIVE} = 1 AND ${IS_HERE}`, id);
+  const alone = await awaitedTables(sql, id);
   if (alone.length > 0) return { code: 'rollout-only-copy', node: name, tables: alone };
   // Its stop hook would hold it, out of the Service, until the grace period ends.
   if ((await excludedNodes(sql)).includes(name) && (await tablesWhere(sql, IS_HERE, id)).length > 0)

@@ -45,20 +45,43 @@ function throwIfRefused({ refusal }: State): void {
     throw new Failed({ code: 'upgrade-refused', from: refusal.from, to: refusal.to, reason: refusal.reason });
 }
 
+/** Throws Waiting outside the maintenance window. */
+async function checkWindow(context: Context, down: readonly string[]): Promise<void> {
+  const { config, clock } = context;
+  const window = config.rollout?.window;
+  if (!window || isOpen(window, clock.now())) return;
+  // A pod that was replaced in the last window and has not come back is a stall.
+  if (down.length > 0 && (await isUnderWay(context))) throw new Waiting({ code: 'rollout-nodes-down', nodes: down });
+  throw new Waiting({ code: 'rollout-window', window, opens: nextOpening(window, clock.now()) });
+}
+
 /** The pod that may stop now, or else Waiting with the reason. */
 async function clearedPod(session: Session, seen: Survey, nodes: readonly Node[]): Promise<Member> {
-  const { config, clock, sql } = session;
+  const { config, sql } = session;
   const next = nextPod(seen.members, nodes, config.version);
   if (!next) throw new Waiting({ code: 'config-changed' });
-  const window = config.rollout?.window;
-  if (window && !isOpen(window, clock.now())) {
-    // A pod that was replaced in the last window and has not come back is a stall.
-    const down = downNodes(seen.members, nodes);
-    if (down.length > 0 && (await isUnderWay(session))) throw new Waiting({ code: 'rollout-nodes-down', nodes: down });
-    throw new Waiting({ code: 'rollout-window', window, opens: nextOpening(window, clock.now()) });
-  }
+  await checkWindow(session, downNodes(seen.members, nodes));
   const reason = await whyKeep(sql, seen, nodes, next).catch(unanswered);
   if (reason) throw new Waiting(reason);
+  return next;
+}
+
+/**
+ * If a commit has changed how the tasks reach the nodes, none can be asked until one is replaced. That one goes by
+ * readiness alone, as under Kubernetes. It must not begin an upgrade, since nothing has been checked for that.
+ */
+async function firstReachable(context: Context, { members }: Survey, state: State): Promise<Member | undefined> {
+  const { revision, version } = context.config;
+  const next = nextPod(members, [], version);
+  if (!next || isEarlier(version, next.line ?? version)) return undefined;
+  if (members.some(({ reachable, outdated, phase }) => reachable && (outdated || phase === 'ready'))) return undefined;
+  if (next.line && !state.approved) {
+    const refusal = { revision, from: next.line, to: version, reason: explain({ code: 'upgrade-unchecked' }) };
+    throwIfRefused(await syncState(context, isEarlier(next.line, version) ? { refusal } : { approved: true }));
+  }
+  const down = members.filter(({ phase }) => phase !== 'ready').map(({ node }) => node);
+  await checkWindow(context, down);
+  if (down.length > 0) throw new Waiting({ code: 'rollout-nodes-down', nodes: down });
   return next;
 }
 
@@ -103,7 +126,10 @@ class Rollout {
     // The cluster may be down for want of just this pod.
     const broken = brokenPod(members, nodes, version, context.clock.now());
     if (broken) throw new Waiting(await this.evict(context, members, broken, true));
-    if (!('session' in asked)) throw asked.cause;
+    if (!('session' in asked)) {
+      const first = await firstReachable(context, seen, state);
+      throw first ? new Waiting(await this.evict(context, members, first)) : asked.cause;
+    }
     const { session } = asked;
 
     // With a node on this version, there is no upgrade, or none that could still be stopped.

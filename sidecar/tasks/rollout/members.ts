@@ -1,5 +1,5 @@
 /** The cluster's pods, as Kubernetes reports them, beside what their StatefulSets ask for. */
-import type { GroupConfig } from '../../shared/contract';
+import type { GroupConfig, SecretKey, SqlRoute } from '../../shared/contract';
 import { LINE_STATEMENT, ROLLOUT_ANNOTATIONS } from '../../shared/rollout/contract';
 import { StepError, Waiting } from '../../shared/step-error';
 import type { Context } from '../runtime/context';
@@ -8,6 +8,7 @@ import type { Stored } from '../runtime/kube';
 interface Container {
   readonly name: string;
   readonly command?: readonly string[];
+  readonly env?: readonly { readonly valueFrom?: { readonly secretKeyRef?: SecretKey } }[];
   readonly resources?: { readonly requests?: object };
 }
 
@@ -54,6 +55,8 @@ export interface Member {
   readonly phase: Phase;
   /** Whether it exists, and is not of the present template. */
   readonly outdated: boolean;
+  /** Whether it exists, and was made for the way in which this commit's tasks send SQL. */
+  readonly reachable: boolean;
   readonly uid?: string;
   readonly revision?: string;
   readonly created?: number;
@@ -95,6 +98,15 @@ function phaseOf({ metadata, spec, status }: Pod, template?: PodSpec): Phase {
   return wasReady ? 'unready' : 'starting';
 }
 
+/** A commit can add the sidecar, give it another token, or switch on TLS. A pod from before has none of that. */
+function serves(route: SqlRoute, spec: PodSpec): boolean {
+  // The readiness probe or the sidecar of a pod has its address, with the scheme.
+  if (route.via === 'exec') return JSON.stringify(spec).includes(route.url);
+  return (spec.initContainers ?? [])
+    .flatMap(({ env = [] }) => env.map(({ valueFrom }) => valueFrom?.secretKeyRef))
+    .some((secret) => secret?.name === route.token.name && secret.key === route.token.key);
+}
+
 const readPod = ({ kube }: Context, name: string): Promise<(Stored & Pod) | undefined> =>
   kube.get<Pod>('Pod', name).catch((cause: unknown) => {
     if (cause instanceof StepError && cause.reason.code === 'object-missing') return undefined;
@@ -123,7 +135,13 @@ export async function appliedSet(
   return set;
 }
 
-function memberOf(group: GroupConfig, set: Stored & StatefulSet, ordinal: number, pod?: Stored & Pod): Member {
+function memberOf(
+  route: SqlRoute,
+  group: GroupConfig,
+  set: Stored & StatefulSet,
+  ordinal: number,
+  pod?: Stored & Pod,
+): Member {
   const revision = pod?.metadata.labels?.['controller-revision-hash'];
   const script = pod?.spec.containers.find(({ name }) => name === 'crate')?.command?.join('\n');
   return {
@@ -134,6 +152,7 @@ function memberOf(group: GroupConfig, set: Stored & StatefulSet, ordinal: number
     masterEligible: set.metadata.annotations?.[ROLLOUT_ANNOTATIONS.masterEligible] === 'true',
     phase: pod ? phaseOf(pod, set.spec.template.spec) : 'absent',
     outdated: pod !== undefined && revision !== set.status.updateRevision,
+    reachable: pod !== undefined && serves(route, pod.spec),
     uid: pod?.metadata.uid,
     revision,
     created: pod && Date.parse(pod.metadata.creationTimestamp),
@@ -156,7 +175,7 @@ export async function survey(context: Context): Promise<Survey> {
     if (set.status.replicas > group.replicas) shrinking = group.statefulSet;
     const ordinals = Array.from({ length: group.replicas }, (_, i) => group.replicas - 1 - i);
     const read = async (ordinal: number): Promise<Member> =>
-      memberOf(group, set, ordinal, await readPod(context, `${group.statefulSet}-${ordinal}`));
+      memberOf(context.config.sql, group, set, ordinal, await readPod(context, `${group.statefulSet}-${ordinal}`));
     while (ordinals.length > 0) members.push(...(await Promise.all(ordinals.splice(0, AT_ONCE).map(read))));
   }
   return { members, shrinking };

@@ -89,6 +89,91 @@ test('it keeps to the window, and only there does waiting count as a stall', asy
   expect([world.evicted.length, world.state.data.CRATE_ROLLOUT_PROGRESS]).toEqual([2, expect.any(String)]);
 });
 
+describe('a replica that has not started', () => {
+  const SAME = 'a copy of this shard is already allocated to this node [[t][0], node[x], [P], s[STARTED]]';
+  const PAUSED =
+    'replica allocations are forbidden due to cluster setting [cluster.routing.allocation.enable=primaries]';
+
+  test.for<[string, string[] | null, boolean]>([
+    [
+      'a filter',
+      ['node does not match index setting [index.routing.allocation.require] filters [node_name:"cold"]'],
+      true,
+    ],
+    [
+      'a drain',
+      ['node matches cluster setting [cluster.routing.allocation.exclude] filters [_name:"data-hot-0"]'],
+      true,
+    ],
+    ['zone awareness', ['there are too many copies of the shard allocated to nodes with attribute [zone]'], true],
+    ['a limit, during a pause', [PAUSED, 'too many shards [1] allocated to this node for index [t]'], true],
+    ['a pause', [PAUSED], false],
+    ['failed tries', ['shard has exceeded the maximum number of retries [5] on failed allocation attempts'], false],
+    ['nothing', null, false],
+  ])('and is kept off the other nodes by %s', async ([, reasons, goesOn]) => {
+    const world = await settled();
+    world.refusals = [[SAME], reasons, reasons];
+    world.commit(RESTART);
+    expect([await world.run(), world.evicted]).toEqual(goesOn ? ['done', ALL] : ['killed', []]);
+    expect(world.message).toMatch(goesOn ? /no replicas of doc\.t/ : /only started copy of a shard of doc\.t/);
+  });
+
+  test('does not keep a single data node', async () => {
+    const single = { nodes: { data: [{ replicas: 1 }] } };
+    const world = new World(single);
+    world.refusals = [[SAME]];
+    world.commit({ ...single, cluster: { restart: 'now' } });
+    expect([await world.run(), world.evicted]).toEqual(['done', ['data-hot-0']]);
+  });
+});
+
+describe('a commit that changes how the tasks reach the nodes', () => {
+  const given = (name: string) => ({ secretKeyRef: { name, key: 'token' } });
+  const without = { sidecar: { enabled: false } };
+  const ssl = { keystore: given('tls'), keystorePassword: given('tls') };
+
+  function committed(before: object, after: object) {
+    const world = new World(spec({}, before));
+    const old = new Set(world.names.map(world.pod));
+    world.putSecret('other', 'token', 'made-up');
+    world.answers = (pod) => !old.has(pod);
+    world.elected = 'master-2';
+    world.commit(after);
+    return world;
+  }
+
+  test.for<[string, object, object]>([
+    ['adds the sidecar', without, spec()],
+    ['gives it another token', {}, spec({}, { secrets: { token: given('other') } })],
+    ['switches on TLS without it', without, spec({ ssl }, without)],
+  ])('and %s has one pod replaced unasked, and the others as usual', async ([, before, after]) => {
+    const world = committed(before, after);
+    world.meanwhile = () => expect(world.names.filter(world.isReady).length).toBeGreaterThanOrEqual(5);
+    expect([await world.run(), world.evicted]).toEqual(['done', ALL]);
+  });
+
+  test('keeps to the window', async () => {
+    const world = committed(without, spec({}, { rolloutWindow: { cron: '@weekly', duration: '1h' } }));
+    expect([await world.run(), world.evicted]).toEqual(['killed', []]);
+  });
+
+  test('cannot upgrade too, and can in the next commit', async () => {
+    const world = committed(without, UPGRADE);
+    expect([await world.run(), world.evicted]).toEqual(['failed', []]);
+    expect(world.message).toContain('Make that change on the old version first.');
+    for (const next of [spec(), UPGRADE]) {
+      world.commit(next);
+      expect(await world.run()).toBe('done');
+    }
+    expect(world.evicted).toEqual([...ALL, ...ALL]);
+  });
+
+  test('is not assumed when the pods merely do not answer', async () => {
+    const world = committed({}, RESTART);
+    expect([await world.run(), world.evicted]).toEqual(['killed', []]);
+  });
+});
+
 describe('a pod that is down', () => {
   test.for<[string, 'crashing' | 'pending', object, boolean]>([
     ['crashes is replaced', 'crashing', RESTART, true],

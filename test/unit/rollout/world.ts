@@ -14,6 +14,10 @@ export class World extends MemoryKube {
   /** CrateDB's error for a statement, if it has one. */
   errorFor?: (stmt: string) => { code: number; message: string } | false;
   oldTables: string[] = [];
+  /** Set if a replica of `doc.t` has not started: for each node, what CrateDB has against placing it there. */
+  refusals?: (string[] | null)[];
+  /** Whether the tasks get an answer from a pod. */
+  answers = (_pod: any) => true;
   now = Date.UTC(2027, 0, 15);
   private config: any;
   private uids = 0;
@@ -45,7 +49,7 @@ export class World extends MemoryKube {
   isReady = (name: string) => this.pod(name).status.conditions[0].status === 'True';
 
   commit(spec: any, kinds = ['ConfigMap', 'StatefulSet']) {
-    const objects = render({ rollout: 'supervised', ...spec });
+    const objects = render(spec);
     if (kinds.includes('ConfigMap')) {
       const tasks = find(objects, 'ConfigMap', 'crate-tasks-db');
       this.config = JSON.parse(tasks.data['config.json']);
@@ -94,10 +98,13 @@ export class World extends MemoryKube {
     return { status: 201, body: '{}' };
   }
 
-  private rows(stmt: string): object[] {
+  private rows({ stmt, args = [] }: { stmt: string; args?: string[][] }): object[] {
     this.onSql?.(stmt);
     if (stmt.startsWith('SELECT id, master_node')) return [{ id: 'id', master_node: 'master' }];
     if (stmt.includes("version['created']")) return this.oldTables.map((name) => ({ name }));
+    if (this.refusals && stmt.includes('decisions'))
+      return [{ name: 'doc.t', decisions: this.refusals.map((explanations) => ({ explanations })) }];
+    if (this.refusals && stmt.includes(') = 1') && (args[1]?.includes('doc.t') ?? true)) return [{ name: 'doc.t' }];
     if (!stmt.includes('FROM sys.nodes')) return [];
     return this.names.filter(this.isReady).map((pod) => {
       const name = pod.replace(/^crate-|-db/g, '');
@@ -119,7 +126,7 @@ export class World extends MemoryKube {
     const route = async (body: string) => {
       const error = this.errorFor?.(JSON.parse(body).stmt);
       if (error) return JSON.stringify({ error });
-      const rows = this.rows(JSON.parse(body).stmt);
+      const rows = this.rows(JSON.parse(body));
       return JSON.stringify({ cols: Object.keys(rows[0] ?? {}), rows: rows.map(Object.values) });
     };
     const pass = rolloutTask('0000');
@@ -130,7 +137,9 @@ export class World extends MemoryKube {
         sleep: (milliseconds: number) =>
           this.now > end ? new Promise<void>(() => resolve('killed')) : sleep(milliseconds),
       };
-      run({ kube: this, clock, routes: async () => [route] }, { name: 'rollout', pass, configMap: 'tasks' }).then(
+      const routes = async () =>
+        this.names.filter((name) => this.isReady(name) && this.answers(this.pod(name))).map(() => route);
+      run({ kube: this, clock, routes }, { name: 'rollout', pass, configMap: 'tasks' }).then(
         ({ result }) => resolve(result),
         reject,
       );
