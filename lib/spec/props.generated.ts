@@ -35,8 +35,8 @@ export interface CrateDbSpec {
   readonly openshift?: OpenShift;
   /** Stops all nodes and tasks. Disks and Secrets stay. Default: false. */
   readonly suspended?: boolean;
-  /** Who replaces the pods after a change. With `rolling`, Kubernetes does, in each group by itself. With `supervised`, a task does, one node at a time across all groups, and only while the cluster is well. `leaving` is the way back from that in the middle of a rollout. Default: `rolling`. */
-  readonly rollout?: 'rolling' | 'supervised' | 'leaving';
+  /** Who replaces the pods after a change. With `supervised`, a task does, one node at a time across all groups, and only while the cluster is well. With `rolling`, Kubernetes does, in each group by itself; that is for an applier that cannot grant the right to evict pods. `leaving` is the way there in the middle of a rollout. Default: `supervised`. */
+  readonly rollout?: 'supervised' | 'rolling' | 'leaving';
   /** Keeps the restarts of a supervised rollout to a maintenance window. Default: any time. */
   readonly rolloutWindow?: RolloutWindow;
   /** Ids of refused changes that the team has agreed to. */

@@ -7,6 +7,7 @@ import {
   crateContainerOf,
   groupView,
   imageOf,
+  isSupervised,
   ofKind,
   podsOf,
   taskConfigOf,
@@ -48,7 +49,7 @@ function* differences(group: GroupView, pods: readonly Pod[]): Iterable<string> 
 export function* rollingTogether(sets: readonly StatefulSet[], pods: readonly Pod[]): Iterable<string> {
   const rolling = sets.filter((set) => {
     const { data, held } = groupView(set);
-    return data && !held && podsOf(set, pods).length > 0;
+    return data && !held && !isSupervised(set) && podsOf(set, pods).length > 0;
   });
   if (rolling.length > 1)
     yield `${rolling.map((set) => set.metadata.name).join(' and ')} restart together. Set hold: true on all but one.`;
@@ -63,6 +64,8 @@ export function* mismatches({ name }: Target, rendered: readonly KubeObject[], p
     const own = podsOf(set, pods);
     if (own.length > 0) yield* differences(groupView(set), own);
   }
+  if (pods.length > 0 && sets.some(isSupervised))
+    yield "The rollout task cannot ask the operator's pods whether a node may stop. Set rollout: rolling until the takeover is done.";
   yield* rollingTogether(sets, pods);
   if (taskConfigOf(rendered, name)?.restore)
     yield 'The manifests would restore a snapshot into this cluster, which can replace its users. Remove restoreSnapshot.';

@@ -9,7 +9,8 @@ export function liveCluster(spec: any = {}) {
   const rendered = structuredClone(render(spec));
   const sets = rendered.filter(({ kind }) => kind === 'StatefulSet');
   const config = JSON.parse(find(rendered, 'ConfigMap', 'crate-tasks-db').data['config.json']);
-  const job = Object.assign(find(rendered, 'Job'), { status: { conditions: [{ type: 'Complete', status: 'True' }] } });
+  const jobs = rendered.filter(({ kind }) => kind === 'Job');
+  for (const job of jobs) job.status = { conditions: [{ type: 'Complete', status: 'True' }] };
   const [pods, claims, nodes]: [any[], any[], any[]] = [[], [], []];
   for (const set of sets) {
     const { template, replicas, volumeClaimTemplates } = set.spec;
@@ -67,7 +68,8 @@ export function liveCluster(spec: any = {}) {
   return {
     rendered,
     reader,
-    job,
+    /** The converge Job. */
+    job: jobs[0],
     pods,
     claims,
     nodes,

@@ -98,6 +98,9 @@ const DIFFERENCES: Record<string, Difference[]> = {
 const views = (objects: any[]) =>
   clustersIn(objects).map(({ namespace, name, objects: own }) => clusterView(namespace, name, own));
 
+/** The line that keeps the earlier default. */
+const asItRolled = (file: any) => ({ ...file, spec: { rollout: 'rolling', ...file.spec } });
+
 const pick = (object: any, ...keys: string[]) => Object.fromEntries(keys.map((key) => [key, object?.[key]]));
 
 /** What no entry of the list can excuse. */
@@ -131,16 +134,25 @@ test('this version has a record', () => {
 
 describe.each(readdirSync(RELEASED))('what %s released', (version) => {
   const stored = (name: string) => join(RELEASED, version, name);
-  const [old, current] = [objectsUnder(stored('rendered')), renderAll(documentsIn(stored('clusters.yaml')))];
+  const [old, current] = [
+    objectsUnder(stored('rendered')),
+    renderAll(documentsIn(stored('clusters.yaml')).map(asItRolled)),
+  ];
   const pairs = views(old).map((before) => ({
     before,
     after: views(current).find(({ namespace, name }) => namespace === before.namespace && name === before.name)!,
   }));
 
   test('its cluster files render over its folder', async () => {
-    const { cwd, cli } = workspace();
+    const { cwd, cli, write } = workspace();
+    write(
+      'clusters.yaml',
+      documentsIn(stored('clusters.yaml'))
+        .map((file) => JSON.stringify(asItRolled(file)))
+        .join('\n---\n'),
+    );
     cpSync(stored('rendered'), join(cwd, 'rendered'), { recursive: true });
-    expect((await cli('render', stored('clusters.yaml'), '-o', 'rendered')).code).toBe(0);
+    expect((await cli('render', 'clusters.yaml', '-o', 'rendered')).code).toBe(0);
     expect(plan(objectsUnder(join(cwd, 'rendered')), current).clusters).toEqual([]);
   });
 

@@ -163,6 +163,7 @@ describe('the fields', () => {
       'ConfigMap/crate-runtime-db.schedule',
       'ConfigMap/crate-file-db',
       expect.stringMatching(/^Job\/crate-converge/),
+      expect.stringMatching(/^Job\/crate-rollout/),
       'CronJob/crate-sql-hourly-db',
     ]);
     expect(changed.at(-1).spec.jobTemplate.spec.template.spec.containers[0].args).toEqual([

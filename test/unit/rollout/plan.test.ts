@@ -3,12 +3,8 @@ import { plan } from '../../../lib/plan';
 import { find, ids, render } from '../../support/render';
 
 const groups = (hot = {}, cold = {}, master = {}) => ({ nodes: { master, data: [hot, { name: 'cold', ...cold }] } });
-const supervised = (spec: any = groups(), version = '6.3.7') => ({
-  rollout: 'supervised',
-  cluster: { version },
-  ...spec,
-});
-const rolling = (spec: any = groups()) => ({ cluster: { version: '6.3.7' }, ...spec });
+const supervised = (spec: any = groups(), version = '6.3.7') => ({ cluster: { version }, ...spec });
+const rolling = (spec: any = groups()) => supervised({ rollout: 'rolling', ...spec });
 const planOf = (a: any, b: any) => plan(render(a), render(b)).clusters[0]!;
 const found = (a: any, b: any) => planOf(a, b).findings.map(({ verdict, rule }) => `${verdict} ${rule}`);
 const sets = (spec: any) => render(spec).filter(({ kind }) => kind === 'StatefulSet');
@@ -22,7 +18,7 @@ describe('the manifests', () => {
     expect(others).toEqual([first, first]);
   });
 
-  test('have nothing of the task by default, and no Job while suspended', () => {
+  test('have nothing of the task with rolling, and no Job while suspended', () => {
     const ofRollout = (spec: any) => ids(render(spec)).flatMap((id) => /^(\w+)\/crate-rollout-/.exec(id)?.[1] ?? []);
     expect(ofRollout(rolling())).toEqual([]);
     expect(ofRollout(supervised())).toEqual(['ServiceAccount', 'Role', 'RoleBinding', 'Job', 'CronJob']);

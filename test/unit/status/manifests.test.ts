@@ -12,7 +12,7 @@ test('manifests have arrived although webhooks added to them, and not while a fi
   expect(unapplied(rendered, live)).toEqual([]);
   expect(unapplied(rendered, render({ cluster: { restart: 'earlier' } }))).toEqual([
     expect.stringMatching(
-      /^not applied yet: ConfigMap crate-tasks-db, ConfigMap crate-file-db, StatefulSet crate-data-hot-db, Job /,
+      /^not applied yet: ConfigMap crate-tasks-db, ConfigMap crate-file-db, Job .*, StatefulSet crate-data-hot-db$/,
     ),
   ]);
 });
