@@ -23,7 +23,7 @@ export async function whyNotReady(
   if (existsSync(latch)) return (await isStateHidden(crate.sql(GLANCE_MS)).catch(() => false)) ? hidden : undefined;
   const sql = crate.sql(TIMEOUT_MS);
   if (await isStateHidden(sql)) return hidden;
-  await resumeRebuild(sql, nodeName);
+  await resumeRebuild(sql, (node) => node === nodeName);
   if ((await shardActivity(sql)).recovering) return 'shards are recovering';
   writeFileSync(latch, '');
   return undefined;

@@ -1,7 +1,7 @@
 /** Holds a node's stop while that would cost data or the quorum. The grace period ends the wait. */
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { absences, pauseRebuild } from '../shared/away';
+import { absences, pauseRebuild, resumeRebuild } from '../shared/away';
 import { IS_ACTIVE, excludedNodes, formedClusterId, liveNodes, shardActivity } from '../shared/cluster-state';
 import { STOP_TIMES, TOPOLOGY } from '../shared/contract';
 import { log, messageOf } from '../shared/log';
@@ -13,11 +13,27 @@ const POLL_MS = 500;
 /** When a whole cluster stops, all nodes announce their absence within this time, and none waits for another. */
 const TOGETHER_MS = 5000;
 
+/**
+ * A node cannot see that a commit has removed it: Kubernetes does not update the files of a pod that is stopping. It
+ * learns that from converge, which comes with the same commit and excludes the node from allocation within this time.
+ */
+const NOTICE_MS = 30_000;
+
 export interface Topology {
   readonly dataNodes: number;
   readonly masters: readonly string[];
   /** How long this node may be away before its shards are rebuilt, in seconds. */
   readonly rebuildDelay?: number;
+}
+
+interface Standing {
+  readonly nodes: readonly { readonly id: string; readonly name: string }[];
+  /** The nodes that have announced their absence at about the same time. */
+  readonly stopping: readonly string[];
+  /** Whether its shards are to move off, as in a drain. */
+  readonly isExcluded: boolean;
+  /** Whether no node stays that could take them, as when the cluster is suspended or deleted. */
+  readonly isFullStop: boolean;
 }
 
 export function readTopology(folder: string): Topology {
@@ -43,8 +59,40 @@ async function shardsOn(sql: Sql, nodeId: string): Promise<{ shards: number; onl
   return row!;
 }
 
+/** Whether a shard of this node has no started copy on any node that stays. */
+async function hasLastCopy(sql: Sql, nodeId: string, stopping: readonly string[]): Promise<boolean> {
+  const rows = await sql(
+    `SELECT here FROM (
+       SELECT count(*) FILTER (WHERE node_id = ?) AS here, count(*) FILTER (WHERE NOT node_id = ANY(?)) AS staying
+       FROM sys.allocations WHERE ${IS_ACTIVE} GROUP BY table_schema, table_name, partition_ident, shard_id
+     ) AS shards WHERE here > 0 AND staying = 0 LIMIT 1`,
+    [nodeId, stopping],
+  );
+  return rows.length > 0;
+}
+
+/** What the cluster says of a node that has been waiting since `began`, in milliseconds since 1970. */
+async function standing(sql: Sql, name: string, began: number): Promise<Standing> {
+  const [nodes, excluded, away] = [await liveNodes(sql), await excludedNodes(sql), await absences(sql)];
+  const stopping = away.filter(({ since }) => Math.abs(since - began) < NOTICE_MS).map(({ node }) => node);
+  const stays = (node: string): boolean => node !== name && !stopping.includes(node) && !excluded.includes(node);
+  return {
+    nodes,
+    stopping,
+    isExcluded: excluded.includes(name),
+    isFullStop: stopping.some((node) => node !== name) && !nodes.some((node) => stays(node.name)),
+  };
+}
+
+const stillDraining = (shards: number): string => `it is being drained, and has ${shards} shard(s) left`;
+
 /** Why the node should keep running, or nothing if it may stop. */
-export async function whyHold(sql: Sql, name: string, { dataNodes, masters }: Topology): Promise<string | undefined> {
+export async function whyHold(
+  sql: Sql,
+  name: string,
+  { dataNodes, masters }: Topology,
+  began: number,
+): Promise<string | undefined> {
   const nodes = await liveNodes(sql);
   const self = nodes.find((node) => node.name === name);
   if (!self) return undefined;
@@ -65,7 +113,8 @@ export async function whyHold(sql: Sql, name: string, { dataNodes, masters }: To
     if (nodeMissing || recovering || delayed || paused)
       return `it has the only started copy of ${onlyCopies} replicated shard(s)`;
   }
-  return (await excludedNodes(sql)).includes(name) ? `it is being drained, and has ${shards} shard(s) left` : undefined;
+  const { isExcluded, isFullStop } = await standing(sql, name, began);
+  return isExcluded && !isFullStop ? stillDraining(shards) : undefined;
 }
 
 /** Keeps the node's shards from being rebuilt while it is away, if it has any and they have somewhere to go. */
@@ -75,6 +124,34 @@ async function announceAbsence(sql: Sql, name: string, { dataNodes, rebuildDelay
   if (self && (await shardsOn(sql, self.id)).shards > 0) await pauseRebuild(sql, name, rebuildDelay);
 }
 
+/**
+ * Why a node that the cluster could spare for a restart should still keep running: it may be leaving for good. Of nodes
+ * that stop together, each asks after it has announced its absence, so the last of them knows of all the others.
+ */
+export async function whyStay(
+  sql: Sql,
+  name: string,
+  { dataNodes }: Topology,
+  began: number,
+): Promise<string | undefined> {
+  if (dataNodes < 2) return undefined;
+  const { nodes, stopping, isExcluded, isFullStop } = await standing(sql, name, began);
+  const self = nodes.find((node) => node.name === name);
+  if (!self || isFullStop) return undefined;
+  const { shards } = await shardsOn(sql, self.id);
+  if (shards === 0) return undefined;
+  if (isExcluded) {
+    // No replica could move during the pause that it has asked for.
+    await resumeRebuild(sql, (node) => node === name);
+    return stillDraining(shards);
+  }
+  // Where absences are not announced, any other node may be stopping too.
+  const gone = nodes.filter((node) => !stopping.includes(name) || stopping.includes(node.name)).map(({ id }) => id);
+  return Date.now() < began + NOTICE_MS && (await hasLastCopy(sql, self.id, gone))
+    ? 'it has the last copy of a shard, and waits to learn whether a commit has removed it'
+    : undefined;
+}
+
 /** Resolves when the node may stop, or when nobody waits for the answer any more. */
 export async function holdStop(
   sql: Sql,
@@ -82,18 +159,23 @@ export async function holdStop(
   topology: () => Topology,
   abandoned: () => boolean,
 ): Promise<void> {
-  let lastAnswer = Date.now();
+  let began = Date.now();
+  let lastAnswer = began;
   let told: string | undefined;
+  // It is not asked again. In a full stop, those that left meanwhile would make the rest indispensable.
+  let isSpared = false;
   for (; !abandoned() && Date.now() - lastAnswer < MASTERLESS_MS; await sleep(POLL_MS)) {
     try {
       if (!(await formedClusterId(sql))) continue;
-      const reason = await whyHold(sql, name, topology());
-      if (!reason) {
+      let reason = isSpared ? undefined : await whyHold(sql, name, topology(), began);
+      if (!reason && !isSpared) {
+        [isSpared, began] = [true, Date.now()];
         await announceAbsence(sql, name, topology()).catch((cause: unknown) =>
           log.warn(`Cannot pause the rebuilding of shards: ${messageOf(cause)}`),
         );
-        break;
       }
+      reason ??= await whyStay(sql, name, topology(), began);
+      if (!reason) break;
       if (reason !== told) log.info(`Holding the stop of ${name}: ${reason}.`);
       [told, lastAnswer] = [reason, Date.now()];
     } catch (cause) {

@@ -55,14 +55,14 @@ export async function pauseRebuild(sql: Sql, node: string, seconds: number): Pro
 
 /**
  * Ends the pause if any absence is over, even while another lasts: a node that is back must be able to recover.
- * `returned` is a node that knows that it has just started.
+ * `hasEnded` adds what only the caller knows: that a node has just started, or will never be back.
  */
-export async function resumeRebuild(sql: Sql, returned?: string): Promise<void> {
+export async function resumeRebuild(sql: Sql, hasEnded?: (node: string) => boolean): Promise<void> {
   const stateRoles = await StateRoles.read(sql, 'away');
   if (stateRoles.names.length === 0) return;
   const live = (await liveNodes(sql)).map(({ name }) => name);
   const isOver = ({ node, since, until }: Absence): boolean =>
-    node === returned || !(Date.now() < until) || (live.includes(node) && Date.now() - since > LEAVING_MS);
+    hasEnded?.(node) || !(Date.now() < until) || (live.includes(node) && Date.now() - since > LEAVING_MS);
   const over = stateRoles.names.filter((stateRole) => isOver(absenceOf(stateRole)));
   if (over.length === 0) return;
   if ((await allocation(sql)) === PAUSED) await sql(`RESET GLOBAL ${SETTING}`);

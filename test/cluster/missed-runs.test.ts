@@ -32,8 +32,15 @@ suite('a run whose time has passed', {}, () => {
     await apply(dailyAt(ago(8)), dailyAt(ago(0.5)));
     // The controller looks at a new schedule when anything else about the CronJob changes, or when the old time comes.
     await db.kubectl('annotate', 'cronjobs', '--all', 'example.com/touched=true');
-    await until('the late runs', async () => (await started()).filter((name) => name !== 'converge').length >= 2, 60);
-    expect((await started()).filter((name) => name !== 'converge').sort()).toEqual(['backup', 'sql-late']);
+    await until(
+      'the late runs',
+      async () => (await started()).filter((name) => !/^(converge|rollout)$/.test(name)).length >= 2,
+      60,
+    );
+    expect((await started()).filter((name) => !/^(converge|rollout)$/.test(name)).sort()).toEqual([
+      'backup',
+      'sql-late',
+    ]);
 
     // Without its deadline, it would have run.
     const none = JSON.stringify({ spec: { startingDeadlineSeconds: null } });

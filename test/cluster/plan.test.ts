@@ -27,7 +27,8 @@ suite('plan and Kubernetes agree', {}, () => {
   const db = database('plan');
   const apply = (objects: any[], ...flags: string[]) =>
     kubectl(['apply', '-f', '-', ...flags], { input: asYaml(objects) });
-  const inLab = (k: Knobs, name: string) => render(specOf(k), { name, namespace: db.namespace });
+  const inLab = (k: Knobs, name: string) =>
+    render({ ...specOf(k), rollout: 'rolling' }, { name, namespace: db.namespace });
 
   beforeAll(() =>
     installCrds(

@@ -6,8 +6,8 @@ import { BOTH_LINES, CURRENT, kubectl, PREVIOUS, portableSuite } from './support
 import { green, keepPending, status, watchPods } from './support/observe';
 import { underTraffic } from './support/traffic';
 
-portableSuite('three nodes restart from commits', BOTH_LINES, () => {
-  const db = database('restart', { cluster: { version: PREVIOUS } });
+portableSuite('three nodes restart from commits, with rollout: rolling', BOTH_LINES, () => {
+  const db = database('restart', { rollout: 'rolling', cluster: { version: PREVIOUS } });
   const pod = (ordinal: number) => `crate-data-hot-db-${ordinal}`;
   beforeAll(() => db.deploy());
 

@@ -1,7 +1,7 @@
 /** Empties the nodes that `drain` names by excluding them from allocation, and later lifts that exclusion. */
 import { isRebuildPaused } from '../../shared/away';
 import { excludedNodes, liveNodes, shardActivity } from '../../shared/cluster-state';
-import type { GroupConfig } from '../../shared/contract';
+import type { GroupConfig, TaskConfig } from '../../shared/contract';
 import type { Reason } from '../../shared/reasons';
 import type { Sql } from '../../shared/sql';
 import { StateRoles } from '../../shared/state-roles';
@@ -13,6 +13,8 @@ const SETTING = '"cluster.routing.allocation.exclude._name"';
 
 export const nodeNames = ({ nodePrefix, replicas }: GroupConfig): string[] =>
   Array.from({ length: replicas }, (_, ordinal) => nodePrefix + ordinal);
+
+export const isDescribed = ({ groups }: TaskConfig, name: string): boolean => groups.flatMap(nodeNames).includes(name);
 
 export const drainingNodes = (groups: readonly GroupConfig[]): string[] =>
   groups.flatMap((group) => nodeNames(group).slice(group.replicas - group.drain));
@@ -28,16 +30,32 @@ async function setExcluded(sql: Sql, names: readonly string[]): Promise<void> {
     await sql(`SET GLOBAL TRANSIENT ${SETTING} = ?`, [names.join()]);
 }
 
-/** Whether a node that the file no longer has could still take shards: it is in the cluster, or its pod is. */
-async function isStillStopping({ config, kube }: Session, name: string, live: readonly string[]): Promise<boolean> {
-  if (live.includes(name)) return true;
+type Sizes = Record<'spec' | 'status', { replicas: number }>;
+
+/** The group that a node's name belongs to, and its StatefulSet, unless the file no longer has that group. */
+async function groupOf({ config, kube }: Session, name: string): Promise<(Sizes & { group: GroupConfig }) | undefined> {
   const group = config.groups.find(({ nodePrefix }) => nodePrefix === name.replace(/\d+$/, ''));
-  if (!group) return false;
-  const { spec, status } = await kube.get<Record<'spec' | 'status', { replicas: number }>>(
-    'StatefulSet',
-    group.statefulSet,
-  );
-  return Math.max(spec.replicas, status.replicas) > group.replicas;
+  return group && { ...(await kube.get<Sizes>('StatefulSet', group.statefulSet)), group };
+}
+
+/** Whether a node that the file no longer has could still take shards: it is in the cluster, or its pod is. */
+async function isStillStopping(session: Session, name: string, live: readonly string[]): Promise<boolean> {
+  if (live.includes(name)) return true;
+  const found = await groupOf(session, name);
+  return found !== undefined && Math.max(found.spec.replicas, found.status.replicas) > found.group.replicas;
+}
+
+/**
+ * The data nodes that are still in the cluster although a commit has removed them, drained or not. Their exclusion is
+ * how their stop check learns that. A node that somebody has added by scaling its StatefulSet is not among them.
+ */
+async function removedNodes(session: Session, live: readonly string[]): Promise<string[]> {
+  const removed: string[] = [];
+  for (const name of live.filter((each) => /^data-.+-\d+$/.test(each) && !isDescribed(session.config, each))) {
+    const found = await groupOf(session, name);
+    if (!found || found.spec.replicas <= found.group.replicas) removed.push(name);
+  }
+  return removed;
 }
 
 interface Exclusions {
@@ -55,15 +73,18 @@ async function convergeExclusions(
 ): Promise<Exclusions> {
   const { sql, config } = session;
   const owned = await StateRoles.read(sql, 'drain');
-  if (draining.length === 0 && owned.names.length === 0) return { stopping: [], pinned: [] };
-  const described = config.groups.flatMap(nodeNames);
-  const stopping: string[] = [];
+  const removed = await removedNodes(
+    session,
+    live.filter((name) => !owned.names.includes(name)),
+  );
+  if (draining.length + removed.length + owned.names.length === 0) return { stopping: [], pinned: [] };
+  const stopping = [...removed];
   const lifted: string[] = [];
   for (const name of owned.names.filter((each) => !draining.includes(each))) {
-    (!described.includes(name) && (await isStillStopping(session, name, live)) ? stopping : lifted).push(name);
+    (!isDescribed(config, name) && (await isStillStopping(session, name, live)) ? stopping : lifted).push(name);
   }
   const current = await excludedNodes(sql);
-  const added = draining.filter((name) => !current.includes(name));
+  const added = [...draining, ...removed].filter((name) => !current.includes(name));
   for (const name of added) await owned.add(name);
   const next = [...current.filter((name) => !lifted.includes(name)), ...added];
   if (next.join() !== current.join()) await setExcluded(sql, next);

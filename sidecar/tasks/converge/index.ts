@@ -13,7 +13,7 @@ import type { Steps } from '../runtime/steps';
 import { tendStore } from '../store/upkeep';
 import { convergeSystemUser, endBootstrapping, fillSecrets } from './bootstrap';
 import { growDisks } from './disks';
-import { convergeDrain } from './drain';
+import { convergeDrain, isDescribed } from './drain';
 import { convergePrincipals } from './principals';
 import { convergeSettings } from './settings';
 
@@ -82,8 +82,8 @@ export const converge: Pass = async (context, steps) => {
 
   const session = await connect(context);
   await steps.run('bootstrap', () => endBootstrapping(session));
-  // The sidecars do this too, unless they have been switched off since.
-  await steps.repeat('absences', () => resumeRebuild(session.sql));
+  // The sidecars do this too, unless they have been switched off since. They cannot know that a node has left the file.
+  await steps.repeat('absences', () => resumeRebuild(session.sql, (node) => !isDescribed(session.config, node)));
 
   const state = await recover(session, steps);
   if (state !== 'free') return holdBack(session, steps, state === 'held' ? 'store-first' : 'restore-first');

@@ -12,6 +12,7 @@ suite("the rollout task's checks", CRATEDB, () => {
     nodes: { data: ['hot', 'cold'].map((name) => labGroup({ name, replicas: 1 })) },
   });
   const WATERMARK = '"cluster.routing.allocation.disk.watermark.low"';
+  const ALLOCATION = '"cluster.routing.allocation.enable"';
   const PINNED = '"routing.allocation.require.node_name"';
 
   test('a red table, a full disk, an only copy and a snapshot each hold the rollout back', async () => {
@@ -30,13 +31,15 @@ suite("the rollout task's checks", CRATEDB, () => {
     await says(db, 'doc.red lacks a primary shard');
     await db.sql('DROP TABLE red');
     await says(db, /a disk of data-.* is above a watermark/);
+    await db.sql(`SET GLOBAL TRANSIENT ${ALLOCATION} = 'primaries'`);
+    await db.sql(`ALTER TABLE alone RESET (${PINNED})`);
     await db.sql(`RESET GLOBAL ${WATERMARK}`);
     await says(db, 'data-cold-0 is next, but has the only started copy of a shard of doc.alone');
     await db.sql(
       "CREATE REPOSITORY slow TYPE fs WITH (location = '/backups/slow', max_snapshot_bytes_per_sec = '4kb')",
     );
     await db.sql('CREATE SNAPSHOT slow.mine ALL WITH (wait_for_completion = false)');
-    await db.sql(`ALTER TABLE alone RESET (${PINNED})`);
+    await db.sql(`RESET GLOBAL ${ALLOCATION}`);
     await says(db, 'the snapshot mine is being taken');
     expect(await db.incarnations()).toEqual(before);
 

@@ -32,21 +32,21 @@ test.for<[string, number, string[], string | undefined, string]>([
   await pauseRebuild(state.sql, 'a', 600);
   vi.advanceTimersByTime(seconds * 1000);
   state.live = live;
-  await resumeRebuild(state.sql, returned);
+  await resumeRebuild(state.sql, (node) => node === returned);
   expect([state.enable, state.roles.size]).toEqual([expected, expected === 'ALL' ? 0 : 1]);
 });
 
 test('a node that is back can recover while another is still away, whose state role stays', async () => {
   const state = cluster();
   for (const node of ['a', 'b']) await pauseRebuild(state.sql, node, 600);
-  await resumeRebuild(state.sql, 'a');
+  await resumeRebuild(state.sql, (node) => node === 'a');
   expect([state.enable, (await absences(state.sql)).map(({ node }) => node)]).toEqual(['ALL', ['b']]);
 });
 
 test.for(['none', 'primaries'])("the user's own value %s is neither replaced nor reset", async (own) => {
   const state = cluster(own);
   await pauseRebuild(state.sql, 'a', 600);
-  await resumeRebuild(state.sql, 'a');
+  await resumeRebuild(state.sql, (node) => node === 'a');
   expect([state.enable, state.roles.size]).toEqual([own, 0]);
 });
 
@@ -54,6 +54,6 @@ test('a value that the user sets during the pause outlasts it', async () => {
   const state = cluster();
   await pauseRebuild(state.sql, 'a', 600);
   state.enable = 'none';
-  await resumeRebuild(state.sql, 'a');
+  await resumeRebuild(state.sql, (node) => node === 'a');
   expect([state.enable, state.roles.size]).toEqual(['none', 0]);
 });

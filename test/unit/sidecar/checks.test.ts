@@ -42,9 +42,9 @@ test.for<[string, object, number, string | undefined]>([
   ['it is being drained', { excluded: 'other, data-hot-0' }, 4, 'being drained'],
   ['it is drained', { excluded: 'data-hot-0', shards: 0 }, 4, undefined],
 ])('the stop check when %s', async ([, state, size, reason]) => {
-  expect(await whyHold(cluster(state), NODES[0]!, { dataNodes: size, masters: NODES.slice(0, size) })).toEqual(
-    reason && expect.stringContaining(reason),
-  );
+  expect(
+    await whyHold(cluster(state), NODES[0]!, { dataNodes: size, masters: NODES.slice(0, size) }, Date.now()),
+  ).toEqual(reason && expect.stringContaining(reason));
 });
 
 test('readiness waits for recovery once, and for a master and recovered state always', async () => {

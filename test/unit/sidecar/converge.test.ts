@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { SqlError } from '../../../sidecar/shared/sql';
 import { stepErrorsOf } from '../../../sidecar/shared/step-error';
 import { growDisks } from '../../../sidecar/tasks/converge/disks';
+import { convergeDrain } from '../../../sidecar/tasks/converge/drain';
 import { convergeSettings } from '../../../sidecar/tasks/converge/settings';
 import { MemoryKube } from '../../recorded/support/kube';
 
@@ -134,5 +135,32 @@ describe('disks', () => {
       sizes: ['1Gi', '2Gi'],
       errors: [[code, tries]],
     });
+  });
+});
+
+describe('a live node that the file does not have', () => {
+  async function converge(live: string[], replicas: number) {
+    const kube = new MemoryKube();
+    kube.objects.set('StatefulSet/hot', { metadata: {}, spec: { replicas }, status: { replicas: 2 } });
+    let excluded = '';
+    const sql = async (stmt: string, args: string[] = []) => {
+      if (stmt.startsWith('SET GLOBAL')) excluded = args[0]!;
+      if (stmt.includes('sys.nodes')) return live.map((name) => ({ id: name, name }));
+      return stmt.includes('sys.cluster') ? [{ names: excluded }] : [];
+    };
+    const groups = [{ statefulSet: 'hot', nodePrefix: 'data-hot-', data: true, replicas: 1, drain: 0 }];
+    const outcome = await convergeDrain({ sql, kube, config: { groups } } as any).catch(({ reason }) => reason.code);
+    return [excluded, outcome];
+  }
+
+  test('is excluded although it was never drained, so that its stop is held', async () => {
+    expect(await converge(['data-hot-0', 'data-hot-1', 'data-old-0', 'master-3'], 1)).toEqual([
+      'data-hot-1,data-old-0',
+      'nodes-stopping',
+    ]);
+  });
+
+  test('is left alone while its StatefulSet asks for it', async () => {
+    expect(await converge(['data-hot-0', 'data-hot-1'], 2)).toEqual(['', []]);
   });
 });
