@@ -42,6 +42,10 @@ export const hasFirstOpenDal = (version: string): boolean =>
   isAffected(version, { from: OPENDAL_VERSION, fixed: '6.3.7' }) ||
   isAffected(version, { from: '6.4.0', fixed: '6.4.2' });
 
+/** These leave a swapped table's shards under their old names, which a new partition can then take a second time. */
+export const swapBreaksSnapshots = (version: string): boolean =>
+  isAffected(version, { from: '6.3.0', fixed: '6.3.6' }) || isAffected(version, { from: '6.4.0', fixed: '6.4.1' });
+
 /** The last release of each line. Advice names these, since each has every fix of its line. */
 const NEWEST = ['5.7.6', '5.8.7', '5.9.13', '5.10.16', '6.0.8', '6.1.6', '6.2.11', '6.3.7', RECOMMENDED_VERSION];
 

@@ -120,6 +120,7 @@ story('kill-statement', 'a statement that a person kills has failed, and is not 
   expect(timesSent(db, 'pg_sleep')).toBe(1);
 });
 
+// The folder timeout-kills-migration of test/fixtures/faults, with a statement that is slow on few rows.
 story('timeout', "the cluster's statement_timeout does not break a statement off", async (db) => {
   db.commit({ migrations: files(table('t'), slowly(1)) });
   await db.sql("SET GLOBAL statement_timeout = '5s'");

@@ -4,8 +4,8 @@ import { isShorter } from '../../../sidecar/shared/lifecycle/stated-period';
 import type { ClusterView } from '../../kube/reader';
 import { ageInWords, leastCopies } from '../../spec/schema/lifecycle';
 import { differ, differingKeys, refuse, warn, type Change, type Found } from '../change';
+import { stepsOf } from '../replay';
 import { placeOf } from './backups';
-import { renamedOnto } from './sql-harm';
 
 const rulesOf = ({ config }: ClusterView): readonly LifecycleRule[] => config?.lifecycle ?? [];
 
@@ -88,11 +88,11 @@ function* drops({ before, after }: Change): Iterable<Found> {
   }
 }
 
-function* replacements({ before, after }: Change): Iterable<Found> {
+function* replacements(change: Change): Iterable<Found> {
+  const { before, after } = change;
   if (before.groups.length === 0) return;
-  const applied = (before.config?.migrations?.files ?? []).map(({ version }) => version);
-  for (const { name, version, statements } of after.config?.migrations?.files ?? []) {
-    const tables = applied.includes(version) ? [] : statements.flatMap(({ sql }) => renamedOnto(sql));
+  for (const { file, moves: names } of stepsOf(change)) {
+    const [{ name, version }, tables] = [file, names.flatMap((move) => (move.bringsOldRows ? move.name : []))];
     for (const rule of rulesOf(after).filter((each) => activeDrop(each) && tables.includes(tableOf(each))))
       yield refuse(
         'drops-more',

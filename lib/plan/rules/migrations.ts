@@ -7,8 +7,10 @@ import {
   type SqlStatement,
 } from '../../../sidecar/shared/migrations';
 import { differ, refuse, warn, type Change, type Found } from '../change';
+import { stepsOf } from '../replay';
 import { addedMigrations } from '../statements';
-import { harms, judged, statementRules, takenNames, unknownStatements, wayBack } from './sql-harm';
+import { harms, judged, statementRules, unknownStatements, wayBack } from './sql-harm';
+import { tableRules } from './tables';
 
 const sqlOf = (statements: readonly SqlStatement[] = []): string[] => statements.map(normalText);
 
@@ -41,22 +43,6 @@ function* history(old: readonly Migration[], next: readonly Migration[]): Iterab
         `Give it a version above ${last.version}.`,
       );
   }
-}
-
-/** The statements that may meet rows which this change did not create, by file. */
-function atRisk(change: Change, { baseline, files }: Migrations): (readonly [Migration, readonly SqlStatement[]])[] {
-  const { before, after } = change;
-  const old = before.config?.migrations;
-  // Tables in a new cluster are its own, unless they are restored, or found on its disks and given a baseline.
-  if (before.groups.length === 0 && !after.config?.restore && baseline === undefined) return [];
-  const isUpTo = (version: string, limit = '0'): boolean => compareMigrations(version, limit) <= 0;
-  return addedMigrations(change).flatMap((file, i) => {
-    // Once there is a ledger, a baseline skips nothing.
-    if (!old?.files.length && isUpTo(file.version, baseline)) return [];
-    const isUncovered =
-      baseline !== undefined && isUpTo(file.version, old?.baseline) && !isUpTo(file.version, baseline);
-    return [[files[i]!, isUncovered ? file.statements : file.added] as const];
-  });
 }
 
 function* decisions({ before, after }: Change, { baseline, resolve = [] }: Migrations): Iterable<Found> {
@@ -111,7 +97,7 @@ export function* migrationRules(change: Change): Iterable<Found> {
   const migrations = after.config?.migrations;
   yield* history(before.config?.migrations?.files ?? [], migrations?.files ?? []);
   yield* reformattedTooEarly(change);
-  yield* takenNames(change);
+  yield* tableRules(change);
   if (!migrations) return;
   yield* decisions(change, migrations);
   const files = addedMigrations(change).filter(({ added }) => added.length > 0);
@@ -123,10 +109,11 @@ export function* migrationRules(change: Change): Iterable<Found> {
       'New migrations run while nodes restart. A statement that loses a node stops the migrations until you decide about it.',
       'Merge the restart and the migrations as two changes.',
     );
-  for (const [{ name, version }, statements] of atRisk(change, migrations)) {
-    const all = judged(statements);
+  const steps = stepsOf(change);
+  for (const file of new Set(steps.map((step) => step.file))) {
+    const [{ name, version }, all] = [file, steps.filter((step) => step.file === file)];
     yield* unknownStatements(change, name, all);
-    const harmful = all.filter(({ destroys }) => destroys);
+    const harmful = all.filter(({ destroys, isContained }) => destroys && !isContained);
     if (harmful.length > 0)
       yield refuse(
         'sql-destroys',

@@ -1,13 +1,16 @@
 /** Scheduled SQL. It runs again and again with no snapshot, so a schedule that can destroy data is judged whole. */
+import { normalText } from '../../../sidecar/shared/checksum';
 import { activeDrop, tableOf } from '../../../sidecar/shared/lifecycle/contract';
 import { same, valueAt } from '../../base/json';
 import { names } from '../../kube/names';
 import type { ClusterView } from '../../kube/reader';
+import { withoutSqlSecrets } from '../../sql/secrets';
 import { Words } from '../../sql/words';
 import { refuse, warn, type Change, type Found } from '../change';
+import { stepsOf } from '../replay';
 import { addedMigrations } from '../statements';
 import { written } from '../values';
-import { definedBy, harms, judged, renamedOnto, statementRules, unknownStatements, type Judged } from './sql-harm';
+import { definedBy, harms, judged, statementRules, unknownStatements, type Judged } from './sql-harm';
 
 interface Scheduled {
   readonly name: string;
@@ -25,7 +28,7 @@ const schedulesOf = (cluster: ClusterView): Scheduled[] =>
     return {
       name,
       statements: judged(statements),
-      texts: statements.map(({ sql }) => new Words(sql).tokens.map(({ text }) => text).join(' ')),
+      texts: statements.map(normalText),
       timing: spec ? [valueAt(spec, 'schedule'), valueAt(spec, 'timeZone')] : undefined,
       isPaused: valueAt(spec, 'suspend') === true,
     };
@@ -51,7 +54,7 @@ function* destroying(old: readonly Scheduled[], next: readonly Scheduled[]): Ite
     const change = !earlier
       ? ''
       : removed.length > 0
-        ? ` It no longer runs ${removed.map(({ sql }) => written(sql)).join(' and ')}.`
+        ? ` It no longer runs ${removed.map(({ sql }) => written(withoutSqlSecrets(sql))).join(' and ')}.`
         : same(earlier.texts, texts)
           ? ' It now runs at other times.'
           : ' Its statements, or their order, change.';
@@ -122,17 +125,21 @@ function* redefined(change: Change, schedules: readonly Scheduled[]): Iterable<F
   const definitions = migrated.filter(definedBy);
   for (const schedule of schedules) {
     const used = namesIn(schedule.statements, definitions);
-    for (const { name, added } of files)
-      for (const { sql } of added) {
-        const changed = [...renamedOnto(sql), definedBy(new Words(sql))].find((each) => each && used.has(each));
-        if (changed)
-          yield refuse(
-            'sql-destroys',
-            [schedule.name, sql],
-            `The schedule ${schedule.name} can destroy data each time that it runs: ${harms(harmfulIn(schedule))}. It depends on ${changed}, which ${name} replaces. No snapshot is taken first.`,
-            'Check which rows it destroys after that migration.',
-          );
-      }
+    for (const {
+      file: { name },
+      sql,
+      moves,
+    } of stepsOf(change)) {
+      const renamed = /^ALTER\b/i.test(sql) ? moves.flatMap((move) => (move.after ? move.name : [])) : [];
+      const changed = [...renamed, definedBy(new Words(sql))].find((each) => each && used.has(each));
+      if (changed)
+        yield refuse(
+          'sql-destroys',
+          [schedule.name, sql],
+          `The schedule ${schedule.name} can destroy data each time that it runs: ${harms(harmfulIn(schedule))}. It depends on ${changed}, which ${name} replaces. No snapshot is taken first.`,
+          'Check which rows it destroys after that migration.',
+        );
+    }
   }
 }
 

@@ -4,7 +4,6 @@ import { same } from '../../base/json';
 import { BLOB_SCHEMA, classify, type Verdict } from '../../sql/classify';
 import { nameOf, Words } from '../../sql/words';
 import { refuse, warn, type Change, type Found } from '../change';
-import { addedMigrations, addedSchedules } from '../statements';
 
 export type Judged = SqlStatement & Verdict;
 
@@ -39,7 +38,7 @@ export function* statementRules(title: string, statements: readonly Judged[], is
         'risky-setting',
         [sql],
         `Line ${line} of ${title} sets ${setting}, which can refuse the table's reads or writes, or leave its shards with no node.`,
-        'Check the value, and reset it once it has served its purpose.',
+        'Check the value, and reset it once it has served its purpose. It stays in force if a statement before that fails.',
       );
     if (exposes && isRunning)
       yield warn(
@@ -94,41 +93,6 @@ export function* unknownStatements({ before }: Change, title: string, statements
     );
 }
 
-type Path = readonly string[];
-
-const covers = (start: Path, path: Path): boolean => start.every((part, i) => part === path[i]);
-
-/** The tables after one more statement. */
-function tablesAfter(tables: readonly Path[], { creates, frees = [], takes }: Verdict): Path[] {
-  const kept = tables.filter((table) => !frees.some((path) => covers(path, table)));
-  const made = creates ?? (kept.length < tables.length ? takes : undefined);
-  return made ? [...kept, made] : kept;
-}
-
-/** It knows the tables that the files have made. The task finds the others, when the statement is due. */
-export function* takenNames(change: Change): Iterable<Found> {
-  const schedules = addedSchedules(change).map((each) => ({ ...each, name: `the schedule ${each.name}` }));
-  const scripts = [...addedMigrations(change), ...schedules];
-  if (scripts.every(({ added }) => added.length === 0)) return;
-  let migrated: readonly Path[] = [];
-  for (const script of scripts) {
-    let tables = migrated;
-    for (const statement of script.statements) {
-      const verdict = classify(statement.sql);
-      const { takes } = verdict;
-      if (takes && script.added.includes(statement) && tables.some((table) => covers(takes, table)))
-        yield refuse(
-          'sql-forbidden',
-          [statement.sql, takes],
-          `The statement on line ${statement.line} of ${script.name} takes the name of the table ${takes.join('.')}, which an earlier statement has made. It is not sent while that table exists.`,
-          'Choose another name, or rename the table first.',
-        );
-      tables = tablesAfter(tables, verdict);
-    }
-    if ('version' in script) migrated = tables;
-  }
-}
-
 export function wayBack({ after }: Change, harmful: readonly Verdict[]): string {
   if (!after.config?.backup) return 'The cluster has no backups, so there is no way back.';
   const blobs = harmful.flatMap(({ risks = [] }) => risks.filter(([schema]) => schema === BLOB_SCHEMA));
@@ -137,12 +101,4 @@ export function wayBack({ after }: Change, harmful: readonly Verdict[]): string 
   if (blobs.length === 0) return snapshot;
   const none = `No snapshot can hold ${blobs.map((path) => path.join('.')).join(', ')}, so there is no way back for blobs.`;
   return blobs.length < harmful.length ? `${snapshot} ${none}` : none;
-}
-
-/** The tables whose names stand for other rows after the statement, as `schema.table`. */
-export function renamedOnto(sql: string): string[] {
-  const words = new Words(sql);
-  const [from, to] = [/\bTABLE\b/, /\bTO\b/].map((word) => words.relationAt(words.find(word) + 1));
-  if (words.outer.startsWith('ALTER CLUSTER SWAP TABLE')) return [from!.join('.'), to!.join('.')];
-  return /^ALTER TABLE .* RENAME TO /.test(words.outer) ? [`${from![0]}.${to![1]}`] : [];
 }

@@ -5,6 +5,7 @@ import { FIRST_VERSION, isUndo, misnamed, versionOf } from '../../sql/names';
 import { MAX_SQL_BYTES, MOST_FAULTS, readScript, TOO_MUCH_SQL } from '../../sql/script';
 import type { Cluster } from '../cluster';
 import type { Spec } from '../schema';
+import { tableRules } from './tables';
 
 const AT = ['spec', 'migrations'];
 
@@ -67,6 +68,7 @@ export function* migrationRules(spec: Spec, cluster: Cluster): Iterable<Problem>
   const at = migrations ? AT : ['spec', 'schedules'];
   if (spec.migrations) yield* fileRules(spec.migrations);
   yield* scheduleRules(spec, cluster);
+  yield* tableRules(cluster);
   // As it is written in the ConfigMap, where each statement also takes lines of its own.
   if (Buffer.byteLength(JSON.stringify({ migrations, schedules }, null, 2)) > MAX_SQL_BYTES)
     yield error(at, TOO_MUCH_SQL);
