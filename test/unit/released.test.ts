@@ -24,6 +24,14 @@ const SINCE_0_2_0: Difference[] = [
     /^ConfigMap\/crate-runtime-\w+\.\w+ is new$|Job\/.*\.volumes\[runtime\]\./,
     "The tasks' code is in parts, so that no ConfigMap grows too large.",
   ],
+  [
+    /\.(affinity\.podAntiAffinity|topologySpreadConstraints)\b/,
+    'Each group spreads by itself, so no host gets a quorum.',
+  ],
+  [
+    /\.env\[CRATE_(POD_HOST|ZONE)\]$|node\.attr\.(host|zone)$| data\.config\.json\.awareness\./,
+    "A shard's copies are kept on different hosts and in different zones.",
+  ],
   [/ data\.config\.json\.backup\.keep$/, 'The default keeps by age too.'],
   [/ data\.config\.json\.restore\.(implied|own)$/, 'A clone or a live cluster gets users only if the file asks.'],
   [/ data\.config\.json\.revision$|^Job\/.*\[task\]\.args$/, "They follow the tasks' configuration."],

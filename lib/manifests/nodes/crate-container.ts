@@ -8,7 +8,7 @@ import { BACKUP_MOUNT, ordinals, RESTORE_MOUNT, type Cluster, type Group } from 
 import { MiB } from '../../spec/quantity';
 import { fieldEnv, literalEnv, resources, RESTRICTED, secretEnv } from '../pod/containers';
 import { keystorePasswordEnv } from '../secrets/certificate';
-import { diskMount, hasZone, KEYSTORE_DIR } from './crate-yml';
+import { diskMount, KEYSTORE_DIR } from './crate-yml';
 import { readyScript, startScript, stopScript } from './scripts';
 import { storeTrustEnv, storeTrustMounts } from './store-trust';
 
@@ -36,7 +36,8 @@ function env(cluster: Cluster, group: Group): EnvVar[] {
   return [
     fieldEnv('POD_NAME', 'metadata.name'),
     fieldEnv('POD_IP', 'status.podIP'),
-    ...when(hasZone(cluster, group) && !group.zone, fieldEnv('CRATE_ZONE', `metadata.labels['${ZONE_LABEL}']`)),
+    ...when(group.data, fieldEnv('CRATE_POD_HOST', 'spec.nodeName')),
+    ...when(group.data && !group.zone, fieldEnv('CRATE_ZONE', `metadata.labels['${ZONE_LABEL}']`)),
     literalEnv('CRATE_HEAP_SIZE', `${group.heap / MiB}m`),
     literalEnv('CRATE_JAVA_OPTS', [...JAVA_OPTIONS, ...group.javaOptions.map(shellQuoted)].join(' ')),
     literalEnv('CRATE_DISABLE_GC_LOGGING', 'true'),

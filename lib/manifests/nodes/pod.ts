@@ -1,7 +1,6 @@
-import type { k8s } from 'cdk8s-plus-28';
 import { CONTROL_TLS } from '../../../sidecar/shared/control';
-import { ANNOTATIONS, commonLabels, groupSelector, LABELS, names, nodeSelector, ZONE_LABEL } from '../../kube/names';
-import { when, type Container, type PodTemplate, type Wire } from '../../kube/object';
+import { ANNOTATIONS, commonLabels, groupSelector, LABELS, names } from '../../kube/names';
+import { when, type Container, type PodTemplate } from '../../kube/object';
 import type { Cluster, Group } from '../../spec/cluster';
 import { podSecurity, resources, SAFE_TO_EVICT } from '../pod/containers';
 import { NO_MESH } from '../pod/mesh';
@@ -9,11 +8,10 @@ import { patched } from '../pod/patch';
 import { keystoreVolumes } from '../secrets/certificate';
 import { crateContainer } from './crate-container';
 import { crateYml } from './crate-yml';
+import { placement } from './placement';
 import { MAX_MAP_COUNT } from './scripts';
 import { sidecarContainers, sidecarVolumes } from './sidecar';
 import { storeTrustVolumes } from './store-trust';
-
-const HOST_LABEL = 'kubernetes.io/hostname';
 
 /** It only ever raises the host's limit, which other workloads may need higher. */
 function sysctlContainer(cluster: Cluster, group: Group): Container {
@@ -24,28 +22,6 @@ function sysctlContainer(cluster: Cluster, group: Group): Container {
     command: ['/bin/sh', '-c', `[ "$(cat ${file})" -ge ${MAX_MAP_COUNT} ] || echo ${MAX_MAP_COUNT} >${file}`],
     resources: resources(group.resources),
     securityContext: { privileged: true, runAsUser: 0, runAsNonRoot: false },
-  };
-}
-
-/** Masters spread among themselves, and data nodes among themselves. */
-function placement(cluster: Cluster, group: Group): Partial<Wire<k8s.PodSpec>> {
-  const peers = { matchLabels: { ...nodeSelector(cluster), [LABELS.data]: String(group.data) } };
-  const ownHost = { labelSelector: { matchLabels: nodeSelector(cluster) }, topologyKey: HOST_LABEL };
-  const sharedPool = group.nodepool === 'shared';
-  const labels = { ...(sharedPool && { cratedb: 'shared' }), ...(group.zone && { [ZONE_LABEL]: group.zone }) };
-  return {
-    nodeSelector: Object.keys(labels).length > 0 ? labels : undefined,
-    tolerations: when(sharedPool, { key: 'cratedb', operator: 'Equal', value: 'shared', effect: 'NoSchedule' }),
-    // Hosts go by anti-affinity, because the scheduler ignores every spread constraint on a host that lacks one's label.
-    affinity: {
-      podAntiAffinity:
-        group.nodepool === 'dedicated'
-          ? { requiredDuringSchedulingIgnoredDuringExecution: [ownHost] }
-          : { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 100, podAffinityTerm: ownHost }] },
-    },
-    topologySpreadConstraints: [
-      { topologyKey: ZONE_LABEL, maxSkew: 1, whenUnsatisfiable: 'ScheduleAnyway', labelSelector: peers },
-    ],
   };
 }
 

@@ -66,6 +66,7 @@ export function taskConfig(cluster: Cluster): TaskConfig {
     groups: cluster.groups.map((group) => groupConfig(cluster, group)),
     principals: principals(cluster),
     settings: cluster.runtimeSettings,
+    awareness: cluster.awareness,
     backup: backupConfig(cluster),
     drill: cluster.backup?.drill?.config,
     migrations: cluster.migrations,

@@ -1,22 +1,21 @@
 /** CrateDB puts no shard on a node that lacks one of the attributes that allocation is aware of. */
+import { AWARENESS } from '../../../sidecar/shared/allocation';
 import { error, warning, type Problem } from '../../base/problem';
 import { hasZone } from '../../manifests/nodes/crate-yml';
 import type { Cluster, Group } from '../../spec/cluster';
 
-const SETTING = 'cluster.routing.allocation.awareness.attributes';
-
 function hasAttribute(cluster: Cluster, group: Group, attribute: string): boolean {
   if (attribute === 'zone') return hasZone(cluster, group);
-  return attribute === 'node_name' || Object.hasOwn(group.settings, `node.attr.${attribute}`);
+  return ['node_name', 'host'].includes(attribute) || Object.hasOwn(group.settings, `node.attr.${attribute}`);
 }
 
 export function* awarenessRules(cluster: Cluster): Iterable<Problem> {
   // The elected master places the shards, and a runtime setting overrides its crate.yml.
   const masters = cluster.groups.find((group) => group.masterEligible)!;
-  const shared = cluster.runtimeSettings[SETTING];
-  const value = shared ?? masters.settings[SETTING];
+  const shared = cluster.runtimeSettings[AWARENESS];
+  const value = shared ?? masters.settings[AWARENESS];
   if (!value) return;
-  const path = [...(shared ? ['spec', 'cluster'] : masters.path), 'settings', SETTING];
+  const path = [...(shared ? ['spec', 'cluster'] : masters.path), 'settings', AWARENESS];
   const groups = cluster.groups.filter((group) => group.data);
   for (const attribute of String(value).match(/\$\{[^}]*\}|[^\s,"[\]]+/g) ?? []) {
     const lacking = attribute.startsWith('$') ? [] : groups.filter((group) => !hasAttribute(cluster, group, attribute));
