@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { absences, pauseRebuild, resumeRebuild } from '../shared/away';
-import { IS_ACTIVE, excludedNodes, formedClusterId, liveNodes, shardActivity } from '../shared/cluster-state';
+import { IS_ACTIVE, IS_HERE, excludedNodes, formedClusterId, liveNodes, shardActivity } from '../shared/cluster-state';
 import { STOP_TIMES, TOPOLOGY } from '../shared/contract';
 import { log, messageOf } from '../shared/log';
 import type { Sql } from '../shared/sql';
@@ -51,9 +51,9 @@ export function readTopology(folder: string): Topology {
 async function shardsOn(sql: Sql, nodeId: string): Promise<{ shards: number; onlyCopies: number }> {
   const [row] = await sql<{ shards: number; onlyCopies: number }>(
     `SELECT count(*) AS shards, count(*) FILTER (WHERE copies > 1 AND active = 1) AS "onlyCopies" FROM (
-       SELECT count(*) AS copies, count(*) FILTER (WHERE ${IS_ACTIVE}) AS active, count(*) FILTER (WHERE ${IS_ACTIVE} AND node_id = ?) AS here
-       FROM sys.allocations GROUP BY table_schema, table_name, partition_ident, shard_id
-     ) AS shards WHERE here > 0`,
+       SELECT count(*) AS copies, count(*) FILTER (WHERE ${IS_ACTIVE}) AS active
+       FROM sys.allocations GROUP BY table_schema, table_name, partition_ident, shard_id HAVING ${IS_HERE}
+     ) AS shards`,
     [nodeId],
   );
   return row!;
@@ -62,10 +62,8 @@ async function shardsOn(sql: Sql, nodeId: string): Promise<{ shards: number; onl
 /** Whether a shard of this node has no started copy on any node that stays. */
 async function hasLastCopy(sql: Sql, nodeId: string, stopping: readonly string[]): Promise<boolean> {
   const rows = await sql(
-    `SELECT here FROM (
-       SELECT count(*) FILTER (WHERE node_id = ?) AS here, count(*) FILTER (WHERE NOT node_id = ANY(?)) AS staying
-       FROM sys.allocations WHERE ${IS_ACTIVE} GROUP BY table_schema, table_name, partition_ident, shard_id
-     ) AS shards WHERE here > 0 AND staying = 0 LIMIT 1`,
+    `SELECT shard_id FROM sys.allocations WHERE ${IS_ACTIVE} GROUP BY table_schema, table_name, partition_ident, shard_id
+       HAVING ${IS_HERE} AND array_difference(array_agg(node_id), ?::TEXT[]) = [] LIMIT 1`,
     [nodeId, stopping],
   );
   return rows.length > 0;

@@ -38,6 +38,9 @@ export async function excludedNodes(sql: Sql): Promise<string[]> {
 /** The condition for a started shard in `sys.allocations`. */
 export const IS_ACTIVE = "current_state IN ('STARTED', 'RELOCATING')";
 
+/** Of a shard's copies: whether one has started on the given node. CrateDB 5.10 fails on a parameter inside the aggregate. */
+export const IS_HERE = `? = ANY(array_agg(node_id) FILTER (WHERE ${IS_ACTIVE}))`;
+
 /** How CrateDB explains an unassigned shard that it is about to place. */
 export const ABOUT_TO_RECOVER = /can allocate the shard|temporarily throttled|still being retrieved/;
 

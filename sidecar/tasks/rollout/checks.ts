@@ -1,5 +1,5 @@
 /** What is checked before a node stops: the cluster, and the maintenance window. */
-import { IS_ACTIVE, excludedNodes, shardActivity } from '../../shared/cluster-state';
+import { IS_ACTIVE, IS_HERE, excludedNodes, shardActivity } from '../../shared/cluster-state';
 import { nextRun } from '../../shared/cron';
 import type { Reason } from '../../shared/reasons';
 import type { RolloutWindow } from '../../shared/rollout/contract';
@@ -14,8 +14,6 @@ const DISK_CHECKS = [5, 6, 7];
 /** How many copies of a shard there are, and how many of them have started. */
 const COPIES = 'count(*)';
 const ACTIVE = `count(*) FILTER (WHERE ${IS_ACTIVE})`;
-/** Whether one has started on the given node. CrateDB 5.10 fails on a parameter inside the aggregate. */
-const IS_HERE = `? = ANY(array_agg(node_id) FILTER (WHERE ${IS_ACTIVE}))`;
 
 /** A node that does not answer in time has a name and no version, and counts as away. */
 export async function askNodes(sql: Sql): Promise<Node[]> {

@@ -14,22 +14,34 @@ suite('a supervised restart on 5.10', withLines('5.10'), () => {
     cluster: { version: releaseOf('5.10') },
     nodes: twoNodes(),
   });
+  const ALLOCATION = '"cluster.routing.allocation.enable"';
   const PINNED = '"routing.allocation.require.node_name"';
 
   test("waits for a shard's only copy to get a replica, and then replaces every pod", async () => {
     await db.deploy();
     await db.sql(`CREATE TABLE t (id INT) CLUSTERED INTO 1 SHARDS WITH (number_of_replicas = 1, ${PINNED} = 'cold')`);
     await db.sql('INSERT INTO t SELECT g FROM generate_series(1, 100) AS g');
+    await db.sql(`SET GLOBAL TRANSIENT ${ALLOCATION} = 'primaries'`);
+    await db.sql(`ALTER TABLE t RESET (${PINNED})`);
     const before = await db.incarnations();
     db.spec.cluster.restart = 'now';
     await db.commit();
     await says(db, 'data-cold-0 is next, but has the only started copy of a shard of doc.t', 420);
-    await db.sql(`ALTER TABLE t RESET (${PINNED})`);
+    await db.sql(`RESET GLOBAL ${ALLOCATION}`);
 
     expect(await db.jobResult(db.jobName('rollout'), 600)).toBe('Complete');
     expect((await replacedSince(db, before)).sort()).toEqual(PODS.toSorted());
     await db.settled();
     expect(await db.column('SELECT count(*) FROM t')).toEqual([100]);
+  });
+
+  test('has a stop check that can count the shards', async () => {
+    await db.sql(`ALTER TABLE t SET (number_of_replicas = 0)`);
+    const [node] = await db.column('SELECT node[\'name\'] FROM sys.shards WHERE "primary"');
+    const pod = `crate-${String(node).replace(/\d+$/, 'db-$&')}`;
+    await db.kubectl('delete', 'pod', pod, '--wait=false');
+    const log = () => db.kubectl('logs', pod, '-c', 'crate-control');
+    await expect.poll(log, { timeout: 25_000, interval: 1000 }).toContain('it has the last copy of a shard');
   });
 });
 

@@ -24,7 +24,8 @@ function cluster({ shards, stopping = ['a'], excluded = '', seconds = 0 }: State
     if (stmt.includes('sys.roles'))
       return stopping.map((node) => ({ name: `cdk8s:away:${node}:${began}:${NOW + 600_000}` }));
     if (stmt.includes('sys.cluster')) return [{ names: excluded, enable: 'primaries' }];
-    if (stmt.includes('staying')) return shards.filter((others) => others.every((node) => args[1].includes(node)));
+    if (stmt.includes('array_difference'))
+      return shards.filter((others) => others.every((node) => args[1].includes(node)));
     return [{ shards: shards.length, onlyCopies: 0 }];
   };
   return { sql, sent, began };
