@@ -53,3 +53,7 @@ export function shown(value: unknown): string {
   if (typeof value !== 'string') return String(value);
   return JSON.stringify(value.length > 80 ? `${value.slice(0, 80)}…` : value);
 }
+
+/** The sentence that gives the line with which a file keeps a default of an earlier release. `value` is YAML. */
+export const toKeep = (path: Path, value: string): string =>
+  `To keep that, write "${path.at(-1)}: ${value}" under ${formatPath(path.slice(0, -1))}.`;

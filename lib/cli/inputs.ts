@@ -6,6 +6,7 @@ import { isMap } from '../base/json';
 import { formatPath, isError } from '../base/problem';
 import type { Entry, Located } from '../input';
 import { ClusterFiles, linesOf, STDIN, textOf } from '../input/files';
+import { withOldDefaults } from '../plan/rules/old-defaults';
 import { renderCluster, type Rendering } from '../render';
 import { Fleet } from '../render/fleet';
 import type { Cluster } from '../spec/cluster';
@@ -36,12 +37,19 @@ function nameOf(metadata: unknown): string | undefined {
 export class Inputs {
   readonly messages: string[] = [];
   errors = 0;
+  /** Those of the errors that only ask for a field which had a default in earlier releases. */
+  private unstated = 0;
   /** The inputs that were not rendered, because others extend them. */
   readonly bases: string[] = [];
   private readonly fleet = new Fleet();
   private readonly clusterFiles = new ClusterFiles();
 
   constructor(private readonly defaults: Defaults) {}
+
+  /** Whether every cluster has been rendered, be it with the old default in place of a field that is now required. */
+  get isComplete(): boolean {
+    return this.errors === this.unstated;
+  }
 
   private fail(message: string): void {
     this.messages.push(`error: ${message}`);
@@ -79,7 +87,12 @@ export class Inputs {
       !faults.some((fault) => isError(fault) && formatPath(fault.path) === formatPath(path));
     const found = [...faults, ...[...problems, ...clashes].map(locate).filter(isNew)];
     this.tell(file, found, cluster ? fullName(cluster) : nameOf(metadata));
-    return cluster && { content, cluster, objects, rebuilt };
+    if (cluster) return { content, cluster, objects, rebuilt };
+    const asBefore = withOldDefaults(content, problems);
+    const draft = asBefore && renderCluster(asBefore);
+    if (!draft?.cluster) return undefined;
+    this.unstated += problems.filter(isError).length;
+    return { content, cluster: draft.cluster, objects: draft.objects };
   }
 
   private files(paths: readonly string[], output: string | undefined): string[] {
@@ -95,7 +108,7 @@ export class Inputs {
     return [...new Map(files.map((file) => [resolve(file), file])).values()];
   }
 
-  /** After an error it goes on reading, to report the rest, but yields no more. */
+  /** After an error it goes on reading, to report the rest, but yields no more unless `isComplete`. */
   *render(paths: readonly string[], output?: string): Iterable<Rendered> {
     const inputs = this.files(paths, output).map((file) => ({ file, entries: this.read(file) }));
     for (const { file, entries } of inputs) {
@@ -107,7 +120,7 @@ export class Inputs {
       }
       for (const entry of entries) {
         const rendered = this.renderEntry(file, entry);
-        if (rendered && this.errors === 0) yield rendered;
+        if (rendered && this.isComplete) yield rendered;
       }
     }
   }

@@ -6,8 +6,9 @@ import { HEADER } from '../kube/marks';
 import { writeFolders, type WriteOptions } from '../output';
 import { ClusterFolder, type LayoutOptions } from '../output/clusters';
 import { withProgress } from '../output/progress';
-import { EXIT, printPlans, reportOf, tell } from '../output/report';
+import { EXIT, findingLines, printPlans, reportOf, tell } from '../output/report';
 import { notReviewed } from '../output/review';
+import { UPGRADE_RULES } from '../plan/rules/old-defaults';
 import { remember } from '../render/record';
 import { environmentOf } from '../spec/environment';
 import { platform } from '../spec/schema';
@@ -28,6 +29,17 @@ function tellProblems({ messages, errors }: Inputs): boolean {
   return errors === 0;
 }
 
+/** For files that lack only what once had a default. One run then gives all the lines that an upgrade needs. */
+function tellRefusals(folder: ClusterFolder, options: Options): void {
+  for (const { plan } of writeFolders([folder.folder()], { ...options, check: true }).reviews.values()) {
+    const clusters = plan.clusters.map((each) => ({
+      ...each,
+      findings: each.findings.filter(({ verdict, rule }) => verdict === 'refused' && UPGRADE_RULES.includes(rule)),
+    }));
+    tell({ lines: findingLines({ ...plan, clusters }), exitCode: 0 });
+  }
+}
+
 function writeTo(output: string, paths: readonly string[], options: Options): void {
   const inputs = new Inputs(options);
   const folder = new ClusterFolder(output, HEADER, options);
@@ -37,7 +49,10 @@ function writeTo(output: string, paths: readonly string[], options: Options): vo
     folder.add({ environment: environmentOf(cluster), namespace: cluster.namespace, name: cluster.name }, objects);
     count++;
   }
-  if (!tellProblems(inputs)) return;
+  if (!tellProblems(inputs)) {
+    if (inputs.isComplete) tellRefusals(folder, options);
+    return;
+  }
   // An empty input folder is a repository that has removed its last cluster.
   if (count === 0 && !paths.every((path) => path !== '-' && statSync(path).isDirectory())) throw new Error(NO_CLUSTER);
   const outcome = writeFolders([folder.folder()], options);

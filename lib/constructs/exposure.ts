@@ -2,7 +2,7 @@ import type { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
 import * as z from 'zod/mini';
 import { error, formatProblem, type Problem } from '../base/problem';
-import { names } from '../kube/names';
+import { ANNOTATIONS, names } from '../kube/names';
 import { exposureObjects } from '../manifests/exposure';
 import type { Exposed } from '../spec/cluster';
 import { jsonSchema } from '../spec/json-schema';
@@ -12,7 +12,7 @@ import { resolveIdentity } from '../spec/resolve/identity';
 import { exposedRules } from '../spec/rules/exposure';
 import { metadata, platform, ports } from '../spec/schema';
 import { exposureFields } from '../spec/schema/exposure';
-import { flag, object } from '../spec/schema/fields';
+import { flag, line, list, object } from '../spec/schema/fields';
 import { CrateDbAllowList, isOfAllowList } from './allow-list';
 import { claim } from './claims';
 import type { Input } from './input';
@@ -24,9 +24,9 @@ import { below, located, parsed, refuse, report } from './scope';
 export interface CrateDbExposureProps
   extends
     CrateDbPartProps,
-    Pick<CrateDbSpec, 'platform'>,
+    Pick<CrateDbSpec, 'accept' | 'platform'>,
     Pick<ClusterOptions, 'allowedCIDRs' | 'exposure' | 'externalDNS' | 'gateway' | 'service' | 'traefik'> {
-  /** Whether the nodes serve TLS, so that routes can go by SNI. Default: false. */
+  /** Whether the nodes serve TLS, so that routes can go by SNI and public addresses may connect. Default: false. */
   readonly tls?: boolean;
   /** Whether the cluster has dedicated masters, which the Service then leaves out. Default: false. */
   readonly dedicatedMasters?: boolean;
@@ -40,6 +40,7 @@ const fields = {
   metadata,
   platform: z.optional(platform),
   ports: z.optional(ports),
+  accept: z.optional(list(line)),
   tls: z.optional(flag),
   dedicatedMasters: z.optional(flag),
   ...options,
@@ -67,6 +68,17 @@ function* nameLength(cluster: Exposed): Iterable<Problem> {
     );
 }
 
+/** `plan` reads these from the nodes of a whole cluster. Here the Service has to tell it. */
+function withMarks(cluster: Exposed, { accept = [], tls }: Pick<CrateDbExposureProps, 'accept' | 'tls'>): Exposed {
+  const { exposure } = cluster;
+  const annotations = {
+    ...exposure.service.annotations,
+    ...(accept.length > 0 && { [ANNOTATIONS.accept]: accept.join(' ') }),
+    ...(tls && !exposure.routes.some(({ host }) => host) && { [ANNOTATIONS.tls]: 'true' }),
+  };
+  return { ...cluster, exposure: { ...exposure, service: { ...exposure.service, annotations } } };
+}
+
 function alone(scope: Construct, props: CrateDbExposureProps): Share<Exposed> {
   const own = Object.entries(located(scope, props)).filter(([key]) => !isOtherOption(key));
   const given = parsed(scope, schema, Object.fromEntries(own));
@@ -78,7 +90,7 @@ function alone(scope: Construct, props: CrateDbExposureProps): Share<Exposed> {
   const cluster = resolveExposed(resolveIdentity(given.metadata), spec, given.dedicatedMasters ?? false);
   const found = [...nameLength(cluster), ...exposedRules(spec, cluster)];
   refuse(scope, below(PLACE, found));
-  const objects = exposureObjects(cluster);
+  const objects = exposureObjects(withMarks(cluster, given));
   const problems = [...found, ...claim(scope, { cluster, objects })];
   report(scope, cluster, below(PLACE, problems));
   return new Share(cluster, objects, problems);

@@ -2,7 +2,7 @@
  * Reads saved objects as kubectl does, because they were written for kubectl. Cluster files have a stricter reader.
  * No message quotes the text, since a chart's output holds its Secrets.
  */
-import { LineCounter, parseAllDocuments, type ScalarTag } from 'yaml';
+import { isCollection, isScalar, parseAllDocuments, visit, type Document, type ScalarTag } from 'yaml';
 
 const scalar = (type: string, test: RegExp, resolve: (text: string) => unknown): ScalarTag => ({
   tag: `tag:yaml.org,2002:${type}`,
@@ -41,29 +41,71 @@ function jsonStream(text: string): unknown[] | undefined {
   }
 }
 
+/** A quoted text, a comment or a bracket. A quote within a word is a mere character. */
+const FLOW_TOKEN = /(?<![^\s,:[{])(?:'(?:[^']|'')*'|"(?:[^"\\]|\\[^])*")|(?<=\s)#.*|[[\]{}]/g;
+
+/** The quoted text, or the list or map in brackets, that `text` begins with. */
+function flowValue(text: string): string | undefined {
+  let depth = 0;
+  for (const { 0: token, index } of text.matchAll(FLOW_TOKEN)) {
+    depth += Number(/^[[{]/.test(token)) - Number(/^[\]}]/.test(token));
+    if (depth === 0) return /^['"]/.test(text) && index > 0 ? undefined : text.slice(0, index + token.length);
+  }
+  return undefined;
+}
+
+/**
+ * YAML wants every line of a value in quotes or brackets indented past its key, and kubectl does not. That indentation
+ * means nothing, so it is added to the value at which the document's first error is. Undefined if that is not the cause.
+ */
+function reindented(text: string, document: Document): string | undefined {
+  let start = -1;
+  visit(document, {
+    Node: (_, node) => {
+      const isFlow = isCollection(node) ? node.flow : isScalar(node) && node.type?.startsWith('QUOTE');
+      if (!isFlow) return undefined;
+      if (node.range![0] < document.errors[0]!.pos[0]) start = Math.max(start, node.range![0]);
+      return visit.SKIP;
+    },
+  });
+  const value = start < 0 ? undefined : flowValue(text.slice(start));
+  if (!value || /^(---|\.\.\.)(\s|$)/m.test(value)) return undefined;
+  const margin = ' '.repeat(start - text.lastIndexOf('\n', start));
+  const indented = value.replace(/\n[ \t]*/g, `\n${margin}`);
+  return indented === value ? undefined : text.slice(0, start) + indented + text.slice(start + value.length);
+}
+
+const parsed = (text: string): Document.Parsed[] =>
+  parseAllDocuments(text, {
+    schema: 'core',
+    customTags: (tags) => [...KUBECTL_SCALARS, ...tags],
+    merge: true,
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: 'error',
+  });
+
+function yamlStream(text: string, name: string): unknown[] {
+  const documents = parsed(text);
+  const invalid = (offset: number, what: string): Error =>
+    new Error(`${name}:${text.slice(0, offset).split('\n').length}: ${what} Save the objects with kubectl get -o yaml.`);
+  const broken = documents.find(({ errors }) => errors.length > 0);
+  if (broken) {
+    const mended = reindented(text, broken);
+    if (!mended) throw invalid(broken.errors[0]!.pos[0], 'this line is not valid YAML.');
+    return yamlStream(mended, name);
+  }
+  return documents.map((document): unknown => {
+    try {
+      return document.toJS({ maxAliasCount: MOST_ALIASES });
+    } catch {
+      throw invalid(document.range[0], 'this document has an alias without an anchor, or too many aliases.');
+    }
+  });
+}
+
 /** Of a key that is given twice, the last value counts. `name` is the file's name in errors. */
 export function readDocuments(bytes: Buffer, name: string): unknown[] {
   const text = decoded(bytes);
-  const lineCounter = new LineCounter();
-  const invalid = (offset: number, what: string): Error =>
-    new Error(`${name}:${lineCounter.linePos(offset).line}: ${what} Save the objects with kubectl get -o yaml.`);
-  return (
-    jsonStream(text) ??
-    parseAllDocuments(text, {
-      schema: 'core',
-      customTags: (tags) => [...KUBECTL_SCALARS, ...tags],
-      merge: true,
-      uniqueKeys: false,
-      prettyErrors: false,
-      logLevel: 'error',
-      lineCounter,
-    }).map((document): unknown => {
-      if (document.errors[0]) throw invalid(document.errors[0].pos[0], 'this line is not valid YAML.');
-      try {
-        return document.toJS({ maxAliasCount: MOST_ALIASES });
-      } catch {
-        throw invalid(document.range[0], 'this document has an alias without an anchor, or too many aliases.');
-      }
-    })
-  );
+  return jsonStream(text) ?? yamlStream(text, name);
 }

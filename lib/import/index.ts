@@ -7,19 +7,13 @@ import { renderCluster } from '../render';
 import type { CrateDbFile } from '../spec/props.generated';
 import { differences } from './compare';
 import { launchSettings } from './launch';
+import { importResource, isOperatorResource } from './operator';
 import { findContainer, importPod } from './pod';
 import { importResources } from './resources';
 import { importServices } from './services';
 import { importSettings, importVariables } from './settings';
-import type { Overrides, Remarks } from './source';
+import type { Imported, Overrides, Remarks } from './source';
 import { importStorage } from './storage';
-
-export interface Imported {
-  /** A cluster file that renders. */
-  readonly file: CrateDbFile;
-  /** What the file does not carry over, and what changes for clients. */
-  readonly warnings: readonly string[];
-}
 
 /** A key with nothing after it is a key left out. An object that names no namespace is in the one that was given. */
 function objectsIn(documents: readonly unknown[], { namespace }: Overrides): KubeObject[] {
@@ -39,7 +33,7 @@ function findStatefulSet(objects: readonly KubeObject[], { statefulSet: name }: 
   if (manager === MANAGER) throw new Error(`${metadata.name} was rendered from a cluster file. Use that file.`);
   if (manager === 'crate-operator')
     throw new Error(
-      `${metadata.name} belongs to the official operator, whose CrateDB resource is a cluster file already. Follow docs/migration.md.`,
+      `${metadata.name} belongs to the official operator, so import its CrateDB resource in its place. Follow docs/migration.md.`,
     );
   return set;
 }
@@ -115,7 +109,11 @@ function convert(objects: readonly KubeObject[], overrides: Overrides): Imported
 /** Throws with every fact that the objects do not give, since none is guessed. */
 export function importCluster(documents: readonly unknown[], overrides: Overrides = {}): Imported {
   try {
-    return convert(objectsIn(documents, overrides), overrides);
+    const objects = objectsIn(documents, overrides);
+    const resources = objects.filter(isOperatorResource);
+    return resources.length > 0 && ofKind(objects, 'StatefulSet').length === 0
+      ? importResource(resources, overrides)
+      : convert(objects, overrides);
   } catch (cause) {
     // The objects are read as the API server would have accepted them. A saved file can be anything.
     if (!(cause instanceof TypeError)) throw cause;

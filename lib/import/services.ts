@@ -1,5 +1,7 @@
 /** The Services in front of the pods, whose names are the clients' addresses. */
 import { PORTS } from '../../sidecar/shared/contract';
+import { balancerOfService } from '../kube/access';
+import { everyAddress, hasAnnotatedSources } from '../spec/balancer';
 import { namesOf, type Container } from '../kube/object';
 import type { Service, StatefulSet } from '../kube/reader';
 import type { ClusterOptions, Ports } from '../spec/props.generated';
@@ -34,7 +36,19 @@ function only(candidates: readonly Service[], option: string, { errors }: Remark
   return candidates[0]?.metadata.name;
 }
 
-function exposureOf({ metadata, spec }: Service, { warnings }: Remarks): Partial<ClusterOptions> {
+export const OPEN_BALANCER =
+  "The load balancer admits every address, and allowedCIDRs now says so. List your clients' ranges there if you can. Without TLS, render refuses public ones until you accept that.";
+
+/** A file without ranges would admit only private ones, so an open balancer is written out. */
+function sourceRanges(service: Service, { warnings }: Remarks): readonly string[] | undefined {
+  const [listed, balancer] = [service.spec.loadBalancerSourceRanges, balancerOfService(service)];
+  if (listed?.length || hasAnnotatedSources(balancer)) return listed;
+  warnings.push(OPEN_BALANCER);
+  return everyAddress(balancer);
+}
+
+function exposureOf(client: Service, remarks: Remarks): Partial<ClusterOptions> {
+  const [{ metadata, spec }, { warnings }] = [client, remarks];
   const balanced = spec.type === 'LoadBalancer';
   const allocated = [
     ...(spec.clusterIP ? ['cluster IP'] : []),
@@ -51,7 +65,7 @@ function exposureOf({ metadata, spec }: Service, { warnings }: Remarks): Partial
   if (hidden.length > 0)
     warnings.push(`These annotations may hold a secret and are not copied: ${hidden.map(([key]) => key).join(', ')}.`);
   return {
-    ...(balanced && { exposure: 'loadbalancer', allowedCIDRs: spec.loadBalancerSourceRanges }),
+    ...(balanced && { exposure: 'loadbalancer', allowedCIDRs: sourceRanges(client, remarks) }),
     service: {
       type: spec.type === 'NodePort' ? 'NodePort' : undefined,
       loadBalancerClass: balanced ? spec.loadBalancerClass : undefined,

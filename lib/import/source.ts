@@ -1,4 +1,5 @@
 /** What import reads, and what it has to say about it. */
+import type { CrateDbFile } from '../spec/props.generated';
 
 /** The command's options. Each one wins over what the objects say. */
 export interface Overrides {
@@ -37,3 +38,10 @@ export interface Remarks {
 /** A map with no entry is a field left out. */
 export const unlessEmpty = <T>(entries: readonly (readonly [string, T])[]): Record<string, T> | undefined =>
   entries.length > 0 ? Object.fromEntries(entries) : undefined;
+
+export interface Imported {
+  /** The cluster file. */
+  readonly file: CrateDbFile;
+  /** What the file does not carry over, and what changes for clients. */
+  readonly warnings: readonly string[];
+}

@@ -1,5 +1,5 @@
 /**
- * Several defaults are wider than anything one can write: a user without `grants` has all privileges. So a null may not
+ * A default is often wider than what a base has written: without `ssl` there is no TLS. So a null may not
  * remove such a field, or a map around it, while the field has an effect. A wider value that is written out is allowed.
  */
 import { valueAt, isMap } from '../base/json';
@@ -62,15 +62,9 @@ function shieldsBalancer({ value, path, merged, mode }: Context): boolean {
 
 const GUARDS: readonly Guard[] = [
   {
-    field: /^spec\.users\.\d+\.grants$/,
-    widens: parentStays,
-    effect: 'the user would get all privileges',
-    remedy: 'Write grants: [] for none',
-  },
-  {
     field: /^spec\.cluster\.allowedCIDRs$/,
     widens: ({ mode }) => mode !== 'clusterip',
-    effect: 'every address could connect',
+    effect: 'more addresses could connect',
     remedy: "List this environment's ranges",
   },
   {
@@ -126,11 +120,6 @@ const GUARDS: readonly Guard[] = [
     widens: ({ value }) => [value].flat().some((entry) => GATEKEEPERS.includes(valueAt(entry, ['kind']))),
     effect: 'one of its entries may be what keeps clients out',
     remedy: 'Write [] if you mean that',
-  },
-  {
-    field: /^spec\.monitoring\.namespace$/,
-    widens: parentStays,
-    effect: 'every namespace could read the metrics',
   },
   {
     field: /^spec\.openshift\.scc$/,

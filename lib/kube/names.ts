@@ -37,6 +37,8 @@ export const ANNOTATIONS = {
   access: 'cloud.crate.io/access',
   /** On a load balancer whose other annotations do not tell its cloud. */
   platform: 'cloud.crate.io/platform',
+  /** On the Service of an exposure that stands alone, if the nodes serve TLS and no route shows it. */
+  tls: 'cloud.crate.io/tls',
   /** A hash of the pod template, which tells status that a commit has arrived even if it only removes a field. */
   template: 'cloud.crate.io/template-hash',
   /** On the tasks' ConfigMap: what render warned of, a line each, for plan. */

@@ -5,7 +5,7 @@ import { differ, refuse, type Change, type Found } from './change';
 import { differencesOf } from './differences';
 import { backupFolderOf, environmentChange, pairsOf, sharedBackups, subjectOf, type Pair } from './environments';
 import { restartsOf } from './restarts';
-import { CREATION_RULES, RULES } from './rules';
+import { CREATION_RULES, PART_RULES, RULES } from './rules';
 import { unknownFindings } from './rules/unknown';
 import { Side } from './side';
 import { sqlChanges, sqlLines } from './statements';
@@ -110,8 +110,7 @@ function draft(pair: Pair, change: Change): Draft {
   const isNew = before.objects.size === 0;
   const [differences, sql] = [differencesOf(change), sqlChanges(change.asRunning)];
   const lines = isNew ? [...outline(change, after), ...differences.map(differenceLine)] : summary(change, differences);
-  // A part that stands alone, such as an allow-list, has no nodes to judge.
-  const rules = !isNew ? RULES : after.groups.length > 0 ? CREATION_RULES : [];
+  const rules = !isNew ? RULES : after.groups.length > 0 ? CREATION_RULES : PART_RULES;
   const found = [...environmentChange(pair, before, after), ...rules.flatMap((rule) => [...rule(change)])];
   return {
     ...common,

@@ -69,9 +69,5 @@ export function tellsAll({ principal, gained, lost }: AccessChange, before: Clus
     return these.filter((each) => !others.has(keyOf(each)));
   };
   const [added, removed] = [only(next?.privileges, old?.privileges), only(old?.privileges, next?.privileges)];
-  return (
-    old?.unrestricted === next?.unrestricted &&
-    added.length + removed.length > 0 &&
-    only(added, gained).length + only(removed, lost).length === 0
-  );
+  return added.length + removed.length > 0 && only(added, gained).length + only(removed, lost).length === 0;
 }

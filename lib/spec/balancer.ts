@@ -68,14 +68,26 @@ export const privateRequests = ({ annotations }: Balancer): string[] =>
     ),
   );
 
+const mayBeOn = (cloud: Cluster['platform'], platform: Cluster['platform']): boolean =>
+  platform === cloud || !CLOUDS[platform];
+
 /** The allow-list that the controllers fall back on when the Service's own field is empty. */
 export function annotatedRanges({ platform, annotations }: Balancer): string[] {
-  const onAzure = platform === 'azure' || !CLOUDS[platform];
   return [
     annotations['service.beta.kubernetes.io/load-balancer-source-ranges'],
-    onAzure ? annotations['service.beta.kubernetes.io/azure-allowed-ip-ranges'] : undefined,
+    mayBeOn('azure', platform) ? annotations['service.beta.kubernetes.io/azure-allowed-ip-ranges'] : undefined,
   ].flatMap((ranges) => ranges?.match(/[^,\s]+/g) ?? []);
 }
+
+/** Whether annotations say whom the balancer admits. Ranges in the Service's own field would replace them, or add to them. */
+export const hasAnnotatedSources = (balancer: Balancer): boolean =>
+  annotatedRanges(balancer).length > 0 ||
+  (mayBeOn('azure', balancer.platform) &&
+    Boolean(balancer.annotations['service.beta.kubernetes.io/azure-allowed-service-tags']));
+
+/** The allow-list of a balancer that admits everybody. AWS fails on an IPv6 range unless the balancer has both families. */
+export const everyAddress = ({ annotations }: Pick<Balancer, 'annotations'>): string[] =>
+  annotations[`${AWS}-ip-address-type`] === 'dualstack' ? ['0.0.0.0/0', '::/0'] : ['0.0.0.0/0'];
 
 /**
  * The balancer that a cluster file asks for. On AWS, `-scheme: internal` is repeated in the form that the built-in

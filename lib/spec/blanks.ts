@@ -18,21 +18,20 @@ const EFFECTS: Readonly<Record<string, string>> = {
   'spec.backups': 'there are no backups',
   'spec.backups.drill': 'there are no drills',
   'spec.backups.drill.tables': 'the drill restores every table',
-  'spec.cluster.allowedCIDRs': 'it keeps no address out',
+  'spec.cluster.allowedCIDRs': 'a load balancer admits all private addresses, and Traefik every address',
   'spec.cluster.exposure': 'the cluster gets a load balancer',
   'spec.cluster.restoreSnapshot.partitions': RESTORES_ALL,
   'spec.cluster.restoreSnapshot.sections': RESTORES_ALL,
   'spec.cluster.restoreSnapshot.tables': RESTORES_ALL,
   'spec.cluster.ssl': 'there is no TLS',
   'spec.cluster.traefik.terminateTls': 'Traefik serves no TLS',
-  'spec.monitoring.namespace': 'every namespace can read the metrics',
   'spec.networkPolicy': 'every pod can reach the SQL ports',
 };
 
 function* report(path: Path, value: null | readonly []): Iterable<Problem> {
   const field = formatPath(path);
   const effect = EFFECTS[field];
-  if (value === null && path.includes('grants'))
+  if (value === null && path.at(-3) === 'grants')
     yield error(
       path,
       `is empty, and a grant with no schema, table or view holds for the whole cluster. Name the ${path.at(-1)}, or remove the key.`,

@@ -1,6 +1,10 @@
 import { isIP } from 'node:net';
 import { Invalid, shown } from '../base/problem';
 
+/** Those of RFC 1918, and the shared range of RFC 6598, which clouds and VPNs use inside. */
+export const PRIVATE_IPV4: readonly string[] = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10'];
+export const PRIVATE_RANGES: readonly string[] = [...PRIVATE_IPV4, 'fc00::/7'];
+
 const canonicalV6 = (address: string): string => new URL(`http://[${address}]`).hostname.slice(1, -1);
 
 function groupsOf(address: string, family: number): number[] {
@@ -17,13 +21,30 @@ function format(groups: readonly number[]): string {
 }
 
 /** A range's family and the bits of its prefix, as text. One range contains another if the other's text starts with its own. */
-export function leadingBits(cidr: string): string | undefined {
+function leadingBits(cidr: string): string | undefined {
   const [address = '', prefix = '128'] = cidr.split('/');
   const family = address.includes('%') ? 0 : isIP(address);
   if (family === 0) return undefined;
   const bits = groupsOf(address, family).map((group) => group.toString(2).padStart(family === 4 ? 8 : 16, '0'));
   return `${family}${bits.join('').slice(0, Number(prefix))}`;
 }
+
+/** Those of `these` ranges that none of `those` contains. */
+export function outside(these: readonly string[], those: readonly string[]): string[] {
+  const written = new Set(those);
+  const others = these.filter((cidr) => !written.has(cidr));
+  if (others.length === 0) return [];
+  const networks = new Set(those.flatMap((cidr) => leadingBits(cidr) ?? []));
+  const lengths = [...new Set(Array.from(networks, (bits) => bits.length))];
+  return others.filter((cidr) => {
+    const bits = leadingBits(cidr) ?? '';
+    return !lengths.some((length) => networks.has(bits.slice(0, length)));
+  });
+}
+
+/** Whether the ranges hold a whole private network, and so most likely the addresses of all pods. */
+export const holdsNetwork = (cidrs: readonly string[]): boolean =>
+  outside(PRIVATE_RANGES, cidrs).length < PRIVATE_RANGES.length;
 
 /** The canonical form of a range or a single address. Traefik drops a whole route for one entry it cannot read. */
 export function parseCidr(value: unknown): string {

@@ -14,6 +14,7 @@ function kindOf(value: unknown): string {
 
 function wrongShape(expected: string, value: unknown, key: unknown): string {
   if (value === undefined || (value === null && expected !== 'array')) return 'is required. Add it.';
+  if (value === null && key === 'allowedCIDRs') return 'is empty. List the ranges that may connect, or remove the key.';
   if (expected === 'array')
     return `must be a list, but is ${kindOf(value)}. Start each entry with "- ", or write [] for none.`;
   const remedy =

@@ -110,7 +110,7 @@ export interface ClusterOptions {
   readonly exposure?: 'loadbalancer' | 'traefik' | 'gateway' | 'clusterip';
   /** The public host name, for external-dns, for routing by SNI and for the certificate. */
   readonly externalDNS?: string;
-  /** The addresses that may connect, with `loadbalancer` or `traefik`. Default: all. */
+  /** The addresses that may connect, with `loadbalancer` or `traefik`. Default: the private IPv4 ranges for a load balancer, and all for Traefik. */
   readonly allowedCIDRs?: ReadonlyArray<string>;
   /** The client Service. */
   readonly service?: ClientService;
@@ -556,7 +556,7 @@ export interface User {
   readonly connectionSecret?: ConnectionSecret;
   /** Lets this user log in over HTTP with a token. */
   readonly jwt?: UserJwt;
-  /** Privileges; `[]` means none. Default: all privileges, as under the official operator, with a warning. */
+  /** Privileges, which every user has to state. `[]` means none, and `[{privileges: [ALL]}]` makes an administrator. */
   readonly grants?: ReadonlyArray<Grant>;
   /** Roles whose privileges it inherits. */
   readonly roles?: ReadonlyArray<string>;
@@ -845,7 +845,7 @@ export interface LifecycleStep {
 }
 
 export interface Monitoring {
-  /** The namespace that Prometheus runs in. Default: the NetworkPolicy opens the metrics port to all. */
+  /** The namespace that Prometheus runs in, to which the NetworkPolicy opens the metrics port. `"*"` opens it to all. Default: the cluster's own. */
   readonly namespace?: string;
   /** Renders a PodMonitor. It needs the Prometheus Operator's CRDs. Default: false. */
   readonly podMonitor?: boolean;

@@ -45,7 +45,7 @@ const OWNED: readonly (readonly [RegExp, string])[] = [
   [/^gateway\.(expected|recover_after)_(data_)?nodes$/, 'it follows the number of replicas. Remove it.'],
   [/^auth\.host_based\.jwt\./, 'use spec.cluster.jwt.'],
   [
-    /^auth\.(trust\.|host_based\.(enabled$|config\.(0|97|98|99)\.))/,
+    /^auth\.(trust\.|host_based\.(enabled$|config\.(0|0-\w+|97|98|99)\.))/,
     'the trust rule lets in the sidecar and nobody else. Number your own rules from 10 to 89.',
   ],
   [/^ssl\.(keystore_|http\.|psql\.|transport\.)/, 'use spec.cluster.ssl.'],

@@ -1,5 +1,6 @@
 /** Collects what the official operator has, or has left, of a cluster. */
 import { isRebuildPaused } from '../../sidecar/shared/away';
+import { clientServiceOf } from '../kube/access';
 import { LABELS } from '../kube/names';
 import type { KubeObject } from '../kube/object';
 import { isReady, ofKind, setNameOf, type Claim, type Pod, type StatefulSet, type Stored } from '../kube/reader';
@@ -30,6 +31,8 @@ export interface Facts extends Target {
   readonly budgets: readonly KubeObject[];
   /** The claims for heap dumps, which the manifests do not mount. */
   readonly debugClaims: readonly Claim[];
+  /** The Service that the operator made for clients, until the manifests replace it. */
+  readonly theirService?: KubeObject;
   /** What CrateDB says, or why it could not be asked. */
   readonly health: Health | string;
 }
@@ -60,7 +63,7 @@ export async function takeoverFacts(reader: Reader, target: Target): Promise<Fac
     reader.get('cratedbs.cloud.crate.io', target.name).catch(unlessForbidden),
     reader.get('statefulsets,pods,persistentvolumeclaims', '-l', selector),
   ]);
-  const isTheirs = ({ metadata }: Pod | StatefulSet): boolean => metadata.labels?.[LABELS.managedBy] === OPERATOR;
+  const isTheirs = ({ metadata }: KubeObject): boolean => metadata.labels?.[LABELS.managedBy] === OPERATOR;
   const [sets, pods] = [ofKind(objects, 'StatefulSet'), ofKind(objects, 'Pod')];
   const claims = ofKind(objects, 'PersistentVolumeClaim');
   const traces = {
@@ -72,9 +75,11 @@ export async function takeoverFacts(reader: Reader, target: Target): Promise<Fac
   if (!resource && Object.values(traces).every((found) => found.length === 0)) return undefined;
 
   const setNames = new Set(pods.map(setNameOf));
-  const [budgets, health] = await Promise.all([
+  const [budgets, services, health] = await Promise.all([
     setNames.size > 0 ? reader.get('poddisruptionbudgets', ...setNames) : [],
+    reader.get('services', `crate-${target.name}`),
     askHealth(reader, pods),
   ]);
-  return { ...target, ...traces, resource, ourSets: sets.filter((set) => !isTheirs(set)), budgets, health };
+  const theirService = clientServiceOf(services.filter(isTheirs));
+  return { ...target, ...traces, resource, theirService, ourSets: sets.filter((set) => !isTheirs(set)), budgets, health };
 }

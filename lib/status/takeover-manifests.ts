@@ -15,7 +15,11 @@ import {
   type Pod,
   type StatefulSet,
 } from '../kube/reader';
-import type { Target } from './reader';
+import type { Facts } from './takeover-facts';
+import { toKeep } from '../base/problem';
+import { accessOf, balancerOfService } from '../kube/access';
+import { everyAddress } from '../spec/balancer';
+import { outside } from '../spec/cidr';
 
 /** A new node that differs in one of these cannot join the old ones, find its data or serve the same clients. */
 const FIXED: Readonly<Record<string, string>> = {
@@ -55,7 +59,17 @@ export function* rollingTogether(sets: readonly StatefulSet[], pods: readonly Po
     yield `${rolling.map((set) => set.metadata.name).join(' and ')} restart together. Set hold: true on all but one.`;
 }
 
-export function* mismatches({ name }: Target, rendered: readonly KubeObject[], pods: readonly Pod[]): Iterable<string> {
+/** The operator's balancer admits every address by default, and ours only private ones. */
+function* cutOff(service: KubeObject | undefined, rendered: readonly KubeObject[]): Iterable<string> {
+  const [old, next] = [accessOf(service ? [service] : []), accessOf(rendered)];
+  if (old.mode !== 'loadbalancer' || next.mode !== 'loadbalancer' || next.allowedCIDRs.length === 0) return;
+  const today = old.allowedCIDRs.length > 0 ? old.allowedCIDRs : everyAddress(balancerOfService(service));
+  if (outside(today, next.allowedCIDRs).length > 0)
+    yield `The manifests would cut off clients of the load balancer, which admits ${today.join(', ')}. ${toKeep(['spec', 'cluster', 'allowedCIDRs'], `['${today.join("', '")}']`)} Narrow it afterwards.`;
+}
+
+export function* mismatches(facts: Facts, rendered: readonly KubeObject[]): Iterable<string> {
+  const { name, theirPods: pods, theirService } = facts;
   const sets = ofKind(rendered, 'StatefulSet');
   const strays = pods.filter((pod) => sets.every((set) => podsOf(set, [pod]).length === 0));
   if (strays.length > 0)
@@ -67,6 +81,7 @@ export function* mismatches({ name }: Target, rendered: readonly KubeObject[], p
   if (pods.length > 0 && sets.some(isSupervised))
     yield "The rollout task cannot ask the operator's pods whether a node may stop. Set rollout: rolling until the takeover is done.";
   yield* rollingTogether(sets, pods);
+  yield* cutOff(theirService, rendered);
   if (taskConfigOf(rendered, name)?.restore)
     yield 'The manifests would restore a snapshot into this cluster, which can replace its users. Remove restoreSnapshot.';
 }

@@ -129,7 +129,7 @@ export async function takeover(
   const facts = await takeoverFacts(reader, target);
   if (!facts) return undefined;
   const compared = rendered.length > 0;
-  const { state, risks, next } = stageOf(facts, compared ? [...mismatches(target, rendered, facts.theirPods)] : []);
+  const { state, risks, next } = stageOf(facts, compared ? [...mismatches(facts, rendered)] : []);
   const safe = risks.length === 0;
   const unchecked = !compared && facts.ourSets.length === 0;
   return {

@@ -145,8 +145,6 @@ export interface Principal {
   readonly connection?: Connection;
   readonly jwt?: { readonly iss: string; readonly username: string; readonly aud?: string };
   readonly privileges: readonly Privilege[];
-  /** True for a user without a `grants` key, who gets all privileges. */
-  readonly unrestricted?: boolean;
   readonly roles: readonly string[];
 }
 

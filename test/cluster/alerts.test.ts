@@ -186,7 +186,7 @@ suite('the alert rules under promtool', { promtool: onPath('promtool') }, () => 
 });
 
 suite('a task that cannot succeed', CRATEDB, () => {
-  const db = database('alerts', { nodes: { data: [labGroup({ replicas: 1 })] }, monitoring: {} });
+  const db = database('alerts', { nodes: { data: [labGroup({ replicas: 1 })] }, monitoring: { namespace: '*' } });
   const failed = (value: number) =>
     until(
       `the metric to be ${value}`,

@@ -67,7 +67,7 @@ const VARIANTS: Record<string, [any, string[], string[]]> = {
     {
       sidecar: { enabled: false },
       nodes: { data: [{ resources: { disk: { growTo: '1Ti' } } }] },
-      users: [{ name: 'app', password: secret('p') }],
+      users: [{ name: 'app', password: secret('p'), grants: [] }],
       backups: { volume: { claimName: 'shared' } },
     },
     ['`growTo`', '`sidecar.enabled: false`'],

@@ -45,7 +45,7 @@ suite('restore drills of a tiered cluster on S3', { ...CRATEDB, ...S3 }, () => {
   const db = database('drill', {
     nodes: { data: [labGroup({ replicas: 1 }), labGroup({ name: 'cold', replicas: 1 })] },
     backups: { aws: store.fields, drill: labDrill({ queries }) },
-    monitoring: {},
+    monitoring: { namespace: '*' },
   });
   const metrics = async () => {
     const { podIP } = (await db.get('pod', 'crate-data-hot-db-0')).status;

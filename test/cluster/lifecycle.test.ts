@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { cli, CLI, until } from '../support/process';
+import { cli, until } from '../support/process';
 import { Database, database, labGroup } from './support/database';
 import { CRATEDB, suite } from './support/lab';
-import { firstRelease, HISTORY } from './support/release';
+import { firstRelease, HISTORY, takeThisRelease } from './support/release';
 import { basic, post } from './support/sql';
 
 const DAY = 86_400_000;
@@ -79,8 +79,8 @@ suite('retention and tiering', { ...CRATEDB, ...HISTORY }, () => {
     db.cli = await firstRelease();
     await db.putClaim('backups');
     await db.deploy();
-    db.cli = CLI;
     for (const group of db.spec.nodes.data) group.hold = true;
+    await takeThisRelease(db);
     Object.assign(db.spec, { lifecycle: lifecycle('cold'), tasks: { lifecycleCron: NEVER } });
     await deployAccepted(db);
     await db.runTask('backup');

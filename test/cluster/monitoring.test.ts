@@ -29,7 +29,7 @@ suite('monitoring', { ...CRATEDB, prometheus: onPath('prometheus'), promtool: on
   const db = database('monitoring', {
     nodes: { data: [labGroup({ replicas: 1 })] },
     backups: { volume: { claimName: 'backups' } },
-    monitoring: { podMonitor: true, alerts: true, dashboard: true },
+    monitoring: { namespace: '*', podMonitor: true, alerts: true, dashboard: true },
   });
   const pod = 'crate-data-hot-db-0';
   const metricsUrl = async () => `http://${(await db.get('pod', pod)).status.podIP}:7071/metrics`;

@@ -1,9 +1,9 @@
 import { afterEach, beforeAll, expect, test } from 'vitest';
-import { cli, CLI, until } from '../support/process';
+import { cli, until } from '../support/process';
 import { startCli, startOnTerminal } from '../support/running';
 import { database, labGroup } from './support/database';
 import { CRATEDB, kubectl, onPath, suite } from './support/lab';
-import { firstRelease, HISTORY } from './support/release';
+import { firstRelease, HISTORY, takeThisRelease } from './support/release';
 import { authority } from './support/tls';
 
 suite('a night on call', { ...CRATEDB, ...HISTORY, script: onPath('script') }, () => {
@@ -56,7 +56,7 @@ suite('a night on call', { ...CRATEDB, ...HISTORY, script: onPath('script') }, (
     expect(await db.column("SELECT name FROM sys.users WHERE name = 'app'")).toEqual(['app']);
 
     await sql('DROP TABLE old');
-    db.cli = CLI;
+    await takeThisRelease(db);
     await db.deploy();
   });
 

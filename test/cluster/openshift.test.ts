@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
-import { attempt, CLI, until } from '../support/process';
+import { attempt, until } from '../support/process';
 import { admission } from './support/admission';
 import { database, labGroup } from './support/database';
 import { jwksServer } from './support/jwks';
 import { CRATEDB, createNamespace, kubectl, suite } from './support/lab';
 import { status } from './support/observe';
-import { firstRelease, HISTORY } from './support/release';
+import { firstRelease, HISTORY, takeThisRelease } from './support/release';
 import { S3, S3_KEYS, s3Store } from './support/s3';
 import { query } from './support/sql';
 
@@ -80,6 +80,7 @@ suite("under OpenShift's admission, with no pod exec", { ...CRATEDB, ...S3, ...H
   beforeAll(async () => {
     db.spec.users = [{ name: 'app', jwt: { issuer: jwks.issuer }, grants: [{ privileges: ['DQL'], schema: 'doc' }] }];
     await db.putSecret('s3', S3_KEYS[0]);
+    await jwks.trustIn(db);
   });
 
   test('0.1.0 does not start, since the assigned user cannot enter /crate', async () => {
@@ -93,7 +94,7 @@ suite("under OpenShift's admission, with no pod exec", { ...CRATEDB, ...S3, ...H
   });
 
   test("the new manifests start over it, as the image's own user, while the tasks keep an assigned one", async () => {
-    db.cli = CLI;
+    await takeThisRelease(db);
     await db.deploy();
     expect(processesOf((await db.pods())[0])).toEqual(OWN_USER);
     const { items } = await db.get('pods', '-l', 'app.kubernetes.io/component=task');
@@ -131,6 +132,7 @@ suite("under OpenShift's admission, with no pod exec", { ...CRATEDB, ...S3, ...H
     uid += 10_000;
     await createNamespace(db.namespace);
     await db.putSecret('s3', S3_KEYS[0]);
+    await jwks.trustIn(db);
     db.spec.cluster.restoreSnapshot = { snapshot: 'latest' };
     await db.deploy();
     expect(processesOf((await db.pods())[0])).toEqual(OWN_USER);

@@ -1,9 +1,8 @@
 import { beforeAll, expect, test } from 'vitest';
-import { CLI } from '../support/process';
 import { database } from './support/database';
 import { CRATEDB, suite } from './support/lab';
 import { green } from './support/observe';
-import { firstRelease, HISTORY } from './support/release';
+import { firstRelease, HISTORY, takeThisRelease } from './support/release';
 import { basic, query } from './support/sql';
 import { underTraffic } from './support/traffic';
 
@@ -37,8 +36,8 @@ suite('a cluster on the manifests of 0.1.0 takes the new ones', { ...CRATEDB, ..
     const failures = await underTraffic(
       db,
       async () => {
-        db.cli = CLI;
         db.group.hold = true;
+        await takeThisRelease(db);
         db.spec.users = [user([{ privileges: ['DQL', 'DML', 'DDL'], schema: 'doc' }])];
         await db.deploy();
         expect((await db.runTask('backup')).result).toBe('Complete');

@@ -2,11 +2,10 @@ import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, beforeAll, expect, test } from 'vitest';
-import { CLI } from '../support/process';
 import { database, labGroup } from './support/database';
 import { CRATEDB, suite } from './support/lab';
 import { pidOf } from './support/observe';
-import { firstRelease, HISTORY } from './support/release';
+import { firstRelease, HISTORY, takeThisRelease } from './support/release';
 
 for (const [limit, pod] of [
   ['96Mi', 'its own pod'],
@@ -25,7 +24,8 @@ for (const [limit, pod] of [
       if (limit === '64Mi') {
         db.cli = await firstRelease();
         await db.deploy();
-        [db.cli, group.hold] = [CLI, true];
+        group.hold = true;
+        await takeThisRelease(db);
         await db.deploy();
         await db.kubectl('delete', 'pod', 'crate-data-hot-db-0');
       }

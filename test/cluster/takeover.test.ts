@@ -100,7 +100,6 @@ suite(
     test('its saved resource renders, and status says when releasing it is safe', async () => {
       await step('save');
       continueWithFile(db);
-      db.spec.rollout = 'rolling';
       await db.render();
       await says(/NOT SAFE[^]*Flux may prune/);
       await step('protect');

@@ -52,8 +52,8 @@ for (const enabled of [true, false]) {
       expect([await mayExec(db, 'crate-data-hot-db-0'), await mayExec(db, 'another')]).toEqual([!enabled, false]);
     });
 
-    test('a user without grants is created with all privileges', async () => {
-      db.spec.users = [{ name: NAME, password }];
+    test('an administrator is created with all privileges', async () => {
+      db.spec.users = [{ name: NAME, password, grants: [{ privileges: ['ALL'] }] }];
       await db.accept('admin-gained');
       await db.deploy();
       expect(await can()).toEqual({ read: 'ok', write: 'ok', other: 'ok' });
@@ -171,6 +171,7 @@ suite('tokens log in', CRATEDB, () => {
 
   test('as a user with its own issuer, beside its password', async () => {
     await db.putSecret('app', { password: 'also' });
+    await jwks.trustIn(db);
     db.spec.users = [{ name: 'app', password, jwt: { issuer: jwks.issuer, username: 'svc-1' }, grants: [] }];
     await db.deploy();
     expect((await db.runTask('converge')).result).toBe('Complete');
@@ -192,7 +193,6 @@ suite('tokens log in', CRATEDB, () => {
     await db.deploy();
     expect([await user(jwks.bearer({ username: 'app' })), await user(basic('app', 'also'))]).toEqual(['app', 401]);
     expect(await Promise.all(refusals('app').map(user))).toEqual([401, 401, 401]);
-    // The manual warns of this: the issuer speaks for every user.
-    expect(await user(jwks.bearer({ username: 'crate' }))).toBe('crate');
+    for (const username of ['crate', 'system']) expect(await user(jwks.bearer({ username }))).toBe(401);
   });
 });

@@ -155,9 +155,6 @@ describe('networkPolicy.clients', () => {
   test.for([
     [{ allowedCIDRs: ['192.0.2.0/24'] }, 'aws', /^\[{"ipBlock":{"cidr":"192.0.2.0\/24"}}\]$/, undefined],
     [{ allowedCIDRs: ['192.0.2.0/24'] }, 'generic', /192.0.2.0/, /addresses of its own/],
-    [{ allowedCIDRs: ['192.0.2.0/24'] }, 'stackit', /0.0.0.0\/0/, /every pod too/],
-    [{}, 'aws', /0.0.0.0\/0/, /every pod too/],
-    [{ service: { type: 'NodePort' } }, 'aws', /0.0.0.0\/0/, /every pod too/],
     [{ exposure: 'traefik' }, 'aws', /"app.kubernetes.io\/name":"traefik"/, /labels of Traefik/],
     [{ exposure: 'gateway', gateway: { name: 'edge' } }, 'aws', /gateway-name":"edge"/, /labels of the Gateway/],
   ] as const)(

@@ -139,7 +139,7 @@ test("a user's text reaches its place unchanged, or is refused", () => {
           .spec.containers[0].env.findLast((each: any) => !each.valueFrom)
           .value.replace(/\$(\$?)/g, '$1'),
     ],
-    [(name) => ({ users: [{ name, password: secret }] }), (spec) => config(spec).principals[0].name],
+    [(name) => ({ users: [{ name, password: secret, grants: [] }] }), (spec) => config(spec).principals[0].name],
     [(bucket) => ({ backups: { aws: { bucket } } }), (spec) => config(spec).backup.store.options.bucket],
   ];
   fc.assert(

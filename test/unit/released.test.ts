@@ -1,14 +1,16 @@
 /**
- * The promise to users of an earlier release: its files render over its folder. Every name, selector, claim and Secret
+ * The promise to users of an earlier release: its files render over its folder, with the printed lines. Every name, selector, claim and Secret
  * stays, and clients keep their addresses and logins. Anything else may differ, if it is listed here with its reason.
  */
 import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { same } from '../../lib/base/json';
 import { clustersIn, clusterView, type ClusterView } from '../../lib/kube/reader';
 import { plan } from '../../lib/plan';
 import { objectLeaves, ownObjects } from '../../lib/plan/objects';
 import { PACKAGE_VERSION } from '../../lib/spec/package.generated';
+import { addPrintedLines } from '../support/printed-lines';
 import { documentsIn, objectsUnder, RELEASED, renderAll } from '../support/released';
 import { workspace } from '../support/workspace';
 
@@ -32,6 +34,9 @@ const SINCE_0_2_0: Difference[] = [
     /\.env\[CRATE_(POD_HOST|ZONE)\]$|node\.attr\.(host|zone)$| data\.config\.json\.awareness\./,
     "A shard's copies are kept on different hosts and in different zones.",
   ],
+  [/-large .*\.auth\.host_based\.config\.0-/, 'A cluster-wide issuer no longer speaks for our own users.'],
+  [/^Service\/crate-smallest spec\.loadBalancerSourceRanges/, 'Every address is written out, since it is no default.'],
+  [/^StatefulSet\/.*cloud\.crate\.io\/accept$/, 'Public addresses without TLS have to be accepted.'],
   [/ data\.config\.json\.backup\.keep$/, 'The default keeps by age too.'],
   [/ data\.config\.json\.restore\.(implied|own)$/, 'A clone or a live cluster gets users only if the file asks.'],
   [/ data\.config\.json\.revision$|^Job\/.*\[task\]\.args$/, "They follow the tasks' configuration."],
@@ -106,25 +111,35 @@ const DIFFERENCES: Record<string, Difference[]> = {
 const views = (objects: any[]) =>
   clustersIn(objects).map(({ namespace, name, objects: own }) => clusterView(namespace, name, own));
 
-/** The line that keeps the earlier default. */
-const asItRolled = (file: any) => ({ ...file, spec: { rollout: 'rolling', ...file.spec } });
-
 const pick = (object: any, ...keys: string[]) => Object.fromEntries(keys.map((key) => [key, object?.[key]]));
 
+/** A rule of the policy, but for the entry of the tasks, and with the cluster's own namespace written in one way. */
+function withoutTasks({ ports, from }: any, home: string) {
+  const peers = from?.filter((peer: any) => peer.podSelector?.matchLabels?.['app.kubernetes.io/component'] !== 'task');
+  const atHome = { namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': home } } };
+  return { ports, from: peers?.map((peer: any) => (same(peer, atHome) ? { podSelector: {} } : peer)) };
+}
+
 /** What no entry of the list can excuse. */
-function promised({ objects, groups, config }: ClusterView) {
+function promised({ namespace, objects, groups, config }: ClusterView) {
   const lasting = (object: any) =>
     ({
       StatefulSet: pick(object.spec, 'selector', 'serviceName', 'volumeClaimTemplates'),
-      Service: pick(object.spec, 'selector', 'type', 'clusterIP', 'ports', 'loadBalancerSourceRanges'),
+      Service: {
+        ...pick(object.spec, 'selector', 'type', 'clusterIP', 'ports'),
+        ranges: object.spec?.loadBalancerSourceRanges ?? ['0.0.0.0/0'],
+      },
       PodDisruptionBudget: pick(object.spec, 'selector'),
-      NetworkPolicy: pick(object.spec, 'podSelector'),
+      NetworkPolicy: {
+        ...pick(object.spec, 'podSelector'),
+        ingress: object.spec?.ingress?.map((rule: any) => withoutTasks(rule, namespace)),
+      },
       PodMonitor: pick(object.spec, 'selector'),
       Secret: object,
       Certificate: pick(object.spec, 'secretName', 'dnsNames', 'issuerRef'),
     })[object.kind as string] ?? (/Route|Middleware/.test(object.kind) ? object.spec : 'exists');
   const identity =
-    /^(auth\.|ssl\.(?!resource_poll)|path\.data|blobs\.path|cluster\.name|node\.name|discovery\.|(http|psql)\.port)/;
+    /^(auth\.(?!host_based\.config\.0-)|ssl\.(?!resource_poll)|path\.data|blobs\.path|cluster\.name|node\.name|discovery\.|(http|psql)\.port)/;
   return new Map<string, unknown>([
     ...[...objects].filter(([id]) => !id.startsWith('Job/')).map(([id, object]) => [id, lasting(object)] as const),
     ...groups.map(
@@ -142,29 +157,31 @@ test('this version has a record', () => {
 
 describe.each(readdirSync(RELEASED))('what %s released', (version) => {
   const stored = (name: string) => join(RELEASED, version, name);
-  const [old, current] = [
-    objectsUnder(stored('rendered')),
-    renderAll(documentsIn(stored('clusters.yaml')).map(asItRolled)),
-  ];
-  const pairs = views(old).map((before) => ({
-    before,
-    after: views(current).find(({ namespace, name }) => namespace === before.namespace && name === before.name)!,
-  }));
+  const old = objectsUnder(stored('rendered'));
+  let current: any[], pairs: { before: ClusterView; after: ClusterView }[];
 
-  test('its cluster files render over its folder', async () => {
-    const { cwd, cli, write } = workspace();
-    write(
-      'clusters.yaml',
-      documentsIn(stored('clusters.yaml'))
-        .map((file) => JSON.stringify(asItRolled(file)))
-        .join('\n---\n'),
-    );
+  // The others judge the folder that this one writes.
+  test('its cluster files render over its folder, with the lines that a first render prints', async () => {
+    const { cwd, cli, write, tree } = workspace();
     cpSync(stored('rendered'), join(cwd, 'rendered'), { recursive: true });
-    expect((await cli('render', 'clusters.yaml', '-o', 'rendered')).code).toBe(0);
-    expect(plan(objectsUnder(join(cwd, 'rendered')), current).clusters).toEqual([]);
+    const untouched = tree('rendered');
+    const { code, stderr } = await cli('render', stored('clusters.yaml'), '-o', 'rendered');
+    expect([code, tree('rendered')]).toEqual([2, untouched]);
+
+    const files = documentsIn(stored('clusters.yaml'));
+    for (const file of files) addPrintedLines(file, stderr);
+    write('clusters.yaml', files.map((file) => JSON.stringify(file)).join('\n---\n'));
+    expect(await cli('render', 'clusters.yaml', '-o', 'rendered')).toMatchObject({ code: 0 });
+    current = objectsUnder(join(cwd, 'rendered'));
+    expect(plan(current, renderAll(files)).clusters).toEqual([]);
+    const rendered = views(current);
+    pairs = views(old).map((before) => ({
+      before,
+      after: rendered.find(({ namespace, name }) => namespace === before.namespace && name === before.name)!,
+    }));
   });
 
-  test('names, selectors, claims, Secrets, addresses and logins stay', () => {
+  test('names, selectors, claims, Secrets, addresses, clients and logins stay', () => {
     expect(pairs.length).toBeGreaterThan(0);
     for (const { before, after } of pairs) {
       const now = promised(after);
@@ -185,9 +202,9 @@ describe.each(readdirSync(RELEASED))('what %s released', (version) => {
     }).toEqual({ unlisted: [], stale: [] });
   });
 
-  test('plan has no finding, and the pods restart', () => {
+  test('plan has no finding but what was accepted, and the pods restart', () => {
     const { clusters } = plan(old, current);
-    expect(clusters.flatMap(({ findings }) => findings)).toEqual([]);
+    expect(clusters.flatMap(({ findings }) => findings).filter(({ verdict }) => verdict !== 'accepted')).toEqual([]);
     expect(clusters.flatMap(({ restarts }) => restarts).length > 0).toBe(true);
   });
 });

@@ -176,7 +176,7 @@ test('environments get their folders, and no two folders share a backup path', (
 });
 
 test('two charts of one folder cannot take the same entry point', () => {
-  const build = (app: App) => ['a', 'b'].map((id) => database(new Chart(app, id), id, { exposure: 'traefik' }));
+  const build = (app: App) => ['a', 'b'].map((id) => database(new Chart(app, id), id, { exposure: 'traefik', allowedCIDRs: ['10.0.0.0/8'] }));
   const repo = project();
   expect(repo.render(build)).toEqual(failure(1, /^b\/b: error: cluster\.exposure: uses the entry point/m));
   expect(repo.render((app) => ({ folders: { other: [Chart.of(build(app)[1]!)] } })).code).toBe(0);
@@ -261,7 +261,9 @@ test('a project of 0.1.0 has its folders adopted once its render.ts is replaced'
   expect(await render(main.replace("CrateDb(cluster, 'events'", "CrateDb(cluster, 'other'"))).toMatchObject(
     failure(2, /Refused \[cluster-removed-/),
   );
-  expect(await render(main)).toMatchObject(failure(0, /deploy.web\.yaml is removed/));
+  expect(await render(main)).toMatchObject(failure(2, /"callers: \[{}\]"[^]*"rollout: rolling"/));
+  const kept = main.replace('sidecar: { ', "rollout: 'rolling', sidecar: { callers: [{}], ");
+  expect(await render(kept)).toMatchObject(failure(0, /deploy.web\.yaml is removed/));
   expect(existsSync(repository.path('deploy/web.yaml'))).toBe(false);
   const texts = (folder: string) =>
     readdirSync(repository.path(folder)).map((name) => repository.read(`${folder}/${name}`));

@@ -11,8 +11,8 @@ const cluster = (fields: any, rest: any = {}) => ({ ...rest, cluster: { exposure
 const group = (fields: any) => cluster({}, { nodes: { data: [fields] } });
 const user = (fields: any) => cluster({}, { users: [{ name: 'app', password: secret, grants: [], ...fields }] });
 
-test('the smallest file has nothing to be warned of but its open balancer', () => {
-  expect(problems('warning', {})).toEqual([expect.stringMatching(/^spec\.cluster\.allowedCIDRs: is empty/)]);
+test('the smallest file has nothing to be warned of', () => {
+  expect(problems('warning', {})).toEqual([]);
   expect([...problems('error', cluster({})), ...problems('warning', cluster({}))]).toEqual([]);
 });
 
@@ -51,7 +51,7 @@ test.for<[any, RegExp]>([
   [cluster({}, { nodes: { data: [{}, {}] } }), /names two groups/],
   [user({ name: 'system' }), /is reserved/],
   [user({ password: undefined }), /no way to log in/],
-  [user({ grants: null }), /write \[\] for none/],
+  [user({ grants: null }), /grants: is required/],
   [user({ roles: ['absent'] }), /not under spec\.roles/],
   [user({ grants: [{ privileges: ['AL'], schema: 'doc' }] }), /whole cluster only/],
   [cluster({}, { roles: [{ name: 'a', roles: ['a'] }] }), /inherit from itself/],
@@ -72,7 +72,6 @@ test.for<[any, RegExp]>([
   [group({ resources: { heap: '256Mi' } }), /suits tests only/],
   [group({ resources: { disk: { size: '900MiB' } } }), /suits tests only/],
   [group({ resources: { cpus: 0.5 } }), /Write requests\.cpu and limits\.cpu/],
-  [user({ grants: undefined }), /gets all privileges/],
 ])('is one warning: %j', ([spec, message]) => {
   expect([problems('error', spec), problems('warning', spec)]).toEqual([[], [expect.stringMatching(message)]]);
 });

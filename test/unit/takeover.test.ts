@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
 import type { Reader } from '../../lib/status/reader';
 import { takeover } from '../../lib/status/takeover';
 import { render } from '../support/render';
@@ -119,4 +120,13 @@ describe('it is not safe', () => {
   ])('%s', async (risk, world) => {
     expect(await verdict({ resource: {}, ...world })).toEqual({ safe: false, text: expect.stringContaining(risk) });
   });
+});
+
+test('it is not safe to cut off clients of an open balancer, and the printed line keeps them', async () => {
+  const metadata = { name: 'crate-db', labels: labels('crate-operator') };
+  const objects = [...OWNED, { kind: 'Service', metadata, spec: { type: 'LoadBalancer' } }];
+  const { safe, text } = (await verdict({ resource: {}, objects }))!;
+  const line = /write "(.*)" under spec\.cluster\./.exec(text)![1]!;
+  expect([safe, line]).toEqual([false, "allowedCIDRs: ['0.0.0.0/0']"]);
+  expect(await verdict({ resource: {}, objects, spec: { cluster: parse(line) } })).toMatchObject({ safe: true });
 });

@@ -100,7 +100,8 @@ export function clusterView(
   const config = taskConfigOf(all, name);
   const sets = ofKind(all, 'StatefulSet');
   const groups = sets.map((set) => groupView(set, config, earlier));
-  const annotations = sets[0]?.metadata.annotations ?? {};
+  // An exposure that stands alone has only its Service to carry them.
+  const annotations = (sets[0] ?? clientServiceOf(all))?.metadata.annotations ?? {};
   return {
     namespace,
     name,

@@ -1,8 +1,10 @@
 import type { k8s } from 'cdk8s-plus-28';
 import { PORTS } from '../../../sidecar/shared/contract';
+import { same } from '../../base/json';
 import { ANNOTATIONS, LABELS, metadata, names, nodeSelector, prunedMetadata } from '../../kube/names';
 import { object, when, type KubeObject, type Wire } from '../../kube/object';
 import { AWS, AZURE, balancerOf } from '../../spec/balancer';
+import { PRIVATE_IPV4 } from '../../spec/cidr';
 import type { Cluster, Exposed } from '../../spec/cluster';
 import { SERVICE_TYPES } from '../../spec/resolve/exposure';
 import { serviceAnnotations } from './external-dns';
@@ -57,6 +59,8 @@ export function clientService(cluster: Exposed): KubeObject {
           externalTrafficPolicy: 'Local',
           loadBalancerClass: exposure.service.loadBalancerClass,
           loadBalancerSourceRanges: exposure.allowedCIDRs,
+          // kube-proxy admits everybody to an address of a family for which the list has no range.
+          ipFamilies: same(exposure.allowedCIDRs, PRIVATE_IPV4) ? ['IPv4'] : undefined,
         }),
       },
     },

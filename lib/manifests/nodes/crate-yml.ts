@@ -1,5 +1,6 @@
 /** The crate.yml of a group. It is part of the pod template, so any change here restarts every cluster. */
 import { PORTS, TOPOLOGY } from '../../../sidecar/shared/contract';
+import { SQL_USER } from '../../../sidecar/shared/migrations';
 import { names, serviceHost } from '../../kube/names';
 import { when } from '../../kube/object';
 import { BACKUP_MOUNT, ordinals, RESTORE_MOUNT, type Cluster, type Group } from '../../spec/cluster';
@@ -63,11 +64,19 @@ function network(cluster: Cluster): Settings {
   };
 }
 
+/**
+ * A cluster-wide issuer can name any user, and CrateDB has no rule that rejects. But it matches a rule's method in any
+ * case, and knows it only in lower case. So these match a token, and then refuse it. They sort before a file's own rules.
+ */
+const withoutTokens = (users: readonly string[]): Record<string, object> =>
+  Object.fromEntries(users.map((user) => [`0-${user}`, { user, protocol: 'http', method: 'JWT' }]));
+
 function authentication({ ssl, jwt }: Cluster): Settings {
   const tlsOnly = ssl && !ssl.allowPlaintext && { ssl: 'on' };
   const rules = {
     // Not `_local_`, which also matches every IPv6 address that ends in ::1.
     0: { user: 'crate', address: '127.0.0.1', protocol: 'http', method: 'trust' },
+    ...(jwt && withoutTokens(['crate', 'system', SQL_USER])),
     97: ssl?.nodeToNode ? { protocol: 'transport', method: 'cert', ssl: 'on' } : {},
     // Always there, so that the first user with a token restarts nothing.
     98: { protocol: 'http', method: 'jwt', ...tlsOnly },

@@ -3,6 +3,7 @@ import { PORTS } from '../../../sidecar/shared/contract';
 import { metadata, names, nodeSelector, taskSelector } from '../../kube/names';
 import { object, when, type KubeObject, type Wire } from '../../kube/object';
 import type { Cluster, Peer } from '../../spec/cluster';
+import { EVERY_NAMESPACE } from '../../spec/schema/monitoring';
 
 /** One for all groups: a budget per group would let one node of each go at once. */
 export function disruptionBudget(cluster: Cluster): KubeObject {
@@ -36,7 +37,7 @@ function peer({ cidr, namespace, podLabels = {} }: Peer): Wire<k8s.NetworkPolicy
 /** A rule with an empty `from` admits everyone, so none is ever written from an empty list. */
 export function networkPolicy(cluster: Cluster): KubeObject {
   const nodes = { matchLabels: nodeSelector(cluster) };
-  const scraper = cluster.monitoring?.namespace;
+  const scraper = cluster.monitoring?.namespace ?? cluster.namespace;
   const { clients, exposure = [] } = cluster.admitted ?? {};
   const callers = cluster.sidecar?.callers ?? [];
   const sql = tcp(PORTS.http, PORTS.postgres);
@@ -58,7 +59,7 @@ export function networkPolicy(cluster: Cluster): KubeObject {
           }),
           ...when(cluster.monitoring, {
             ports: tcp(cluster.ports.metrics),
-            from: scraper ? [peer({ namespace: scraper })] : [],
+            from: scraper === EVERY_NAMESPACE ? [] : [peer({ namespace: scraper })],
           }),
           ...when(exposure.length > 0, { ports: sql, from: exposure.map(peer) }),
         ],

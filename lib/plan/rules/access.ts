@@ -1,9 +1,11 @@
 /** The exposure as a whole: whether it is public, which ranges it admits, and at which address. */
+import { same } from '../../base/json';
 import { specOf } from '../../kube/access';
 import { hasSetting, type ClusterView } from '../../kube/reader';
+import { outside, PRIVATE_IPV4 } from '../../spec/cidr';
 import { refuse, warn, type Change, type Found } from '../change';
 import { hasTls, insistsOnTls } from './clients';
-import { isLimited, outside, widerRanges } from './ranges';
+import { isLimited, widerRanges } from './ranges';
 
 const AWS_TYPE = 'service.beta.kubernetes.io/aws-load-balancer-type';
 
@@ -18,17 +20,25 @@ function* ranges(old: readonly string[], next: readonly string[]): Iterable<Foun
       `Not all of ${lost.join(', ')} is admitted any more, and clients there are cut off.`,
       'Check that no client is left there.',
     );
+  if (same(next, PRIVATE_IPV4) && outside(next, old).length > 0)
+    yield warn(
+      'allow-list-widened',
+      ['private'],
+      `Only ${old.join(', ')} could connect, and now every private address can.`,
+      'Keep your ranges in cluster.allowedCIDRs.',
+    );
   yield* widerRanges(old, next);
 }
 
 export function* openingRules({ before, after }: Change): Iterable<Found> {
   const [old, next] = [before.access, after.access];
   if (before.objects.size === 0) {
-    if (!next.public || limited(next)) return;
+    // Without TLS, rules/plaintext.ts refuses it.
+    if (!next.public || limited(next) || !hasTls(after)) return;
     yield refuse(
       'made-public',
       [next.mode],
-      `The new cluster is reachable through ${next.mode} from any address${hasTls(after) ? '' : ', with no TLS'}.`,
+      `The new cluster is reachable through ${next.mode} from any address.`,
       'List your ranges in cluster.allowedCIDRs, or set exposure: clusterip.',
     );
   } else if (next.public && !old.public) {
@@ -44,7 +54,7 @@ export function* openingRules({ before, after }: Change): Iterable<Found> {
       'allow-list-removed',
       [old.allowedCIDRs],
       `Only ${old.allowedCIDRs.join(', ')} could connect, and now any address can.`,
-      'Keep a range in cluster.allowedCIDRs. To admit nobody from outside, set exposure: clusterip.',
+      'Keep your own ranges in cluster.allowedCIDRs. To admit nobody from outside, set exposure: clusterip.',
     );
   }
   if (limited(old) && limited(next) && next.mode !== 'clusterip') yield* ranges(old.allowedCIDRs, next.allowedCIDRs);

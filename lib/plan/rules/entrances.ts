@@ -21,6 +21,8 @@ export interface Entrance {
   readonly terminatesTls?: boolean;
 }
 
+export const isSql = (port: number): boolean => port === PORTS.http || port === PORTS.postgres;
+
 /** A Service that a route names, and the ranges that the route admits to it. */
 type Backend = Fields & { readonly ranges?: readonly string[] };
 
@@ -111,7 +113,10 @@ export function* entrancesOf(folder: Folder): Iterable<Entrance> {
       route,
     )) {
       const service = byAddress.get(`${String(name)}.${String(namespace)}`);
-      const { terminatesTls } = accessOf([route]);
+      const terminatesTls =
+        Boolean(valueAt(route, 'spec.tls')) &&
+        !valueAt(route, 'spec.tls.passthrough') &&
+        valueAt(route, 'spec.tls.termination') !== 'passthrough';
       for (const port of service ? targetsOf(service, wanted as string | number | undefined) : [])
         yield {
           via: `the ${titleOf(route)}`,

@@ -14,6 +14,8 @@ import { lifecycleRules } from './lifecycle';
 import { loginRules } from './logins';
 import { migrationRules } from './migrations';
 import { nodeRules } from './nodes';
+import { oldDefaultRules } from './old-defaults';
+import { plaintextRules } from './plaintext';
 import { podRules } from './pods';
 import { reachRules } from './reach';
 import { rightsRules } from './rights';
@@ -59,15 +61,20 @@ const GUARD_RULES = [
   amountRules,
 ].map(asRunning);
 
-/** A new cluster has no guard to remove and no service to stop. `roles` with no `grants` is a slip in any cluster. */
+/** A new cluster has no guard to remove and no service to stop. */
 const asWarnings =
   (judge: Rule): Rule =>
   (change) =>
-    Array.from(judge(change), (found) => ({ ...found, refuses: found.rule === 'roles-without-grants' }));
+    Array.from(judge(change), (found) => ({ ...found, refuses: false }));
 
-export const CREATION_RULES: readonly Rule[] = [...DATA_RULES, ...GUARD_RULES.map(asWarnings)];
+/** These hold for a new part that stands alone too, such as an exposure, which has no nodes to judge. */
+export const PART_RULES: readonly Rule[] = [asRunning(plaintextRules)];
+
+export const CREATION_RULES: readonly Rule[] = [...DATA_RULES, ...PART_RULES, ...GUARD_RULES.map(asWarnings)];
 
 export const RULES: readonly Rule[] = [
+  asRunning(oldDefaultRules),
+  ...PART_RULES,
   versionRules,
   immutableRules,
   nodeRules,

@@ -13,7 +13,6 @@ type EitherRule =
   | 'archives-moved'
   | 'environment-changed'
   | 'backups-shared'
-  | 'roles-without-grants'
   | 'cannot-run'
   | 'copy-removed'
   | 'safeguard-removed'
@@ -31,7 +30,6 @@ type EitherRule =
   | 'tls-off'
   | 'trust-added'
   | 'jwt-issuer-added'
-  | 'grants-dropped'
   | 'admin-gained'
   | 'secret-shared'
   | 'secret-exported';
@@ -40,6 +38,8 @@ type EitherRule =
 export type RefusingRule =
   | EitherRule
   | (typeof LIVE_RULES)[number]
+  | 'old-default'
+  | 'public-plaintext'
   | 'downgrade'
   | 'skipped-version'
   | 'patch-first'

@@ -6,9 +6,10 @@ import { names, nodeSelector } from '../../kube/names';
 import type { KubeObject, PodTemplate, Wire } from '../../kube/object';
 import type { ClusterView } from '../../kube/reader';
 import { NAMESPACE_LABEL } from '../../manifests/nodes/policies';
+import { outside } from '../../spec/cidr';
 import { written } from '../values';
 import { listAt, selects, type Folder } from './folder';
-import { isLimited, outside } from './ranges';
+import { isLimited } from './ranges';
 
 export type Peer = Wire<k8s.NetworkPolicyPeer>;
 

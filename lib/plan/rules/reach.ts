@@ -2,8 +2,9 @@
 import { PORTS } from '../../../sidecar/shared/contract';
 import { same } from '../../base/json';
 import { nodeSelector, taskSelector } from '../../kube/names';
+import type { ClusterView } from '../../kube/reader';
 import { refuse, warn, type Change, type Found } from '../change';
-import { entrancesOf, type Entrance } from './entrances';
+import { entrancesOf, isSql, type Entrance } from './entrances';
 import { about, folderOf, isOurs, newlyInFolder, podOf, selects, titleOf, type Folder } from './folder';
 import {
   admittedOf,
@@ -19,8 +20,6 @@ import {
   type Port,
 } from './policies';
 import { isLimited, widerRanges } from './ranges';
-
-const isSql = (port: number): boolean => port === PORTS.http || port === PORTS.postgres;
 
 /** `old` are the entrances that the same object had to the same port. The rules on access judge the exposure as a whole. */
 function* entrance({ after }: Change, next: Entrance, old: readonly Entrance[]): Iterable<Found> {
@@ -69,7 +68,7 @@ function* entrances(change: Change, before: Folder, after: Folder): Iterable<Fou
 }
 
 /** Whom the policies admit to a port of any node, beside the nodes. */
-function admitted(folder: Folder, port: Port): Peer[] {
+export function admitted(folder: Folder, port: Port): Peer[] {
   const { cluster } = folder;
   const peers = new Set(cluster.groups.flatMap(({ template }) => peersOf(folder, template, 'Ingress', port)));
   return beyond([...peers], [nodesPeer(cluster)], cluster.namespace);
@@ -179,11 +178,13 @@ function* impostors({ cluster, local }: Folder): Iterable<Found> {
       );
 }
 
+export function metricsPortOf({ groups }: ClusterView): Port {
+  const ports = groups[0]?.template.spec?.initContainers?.flatMap((each) => each.ports ?? []);
+  return ports?.find(({ name }) => name === 'metrics')?.containerPort ?? 'metrics';
+}
+
 function* metrics(before: Folder, after: Folder): Iterable<Found> {
-  const scrapers = (folder: Folder): Peer[] => {
-    const ports = folder.cluster.groups[0]?.template.spec?.initContainers?.flatMap((each) => each.ports ?? []);
-    return admitted(folder, ports?.find(({ name }) => name === 'metrics')?.containerPort ?? 'metrics');
-  };
+  const scrapers = (folder: Folder): Peer[] => admitted(folder, metricsPortOf(folder.cluster));
   const [old, next] = [scrapers(before), scrapers(after)];
   const remedy = "Keep Prometheus' namespace in monitoring.namespace.";
   const lost = beyond(old, next, after.cluster.namespace).filter((peer) => !isEveryone(peer));

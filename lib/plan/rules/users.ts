@@ -27,44 +27,26 @@ export function administratorSecrets(cluster: ClusterView): Set<string> {
   return new Set(secrets.flatMap((secret) => secret?.name ?? []));
 }
 
-function* power(
-  { principal, held, gained, had }: AccessChange,
-  old: Principal | undefined,
-  isInherited: boolean,
-): Iterable<Found> {
-  const { kind, name, unrestricted, roles } = principal;
-  if (unrestricted && old && !old.unrestricted) {
-    const reason = `The user ${name} loses its grants key, and so gets all privileges.`;
-    yield refuse('grants-dropped', [name], reason, 'Put the grants back, or write grants: [] for none.');
-  } else if (unrestricted && roles.length > 0) {
-    const reason = `${old ? 'The' : 'The new'} user ${name} has roles and no grants, and so ${old ? 'keeps' : 'would get'} all privileges, whatever its roles allow.`;
-    yield (old ? warn : refuse)(
-      'roles-without-grants',
-      [name],
-      reason,
-      'Write grants: [] to give it only what its roles have.',
-    );
-  } else if (!isInherited) {
-    const onCluster = held.filter(({ on }) => on === 'CLUSTER');
-    // Reading everything is what a monitor needs. It counts when it replaces a narrower grant, whose schema may be forgotten.
-    const counts = (type: string): boolean => type !== 'DQL' || had.some((each) => each.type === type);
-    const gainedOnCluster = gained.filter(({ on }) => on === 'CLUSTER');
-    const news = gainedOnCluster.some(({ type }) => counts(type)) ? gainedOnCluster : [];
-    if (news.length === 0) return;
-    const abilities = { DQL: 'read', DML: 'change', DDL: 'drop' } as Record<string, string>;
-    const effect = onCluster.some(({ type }) => type === 'AL')
-      ? 'manage users and change settings'
-      : `${Object.keys(abilities)
-          .filter((type) => onCluster.some((each) => each.type === type))
-          .map((type) => abilities[type])
-          .join(' and ')} every table`;
-    yield (kind === 'user' && isAdministrator(news) ? refuse : warn)(
-      'admin-gained',
-      [name, news.map(({ type }) => type)],
-      `The ${kind} ${name} gains ${inWords(news)}, and can then ${effect}.`,
-      'If it needs less, list its grants, each with a schema or a table.',
-    );
-  }
+function* power({ principal: { kind, name }, held, gained, had }: AccessChange): Iterable<Found> {
+  const onCluster = held.filter(({ on }) => on === 'CLUSTER');
+  // Reading everything is what a monitor needs. It counts when it replaces a narrower grant, whose schema may be forgotten.
+  const counts = (type: string): boolean => type !== 'DQL' || had.some((each) => each.type === type);
+  const gainedOnCluster = gained.filter(({ on }) => on === 'CLUSTER');
+  const news = gainedOnCluster.some(({ type }) => counts(type)) ? gainedOnCluster : [];
+  if (news.length === 0) return;
+  const abilities = { DQL: 'read', DML: 'change', DDL: 'drop' } as Record<string, string>;
+  const effect = onCluster.some(({ type }) => type === 'AL')
+    ? 'manage users and change settings'
+    : `${Object.keys(abilities)
+        .filter((type) => onCluster.some((each) => each.type === type))
+        .map((type) => abilities[type])
+        .join(' and ')} every table`;
+  yield (kind === 'user' && isAdministrator(news) ? refuse : warn)(
+    'admin-gained',
+    [name, news.map(({ type }) => type)],
+    `The ${kind} ${name} gains ${inWords(news)}, and can then ${effect}.`,
+    'If it needs less, list its grants, each with a schema or a table.',
+  );
 }
 
 function lostLogin(old: Principal, next: Principal | undefined): string | undefined {
@@ -80,13 +62,8 @@ export function* userRules({ before, after }: Change): Iterable<Found> {
   const inherited = new Set([...next.values()].flatMap(({ roles }) => roles));
   for (const each of accessChanges(before, after)) {
     const { name } = each.principal;
-    if (next.has(name)) yield* power(each, old.get(name), inherited.has(name));
-    // Giving an unrestricted user a list of grants is what plan itself advises.
-    if (
-      next.get(name)?.kind === 'user' &&
-      each.lost.length > 0 &&
-      !(old.get(name)?.unrestricted && each.held.length > 0)
-    )
+    if (next.has(name) && !inherited.has(name)) yield* power(each);
+    if (next.get(name)?.kind === 'user' && each.lost.length > 0)
       yield warn(
         'privileges-lost',
         [name, inWords(each.lost)],

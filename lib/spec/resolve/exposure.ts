@@ -1,4 +1,6 @@
 import { PORTS } from '../../../sidecar/shared/contract';
+import { balancerOf, hasAnnotatedSources } from '../balancer';
+import { PRIVATE_IPV4 } from '../cidr';
 import type { Exposed, Exposure, Identity, Route } from '../cluster';
 import type { Spec } from '../schema';
 import type { exposureFields } from '../schema/exposure';
@@ -57,11 +59,16 @@ function resolveExposure({ cluster: options }: ExposureSpec): Exposure {
 }
 
 export function resolveExposed(identity: Identity, spec: ExposureSpec, dedicatedMasters: boolean): Exposed {
-  return {
+  const exposed: Exposed = {
     ...identity,
     platform: spec.platform ?? 'generic',
     ports: { http: spec.ports?.http ?? PORTS.http, postgres: spec.ports?.postgres ?? PORTS.postgres },
     dedicatedMasters,
     exposure: resolveExposure(spec),
   };
+  const { exposure } = exposed;
+  const isUnlimited =
+    exposure.mode === 'loadbalancer' && exposure.allowedCIDRs.length === 0 && !hasAnnotatedSources(balancerOf(exposed));
+  // No IPv6 range is among them, since a cloud may refuse that for an IPv4 balancer.
+  return isUnlimited ? { ...exposed, exposure: { ...exposure, allowedCIDRs: PRIVATE_IPV4 } } : exposed;
 }

@@ -1,7 +1,8 @@
 /** Who may reach the SQL ports: the clients of the file, and whatever carries the exposure's connections. */
+import { same } from '../../base/json';
 import { Invalid } from '../../base/problem';
 import { annotatedRanges, AWS, balancerOf } from '../balancer';
-import { parseCidr } from '../cidr';
+import { holdsNetwork, parseCidr, PRIVATE_IPV4 } from '../cidr';
 import type { Cluster, Exposed, Peer } from '../cluster';
 import type { Spec } from '../schema';
 
@@ -16,12 +17,11 @@ export interface Guess {
   readonly peers: readonly Peer[];
   /** Where the guess may admit too much or too little. It follows "is not set, so". */
   readonly doubt?: string;
+  /** Set if the peers are so wide that every pod is among them. The file then has to name its own. */
+  readonly tooWide?: { readonly why: string; readonly remedy: string };
 }
 
-const everyAddress = (why: string, remedy: string): Guess => ({
-  peers: EVERY_ADDRESS,
-  doubt: `the policy admits every address, because ${why}. Most network plugins then admit every pod too. ${remedy}`,
-});
+const tooWide = (why: string, remedy: string, peers = EVERY_ADDRESS): Guess => ({ peers, tooWide: { why, remedy } });
 
 /** An annotation is free text, and Kubernetes refuses a whole policy for one range that it cannot read. */
 function ranges(cidrs: readonly string[]): Peer[] {
@@ -39,10 +39,17 @@ function throughBalancer(cluster: Exposed): Guess {
   const balancer = balancerOf(cluster);
   const { [`${AWS}-type`]: type, [`${AWS}-nlb-target-type`]: target } = balancer.annotations;
   if (platform === 'stackit' || type === 'nlb-ip' || target === 'ip')
-    return everyAddress('this balancer connects from addresses of its own', "List the balancer's subnets here.");
+    return tooWide('this balancer connects from addresses of its own', "List the balancer's subnets here.");
   const peers = ranges(exposure.allowedCIDRs.length > 0 ? exposure.allowedCIDRs : annotatedRanges(balancer));
-  if (peers.length === 0 || peers.some(({ cidr }) => cidr?.endsWith('/0')))
-    return everyAddress('the load balancer does', 'List your ranges in allowedCIDRs, or set exposure to clusterip.');
+  const cidrs = peers.map(({ cidr }) => cidr!);
+  if (cidrs.length === 0 || holdsNetwork(cidrs)) {
+    const isOwn = cidrs.length > 0 && !same(cidrs, PRIVATE_IPV4) && !cidrs.some((cidr) => cidr.endsWith('/0'));
+    return tooWide(
+      'the load balancer admits a whole private network',
+      "List your clients' ranges here or in allowedCIDRs, or set exposure to clusterip.",
+      isOwn ? peers : EVERY_ADDRESS,
+    );
+  }
   if (platform === 'aws' || platform === 'azure' || platform === 'gcp') return { peers };
   return {
     peers,
@@ -61,7 +68,7 @@ export function guessExposure(cluster: Exposed): Guess {
     case 'loadbalancer':
       return throughBalancer(cluster);
     case 'nodeport':
-      return everyAddress("a NodePort's connections come from any host", "List the hosts' ranges here.");
+      return tooWide("a NodePort's connections come from any host", "List the hosts' ranges here.");
     case 'traefik':
       return { peers: [TRAEFIK], doubt: byLabel('Traefik') };
     case 'gateway': {

@@ -29,8 +29,7 @@ export function resolvePrincipals({ metadata, spec }: ClusterFile): Principal[] 
     kind: 'user',
     password: password?.secretKeyRef,
     jwt: jwt && { iss: jwt.issuer, username: jwt.username ?? name, aud: jwt.audience ?? metadata.name },
-    privileges: privilegesOf(grants ?? [{ privileges: ['ALL'] }]),
-    unrestricted: grants ? undefined : true,
+    privileges: privilegesOf(grants ?? []),
     roles: memberships,
   }));
   return [...roles, ...users];

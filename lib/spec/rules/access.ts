@@ -1,5 +1,5 @@
 import { compareVersions } from '../../../sidecar/shared/version';
-import { error, shown, warning, type Path, type Problem } from '../../base/problem';
+import { error, shown, toKeep, type Path, type Problem } from '../../base/problem';
 import type { Cluster, Secured } from '../cluster';
 import type { Spec } from '../schema';
 import type { GrantSpec } from '../schema/access';
@@ -51,9 +51,9 @@ function* loginRules(spec: Spec, { jwt: clusterJwt, version }: Cluster): Iterabl
   for (const [i, { name, password, jwt, grants }] of (spec.users ?? []).entries()) {
     const path = ['spec', 'users', i];
     if (!grants)
-      yield warning(
-        path,
-        `${shown(name)} has no grants, so gets all privileges, as under the official operator. List its grants; [] means none.`,
+      yield error(
+        [...path, 'grants'],
+        `is required. List what ${shown(name)} may do, or write "grants: []" for nothing beyond its roles. Earlier releases and the official operator made such a user an administrator. ${toKeep([...path, 'grants'], '[{privileges: [ALL]}]')}`,
       );
     if (!password && !jwt && !clusterJwt)
       yield error(path, `${shown(name)} has no way to log in. Add password or jwt, or make it a role.`);

@@ -1,5 +1,5 @@
 /** Passwords, connection Secrets and the clients of the NetworkPolicy. lib/manifests checks the Secrets' names. */
-import { error, shown, warning, type Path, type Problem } from '../../base/problem';
+import { error, shown, toKeep, warning, type Path, type Problem } from '../../base/problem';
 import type { Cluster, Peer } from '../cluster';
 import { guessExposure } from '../resolve/network-policy';
 import type { Spec } from '../schema';
@@ -40,7 +40,20 @@ function* policyRules({ networkPolicy }: Spec, cluster: Cluster): Iterable<Probl
   const at = (...path: Path): Path => ['spec', 'networkPolicy', ...path];
   for (const field of ['clients', 'exposureFrom'] as const) yield* peerRules(at(field), networkPolicy[field]);
   const { exposureFrom } = networkPolicy;
-  const { doubt } = guessExposure(cluster);
+  for (const [i, { cidr }] of networkPolicy.clients.entries())
+    if (cidr?.endsWith('/0'))
+      yield error(
+        at('clients', i, 'cidr'),
+        'admits everybody, and so the list would keep nobody out. Narrow it, or write networkPolicy: true.',
+      );
+  const { peers, doubt, tooWide } = guessExposure(cluster);
+  if (!exposureFrom && tooWide) {
+    const guessed = `[${peers.map(({ cidr }) => `{cidr: '${cidr}'}`).join(', ')}]`;
+    yield error(
+      at('exposureFrom'),
+      `is required, because ${tooWide.why}. ${tooWide.remedy} Earlier releases admitted all such addresses, and so every pod under most network plugins. ${toKeep(at('exposureFrom'), guessed)}`,
+    );
+  }
   if (!exposureFrom && doubt) yield warning(at('exposureFrom'), `is not set, so ${doubt}`);
   if (exposureFrom?.length === 0 && cluster.exposure.mode !== 'clusterip')
     yield warning(at('exposureFrom'), 'is empty, so nothing gets in through the exposure. Add an entry, or remove it.');

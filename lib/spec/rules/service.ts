@@ -1,6 +1,6 @@
 /** The client Service: its type, and whether the cloud will do what its annotations ask. */
 import { error, warning, type Path, type Problem } from '../../base/problem';
-import { annotatedRanges, AWS, balancerOf, CLOUDS, isPrivate, privateRequests } from '../balancer';
+import { AWS, balancerOf, CLOUDS, isPrivate, privateRequests } from '../balancer';
 import type { Exposed } from '../cluster';
 import { SERVICE_TYPES, type ExposureSpec } from '../resolve/exposure';
 
@@ -20,11 +20,6 @@ function* balancerRules(cluster: Exposed): Iterable<Problem> {
       `does not make the load balancer private with platform: ${platform}, so it can get a public address. ${remedy}`,
     );
   }
-  if (exposure.allowedCIDRs.length === 0 && annotatedRanges(balancer).length === 0 && !isPrivate(balancer))
-    yield warning(
-      at('allowedCIDRs'),
-      'is empty, so the load balancer admits every address. List your ranges, or set exposure to clusterip.',
-    );
   const ipv6 = exposure.allowedCIDRs.find((range) => range.includes(':'));
   if (ipv6 && platform === 'aws' && balancer.annotations[`${AWS}-ip-address-type`] !== 'dualstack')
     yield error(

@@ -87,7 +87,7 @@ export function* versionRules(_: Spec, cluster: Cluster): Iterable<Problem> {
       VERSION,
       `${version} is outside the tested lines, ${TESTED_LINES.join(' and ')}. Try it on a test cluster first.`,
     );
-  const limited = principals.some((each) => each.kind === 'user' && !each.unrestricted);
+  const limited = principals.some((each) => each.kind === 'user' && !each.privileges.some(({ type }) => type === 'AL'));
   if (limited && compareVersions(version, PRIVILEGES_FIXED) < 0)
     yield warning(
       VERSION,

@@ -24,9 +24,8 @@ export const relation = scalar({ type: 'string' }, (value): readonly string[] =>
   return parts.length === 1 ? ['doc', ...parts] : parts;
 });
 
-export const url = matching(/^https?:\/\/[^\s@]+$/, 'an http or https URL with no user or password in it', {
-  secret: true,
-});
+/** The nodes fetch the issuer's keys from it, so over plain HTTP anybody on the way could sign tokens. */
+export const issuer = matching(/^https:\/\/[^\s@]+$/, 'an https URL with no user or password in it', { secret: true });
 
 const grant = object('Grant', {
   privileges: required(
@@ -102,7 +101,7 @@ export const user = object('User', {
   ),
   jwt: optional(
     object('UserJwt', {
-      issuer: required(url, "The token's `iss`, which is also the URL of its keys."),
+      issuer: required(issuer, "The token's `iss`, which is also the URL of its keys."),
       username: optional(line, "The token's `username` claim. Default: the user's name."),
       audience: optional(line, "The token's `aud`. Default: `metadata.name`."),
     }),
@@ -110,7 +109,7 @@ export const user = object('User', {
   ),
   grants: optional(
     list(grant),
-    'Privileges; `[]` means none. Default: all privileges, as under the official operator, with a warning.',
+    'Privileges, which every user has to state. `[]` means none, and `[{privileges: [ALL]}]` makes an administrator.',
   ),
   roles: memberships,
 });
@@ -123,7 +122,7 @@ export const role = object('Role', {
 
 export const clusterJwt = object('ClusterJwt', {
   issuer: required(
-    url,
+    issuer,
     "The token's `iss`, which is also the URL of its keys. Its `username` claim names the database user.",
   ),
   audience: optional(line, "The token's `aud`. Default: `metadata.name`."),

@@ -99,7 +99,7 @@ export const exposureFields = {
   ),
   allowedCIDRs: optional(
     allowedCIDRs,
-    'The addresses that may connect, with `loadbalancer` or `traefik`. Default: all.',
+    'The addresses that may connect, with `loadbalancer` or `traefik`. Default: the private IPv4 ranges for a load balancer, and all for Traefik.',
   ),
   service: optional(service, 'The client Service.'),
   traefik: optional(traefik, 'Options of `exposure: traefik`.'),

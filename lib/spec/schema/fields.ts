@@ -36,11 +36,11 @@ export const required = <F extends z.ZodMiniType>(field: F, description: string)
 export const optional = <F extends z.ZodMiniType>(field: F, description: string): z.ZodMiniOptional<F> =>
   described(z.optional(field), { description });
 
-/** A key with nothing after it is a key left out. `grants` is the exception: left out, it means all privileges. */
+/** A key with nothing after it is a key left out. An allow-list is the exception, since it was meant to keep someone out. */
 function withoutBlanks(value: unknown): unknown {
   if (!isMap(value) || Object.values(value).every((item) => item != null)) return value;
   return Object.fromEntries(
-    Object.entries(value).filter(([key, item]) => (key === 'grants' ? item !== undefined : item != null)),
+    Object.entries(value).filter(([key, item]) => (key === 'allowedCIDRs' ? item !== undefined : item != null)),
   );
 }
 

@@ -1,7 +1,7 @@
 /** The one schema behind the TypeScript props, the validation, the JSON Schema and the field reference. */
 import { stopFields } from '../stop';
 import { parseVersion, RECOMMENDED_VERSION } from '../version';
-import { clusterJwt, role, secretSource, url, user } from './access';
+import { clusterJwt, issuer, role, secretSource, user } from './access';
 import { backups, cron, restoreSnapshot, timeZone } from './backups';
 import { exposureFields } from './exposure';
 import {
@@ -120,7 +120,7 @@ const secrets = object('Secrets', {
 });
 
 const grandCentral = object('GrandCentral', {
-  jwkUrl: optional(url, 'Sets `cluster.jwt.issuer`.'),
+  jwkUrl: optional(issuer, 'Sets `cluster.jwt.issuer`.'),
   backendEnabled: optional(ignored, 'Has no effect.'),
   backendImage: optional(ignored, 'Has no effect.'),
   apiUrl: optional(ignored, 'Has no effect.'),

@@ -1,10 +1,12 @@
-import { flag, numeric, object, optional } from './fields';
-import { dnsLabel, labels } from './kubernetes';
+import { flag, matching, numeric, object, optional } from './fields';
+import { labels } from './kubernetes';
+
+export const EVERY_NAMESPACE = '*';
 
 export const monitoring = object('Monitoring', {
   namespace: optional(
-    dnsLabel,
-    'The namespace that Prometheus runs in. Default: the NetworkPolicy opens the metrics port to all.',
+    matching(/^(\*|[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?)$/, 'the name of a namespace, or "*" for all'),
+    'The namespace that Prometheus runs in, to which the NetworkPolicy opens the metrics port. `"*"` opens it to all. Default: the cluster\'s own.',
   ),
   podMonitor: optional(flag, "Renders a PodMonitor. It needs the Prometheus Operator's CRDs. Default: false."),
   alerts: optional(flag, 'Renders a PrometheusRule. It needs those CRDs too. Default: false.'),

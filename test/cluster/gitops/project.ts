@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { plaintextIds } from '../../support/printed-lines';
 import { rmSync } from 'node:fs';
 import { afterAll, beforeEach } from 'vitest';
 import { until } from '../../support/process';
@@ -17,9 +18,20 @@ export function project(story: string) {
   beforeEach(({ onTestFailed }) => onTestFailed(() => db.diagnose()));
   afterAll(() => dropNamespace(db.namespace));
 
+  /** The lab's outside hosts have public addresses and use no TLS, which is accepted as a user would. */
+  async function render() {
+    await repo.render().catch((refusal: Error) => {
+      const accept = plaintextIds(refusal.message);
+      if (accept.length === 0) throw refusal;
+      repo.edit(CLUSTER_FILE, ({ spec }) => void Object.assign(spec, { accept }));
+      return repo.render();
+    });
+  }
+
   return {
     db,
     repo,
+    render,
     /** Returns the repository's address. */
     init: async (flags: string[], cluster: object = {}) => {
       const url = await serveGit(repo.folder);
@@ -29,7 +41,7 @@ export function project(story: string) {
         spec.nodes.data = [labGroup({ replicas: 1 })];
       });
       rmSync(repo.path('rendered'), { recursive: true });
-      await repo.render();
+      await render();
       return url;
     },
     deploy: () => kubectl(['apply', '-f', repo.path('deploy')]),

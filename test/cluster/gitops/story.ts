@@ -19,7 +19,7 @@ export interface Controller {
 }
 
 export function story({ tool, application, configure, cascade }: Controller) {
-  const { db, repo, init, deploy, synced } = project(tool);
+  const { db, repo, render, init, deploy, synced } = project(tool);
   const credentials = async () => [await db.secret('crate-control-db', 'token'), await db.password()];
   const rows = () => until('the table', () => db.column('SELECT id FROM t'));
   const version = async () => (await db.column("SELECT version['number'] FROM sys.nodes"))[0];
@@ -47,7 +47,7 @@ export function story({ tool, application, configure, cascade }: Controller) {
 
   async function commit(message: string, change: (spec: any) => unknown) {
     repo.edit(CLUSTER_FILE, ({ spec }) => void change(spec));
-    await repo.render();
+    await render();
     await repo.commit(message);
   }
 

@@ -5,6 +5,7 @@ import { afterAll, beforeAll, beforeEach } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { isHeld } from '../../../lib/kube/reader';
 import { docBlock } from '../../support/docs';
+import { plaintextIds } from '../../support/printed-lines';
 import { attempt, CLI, run, scratch, until } from '../../support/process';
 import { applyObjects, createNamespace, CURRENT, dropNamespace, IN_LAB, kubectl } from './lab';
 import { fromInside } from './relay';
@@ -71,20 +72,24 @@ export class Database {
     return JSON.parse(await this.kubectl('get', ...args, '-o', 'json'));
   }
 
-  /** Renders with the CLI, so plan has to let the change through. */
+  /**
+   * Renders with the CLI, so plan has to let the change through. The lab's outside hosts have public addresses, and most
+   * suites have no TLS, so that alone is accepted for them.
+   */
   async render(): Promise<any[]> {
-    const file = join(this.folder, 'cluster.json');
-    writeFileSync(
-      file,
-      JSON.stringify({
-        apiVersion: 'cloud.crate.io/v1',
-        kind: 'CrateDB',
-        metadata: { name: this.name, namespace: this.namespace },
-        spec: this.spec,
-      }),
-    );
-    await run('node', [this.cli, 'render', file, '-o', join(this.folder, 'rendered')]);
+    await this.renderSpec(this.spec).catch((refusal: Error) => {
+      const ids = plaintextIds(refusal.message);
+      if (ids.length === 0) throw refusal;
+      return this.renderSpec({ ...this.spec, accept: [...(this.spec.accept ?? []), ...ids] });
+    });
     return this.objects();
+  }
+
+  private renderSpec(spec: object) {
+    const file = join(this.folder, 'cluster.json');
+    const metadata = { name: this.name, namespace: this.namespace };
+    writeFileSync(file, JSON.stringify({ apiVersion: 'cloud.crate.io/v1', kind: 'CrateDB', metadata, spec }));
+    return run('node', [this.cli, 'render', file, '-o', join(this.folder, 'rendered')]);
   }
 
   /** Puts the ids into `spec` with which plan refuses its edits by these rules. */

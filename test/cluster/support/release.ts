@@ -1,21 +1,32 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, ROOT, run } from '../../support/process';
+import { addPrintedLines } from '../../support/printed-lines';
+import { CLI, ROOT, run } from '../../support/process';
+import { hasCommit, LAST_RELEASE } from '../../support/released';
+import type { Database } from './database';
 
 /** The commit that was released as 0.1.0. */
-const COMMIT = 'e351423';
+const FIRST_RELEASE = 'e351423';
 
-export const HISTORY = {
-  [`the commit ${COMMIT} in Git`]: (await attempt('git', ['cat-file', '-e', COMMIT], { cwd: ROOT })).code === 0,
-};
+export const HISTORY = { [`the commit ${FIRST_RELEASE} in Git`]: hasCommit(FIRST_RELEASE) };
 
-/** Builds 0.1.0 from this repository's history, and gives the path of its CLI. */
-export async function firstRelease() {
-  const cwd = join(ROOT, 'node_modules/.cache/release-0.1.0');
+/** Builds a release from this repository's history, and gives the path of its CLI. */
+async function built(version: string, commit: string) {
+  const cwd = join(ROOT, `node_modules/.cache/release-${version}`);
   const cli = join(cwd, 'build/cli.js');
   if (existsSync(cli)) return cli;
   mkdirSync(cwd, { recursive: true });
-  await run('sh', ['-c', `git -C "$1" archive ${COMMIT} | tar -x`, 'sh', ROOT], { cwd });
+  await run('sh', ['-c', `git -C "$1" archive ${commit} | tar -x`, 'sh', ROOT], { cwd });
   await run('npm', ['run', 'bundle'], { cwd });
   return cli;
+}
+
+export const firstRelease = () => built('0.1.0', FIRST_RELEASE);
+export const secondRelease = () => built('0.2.0', LAST_RELEASE);
+
+/** Moves a cluster of an earlier release to this one, with the lines that its first render prints. Nothing is applied. */
+export async function takeThisRelease(db: Database) {
+  db.cli = CLI;
+  const printed = await db.render().then(() => '', String);
+  addPrintedLines({ metadata: db, spec: db.spec }, printed);
 }

@@ -287,11 +287,11 @@ test('--check names the id of a change that render has refused', async () => {
 
 test('a new cluster is refused under the ids that plan gives it', async () => {
   const repo = await onBranch();
-  const users = [{ name: 'app', password: { generate: true }, roles: ['readers'] }];
+  const cluster = { version: '6.4.3', exposure: 'traefik' };
   const schedules = [{ name: 'purge', cron: '5 * * * *', sql: 'DELETE FROM t' }];
-  const both = [db(), db('6.4.3', { name: 'new' }, { users, roles: [{ name: 'readers' }], schedules })];
+  const both = [db(), db('6.4.3', { name: 'new' }, { cluster, schedules })];
   const refused = await render(repo, both);
-  expect(rulesIn(refused).sort()).toEqual(['roles-without-grants', 'sql-destroys']);
+  expect(rulesIn(refused).sort()).toEqual(['public-plaintext', 'sql-destroys']);
   await render(repo, both, 'out', ...refusedIn(refused).flatMap((id) => ['--accept', id]));
   expect(refusedIn(await repo.cli('plan', 'out'))).toEqual(refusedIn(refused));
 });

@@ -53,7 +53,7 @@ test('the example gives each environment its folder and its backup path', async 
 });
 
 test('environments share a name and a listener, but not a backup path', async () => {
-  const fields = (basePath?: string) => ({ cluster: { exposure: 'traefik' }, backups: { aws: { ...aws, basePath } } });
+  const fields = (basePath?: string) => ({ cluster: { exposure: 'traefik', allowedCIDRs: ['10.0.0.0/8'] }, backups: { aws: { ...aws, basePath } } });
   const repo = workspace({ 'clusters/all.json': [db('dev', fields()), db('prod', fields())] });
   expect((await repo.cli(...RENDER)).code).toBe(0);
   repo.write('clusters/all.json', [db('dev', fields('prod/data/db/')), db('prod', fields())]);

@@ -207,8 +207,7 @@ describe('null and access', () => {
   const clients = { networkPolicy: { clients: [{ namespace: 'app' }] } };
 
   test.for<[object, object, string]>([
-    [user({ grants: [] }), user({ grants: null }), 'all privileges'],
-    [cluster({ allowedCIDRs: ['10.0.0.0/8'] }), cluster({ allowedCIDRs: null }), 'every address'],
+    [cluster({ allowedCIDRs: ['10.0.0.0/8'] }), cluster({ allowedCIDRs: null }), 'more addresses'],
     [cluster({ exposure: 'clusterip' }), cluster({ exposure: null }), 'a load balancer'],
     [cluster({ service: { type: 'ClusterIP' } }), cluster({ service: null }), 'a load balancer'],
     [cluster({ service: { annotations: internal } }), cluster({ service: null }), 'more addresses'],
@@ -231,7 +230,6 @@ describe('null and access', () => {
     [{ networkPolicy: { clients: [] } }, { networkPolicy: null }, 'every pod'],
     [{ networkPolicy: { clients: [], exposureFrom: [] } }, { networkPolicy: { exposureFrom: null } }, 'the exposure'],
     [{ extraObjects: [{ kind: 'NetworkPolicy' }] }, { extraObjects: null }, 'keeps clients out'],
-    [{ monitoring: { namespace: 'm' } }, { monitoring: { namespace: null } }, 'every namespace'],
     [{ platform: 'openshift', openshift: { scc: 'restricted-v2' } }, { openshift: null }, 'wider constraint'],
     [cluster({ settings: { node: { sql: { read_only: true } } } }), cluster({ settings: null }), 'do more'],
     [
@@ -260,7 +258,7 @@ describe('null and access', () => {
     [{ extraObjects: [{ kind: 'ConfigMap' }] }, { extraObjects: null }],
     [{ networkPolicy: true }, clients],
     [{ networkPolicy: false }, { networkPolicy: null }],
-    [{ monitoring: { namespace: 'm' } }, { monitoring: null }],
+    [{ monitoring: { namespace: 'm' } }, { monitoring: { namespace: null } }],
   ])('over %j, %j opens nothing', ([base, child]) => {
     const { spec, lines } = merged(base, child);
     expect(lines).toEqual([]);
@@ -271,6 +269,7 @@ describe('null and access', () => {
     ['grants: [{privileges: [DQL], schema: iot}]', 'grants: [{privileges: [DQL], schema: null}]'],
     ['grants: [{privileges: [DQL], table: a.b}]', 'grants: [{privileges: [DQL], table: null}]'],
     ['grants: null', 'grants: null'],
+    ['grants: []', 'grants: null'],
     ['roles: []', 'grants: null'],
   ])('over %s, %s does not become a wider grant', async ([base, child]) => {
     const user = (fields: string) => `  users: [{name: a, password: {secretKeyRef: {name: a, key: k}}, ${fields}}]\n`;

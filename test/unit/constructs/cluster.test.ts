@@ -34,7 +34,7 @@ test('an application in the same chart can use its address and Secrets', () => {
     postgresPort: 5432,
     systemPassword: { name: 'user-system-db', key: 'password' },
     token: { name: 'crate-control-db', key: 'token' },
-    warnings: [expect.stringMatching(/^cluster\.allowedCIDRs: is empty/)],
+    warnings: [],
   });
 });
 
@@ -71,7 +71,7 @@ test('a mistake has the lines that the CLI would print, with the path of the con
 
 test('a warning is emitted once, and names its construct and its cluster', () => {
   emitted.mockClear();
-  new CrateDb(new Chart(new App(), 'Prod', { namespace: 'data' }), 'Events', { cluster });
+  new CrateDb(new Chart(new App(), 'Prod', { namespace: 'data' }), 'Events', { cluster: { ...cluster, allowedCIDRs: [] } });
   expect(emitted.mock.calls).toEqual([
     [expect.stringMatching(/^Prod\/Events: data\/events: cluster\.allowedCIDRs: is empty/), 'CrateDbWarning'],
   ]);

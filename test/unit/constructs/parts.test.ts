@@ -68,8 +68,9 @@ test('the parts, alone, are what a whole cluster has', () => {
 });
 
 test('a part passes its warnings on', () => {
+  const idle = { exposure: 'clusterip', allowedCIDRs: ['192.0.2.1'] } as const;
   emitted.mockClear();
-  expect(new CrateDbExposure(chart(), 'db').warnings).toEqual([expect.stringMatching(/^allowedCIDRs: is empty/)]);
+  expect(new CrateDbExposure(chart(), 'db', idle).warnings).toEqual([expect.stringMatching(/^allowedCIDRs: has no effect/)]);
   expect(new CrateDbAllowList(chart(), 'db', { allowedCIDRs: [] })).toMatchObject({
     apiObjects: [],
     middlewareName: undefined,
@@ -77,9 +78,9 @@ test('a part passes its warnings on', () => {
   });
   expect(emitted).toHaveBeenCalledTimes(2);
 
-  const db = new CrateDb(chart(), 'db', { cluster: { version, license: 'x' } });
+  const db = new CrateDb(chart(), 'db', { cluster: { version, ...idle, license: 'x' } });
   expect(db.warnings).toHaveLength(2);
-  expect(db.exposure.warnings).toEqual(new CrateDbExposure(chart(), 'db').warnings);
+  expect(db.exposure.warnings).toEqual(new CrateDbExposure(chart(), 'db', idle).warnings);
 });
 
 test.for<[any, any, RegExp]>([

@@ -189,7 +189,7 @@ test.each<[string, Edit, Overrides, RegExp]>([
     "the official operator's",
     ({ set }) => (set.metadata.labels['app.kubernetes.io/managed-by'] = 'crate-operator'),
     {},
-    /is a cluster file already/,
+    /import its CrateDB resource/,
   ],
 ])('refuses %s', (_, edit, overrides, message) => {
   expect(() => imported(edit, { ...FACTS, ...overrides })).toThrow(message);
@@ -224,5 +224,39 @@ describe('the command', () => {
     const { code, stderr } = await cli(args, { input: 'kind: Secret\npassword: hunter2: x\n' });
     expect([code, stderr]).toEqual([1, expect.stringMatching(/^error: <stdin>:2: /)]);
     expect(stderr).not.toContain('hunter2');
+  });
+});
+
+describe('what really runs is written out', () => {
+  const RANGES = 'service.beta.kubernetes.io/load-balancer-source-ranges';
+
+  test.for<[object, string[] | undefined]>([
+    [{}, ['0.0.0.0/0']],
+    [{ [RANGES]: '192.0.2.0/24' }, undefined],
+  ])('a balancer with no ranges and the annotations %j gets %j', ([annotations, ranges]) => {
+    const { file, spec } = imported(({ service }) => {
+      service.spec.type = 'LoadBalancer';
+      service.metadata.annotations = annotations;
+    });
+    const rendered = find([...renderCluster(file).objects], 'Service', 'simple');
+    expect([spec.cluster.allowedCIDRs, rendered.spec.loadBalancerSourceRanges]).toEqual([ranges, ranges]);
+  });
+
+  const resource = (cluster: object = {}) => {
+    const { spec, ...saved } = parse(readFileSync(join(ROOT, 'examples/from-operator.yaml'), 'utf8'));
+    const users = [{ name: 'admin', password: { secretKeyRef: { name: 'admin', key: 'password' } } }];
+    return { ...saved, spec: { ...spec, users, cluster: { ...spec.cluster, ...cluster } }, status: {} };
+  };
+
+  test("the official operator's resource keeps its open balancer and its administrators", () => {
+    const { file, warnings } = importCluster([resource()]);
+    const { cluster } = renderCluster(file);
+    expect([cluster!.exposure.allowedCIDRs, cluster!.rollout.mode]).toEqual([['0.0.0.0/0'], 'rolling']);
+    expect(cluster!.principals[0]!.privileges.map(({ type }) => type)).toEqual(['DQL', 'DML', 'DDL', 'AL']);
+    expect(warnings).toEqual([expect.stringContaining('every address'), expect.stringContaining('admin an admin')]);
+  });
+
+  test.for([{ allowedCIDRs: ['192.0.2.0/24'] }, { exposure: 'traefik' }])('one with %j keeps that', (cluster) => {
+    expect(importCluster([resource(cluster)]).file.spec.cluster).toEqual(resource(cluster).spec.cluster);
   });
 });

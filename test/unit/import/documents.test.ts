@@ -27,3 +27,18 @@ test('aliases cannot exhaust memory', () => {
   const levels = Array.from({ length: 12 }, (_, i) => `a${i + 1}: &a${i + 1} [${Array(9).fill(`*a${i}`).join()}]`);
   expect(() => read(['a0: &a0 x', ...levels].join('\n'))).toThrow('too many aliases');
 });
+
+test.for<[string, unknown]>([
+  [`'[\n    "it''s"\n  ]'`, `[ "it's" ]`],
+  [`"one \\" two\nthree\n\nfour"`, 'one " two three\nfour'],
+  [`[\n  a, # it's ]\n{b: 'c\n]'},\nd's\n]`, ['a', { b: 'c ]' }, "d's"]],
+])('the lines of %j need not be indented past its key', ([text, value]) => {
+  const document = `outer:\n  first: ${text}\n  second: ${text}\n  last: 1\n`;
+  const content = { outer: { first: value, second: value, last: 1 } };
+  expect(read(`${document}---\n${document}`)).toEqual([content, content]);
+});
+
+test.for([`a: 'open\nb: 1\n`, `a: 'open\n---\nb: closed'\n`, `a: [1\nb: 2\n`, `a: 'fine'\nb: c: d\n`])(
+  '%j is still not valid',
+  (text) => expect(() => read(text)).toThrow(/^saved.yaml:\d: this line is not valid YAML/),
+);

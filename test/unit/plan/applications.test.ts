@@ -87,7 +87,9 @@ test.for<[string, any, any, RegExp?]>([
   ['a clone with no type', undefined, clone({})],
   ['a clone without them', undefined, clone({ sections: ['tables', 'views'] })],
 ])('%s', ([, before, after, finding]) => {
-  const found = findings(before, after).filter((text, i) => i === 0 || !text.startsWith('warning unchecked'));
+  // safe-defaults.test.ts has the refusals for want of TLS.
+  const found = findings(before, after)
+.filter((text) => !text.includes('public-plaintext')).filter((text, i) => i === 0 || !text.startsWith('warning unchecked'));
   expect(found).toEqual(finding ? [expect.stringMatching(finding)] : []);
 });
 

@@ -1,7 +1,7 @@
 /** Each invariant, reached by several routes. The warning of the unknown is left out, since it would pass every row. */
 import { describe, expect, test } from 'vitest';
 import { plan } from '../../../lib';
-import { outside } from '../../../lib/plan/rules/ranges';
+import { outside } from '../../../lib/spec/cidr';
 import { Neighbour } from '../../../lib/plan/view';
 import { render } from '../../support/render';
 
@@ -32,11 +32,11 @@ function objects({ neighbours = [], ...spec }: any): unknown[] {
   return [...ours, ...neighbours.map((each: any) => new Neighbour('data/db', each))];
 }
 
-/** The findings on going from `before` to `before` with `edit`. */
+/** The findings on going from `before` to `before` with `edit`. safe-defaults.test.ts has those for want of TLS. */
 function findings(before: object, edit: object): string[] {
   const found = plan(objects(before), objects({ ...before, ...edit })).clusters.flatMap((each) => each.findings);
   return [
-    ...new Set(found.filter(({ rule }) => rule !== 'unchecked').map(({ verdict, rule }) => `${verdict} ${rule}`)),
+    ...new Set(found.filter(({ rule }) => rule !== 'unchecked' && rule !== 'public-plaintext').map(({ verdict, rule }) => `${verdict} ${rule}`)),
   ].sort();
 }
 
@@ -179,7 +179,7 @@ describe('who can reach each port', () => {
       clients(web),
       clients(web, { namespace: 'shop', podLabels: { app: 'api' } }, { cidr: '192.0.2.0/24' }),
     ],
-    ['a client of every address', clients(web), clients(web, { cidr: '0.0.0.0/0' }), 'refused allow-list-removed'],
+    ['a client of half of all addresses', clients(web), clients(web, { cidr: '0.0.0.0/1' }), 'refused allow-list-removed'],
     [
       'a client with fewer labels',
       clients({ ...web, podLabels: { a: '1', b: '2', c: '3' } }),
@@ -215,7 +215,7 @@ describe('who holds which rights', () => {
       bind('own'),
     );
   const mounting = (secretName: string) => extra(job({ volumes: [{ name: 's', secret: { secretName } }] }));
-  const user = (grants?: object[]) => ({ users: [{ name: 'app', password: { generate: true }, grants }] });
+  const user = (grants: object[] = [{ privileges: ['ALL'] }]) => ({ users: [{ name: 'app', password: { generate: true }, grants }] });
   const reader = user([{ privileges: ['DQL'], schema: 'doc' }]);
   rows([
     ['listing Secrets', {}, may('list', 'secrets'), 'refused admin-gained'],

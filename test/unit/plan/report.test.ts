@@ -9,7 +9,7 @@ const idOf = (result: ReturnType<typeof plan>) => result.clusters.flatMap(({ fin
 
 describe('harmless edits restart and refuse nothing', () => {
   test.for<[string, any]>([
-    ['allowedCIDRs: none → 192.0.2.0/24', { cluster: { allowedCIDRs: ['192.0.2.0/24'] } }],
+    ['externalDNS: none → db.example.com', { cluster: { externalDNS: 'db.example.com' } }],
     ['user app added', { users: [{ name: 'app', password, grants: [] }] }],
     ['group hot, replicas: 3 → 7', size(7)],
     ['group hot, disk.growTo: none → 1Ti', { nodes: { data: [{ resources: { disk: { growTo: '1Ti' } } }] } }],
@@ -116,9 +116,9 @@ test('secrets show only as changed, in every format', () => {
 });
 
 test("render's warnings reach the plan, and count as new only once", () => {
-  const [closed, open] = [{ cluster: { allowedCIDRs: ['10.0.0.0/8'] } }, {}];
+  const [closed, open] = [{ cluster: { allowedCIDRs: ['10.0.0.0/8'] } }, { cluster: { allowedCIDRs: [] } }];
   expect(formatPlan(change(closed, open))).toMatch(/Warning from render: spec\.cluster\.allowedCIDRs: is empty/);
-  const later = change(open, size(5));
+  const later = change(open, { ...open, ...size(5) });
   expect(later.clusters[0]!.warnings).toMatchObject([{ field: 'spec.cluster.allowedCIDRs', new: false }]);
   expect(formatPlan(later)).toContain('0 warning(s)');
 });
@@ -137,18 +137,10 @@ test("a comment fits GitHub's limit, and leaves out changes before refusals", ()
   expect(comment).toMatch(/more line\(s\) do not fit[^]*data\/db9: update[^]*not-drained/);
 });
 
-test('a new user with roles and no grants is refused, and one that exists is warned of', () => {
-  const spec = (user: object, replicas = 3) => ({
-    ...size(replicas),
-    roles: [{ name: 'readers', grants: [{ privileges: ['DQL'], schema: 'doc' }] }],
-    users: [{ name: 'app', password, roles: ['readers'], ...user }],
-  });
-  const verdicts = (result: ReturnType<typeof plan>) =>
-    result.clusters[0]!.findings.filter(({ rule }) => rule === 'roles-without-grants').map(({ verdict }) => verdict);
-  expect(verdicts(change({}, spec({})))).toEqual(['refused']);
-  expect(verdicts(plan([], render(spec({}))))).toEqual(['refused']);
-  expect(verdicts(change(spec({}), spec({}, 5)))).toEqual(['warning']);
-  expect(change({}, spec({ grants: [] })).clusters[0]).toMatchObject({
+test('a new user is shown with what its roles give it', () => {
+  const roles = [{ name: 'readers', grants: [{ privileges: ['DQL'], schema: 'doc' }] }];
+  const users = [{ name: 'app', password, roles: ['readers'], grants: [] }];
+  expect(change({}, { roles, users }).clusters[0]).toMatchObject({
     findings: [],
     changes: expect.arrayContaining(['user app gains DQL on schema doc through the role readers']),
   });

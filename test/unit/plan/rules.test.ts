@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { plan } from '../../../lib/plan';
+import { PRIVATE_IPV4 } from '../../../lib/spec/cidr';
 import { find, render } from '../../support/render';
 
 const verdicts = (before: any[], after: any[], verdict: string) =>
@@ -181,57 +182,62 @@ test.for([
 });
 
 const listed = (...allowedCIDRs: string[]) => cluster({ allowedCIDRs });
-const user = (fields: any) => ({ users: [{ name: 'app', password: secret, ...fields }] });
+const user = (fields: any) => ({
+  users: [{ name: 'app', password: secret, grants: [{ privileges: ['ALL'] }], ...fields }],
+});
 const typed = { annotations: { 'service.beta.kubernetes.io/aws-load-balancer-type': 'nlb' } };
 const internal = { annotations: { 'service.beta.kubernetes.io/azure-load-balancer-internal': 'true' } };
 const aws = { platform: 'aws' };
+const routed = { exposure: 'traefik', allowedCIDRs: [...PRIVATE_IPV4] };
+const unlisted = cluster({ exposure: 'traefik' });
 const restarted = (spec: any) => cluster({ restart: 'now' }, spec);
 
 test.for<[string, any, any, string[]]>([
   ['one range of two removed', listed('10.0.0.0/8', '192.0.2.1'), listed('10.0.0.0/8'), ['address-lost']],
   ['a range narrowed', listed('10.0.0.0/16'), listed('10.0.0.0/26'), ['address-lost']],
   ['a private range widened', listed('10.0.0.0/16', 'fd00::/64'), listed('10.0.0.0/8', 'fd00::/48'), []],
-  ['an office added', listed('10.0.0.0/8'), listed('10.0.0.0/8', '192.0.2.0/24'), []],
-  ['a large public range added', listed('10.0.0.0/8'), listed('10.0.0.0/8', '198.0.0.0/8'), ['allow-list-widened']],
+  ['an office added', listed('203.0.113.7'), listed('203.0.113.7', '192.0.2.0/24'), []],
+  ['a large public range added', listed('192.0.2.1'), listed('192.0.2.1', '198.0.0.0/8'), ['allow-list-widened']],
+  ['the last range removed', listed('10.0.0.0/8'), {}, ['allow-list-widened']],
   ['TLS on', {}, cluster({ ssl }), ['tls-required']],
   ['an internal balancer added', cluster({ exposure: 'clusterip' }), cluster({ service: internal }), []],
   ['resumed as it was', stopped({}), {}, []],
-  ['grants added', user({}), user({ grants: [{ privileges: ['DQL'], schema: 'doc' }] }), []],
+  ['grants narrowed', user({}), user({ grants: [{ privileges: ['DQL'], schema: 'doc' }] }), ['privileges-lost']],
   ['every privilege taken', user({}), user({ grants: [] }), ['privileges-lost']],
   ['one node restarts', data({ replicas: 1 }), restarted(data({ replicas: 1 })), ['downtime']],
   ['two nodes restart', data({ replicas: 2 }), restarted(data({ replicas: 2 })), ['downtime']],
   ['the only data node restarts', masters(3, { replicas: 1 }), restarted(masters(3, { replicas: 1 })), ['downtime']],
   ['three nodes restart', {}, restarted({}), []],
-  ['the balancer goes', {}, cluster({ exposure: 'traefik' }), ['address-lost']],
+  ['the balancer goes', {}, cluster(routed), ['address-lost']],
   ['the balancer goes with a suspension', aws, stopped(aws), ['address-lost']],
   ['the host name goes', cluster({ externalDNS: 'db.example.com' }), {}, ['address-lost']],
   ['a host name comes', {}, cluster({ externalDNS: 'db.example.com' }), []],
-  ['the balancer goes on AWS', aws, cluster({ exposure: 'traefik' }, aws), ['address-lost', 'orphaned-balancer']],
-  ['it goes, with its type kept', aws, cluster({ exposure: 'traefik', service: typed }, aws), ['address-lost']],
+  ['the balancer goes on AWS', aws, cluster(routed, aws), ['address-lost', 'orphaned-balancer']],
+  ['it goes, with its type kept', aws, cluster({ ...routed, service: typed }, aws), ['address-lost']],
   ['resuming from replicas: 0', data({ replicas: 0 }), {}, ['size-unknown']],
 ])('warns: %s', ([, before, after, rules]) => {
   expect([warnings(before, after), refusals(before, after)]).toEqual([rules, []]);
 });
 
 test.for<[string, any, any, string[]]>([
-  ['the last range removed', listed('10.0.0.0/8'), {}, ['allow-list-removed']],
-  ['the last range removed while suspended', stopped(listed('10.0.0.0/8')), stopped({}), ['allow-list-removed']],
-  ['a range of everything', listed('10.0.0.0/8'), listed('10.0.0.0/8', '0.0.0.0/0'), ['allow-list-removed']],
+  ["Traefik's last range removed", cluster(routed), unlisted, ['public-plaintext', 'allow-list-removed']],
+  ['that while suspended', stopped(cluster(routed)), stopped(unlisted), ['public-plaintext', 'allow-list-removed']],
+  ['a range of everything', listed('192.0.2.1'), listed('192.0.2.1', '0.0.0.0/0'), ['allow-list-removed']],
   ['TLS off', cluster({ ssl }), {}, ['tls-off']],
   ['plaintext allowed', cluster({ ssl }), cluster({ ssl: { ...ssl, allowPlaintext: true } }), ['tls-off']],
-  ['made public', cluster({ exposure: 'clusterip' }), cluster({ exposure: 'traefik' }), ['made-public']],
+  ['made public', cluster({ exposure: 'clusterip' }), cluster(routed), ['made-public']],
   ['an internal balancer made public', cluster({ service: internal }), {}, ['made-public']],
-  ['grants dropped', user({ grants: [] }), user({}), ['grants-dropped']],
+  ['everything granted', user({ grants: [] }), user({}), ['admin-gained']],
   ['the NetworkPolicy removed', {}, { networkPolicy: false }, ['network-policy-removed']],
   ['node-to-node TLS off as it suspends', nodeToNode, stopped(cluster({ ssl })), ['tls-off']],
-  ['a user with no grants', {}, user({}), ['admin-gained']],
+  ['a new administrator', {}, user({}), ['admin-gained']],
   ['AL granted', user({ grants: [] }), user({ grants: [{ privileges: ['AL'] }] }), ['admin-gained']],
 ])('refuses: %s', ([, before, after, rules]) => {
   expect(refusals(before, after)).toEqual(rules);
 });
 
 test('a new cluster has no guard to remove, so the same only warns', () => {
-  const open = render({ ...user({}), networkPolicy: false });
+  const open = render({ ...user({}), ...cluster({ allowedCIDRs: ['0.0.0.0/0'], ssl }), networkPolicy: false });
   expect(verdicts([], open, 'refused')).toEqual([]);
   expect(verdicts([], open, 'warning').map(({ rule }) => rule)).toEqual([
     'made-public',

@@ -104,6 +104,7 @@ test('two groups that are not held take a release by the advice of groups-restar
   const fixture = join(ROOT, 'test/fixtures/upgrade');
   const [file] = documentsIn(join(fixture, 'clusters.yaml'));
   file.spec.rollout = 'rolling';
+  file.spec.sidecar.callers = [];
   const { cwd, cli, write, tree } = workspace();
   cpSync(join(fixture, 'rendered'), join(cwd, 'rendered'), { recursive: true });
   const commit = async () => {

@@ -51,13 +51,12 @@ describe('an empty key', () => {
   const routed = { exposure: 'traefik', traefik: { entryPoints: {} } };
   test.for<[any, RegExp]>([
     [cluster({ ssl: null }), /ssl: is empty, so there is no TLS/],
-    [cluster({ ...routed, allowedCIDRs: null }), /keeps no address out/],
-    [cluster({ ...routed, allowedCIDRs: [] }), /keeps no address out/],
-    [cluster({ exposure: 'loadbalancer', allowedCIDRs: null }), /admits every address/],
+    [cluster({ ...routed, allowedCIDRs: [] }), /Traefik every address/],
+    [cluster({ exposure: 'loadbalancer', allowedCIDRs: [] }), /admits all private addresses/],
     [cluster({ exposure: null, allowedCIDRs: ['10.0.0.0/8'] }), /gets a load balancer/],
     [cluster({ service: { annotations: null } }), /annotations: is empty/],
     [cluster({ restoreSnapshot: { snapshot: 'latest', bucket: 'b', tables: [] } }), /restores everything/],
-    [cluster({}, { monitoring: { namespace: null } }), /every namespace/],
+    [cluster({}, { monitoring: { namespace: null } }), /namespace: is empty, so it has its default/],
     [group({ hold: null }), /hold: is empty, so it has its default/],
   ])('is one warning: %j', ([spec, message]) => {
     expect([problems('error', spec), problems('warning', spec)]).toEqual([[], [expect.stringMatching(message)]]);
