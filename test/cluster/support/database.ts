@@ -58,7 +58,7 @@ export class Database {
     return `${this.spec.cluster.ssl ? 'https' : 'http'}://crate-${this.name}.${this.namespace}.svc.cluster.local:${this.spec.ports?.http ?? 4200}/_sql`;
   }
 
-  /** The URL of `/exec` on one pod, or on any. The NetworkPolicy admits only the cluster's own namespace. */
+  /** The URL of `/exec` on one pod, or on any. It leads through a pod of the namespace, so the file needs `sidecar: {callers: [{}]}`. */
   async execUrl(pod?: string) {
     const host = pod ? (await this.get('pod', pod)).status.podIP : `crate-control-${this.name}`;
     return fromInside(this.namespace, `http://${host}:5050/exec`);
