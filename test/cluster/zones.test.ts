@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { docBlock } from '../support/docs';
 import { until } from '../support/process';
 import { admission } from './support/admission';
 import { database, labGroup, type Database } from './support/database';
@@ -13,7 +12,7 @@ async function expectCopiesApart(db: Database) {
   await db.sql('CREATE TABLE events (id INT PRIMARY KEY) CLUSTERED INTO 6 SHARDS WITH (number_of_replicas = 1)');
   await db.sql('INSERT INTO events SELECT * FROM generate_series(1, 600)');
   await until('a green table', async () => (await db.column('SELECT health FROM sys.health'))[0] === 'GREEN');
-  expect(await db.sql(docBlock('zones.md', 'together'))).toEqual([]);
+  expect(await status(db)).not.toContain('copies-on-one');
   const copies = await db.sql(
     `SELECT n.attributes['zone'], count(*), count(DISTINCT a.shard_id)
      FROM sys.allocations a JOIN sys.nodes n ON n.id = a.node_id GROUP BY 1 ORDER BY 1`,
@@ -30,11 +29,17 @@ suite('two groups in two zones', CRATEDB, () => {
     labGroup({ name: 'b', zone: 'zone-b', replicas: 1 }),
   ];
   const settings = { 'cluster.routing.allocation.awareness.force.zone.values': 'zone-a,zone-b' };
-  const db = database('zones', { cluster: { settings, rebuildDelaySeconds: 0 }, nodes: { data: [a, b] } });
+  const db = database('zones', {
+    rollout: 'rolling',
+    cluster: { settings, rebuildDelaySeconds: 0 },
+    nodes: { data: [a, b] },
+  });
 
   test("a group's pods run in its zone only", async () => {
+    await db.accept('masters-in-one-zone');
     await db.deploy();
     expect((await db.pods()).map((pod) => pod.spec.nodeName)).toEqual(['node-a', 'node-a', 'node-b']);
+    expect(await status(db)).toMatch(/\[quorum-on-one-host\]: .* node-a would stop the cluster/);
   });
 
   test('no shard has both copies in one', async () => {
@@ -52,7 +57,7 @@ suite('two groups in two zones', CRATEDB, () => {
 });
 
 suite("zones from the pods' labels", CRATEDB, () => {
-  const db = database('zone-labels', { cluster: { zoneAwareness: true } });
+  const db = database('zone-labels', { rollout: 'rolling', cluster: { zoneAwareness: true } });
   let labelled = false;
   // Kubernetes 1.35 copies the label from the host.
   admission(db.namespace, ({ metadata }) => {

@@ -1,4 +1,5 @@
 /** Whether each node finds its data and can hold shards, judged on the pods that will run. */
+import { AWARENESS } from '../../../sidecar/shared/allocation';
 import { posix } from 'node:path';
 import { valueAt } from '../../base/json';
 import { ANNOTATIONS, ZONE_LABEL } from '../../kube/names';
@@ -65,16 +66,20 @@ function* images({ groups, config }: ClusterView): Iterable<Found> {
   }
 }
 
-const AWARENESS = 'cluster.routing.allocation.awareness.attributes';
-
 const awarenessOf = ({ groups, config }: ClusterView): string[] =>
   (
     config?.settings[AWARENESS] ?? groups.filter((group) => group.masterEligible).map(settingValues)[0]?.[AWARENESS]
   )?.split(/, ?/) ?? [];
 
+/** A zone from the pod's label is sure only with zoneAwareness, which puts the setting into the group's own crate.yml. */
+function lacks({ settings }: GroupView, attribute: string): boolean {
+  const value = settings[`node.attr.${attribute}`];
+  return !value || (value.includes('${CRATE_ZONE}') && !settings[AWARENESS]);
+}
+
 function* attributes(cluster: ClusterView): Iterable<Found> {
   for (const attribute of awarenessOf(cluster)) {
-    for (const group of cluster.groups.filter(({ data, settings }) => data && !settings[`node.attr.${attribute}`])) {
+    for (const group of cluster.groups.filter((each) => each.data && lacks(each, attribute))) {
       yield warn(
         'zone-missing',
         [group.name, attribute],
@@ -142,7 +147,21 @@ function* moves({ before, after }: Change, old: GroupView, next: GroupView): Ite
   }
 }
 
+/** Only a new cluster is free to choose its master-eligible group. For a running one, `status` says it. */
+function* mastersZone({ before, after }: Change): Iterable<Found> {
+  const masters = after.groups.find((group) => group.masterEligible);
+  const zone = masters && zoneOf(masters);
+  if (before.groups.length > 0 || !zone || after.groups.every((group) => (zoneOf(group) ?? zone) === zone)) return;
+  yield refuse(
+    'masters-in-one-zone',
+    [zone],
+    `The groups are in several zones, but every master-eligible node is in ${zone}, so the cluster would stop with that zone.`,
+    'Give it dedicated masters with no zone: nodes.master: {replicas: 3}.',
+  );
+}
+
 export function* dataRules(change: Change): Iterable<Found> {
+  yield* mastersZone(change);
   yield* newlyInGroups(change, mounts);
   for (const judge of [images, attributes]) yield* newly(change, judge);
   for (const [old, next] of change.kept) yield* moves(change, old, next);

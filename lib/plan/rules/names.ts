@@ -76,6 +76,7 @@ export type RefusingRule =
   | 'drops-more'
   | 'group-needed'
   | 'zone-changed'
+  | 'masters-in-one-zone'
   | 'backups-removed'
   | 'backups-moved'
   | 'backups-shortened'
