@@ -96,7 +96,7 @@ export interface ClusterOptions {
   readonly rebuildDelaySeconds?: number;
   /** Any text, such as a date. Changing it restarts every group, one node of each at a time. */
   readonly restart?: string;
-  /** Keeps the copies of a shard in different zones. Groups without a `zone` use the pod's topology label (Kubernetes 1.35+). Default: on when every data group has a `zone`. */
+  /** Keeps the copies of a shard in different zones. Groups without a `zone` use the pod's topology label (Kubernetes 1.35+), and with `true` their nodes do not start without it. Default: on when every data node has a zone. */
   readonly zoneAwareness?: boolean;
   /** CrateDB settings. Those that can change at run time restart nothing; the rest go into crate.yml. */
   readonly settings?: Readonly<Record<string, unknown>>;

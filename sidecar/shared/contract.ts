@@ -1,4 +1,5 @@
 /** All that the renderer and the code in the cluster share. */
+import type { Awareness } from './allocation';
 import type { LifecycleRule } from './lifecycle/contract';
 import type { Migrations, Schedule } from './migrations';
 import type { Reason, Result, StepReport } from './reasons';
@@ -212,6 +213,7 @@ export interface TaskConfig {
   readonly groups: readonly GroupConfig[];
   readonly principals: readonly Principal[];
   readonly settings: Readonly<Record<string, string>>;
+  readonly awareness?: Awareness;
   readonly backup?: BackupConfig;
   readonly drill?: DrillConfig;
   readonly lifecycle?: readonly LifecycleRule[];

@@ -1,3 +1,4 @@
+import { plan } from '../../lib/plan';
 import { describe, expect, test } from 'vitest';
 import { find, problems, render } from '../support/render';
 
@@ -8,6 +9,48 @@ function pod(spec: object, name?: string) {
   const { metadata, spec: own } = find(render(spec), 'StatefulSet', name).spec.template;
   return { ...own, config: metadata.annotations['cloud.crate.io/crate-yml'] };
 }
+
+describe('hosts', () => {
+  const groups = (hot = 3) => ({
+    nodes: {
+      data: [
+        { name: 'hot', replicas: hot },
+        { name: 'cold', replicas: 1 },
+      ],
+    },
+  });
+  const terms = (group: string): any[] =>
+    pod(groups(), `crate-data-${group}-db`).affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution;
+
+  test.each(['hot', 'cold'])('%s spreads by itself over hosts and zones, and others only break a tie', (group) => {
+    const weights = terms(group).map(({ weight, podAffinityTerm: { topologyKey, labelSelector } }) => [
+      weight,
+      topologyKey,
+      labelSelector.matchLabels['cloud.crate.io/node-name'],
+    ]);
+    expect(weights).toEqual([
+      [100, 'kubernetes.io/hostname', group],
+      [100, ZONE, group],
+      [1, 'kubernetes.io/hostname', undefined],
+      [1, ZONE, undefined],
+    ]);
+  });
+
+  test('nothing can leave a pod waiting, and scaling changes no pod', () => {
+    expect(JSON.stringify(pod(groups(), 'crate-data-hot-db'))).not.toMatch(/DoNotSchedule|requiredDuringScheduling/);
+    for (const name of ['crate-data-hot-db', 'crate-data-cold-db'])
+      expect(pod(groups(1), name)).toEqual(pod(groups(5), name));
+  });
+
+  test('a data node tells CrateDB its host, but crate.yml does not go by it, since older nodes have none', () => {
+    const { config, containers } = pod({});
+    const [, variable] = /^node\.attr\.host: "\$\{(\w+)\}"$/m.exec(config)!;
+    expect(containers[0].env.find(({ name }: any) => name === variable).valueFrom.fieldRef.fieldPath).toBe(
+      'spec.nodeName',
+    );
+    expect(config).not.toContain(AWARENESS);
+  });
+});
 
 describe('zones', () => {
   const data = [
@@ -27,7 +70,15 @@ describe('zones', () => {
     expect([nodeSelector, config.includes('node.attr.zone')]).toEqual([undefined, false]);
   });
 
-  test('awareness is off while a group has no zone', () => {
+  test('a new cluster in two zones is refused until its masters are free of them', () => {
+    const rules = (nodes: object) =>
+      plan([], render({ nodes })).clusters.flatMap(({ findings }) => findings.map(({ rule }) => rule));
+    expect(rules({ data })).toContain('masters-in-one-zone');
+    expect(rules({ data, master: { replicas: 3 } })).not.toContain('masters-in-one-zone');
+    expect(rules({ data: [data[0]] })).not.toContain('masters-in-one-zone');
+  });
+
+  test('crate.yml has no awareness while a group has no zone', () => {
     expect(pod({ nodes: { data: [data[0], { name: 'b' }] } }).config).not.toContain(AWARENESS);
   });
 

@@ -1,4 +1,5 @@
 /** The crate.yml of a group. It is part of the pod template, so any change here restarts every cluster. */
+import { AWARENESS } from '../../../sidecar/shared/allocation';
 import { PORTS, TOPOLOGY } from '../../../sidecar/shared/contract';
 import { SQL_USER } from '../../../sidecar/shared/migrations';
 import { names, serviceHost } from '../../kube/names';
@@ -19,6 +20,7 @@ export const dataPaths = (group: Group): string[] => onDisks(group, group.adopt?
 /** CrateDB on the pod's loopback, where `crate` is trusted. */
 export const localUrl = ({ ssl }: Cluster): string => `${ssl ? 'https' : 'http'}://127.0.0.1:${PORTS.http}`;
 
+/** Whether the group's nodes are sure to have a zone. Other data nodes have one if their pod has the label. */
 export const hasZone = (cluster: Cluster, group: Group): boolean =>
   group.zone !== undefined || (cluster.zoneAwareness && group.data);
 
@@ -29,8 +31,10 @@ function identity(cluster: Cluster, group: Group): Settings {
     'node.master': String(group.masterEligible),
     'node.data': String(group.data),
     'node.attr.node_name': group.name,
-    ...(hasZone(cluster, group) && { 'node.attr.zone': group.zone ?? '${CRATE_ZONE}' }),
-    ...(cluster.zoneAwareness && { 'cluster.routing.allocation.awareness.attributes': 'zone' }),
+    // CrateDB drops a setting whose variable is empty.
+    ...(group.data && { 'node.attr.host': '${CRATE_POD_HOST}', 'node.attr.zone': '${CRATE_ZONE}' }),
+    ...(group.zone && { 'node.attr.zone': group.zone }),
+    ...(cluster.zoneAwareness && { [AWARENESS]: 'zone' }),
   };
 }
 

@@ -56,7 +56,7 @@ const cluster = object('ClusterOptions', {
   restart: optional(line, 'Any text, such as a date. Changing it restarts every group, one node of each at a time.'),
   zoneAwareness: optional(
     flag,
-    "Keeps the copies of a shard in different zones. Groups without a `zone` use the pod's topology label (Kubernetes 1.35+). Default: on when every data group has a `zone`.",
+    "Keeps the copies of a shard in different zones. Groups without a `zone` use the pod's topology label (Kubernetes 1.35+), and with `true` their nodes do not start without it. Default: on when every data node has a zone.",
   ),
   settings: optional(
     settings,
