@@ -103,6 +103,7 @@ export type WarningRule =
   | 'migration-in-restart'
   | 'sql-overwrites'
   | 'sql-exposes'
+  | 'table-in-use'
   | 'version-mismatch'
   | 'zone-missing'
   | 'pods-pinned'

@@ -13,7 +13,6 @@ import { contentOf, Words } from '../../sql/words';
 import { newly, refuse, warn, type Change, type Found } from '../change';
 import { catalogOf, stepsOf, type Step } from '../replay';
 import { addedMigrations, addedSchedules } from '../statements';
-import type { WarningRule } from './names';
 
 const placeOf = ({ line, file }: Step): string => `Line ${line} of ${file.name}`;
 
@@ -85,7 +84,7 @@ function* gone(change: Change): Iterable<Found> {
     const users = usersIn((uses ??= usesOf(after)).filter((use) => use.name === name));
     if (users.length > 0)
       yield warn(
-        'table-in-use' as WarningRule,
+        'table-in-use',
         [name, users],
         `${placeOf(step)} ${step.takes ? 'renames' : 'drops'} ${name}, and so cuts off what still uses that name: ${someOf(users)}.`,
         'Change those in the same commit, or leave a view under the old name.',
@@ -106,7 +105,7 @@ function* blocked(cluster: ClusterView): Iterable<Found> {
       const users = key ? usersIn(usesOf(cluster).filter((use) => use.name === name && use.how === how)) : [];
       for (const user of users)
         yield warn(
-          'table-in-use' as WarningRule,
+          'table-in-use',
           [name, key, user],
           `The migrations leave ${name} with ${key}, so it refuses the ${how} of ${user}.`,
           'Reset that setting in a migration, or stop using the table.',
