@@ -1,4 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
+import { kubectlReader } from '../../lib/cli/kubectl';
+import { observe } from '../../lib/status/observe';
 import { until } from '../support/process';
 import { database, labGroup } from './support/database';
 import { CRATEDB, host, HOSTS, suite } from './support/lab';
@@ -43,6 +45,9 @@ for (const [layout, nodes] of Object.entries(LAYOUTS))
       const report = await status(db);
       expect(report).toContain('Health: GREEN');
       expect(report).not.toMatch(/on-one-|single-copy/);
+      // That silence means something only if status knows the zones.
+      const { endpoints } = await observe(kubectlReader(db.namespace), { namespace: db.namespace, name: db.name });
+      expect(new Set(endpoints.map(({ zone }) => zone))).toEqual(new Set(['zone-a', 'zone-b', 'zone-c']));
     });
 
     test.each(HOSTS)('when %s dies, no write is lost, and writes resume without it', async (name) => {

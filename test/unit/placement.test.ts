@@ -52,6 +52,18 @@ describe('hosts', () => {
   });
 });
 
+test.each([
+  [{ cluster: { zoneAwareness: false } }, ['zone']],
+  [{ cluster: { settings: { [AWARENESS]: 'node_name' } } }, ['host', 'zone']],
+  [{ cluster: { settings: { [AWARENESS]: 'host' } } }, ['zone']],
+  [{ cluster: { zoneAwareness: true } }, []],
+  [{ nodes: { data: [{ replicas: 1 }] } }, []],
+])('plan warns of the awareness that %j takes from the default', (spec, lost) => {
+  const { findings } = plan(render(), render(spec)).clusters[0]!;
+  const reasons = findings.filter(({ rule }) => rule === 'awareness-off').map(({ reason }) => reason.split(' ')[2]);
+  expect(reasons.sort()).toEqual(lost);
+});
+
 describe('zones', () => {
   const data = [
     { name: 'a', zone: 'one' },

@@ -160,17 +160,27 @@ function* mastersZone({ before, after }: Change): Iterable<Found> {
   );
 }
 
+function* awarenessOff({ before, after }: Change): Iterable<Found> {
+  const [added = [], stillAdded = []] = [before, after].map(({ config }) => config?.awareness?.wherePossible);
+  const named = awarenessOf(after);
+  // With too few nodes for a choice, converge adds none, and nothing is lost.
+  const dropped = named.length + stillAdded.length > 0 ? added.filter((each) => !stillAdded.includes(each)) : [];
+  for (const attribute of [...awarenessOf(before), ...dropped].filter((each) => !named.includes(each))) {
+    yield warn(
+      'awareness-off',
+      [attribute],
+      `Awareness of ${attribute} is switched off, so all copies of a shard may end up in one ${attribute}.`,
+      attribute === 'zone'
+        ? 'Give every data group a zone, or set cluster.zoneAwareness to true.'
+        : `Name ${attribute} in the setting ${AWARENESS}.`,
+    );
+  }
+}
+
 export function* dataRules(change: Change): Iterable<Found> {
   yield* mastersZone(change);
   yield* newlyInGroups(change, mounts);
   for (const judge of [images, attributes]) yield* newly(change, judge);
   for (const [old, next] of change.kept) yield* moves(change, old, next);
-  for (const attribute of awarenessOf(change.before).filter((each) => !awarenessOf(change.after).includes(each))) {
-    yield warn(
-      'awareness-off',
-      [attribute],
-      `Awareness of ${attribute} is switched off, so all copies of a shard may end up in one ${attribute}.`,
-      'Give every data group a zone, or set cluster.zoneAwareness to true.',
-    );
-  }
+  yield* awarenessOff(change);
 }
