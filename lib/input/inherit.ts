@@ -2,6 +2,7 @@
 import { isMap, valueAt } from '../base/json';
 import { error, warning, type Path, type Problem } from '../base/problem';
 import { ENVIRONMENT_LABEL } from '../spec/environment';
+import { isSharedId } from '../spec/schema/migrations';
 import type { Entry, Located } from '.';
 import { Merge } from './merge';
 import { widenings } from './widening';
@@ -11,9 +12,11 @@ type Fields = Record<string, unknown>;
 /** An entry that holds a cluster file. */
 export type ClusterEntry = Entry & { readonly cluster: Fields };
 
+const ACCEPT: Path = ['spec', 'accept'];
+
 /** Each is a decision about one cluster at one time. Inherited, it would be made for every environment. */
 const NEVER_INHERITED: readonly Path[] = [
-  ['spec', 'accept'],
+  ACCEPT,
   ['spec', 'cluster', 'restoreSnapshot'],
   ['spec', 'migrations', 'baseline'],
   ['spec', 'migrations', 'resolve'],
@@ -23,6 +26,13 @@ function without(map: Fields, [key, ...rest]: Path): Fields {
   const { [key!]: inner, ...others } = map;
   if (rest.length === 0) return others;
   return isMap(inner) ? { ...map, [key!]: without(inner, rest) } : map;
+}
+
+/** The exception: the acceptance of an edit to the migrations, which all environments share. It joins the child's own. */
+function withSharedIds(content: Fields, ids: readonly unknown[]): Fields {
+  const own = valueAt(content, ACCEPT) ?? [];
+  if (ids.length === 0 || !isMap(content.spec) || !Array.isArray(own)) return content;
+  return { ...content, spec: { ...content.spec, accept: [...own, ...ids.filter((id) => !own.includes(id))] } };
 }
 
 /** Another file with this base would have the same default backup path, and a render of one does not see the other. */
@@ -44,7 +54,10 @@ function sharedBackups(merge: Merge): Problem[] {
 
 /** `base` has inherited already. The result has no cluster if the two cannot be merged. */
 export function inherit(base: ClusterEntry, child: ClusterEntry): Entry {
-  const withheld = NEVER_INHERITED.filter((path) => valueAt(base.cluster, path) != null);
+  const accepted = [valueAt(base.cluster, ACCEPT) ?? []].flat();
+  const withheld = NEVER_INHERITED.filter((path) =>
+    path === ACCEPT ? !accepted.every(isSharedId) : valueAt(base.cluster, path) != null,
+  );
   const needless = NEVER_INHERITED.filter((path) => valueAt(child.cluster, path) === null);
   const merge = new Merge(
     NEVER_INHERITED.reduce(without, base.cluster),
@@ -64,7 +77,7 @@ export function inherit(base: ClusterEntry, child: ClusterEntry): Entry {
     return { ...(side === 'base' ? base : child).locate({ ...problem, path }), path: problem.path };
   };
   return {
-    cluster: mistakes.length === 0 ? merge.content : undefined,
+    cluster: mistakes.length === 0 ? withSharedIds(merge.content, accepted.filter(isSharedId)) : undefined,
     locate,
     problems: [
       // What a base is warned of as a child holds only for a file that is rendered.

@@ -1,5 +1,6 @@
 /** Gives each finding its id, and decides which refused changes the team has agreed to. */
 import { hash } from '../kube/object';
+import { isSharedId } from '../spec/schema/migrations';
 import { warn, type Found } from './change';
 import { LIVE_RULES } from './rules/names';
 import type { Finding, PlanOptions } from './types';
@@ -19,13 +20,13 @@ const qualified = ({ environment = '' }: Case, id: string): string => `${environ
  * An id that was accepted before this change is used up, so the same change made again gets the next one. A folder is
  * no part of an id, because `render -o` and `plan` may look at it from different levels.
  */
-function idOf(cluster: Case, { rule, facts }: Found, { acceptedBefore = [] }: PlanOptions): string {
+function idOf(cluster: Case, { rule, facts, sharedId }: Found, { acceptedBefore = [] }: PlanOptions): string {
   const { namespace, name, declared } = cluster;
   const isUsedUp = (id: string): boolean =>
     cluster.acceptedBefore.includes(id) ||
     acceptedBefore.includes(id) ||
     acceptedBefore.includes(qualified(cluster, id));
-  const first = `${rule}-${hash([namespace, name, rule, facts, ...(declared ? [declared] : [])])}`;
+  const first = sharedId ?? `${rule}-${hash([namespace, name, rule, facts, ...(declared ? [declared] : [])])}`;
   let id = first;
   for (let again = 2; isUsedUp(id); again++) id = `${first}-${again}`;
   return id;
@@ -35,7 +36,9 @@ function idOf(cluster: Case, { rule, facts }: Found, { acceptedBefore = [] }: Pl
 function checkUnambiguous(cases: readonly Case[], options: PlanOptions): void {
   const owners = new Map<string, Case>();
   for (const cluster of cases) {
-    const ids = cluster.found.filter(({ refuses }) => refuses).map((found) => idOf(cluster, found, options));
+    const ids = cluster.found
+      .filter(({ refuses, sharedId }) => refuses && !sharedId)
+      .map((found) => idOf(cluster, found, options));
     for (const id of ids.filter((each) => options.accept?.includes(each))) {
       const other = owners.get(id) ?? cluster;
       if (other !== cluster)
@@ -48,7 +51,10 @@ function checkUnambiguous(cases: readonly Case[], options: PlanOptions): void {
 }
 
 /** The findings of each cluster. */
-export function judge(cases: readonly Case[], options: PlanOptions): Finding[][] {
+export function judge(cases: readonly Case[], given: PlanOptions): Finding[][] {
+  // Any cluster may carry a shared id, so it is used up for all once one of them has had it.
+  const spent = cases.flatMap(({ acceptedBefore }) => acceptedBefore.filter(isSharedId));
+  const options = { ...given, acceptedBefore: [...(given.acceptedBefore ?? []), ...spent] };
   checkUnambiguous(cases, options);
   // An id names its cluster, so any cluster of the environment may carry it: a renamed one agrees to the removal of its
   // former self. A removal may be the last of its environment, so any cluster may carry it, unless only its folder names that.
@@ -59,7 +65,7 @@ export function judge(cases: readonly Case[], options: PlanOptions): Finding[][]
       (declared || !environment) && found.some(({ rule }) => rule === 'cluster-removed'),
   );
   const carried = cases.flatMap((cluster) =>
-    cluster.accept.flatMap((id) => [qualified(cluster, id), ...elsewhere(id)]),
+    cluster.accept.flatMap((id) => [isSharedId(id) ? id : qualified(cluster, id), ...elsewhere(id)]),
   );
   const accepted = new Set([...(options.accept ?? []), ...carried]);
   const known = new Set(
@@ -70,8 +76,8 @@ export function judge(cases: readonly Case[], options: PlanOptions): Finding[][]
       known.has(qualified(cluster, id)) || elsewhere(id).some((each) => known.has(each));
     const unused = cluster.accept
       .filter((id) => !isKnown(id) && !cluster.acceptedBefore.includes(id))
-      // The live cluster may have caught up since, or not have been asked.
-      .filter((id) => !LIVE_RULES.some((rule) => id.startsWith(`${rule}-`)))
+      // The live cluster may have caught up since, or not have been asked. A shared id may be for another one.
+      .filter((id) => !isSharedId(id) && !LIVE_RULES.some((rule) => id.startsWith(`${rule}-`)))
       .map((id) =>
         warn('accept-unused', [id], `spec.accept gains ${id}, which names nothing in this change.`, 'Remove it.'),
       );
@@ -80,7 +86,7 @@ export function judge(cases: readonly Case[], options: PlanOptions): Finding[][]
       const { rule, reason, remedy, refuses } = found;
       const id = idOf(cluster, found, options);
       const isAccepted = accepted.has(id) || accepted.has(qualified(cluster, id));
-      findings.set(id, {
+      findings.set(`${rule} ${id}`, {
         id,
         rule,
         verdict: refuses ? (isAccepted ? 'accepted' : 'refused') : 'warning',

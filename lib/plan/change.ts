@@ -29,6 +29,8 @@ export interface Found {
   readonly refuses: boolean;
   /** What makes it this very change. The id is a hash of these, so the wording can improve without changing it. */
   readonly facts: readonly unknown[];
+  /** Its id, if that names no cluster, and so accepts the same change in all of them. */
+  readonly sharedId?: string;
   readonly reason: string;
   readonly remedy: string;
   /**

@@ -97,6 +97,11 @@ const lifecycleOutline = ({ config }: ClusterView): string[] =>
       `lifecycle of table ${tableOf(rule)}${rule.period ? `, period ${rule.period}` : ''}${rule.dryRun ? ', as a dry run' : ''}: ${rule.steps.map(stepInWords).join('; ')}`,
   );
 
+function targetOutline({ config }: ClusterView): string[] {
+  const target = config?.migrations?.target;
+  return target === undefined ? [] : [`migrations: up to the target, version ${target}`];
+}
+
 /** What a new cluster gives to applications. In one that exists, each of these is a difference. */
 function* applications(cluster: ClusterView): Iterable<string> {
   for (const { name, connection } of cluster.config?.principals ?? [])
@@ -141,7 +146,13 @@ export function outline(change: Change, cluster: ClusterView): string[] {
     `CrateDB ${versionOf(cluster)}, exposure ${mode}${allowedCIDRs.length > 0 ? ` for ${allowedCIDRs.join(', ')}` : ''}`,
     ...cluster.groups.map(size),
     ...(cluster === change.after
-      ? [...principals(change), ...applications(cluster), ...lifecycleOutline(cluster), ...lasting(cluster)]
+      ? [
+          ...principals(change),
+          ...applications(cluster),
+          ...targetOutline(cluster),
+          ...lifecycleOutline(cluster),
+          ...lasting(cluster),
+        ]
       : []),
   ];
 }

@@ -790,6 +790,8 @@ export interface Migrations {
   readonly path?: string;
   /** The files themselves, by name, as an alternative to `path`. */
   readonly files?: Readonly<Record<string, string>>;
+  /** The version of the last file that this cluster gets, or 0 for none. Later files are left out of its manifests. Default: `latest`. */
+  readonly target?: string | number;
   /** For tables that exist without a ledger: the version of the last file that they have had, or 0 for none. It is never inherited. */
   readonly baseline?: string | number;
   /** Decisions about statements and files that have stopped the migrations. */

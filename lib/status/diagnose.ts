@@ -17,6 +17,7 @@ import {
 import { fullDisks } from './disks';
 import type { Diagnosis } from './findings';
 import { jobResult, lingeringJob } from './jobs';
+import { stopOf, wayOn } from './migrations';
 import { currentConverge, type Observation } from './observe';
 import { reasonsOf } from './records';
 import { rolloutFaults } from './rollout';
@@ -167,13 +168,17 @@ function* tasks(seen: Observation): Iterable<Diagnosis> {
   const reasons = current?.result === 'failed' ? explainSteps(current.steps) : [];
   if (lingering && lingering.exitCode !== EXIT_FAILED)
     reasons.push(`Its task ended with exit code ${lingering.exitCode}.`);
+  const retry = `retry: kubectl -n ${namespace} delete job ${job.metadata.name}, and apply the manifests again.`;
+  const stop = stopOf(current);
   yield {
     id: 'task-failed',
     cause: `The Job ${job.metadata.name} failed. ${reasons.join('; ')}`.trimEnd(),
     next:
       reasonsOf(current, 'restore-closed').length > 0
         ? 'Remove restoreSnapshot from the file, and apply that. To try the restore again, remove its cause and then add the field anew.'
-        : `Remove the cause, then retry: kubectl -n ${namespace} delete job ${job.metadata.name}, and apply the manifests again.`,
+        : stop
+          ? wayOn(stop, retry)
+          : `Remove the cause, then ${retry}`,
   };
 }
 

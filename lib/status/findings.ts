@@ -22,6 +22,7 @@ export interface Note {
     | 'table-gone'
     | 'recovered'
     | 'baseline-spent'
+    | 'target-passed'
     | 'schedule-failed'
     | 'lifecycle-failed'
     | 'lifecycle-idle'

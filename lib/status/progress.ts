@@ -58,12 +58,17 @@ function* rollout(set: StatefulSet, all: readonly Pod[]): Iterable<string> {
 export const isSuspended = ({ statefulSets }: Observation): boolean =>
   statefulSets.every((set) => set.spec.replicas === 0);
 
+/** What the nodes have yet to do, whatever converge does. */
+export const rollouts = (seen: Observation): string[] => [
+  ...seen.statefulSets.flatMap((set) => [...rollout(set, seen.pods)]),
+  ...taskWaits(seen),
+];
+
 export function pending(seen: Observation): string[] {
   const { job, config, statefulSets } = seen;
   if (!config || statefulSets.length < config.groups.length) return ['not all of its objects exist'];
-  const rollouts = [...statefulSets.flatMap((set) => [...rollout(set, seen.pods)]), ...taskWaits(seen)];
-  if (isSuspended(seen) || jobResult(seen) === 'done') return rollouts;
+  if (isSuspended(seen) || jobResult(seen) === 'done') return rollouts(seen);
   const waits = explainSteps(currentConverge(seen)?.steps.filter(({ result }) => result === 'waiting') ?? []);
   const fallback = job ? `the Job ${job.metadata.name} has not completed` : 'the converge Job does not exist';
-  return [...rollouts, ...(waits.length > 0 ? waits : [fallback])];
+  return [...rollouts(seen), ...(waits.length > 0 ? waits : [fallback])];
 }

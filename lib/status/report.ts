@@ -16,7 +16,7 @@ import { usageOf } from './disks';
 import { drillLines } from './drill';
 import type { Diagnosis, Note } from './findings';
 import { lifecycleLines } from './lifecycle';
-import { scheduleLines } from './migrations';
+import { scheduleLines, targetLines } from './migrations';
 import { notes } from './notes';
 import { nodeNameOf, nodeOf, currentConverge, type Observation } from './observe';
 import { isSuspended } from './progress';
@@ -108,6 +108,7 @@ export function report(seen: Observation, waits: readonly string[], stuck: reado
         ]
       : []),
     ...taskLines(seen),
+    ...targetLines(seen),
     ...drillLines(seen),
     ...lifecycleLines(seen),
     ...scheduleLines(seen),

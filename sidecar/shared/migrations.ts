@@ -60,11 +60,23 @@ export interface Resolution {
 }
 
 export interface Migrations {
-  /** In the order of their versions. */
+  /** In the order of their versions. Those above the target are not among them. */
   readonly files: readonly Migration[];
+  readonly target?: string;
   readonly baseline?: string;
   readonly resolve?: readonly Resolution[];
 }
+
+/** How far a cluster has got. */
+export interface Applied {
+  /** The highest version of which anything has been applied. */
+  readonly version: string;
+  /** The file at which the migrations have stopped, how many of its statements have or may have run, and their checksum. */
+  readonly stop?: { readonly version: string; readonly statements: number; readonly checksum: string };
+}
+
+/** What `migrations.resolve` takes for a whole file. It is the same on every cluster. */
+export const fileId = (version: string, checksum: string): string => `v${version}-${checksum}`;
 
 export interface Schedule {
   readonly name: string;
@@ -80,3 +92,7 @@ export function compareMigrations(a: string, b: string): number {
   }
   return first.length - second.length;
 }
+
+/** Whether a cluster with this target gets that version. */
+export const isWithin = (version: string, target: string | undefined): boolean =>
+  target === undefined || compareMigrations(version, target) <= 0;

@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { cli, until } from '../support/process';
+import { planLive } from './rollout/steps';
 import { database, labGroup } from './support/database';
 import { CRATEDB, HOST, suite } from './support/lab';
 import { basic, query } from './support/sql';
@@ -61,6 +62,38 @@ suite('migrations', CRATEDB, () => {
         [3, 'copy'],
       ]);
       expect(await db.incarnations()).toEqual(pods);
+    });
+  });
+
+  describe('promotion', () => {
+    const db = database('promotion', {
+      nodes: { data: [labGroup({ replicas: 1 })] },
+      networkPolicy: { clients: [{ cidr: HOST }] },
+    });
+    const files = (table: string, column: string) => ({
+      'V1__table.sql': `CREATE TABLE ${table} (id INT) CLUSTERED INTO 1 SHARDS`,
+      'V2__columns.sql': `ALTER TABLE t ADD COLUMN a INT;\nALTER TABLE t ADD COLUMN ${column}`,
+    });
+    const status = async () => (await cli(['status', db.rendered])).stdout;
+
+    test('a file waits for the target, and after it has failed, the step that status prints works', async () => {
+      db.spec.migrations = { files: files('t', 'b TXET'), target: 1 };
+      await db.deploy();
+      expect(await status()).toMatch(/migrations: at version 1[^]*the target is version 1/);
+
+      db.spec.migrations.target = 2;
+      await db.commit();
+      expect(await db.jobResult()).toBe('Failed');
+      expect(await status()).toMatch(/V2__columns\.sql:2 failed[^]*Next: .*Correct that statement in its file/);
+
+      db.spec.migrations.files = files('other', 'b TEXT');
+      expect(await planLive(db)).toMatchObject({ code: 2, stdout: expect.stringMatching(/migration-applied.*V1__/) });
+      db.spec.migrations.files = files('t', 'b TEXT');
+      expect(await planLive(db)).toMatchObject({ code: 0, stdout: expect.stringContaining('migration-corrected') });
+      await db.accept('migration-changed');
+      await db.deploy();
+      expect(await status()).toMatch(/matches its manifests[^]*migrations: at version 2/);
+      expect(await db.sql('SELECT a, b FROM t')).toEqual([]);
     });
   });
 });

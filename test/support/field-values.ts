@@ -158,7 +158,7 @@ const PARTICULAR: [RegExp, (n: number) => unknown[]][] = [
   ],
   [/networkPolicy$/, (n) => [n < 5, { clients: [{ namespace: `team${n}` }] }]],
   [/migrations\.files$/, (n) => [{ 'V1__a.sql': `SELECT ${n} > 0` }]],
-  [/migrations\.baseline$/, (n) => [n < 5 ? 0 : 1]],
+  [/migrations\.(baseline|target)$/, (n) => [n < 5 ? 0 : 1]],
   [/schedules\.sql$/, (n) => [n < 5 ? 'SELECT true' : 'DELETE FROM t']],
   [/extraObjects$/, (n) => [[claim(`${n}Gi`)]]],
   [/patches\.kind$/, (n) => [n < 5 ? 'ConfigMap' : 'Role']],

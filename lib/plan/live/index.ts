@@ -7,6 +7,7 @@ import type { Review, Reviewer } from '..';
 import type { Change, Found } from '../change';
 import { titleOf } from '../view';
 import { capacityFindings, estimate } from './capacity';
+import { repairsMigrations, withLiveMigrations } from './migrations';
 import { includes, stayingIn } from './nodes';
 import { holdingsOf, shardLimitOf } from './placement';
 import { withLiveRemedies, notApplied, otherVersions, rollingOut, unfinishedDrain, waitsOf } from './state';
@@ -44,8 +45,8 @@ async function review(change: Change, known: readonly Found[], reader: LogReader
   return {
     lines,
     found: [
-      ...(stale.length > 0 ? known : withLiveRemedies(known, change, seen)),
-      ...rollingOut(change, stale.length > 0 ? stale : waitsOf(seen)),
+      ...(stale.length > 0 ? known : withLiveRemedies(withLiveMigrations(known, change, seen), change, seen)),
+      ...rollingOut(change, stale.length > 0 ? stale : waitsOf(seen, repairsMigrations(change, seen))),
       ...unfinishedDrain(change, seen),
       ...otherVersions(change, seen),
       ...found,

@@ -4,7 +4,7 @@ import { isExtra } from '../../kube/names';
 import { hash } from '../../kube/object';
 import { crateContainerOf, imageOf, ofKind, setNameOf } from '../../kube/reader';
 import { nodeNameOf, nodeOf, currentConverge, type Observation } from '../../status/observe';
-import { pending, unapplied } from '../../status/progress';
+import { pending, rollouts, unapplied } from '../../status/progress';
 import { reasonsOf } from '../../status/records';
 import { refusedUpgrade, rolloutUnderWay } from '../../status/rollout';
 import { refuse, type Change, type Found } from '../change';
@@ -34,10 +34,13 @@ export function* rollingOut(change: Change, waits: readonly string[]): Iterable<
     );
 }
 
-/** A drain has a finding of its own. An upgrade that was refused has ended, although its pods look outdated. */
-export function waitsOf(seen: Observation): string[] {
+/**
+ * A drain has a finding of its own. An upgrade that was refused has ended, although its pods look outdated. And a Job
+ * that has failed is not waited for by the change that `repairsJob`.
+ */
+export function waitsOf(seen: Observation, repairsJob: boolean): string[] {
   if (refusedUpgrade(seen)) return [];
-  const waits = pending(seen);
+  const waits = repairsJob ? rollouts(seen) : pending(seen);
   return waits.length > 0 ? waits.filter((wait) => !wait.startsWith('drain: ')) : rolloutUnderWay(seen);
 }
 

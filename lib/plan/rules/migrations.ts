@@ -1,49 +1,12 @@
 /** Migrations. Statements are judged as they are rendered, so a patch hides none. */
-import { exactChecksumOf, hasChecksum, normalText } from '../../../sidecar/shared/checksum';
-import {
-  compareMigrations,
-  type Migration,
-  type Migrations,
-  type SqlStatement,
-} from '../../../sidecar/shared/migrations';
+import { exactChecksumOf, hasChecksum } from '../../../sidecar/shared/checksum';
+import type { Migrations } from '../../../sidecar/shared/migrations';
 import { differ, refuse, warn, type Change, type Found } from '../change';
 import { stepsOf } from '../replay';
 import { addedMigrations } from '../statements';
+import { editsOf, historyRules, sqlOf, withIdOfEdit } from './migration-history';
 import { harms, judged, statementRules, unknownStatements, wayBack } from './sql-harm';
 import { tableRules } from './tables';
-
-const sqlOf = (statements: readonly SqlStatement[] = []): string[] => statements.map(normalText);
-
-/** What was merged may have run, and a cluster never runs a version again. */
-function* history(old: readonly Migration[], next: readonly Migration[]): Iterable<Found> {
-  const now = new Map(next.map((file) => [file.version, file]));
-  const removed = old.filter(({ version }) => !now.has(version)).map(({ name }) => name);
-  if (removed.length > 0)
-    yield refuse(
-      'migration-removed',
-      removed,
-      `${removed.join(', ')} ${removed.length > 1 ? 'were' : 'was'} merged and would be removed. That undoes nothing here, and a new or restored cluster would get other tables.`,
-      'Put the files back. To undo a migration, write a new one.',
-    );
-  const last = old.at(-1);
-  const known = new Map(old.map((file) => [file.version, sqlOf(file.statements)]));
-  for (const { name, version, statements } of next) {
-    if (known.has(version) && differ(known.get(version), sqlOf(statements)))
-      yield refuse(
-        'migration-changed',
-        [version, sqlOf(statements)],
-        `${name} was merged and has changed. If a changed statement has run, the migrations stop. One that has failed runs again in its new form, beside the rows that it left.`,
-        'Put it back and write the change as a new file, unless you are correcting a statement that has failed.',
-      );
-    if (!known.has(version) && last && compareMigrations(version, last.version) < 0)
-      yield refuse(
-        'migration-order',
-        [version, sqlOf(statements)],
-        `${name} is new, but comes before ${last.name}, which was merged. Where that has run, the migrations stop.`,
-        `Give it a version above ${last.version}.`,
-      );
-  }
-}
 
 function* decisions({ before, after }: Change, { baseline, resolve = [] }: Migrations): Iterable<Found> {
   const old = before.config?.migrations;
@@ -95,7 +58,8 @@ function* reformattedTooEarly({ before, after, sides }: Change): Iterable<Found>
 export function* migrationRules(change: Change): Iterable<Found> {
   const { before, after } = change;
   const migrations = after.config?.migrations;
-  yield* history(before.config?.migrations?.files ?? [], migrations?.files ?? []);
+  const edits = editsOf(change);
+  yield* historyRules(change, edits);
   yield* reformattedTooEarly(change);
   yield* tableRules(change);
   if (!migrations) return;
@@ -115,11 +79,15 @@ export function* migrationRules(change: Change): Iterable<Found> {
     yield* unknownStatements(change, name, all);
     const harmful = all.filter(({ destroys, isContained }) => destroys && !isContained);
     if (harmful.length > 0)
-      yield refuse(
-        'sql-destroys',
-        [version, sqlOf(harmful)],
-        `${name} can destroy data: ${harms(harmful)}. ${wayBack(change, harmful)}`,
-        `${after.config?.backup ? 'Check' : 'Set spec.backups first, or check'} that no client still needs that data.`,
+      yield withIdOfEdit(
+        refuse(
+          'sql-destroys',
+          [version, sqlOf(harmful)],
+          `${name} can destroy data: ${harms(harmful)}. ${wayBack(change, harmful)}`,
+          `${after.config?.backup ? 'Check' : 'Set spec.backups first, or check'} that no client still needs that data.`,
+        ),
+        edits,
+        version,
       );
   }
 }

@@ -5,6 +5,7 @@ export const LIVE_RULES = [
   'version-differs',
   'too-few-nodes',
   'no-room',
+  'migration-applied',
 ] as const;
 
 /** The rules whose level depends on the case, as on whether the cluster is new. */
@@ -70,6 +71,7 @@ export type RefusingRule =
   | 'migration-changed'
   | 'migration-removed'
   | 'migration-order'
+  | 'target-lowered'
   | 'sql-destroys'
   | 'sql-forbidden'
   | 'moving-tag'
@@ -100,6 +102,7 @@ export type WarningRule =
   | 'drops-old-data'
   | 'partitions-pinned'
   | 'migration-resolved'
+  | 'migration-corrected'
   | 'migration-in-restart'
   | 'sql-overwrites'
   | 'sql-exposes'

@@ -52,7 +52,7 @@ const JUDGED = [
   'backups.ifLost',
   'backups.drill.{cron,timeZone,queries,tables,podTemplate}',
   `backups.drill.credentials.{${LOGIN}}`,
-  'migrations.{path,baseline,resolve}',
+  'migrations.{path,target,baseline,resolve}',
   'schedules.{cron,timeZone}',
   'lifecycle.{column,period,timeColumn,steps,dryRun}',
   'monitoring.{namespace,podMonitor,alerts,dashboard,labels,backupMaxAgeHours}',

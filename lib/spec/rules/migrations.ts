@@ -1,9 +1,10 @@
-import { changesLedger, LEDGER_SCHEMA, SQL_USER } from '../../../sidecar/shared/migrations';
+import { changesLedger, isWithin, LEDGER_SCHEMA, SQL_USER } from '../../../sidecar/shared/migrations';
 import { error, isError, shown, warning, type Path, type Problem } from '../../base/problem';
 import type { Fault } from '../../sql/mistakes';
 import { FIRST_VERSION, isUndo, misnamed, versionOf } from '../../sql/names';
 import { MAX_SQL_BYTES, MOST_FAULTS, readScript, TOO_MUCH_SQL } from '../../sql/script';
 import type { Cluster } from '../cluster';
+import { filesWithin, targetOf } from '../resolve/migrations';
 import type { Spec } from '../schema';
 import { tableRules } from './tables';
 
@@ -24,13 +25,37 @@ function* nameAndText(name: string, text: string, twin: string | undefined): Ite
     yield warning(at, 'holds no statement, and cannot get one once it is merged. Write its SQL first, or remove it.');
 }
 
-function* fileRules({ path, files, baseline, resolve = [] }: NonNullable<Spec['migrations']>): Iterable<Problem> {
+function* targetRules(
+  migrations: NonNullable<Spec['migrations']>,
+  versions: ReadonlyMap<string, string>,
+): Iterable<Problem> {
+  const [at, target] = [[...AT, 'target'], targetOf(migrations)];
+  const { files, baseline = '0' } = migrations;
+  if (!files || target === undefined) return;
+  const first = Object.keys(files).find((name) => versionOf(name) === FIRST_VERSION);
+  if (target === '0' && first)
+    yield error(
+      at,
+      `is 0, which means no file, and could be taken for ${first}. Name a later file, or give that one the version 0.1.`,
+    );
+  else if (target !== '0' && !versions.has(target))
+    yield error(at, `${shown(target)} is the version of no file. Name one, 0 for none, or latest for all.`);
+  else if (!isWithin(baseline, target))
+    yield error(
+      at,
+      `is below migrations.baseline, which says that the tables have had version ${baseline}. Raise it to that.`,
+    );
+}
+
+/** A file above the target is judged when the cluster gets it. */
+function* fileRules(migrations: NonNullable<Spec['migrations']>): Iterable<Problem> {
+  const { path, files, baseline, resolve = [] } = migrations;
   if (path !== undefined && files) yield error(AT, 'has both path and files. Keep one of them.');
   else if (path !== undefined) yield error([...AT, 'path'], 'has not been read. Give the files under files.');
   else if (!files) yield error(AT, 'names no files. Add path, with their folder.');
   const versions = new Map<string, string>();
   let errors = 0;
-  for (const [name, text] of Object.entries(files ?? {})) {
+  for (const [name, text] of filesWithin(migrations)) {
     const version = versionOf(name) ?? name;
     for (const problem of errors < MOST_FAULTS ? nameAndText(name, text, versions.get(version)) : []) {
       errors += Number(isError(problem));
@@ -38,12 +63,13 @@ function* fileRules({ path, files, baseline, resolve = [] }: NonNullable<Spec['m
     }
     versions.set(version, name);
   }
+  yield* targetRules(migrations, versions);
   if (baseline === '0' && versions.has(FIRST_VERSION))
     yield error(
       [...AT, 'baseline'],
       `is 0, which means that the tables have had no file, and could be taken for ${versions.get(FIRST_VERSION)}. Give that file the version 0.1, and write "0.1" here if they have had it.`,
     );
-  if (files && baseline !== undefined && baseline !== '0' && !versions.has(baseline))
+  if (files && baseline !== undefined && baseline !== '0' && !Object.keys(files).map(versionOf).includes(baseline))
     yield error([...AT, 'baseline'], `${shown(baseline)} is the version of no file. Name one, or 0 for none.`);
   for (const [i, { id }] of resolve.entries())
     if (resolve.findIndex((other) => other.id === id) < i)

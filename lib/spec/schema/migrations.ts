@@ -20,12 +20,21 @@ const sql = scalar({ type: 'string' }, (value) => {
   return lines.join('\n');
 });
 
-const version = scalar({ type: ['string', 'integer'] }, (value) => {
+function parseVersion(value: unknown): string {
   const written = Number.isSafeInteger(value) ? String(value) : value;
   if (typeof written === 'string' && new RegExp(`^V?${VERSION}$`).test(written))
     return normalVersion(written.replace('V', ''));
   throw new Invalid(`${shown(value)} is not a version. Write a whole number, or one with dots in quotes, as "2.10".`);
-});
+}
+
+export const LATEST = 'latest';
+
+const version = scalar({ type: ['string', 'integer'] }, parseVersion);
+const target = scalar({ type: ['string', 'integer'] }, (value) => (value === LATEST ? LATEST : parseVersion(value)));
+
+/** An id of `spec.accept` that names an edit of the files, and so holds for every cluster that has them. */
+export const isSharedId = (id: unknown): boolean =>
+  typeof id === 'string' && /^migration-(changed|removed|order)-[0-9a-f]+(-\d+)?$/.test(id);
 
 const resolution = object('MigrationResolution', {
   id: required(matching(/^v[\w.-]+$/, 'the id that status printed'), 'The id that `status` printed.'),
@@ -38,6 +47,10 @@ export const migrations = object('Migrations', {
     'A folder of files such as `V1__tables.sql`, as a path from the cluster file. For standard input and in TypeScript, it starts from the working directory.',
   ),
   files: optional(map(line, sql), 'The files themselves, by name, as an alternative to `path`.'),
+  target: optional(
+    target,
+    'The version of the last file that this cluster gets, or 0 for none. Later files are left out of its manifests. Default: `latest`.',
+  ),
   baseline: optional(
     version,
     'For tables that exist without a ledger: the version of the last file that they have had, or 0 for none. It is never inherited.',

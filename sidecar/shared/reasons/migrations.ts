@@ -1,4 +1,5 @@
 /** The reason codes of migrations and scheduled SQL, and their sentences. */
+import type { Applied } from '../migrations';
 import { shellWord, type Words } from '../text';
 
 /** `place` is a file or a schedule, and a line. `id` is what `migrations.resolve` takes, and a schedule has none. */
@@ -33,6 +34,24 @@ export type MigrationReason =
   | { code: 'migrations-first' }
   | { code: 'schedule-removed' }
   | { code: 'schedule-ran'; rows: number };
+
+/** The causes that stop the migrations until the files, the decisions or the data change. */
+const STOPS = [
+  'statement-failed',
+  'statement-unknown',
+  'assertion-failed',
+  'name-of-table',
+  'function-kept',
+  'count-failed',
+  'migration-changed',
+  'migration-out-of-order',
+  'baseline-needed',
+] as const;
+
+/** Converge adds `applied`, by which `plan --live` judges a correction. */
+export type Stop = Extract<MigrationReason, { code: (typeof STOPS)[number] }> & { applied?: Applied };
+
+export const isStop = (reason: { code: string }): reason is Stop => STOPS.some((code) => code === reason.code);
 
 /** So many tables of a safety snapshot are named in the record, which has to fit in an annotation. */
 export const MOST_NAMED = 10;

@@ -2,11 +2,12 @@
 import { UNSCHEDULED_DAYS } from '../../shared/backups/keep';
 import type { Migrations } from '../../shared/migrations';
 import type { Reason } from '../../shared/reasons';
+import { isStop, type Stop } from '../../shared/reasons/migrations';
 import { Failed, StepError, Stuck, Waiting } from '../../shared/step-error';
 import type { Remarks, Session } from '../runtime/context';
 import { readLedger, type Entry } from './ledger';
 import { renewChecksums } from './old-checksums';
-import { baselineEntry, decisionOn, MIGRATION_SERIES, nextMigration, reached } from './order';
+import { appliedOf, baselineEntry, decisionOn, MIGRATION_SERIES, nextMigration, reached } from './order';
 import { runScript, unconfirmed, type Move } from './runner';
 import { tablesIn } from './tables';
 
@@ -46,7 +47,9 @@ export async function migrate(session: Session, migrations: Migrations): Promise
     if (!(cause instanceof StepError) || cause instanceof Waiting) throw cause;
     const known = await readLedger(session.sql, MIGRATION_SERIES);
     await renewChecksums(session.sql, migrations, known);
-    throw new AggregateError([cause, ...remarksOn(known).map((reason) => new StepError(reason, cause.tries))]);
+    const { reason, tries } = cause;
+    const stop: Stop | false = isStop(reason) && { ...reason, applied: appliedOf(migrations, known) };
+    throw new AggregateError([stop || reason, ...remarksOn(known)].map((each) => new StepError(each, tries)));
   });
   await renewChecksums(session.sql, migrations, entries);
   const spent: Reason[] = migrations.baseline !== undefined && entries.length > 0 ? [{ code: 'baseline-spent' }] : [];

@@ -1,6 +1,14 @@
 /** Compares the files with the ledger, and says what comes next. */
 import { fileChecksums, hasChecksum } from '../../shared/checksum';
-import { compareMigrations, type Migration, type Migrations, type Resolution } from '../../shared/migrations';
+import {
+  compareMigrations,
+  fileId,
+  type Applied,
+  type Migration,
+  type Migrations,
+  type Resolution,
+} from '../../shared/migrations';
+import { shortHash } from '../../shared/naming';
 import { Failed } from '../../shared/step-error';
 import type { Entry } from './ledger';
 import { attemptAt, type Move } from './runner';
@@ -48,8 +56,8 @@ function nextIn(migrations: Migrations, file: Migration, own: Map<number, Entry>
   );
   const index = statements.findIndex((_, i) => own.get(i + 1)?.state !== 'done');
   if (isChanged || (index >= 0 && compareMigrations(file.version, version) < 0)) {
-    const id = `v${file.version}-${checksum}`;
-    if (checksums.some((each) => decisionOn(migrations, `v${file.version}-${each}`) === 'done'))
+    const id = fileId(file.version, checksum);
+    if (checksums.some((each) => decisionOn(migrations, fileId(file.version, each)) === 'done'))
       return { entry: { series, step: 0, attempt: (whole?.attempt ?? 0) + 1, checksum, state: 'done', place: name } };
     const stop = { file: name, id };
     throw new Failed(
@@ -64,16 +72,41 @@ function nextIn(migrations: Migrations, file: Migration, own: Map<number, Entry>
   return attemptAt(series, index + 1, name, statements[index]!, last);
 }
 
-/** Undefined when all is applied. It throws Failed where a person has to decide. Entries without a file do no harm. */
-export function nextMigration(migrations: Migrations, entries: readonly Entry[]): Move | undefined {
+/** Each file above the baseline, with the last attempt at each of its steps. Entries without a file do no harm. */
+function withAttempts({ files }: Migrations, entries: readonly Entry[]): (readonly [Migration, Map<number, Entry>])[] {
   const bySeries = new Map<string, Map<number, Entry>>();
   for (const entry of entries)
     bySeries.set(entry.series, (bySeries.get(entry.series) ?? new Map<number, Entry>()).set(entry.step, entry));
   const baseline = bySeries.get(BASELINE)?.get(0)?.checksum ?? '0';
+  return files
+    .filter(({ version }) => compareMigrations(version, baseline) > 0)
+    .map((file) => [file, bySeries.get(`V${file.version}`) ?? new Map<number, Entry>()]);
+}
+
+/** Undefined when all is applied. It throws Failed where a person has to decide. */
+export function nextMigration(migrations: Migrations, entries: readonly Entry[]): Move | undefined {
   const version = reached(entries);
-  for (const file of migrations.files.filter((each) => compareMigrations(each.version, baseline) > 0)) {
-    const move = nextIn(migrations, file, bySeries.get(`V${file.version}`) ?? new Map<number, Entry>(), version);
+  for (const [file, own] of withAttempts(migrations, entries)) {
+    const move = nextIn(migrations, file, own, version);
     if (move) return move;
   }
   return undefined;
+}
+
+export function appliedOf(migrations: Migrations, entries: readonly Entry[]): Applied {
+  const version = reached(entries);
+  const [file, own] =
+    withAttempts(migrations, entries).find(([each, attempts]) => {
+      try {
+        return nextIn(migrations, each, attempts, version);
+      } catch {
+        return true;
+      }
+    }) ?? [];
+  if (!file || !own) return { version };
+  const checksums = [...own.values()]
+    .filter(({ step, state }) => step > 0 && (state === 'done' || state === 'started'))
+    .sort((a, b) => a.step - b.step)
+    .map(({ checksum }) => checksum);
+  return { version, stop: { version: file.version, statements: checksums.length, checksum: shortHash(checksums) } };
 }

@@ -1,0 +1,2 @@
+extends: base.yaml
+metadata: {name: shop, environment: dev}

@@ -1,0 +1,1 @@
+CREATE TABLE shop.orders (placed TIMESTAMPTZ, amount BIGINT);
