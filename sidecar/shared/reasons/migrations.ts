@@ -86,7 +86,7 @@ export const MIGRATION_WORDS: Words<MigrationReason> = {
   'statement-saved': ({ place, snapshot, tables }) =>
     `to get back the rows from before the statement at ${place}, run ${tables.map((table) => `restore --table ${shellWord(table)} --snapshot ${snapshot}`).join(' and ')}${tables.length < MOST_NAMED ? '' : ', and likewise for any other table of that snapshot'}`,
   'migration-changed': ({ file, id }) =>
-    `${file} differs from what has run under its version. Put it back, and write the change as a new file. To count it as applied as it stands, ${settle(id, 'done')}.`,
+    `${file} differs from what has run under its version. Put it back, and write the change as a new file. To count it as applied as it stands, as when it was only reformatted since release 0.2.0 ran it, ${settle(id, 'done')}.`,
   'migration-out-of-order': ({ file, id, version }) =>
     `${file} has statements that have not run, but version ${version} has. Move them to a new last file. To count the file as applied, ${settle(id, 'done')}.`,
   'baseline-needed': ({ tables }) =>
