@@ -8,7 +8,7 @@ buildSync({
   ...common,
   entryPoints: ['lib/cli/main.ts'],
   outfile: 'build/cli.js',
-  external: ['#sidecar', './on-call.js'],
+  external: ['#sidecar', './on-call.js', './rehearsal.js'],
   banner: { js: '#!/usr/bin/env node' },
 });
 
@@ -19,6 +19,13 @@ buildSync({
   banner: {
     js: '// The on-call commands of cdk8s-cratedb (Apache-2.0). It bundles commander and lossless-json (both MIT).',
   },
+});
+
+buildSync({
+  ...common,
+  entryPoints: ['lib/cli/rehearsal.ts'],
+  outfile: 'build/rehearsal.js',
+  banner: { js: '// The tasks of cdk8s-cratedb (Apache-2.0), as its command rehearse runs them.' },
 });
 
 void buildRuntime(common);

@@ -1,10 +1,10 @@
 /** What the on-call commands share: their flags, their progress, their output, and how they end at Ctrl-C. */
-import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { stringify } from 'lossless-json';
 import { shellWord } from '../../sidecar/shared/text';
 import { Failure, type Call, type Outcome } from '../on-call/call';
+import { interruption } from './interruption';
 import { currentContext, getWith, kubectlIn } from './kubectl';
 
 const POLL_MS = 1000;
@@ -30,19 +30,6 @@ export const commandOnCluster = (name: string, description: string): Command =>
     .option('-n, --namespace <name>', "the cluster's namespace", dnsName, 'default')
     .option('--context <name>', 'the kubectl context')
     .addOption(new Option('--format <format>', 'how to print the result').choices(['text', 'json']).default('text'));
-
-/** Aborted by a signal to end, so that the command can clean up. More of them change nothing, since npx repeats each. */
-function interruption(): AbortSignal {
-  const controller = new AbortController();
-  const stop = (signal: 'SIGINT' | 'SIGTERM' | 'SIGHUP' | 'SIGPIPE'): void => {
-    process.exitCode ??= 128 + constants.signals[signal];
-    controller.abort();
-  };
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, stop);
-  // The reader of the progress has gone, as in `2>&1 | head`.
-  process.stderr.on('error', () => stop('SIGPIPE'));
-  return controller.signal;
-}
 
 export interface Terminal {
   /** Prints a result before the command has ended. */

@@ -7,6 +7,7 @@ import { PACKAGE_VERSION } from '../spec/package.generated';
 import { importCommand } from './import';
 import { initCommand } from './init';
 import { planCommand } from './plan';
+import { rehearseCommand } from './rehearse';
 import { renderCommand } from './render';
 import { statusCommand } from './status';
 
@@ -26,7 +27,15 @@ export function createProgram(): Command {
   const program = new Command('cdk8s-cratedb')
     .description('CrateDB on Kubernetes from plain YAML in Git, with no operator')
     .version(PACKAGE_VERSION);
-  for (const command of [renderCommand, planCommand, statusCommand, initCommand, importCommand, schemaCommand])
+  for (const command of [
+    renderCommand,
+    planCommand,
+    rehearseCommand,
+    statusCommand,
+    initCommand,
+    importCommand,
+    schemaCommand,
+  ])
     program.addCommand(command());
   return program;
 }

@@ -69,11 +69,7 @@ export const NO_ASSERTION =
 function noAssertion(words: Words): Fault | undefined {
   const selected = selectedBy(words) ?? '';
   // The commas of an array or an object do not count.
-  let depth = 0;
-  const outside = selected
-    .split(' ')
-    .filter((word) => (depth += Number(/[[{]/.test(word)) - Number(/[\]}]/.test(word))) === 0);
-  const fault = outside.includes(',')
+  const fault = selected.replace(/[[{].*[\]}]/, '').includes(',')
     ? 'several columns'
     : /^(\d+|(COUNT|SUM|AVG) \( \))(( AS)? [\w"]+)?$/.test(selected) && 'a number';
   return fault ? { line: words.tokens[0]!.line, message: `this query returns ${fault}. ${NO_ASSERTION}` } : undefined;

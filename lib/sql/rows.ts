@@ -30,7 +30,7 @@ export function insertedRows(words: Words): Rows {
 }
 
 export function updatedRows(words: Words): Rows {
-  const table = words.span(1, words.find(/(?<=[^.] )SET /));
+  const table = words.span(1, words.find(/(?<=^UPDATE .*[^.] )SET /));
   return { source: { spans: [...table, ...words.span(words.find(/(?<= )WHERE /))], kind: 'update' } };
 }
 

@@ -31,11 +31,16 @@ function answerTo(crate: LocalCrate, { user, password, stmt }: RequestAs['as']):
   });
 }
 
-export async function execAs(crate: LocalCrate, { as, report }: RequestAs, response: ServerResponse): Promise<void> {
+/** Runs the statement and then the report, and gives the reply to the report. */
+export async function runAs(crate: LocalCrate, { as, report }: RequestAs): Promise<object> {
+  const answer = Buffer.from(await answerTo(crate, as), 'latin1').toString('base64');
+  const rows = await crate.sql(REPORT_TIMEOUT_MS)(report.stmt, [...report.args, answer]);
+  return { cols: Object.keys(rows[0] ?? {}), rows: rows.map((row) => Object.values(row)) };
+}
+
+export async function execAs(crate: LocalCrate, request: RequestAs, response: ServerResponse): Promise<void> {
   try {
-    const answer = Buffer.from(await answerTo(crate, as), 'latin1').toString('base64');
-    const rows = await crate.sql(REPORT_TIMEOUT_MS)(report.stmt, [...report.args, answer]);
-    reply(response, 200, { cols: Object.keys(rows[0] ?? {}), rows: rows.map((row) => Object.values(row)) });
+    reply(response, 200, await runAs(crate, request));
   } catch (cause) {
     reply(response, 503, { detail: messageOf(cause) });
   }

@@ -12,7 +12,7 @@ const NOTE_BYTES = 200;
 const KINDS = ['refusal', 'finding', 'warning', 'change', 'sql', 'detail'] as const;
 
 /** Markup is escaped. A mention or an issue number would link even so, and gets a joiner that does not show. */
-const escaped = (text: string): string =>
+export const escaped = (text: string): string =>
   oneLine(text)
     .replace(/[\\`*_[\]<>|~&$!]|:(?=\S)|(?<=www)\./g, '\\$&')
     .replace(/[@#]/g, '$&&#8288;');

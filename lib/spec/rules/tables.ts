@@ -66,11 +66,6 @@ function* statementRules(
 
 export function* tableRules(cluster: Cluster): Iterable<Problem> {
   const [files, rules] = [cluster.migrations?.files ?? [], cluster.lifecycle?.rules ?? []];
-  // Following the files is not free, and most clusters have nothing that it could find.
-  const hasStar = files.some(({ statements }) =>
-    statements.some(({ sql, expects }) => expects === true && /\*(?!\))/.test(sql)),
-  );
-  if (rules.length === 0 && !swapBreaksSnapshots(cluster.version) && !hasStar) return;
   const catalog = new Catalog();
   for (const file of files)
     for (const statement of file.statements) yield* statementRules(cluster, file, statement, catalog);

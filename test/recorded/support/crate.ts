@@ -1,23 +1,21 @@
 /** Plain CrateDB processes on loopback, to record from. */
-import { spawn, type ChildProcess } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { createServer as createHttpServer } from 'node:http';
-import { createServer, type AddressInfo } from 'node:net';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { stringify } from 'yaml';
+import { freePorts, spawnNode } from '../../../lib/rehearse/node';
+import { wipe } from '../../../lib/rehearse/wipe';
 import { LocalCrate } from '../../../sidecar/server/crate';
 import { exec } from '../../../sidecar/server/exec';
 import { exchange } from '../../../sidecar/shared/http';
-import { quoted, sqlOver } from '../../../sidecar/shared/sql';
+import { sqlOver } from '../../../sidecar/shared/sql';
 import { compareVersions } from '../../../sidecar/shared/version';
 import { sidecarRoute } from '../../../sidecar/tasks/runtime/routes';
 import { run, scratch, until } from '../../support/process';
 
-/** CrateDB refuses to run as root. */
-const USER = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {};
-
-function release() {
+export function release() {
   const { CRATEDB_DISTS: dists, CRATEDB_VERSION: wanted } = process.env;
   const versions = (dists ? readdirSync(dists) : []).flatMap((name) => /^crate-(\d.*)/.exec(name)?.[1] ?? []);
   const version = wanted ?? versions.sort(compareVersions).at(-1);
@@ -25,14 +23,6 @@ function release() {
   if (!existsSync(join(home, 'bin/crate')))
     throw new Error('Set CRATEDB_DISTS to a folder with an unpacked release of CrateDB, such as crate-6.4.1/.');
   return { version: version!, home };
-}
-
-async function freePorts(count: number) {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-  const ports = servers.map((server) => (server.address() as AddressInfo).port);
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
-  return ports;
 }
 
 export class LocalCluster {
@@ -58,7 +48,7 @@ export class LocalCluster {
     this.names = names;
     mkdirSync(this.stores, { recursive: true });
     for (const folder of [this.folder, this.stores]) chmodSync(folder, 0o777);
-    const ports = await freePorts(nodes * 2);
+    const ports = await freePorts(Array(nodes * 2).fill(0));
     for (let i = 0; i < nodes; i++) this.startNode(names[i]!, ports[2 * i]!, ports[2 * i + 1]!, ports[1]!);
     this.url = new URL(`http://127.0.0.1:${ports[0]}/_sql`);
     const hasFormed = async () =>
@@ -109,71 +99,30 @@ export class LocalCluster {
 
   /** Drops all that the cluster has. Its id and the stores stay. */
   async wipe() {
-    const each = async (query: string, statement: (...names: string[]) => string) => {
-      for (const row of await this.sql<Record<string, string>>(query)) await this.sql(statement(...Object.values(row)));
-    };
     await this.sql('RESET GLOBAL "cluster.routing.allocation.enable", "cluster.routing.allocation.exclude._name"');
-    await each(
-      'SELECT foreign_server_name FROM information_schema.foreign_servers',
-      (name) => `DROP SERVER ${quoted(name)} CASCADE`,
-    );
-    await each(
-      'SELECT table_schema, table_name FROM information_schema.views',
-      (...name) => `DROP VIEW ${quoted(...name)}`,
-    );
-    await each(
-      "SELECT table_schema, table_name FROM information_schema.tables WHERE table_schema NOT IN ('sys', 'information_schema', 'pg_catalog')",
-      (schema, name) => (schema === 'blob' ? `DROP BLOB TABLE ${quoted(name)}` : `DROP TABLE ${quoted(schema, name)}`),
-    );
-    await each(
-      "SELECT routine_schema, specific_name FROM information_schema.routines WHERE routine_type = 'FUNCTION'",
-      (schema, signature) => `DROP FUNCTION ${quoted(schema)}.${signature}`,
-    );
-    await each('SELECT name FROM sys.repositories', (name) => `DROP REPOSITORY ${quoted(name)}`);
-    for (const table of ['sys.users', 'sys.roles'])
-      await each(
-        `SELECT unnest(granted_roles['role']) AS granted, name FROM ${table}`,
-        (role, name) => `REVOKE ${quoted(role)} FROM ${quoted(name)}`,
-      );
-    await each('SELECT name FROM sys.users WHERE NOT superuser', (name) => `DROP USER ${quoted(name)}`);
-    await each('SELECT name FROM sys.roles', (name) => `DROP ROLE ${quoted(name)}`);
+    await wipe(this.sql);
   }
 
   private startNode(name: string, http: number, transport: number, seed: number) {
     const folder = join(this.folder, name);
     mkdirSync(folder);
-    chmodSync(folder, 0o777);
-    copyFileSync(join(this.release.home, 'config/log4j2.properties'), join(folder, 'log4j2.properties'));
     const settings = {
       'node.name': name,
       'node.attr.node_name': name.split('-')[1],
-      'network.host': '127.0.0.1',
       'http.port': http,
       'transport.port': transport,
       'psql.enabled': false,
       'discovery.seed_hosts': `127.0.0.1:${seed}`,
       'cluster.initial_master_nodes': 'data-hot-0',
-      'cluster.routing.allocation.disk.threshold_enabled': false,
-      'path.data': join(folder, 'data'),
-      'path.logs': join(folder, 'logs'),
       'path.repo': this.stores,
-      'udc.enabled': false,
       'auth.host_based.enabled': true,
       'auth.host_based.config.0.user': 'crate',
       'auth.host_based.config.0.method': 'trust',
       'auth.host_based.config.1.method': this.checksPasswords ? 'password' : 'trust',
     };
-    writeFileSync(join(folder, 'crate.yml'), stringify(settings));
-    const env = {
-      PATH: process.env.PATH,
-      CRATE_HEAP_SIZE: this.heap,
-      CRATE_DISABLE_GC_LOGGING: '1',
-      CRATE_HEAP_DUMP_PATH: folder,
-      CRATE_JAVA_OPTS: `-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=${folder} -Duser.home=${folder}`,
-    };
-    const program = join(this.release.home, 'bin/crate');
-    this.processes.push(
-      spawn(program, [`-Cpath.conf=${folder}`], { ...USER, cwd: folder, env, stdio: ['ignore', 'ignore', 'inherit'] }),
-    );
+    const child = spawnNode(this.release.home, folder, settings, this.heap);
+    child.stdout!.resume();
+    child.stderr!.pipe(process.stderr);
+    this.processes.push(child);
   }
 }

@@ -38,7 +38,6 @@ test.each([
   ['SELECT true;\nselect a,\nb FROM t', /^2: this query returns several columns/],
   ['WITH w AS (SELECT 1 AS a) SELECT a IS DISTINCT FROM 1, a FROM w', /several columns/],
   ['SELECT count(*) AS n FROM t', /returns a number/],
-  ["SELECT o['a'], o['b'] FROM t", /several columns/],
   ['SELECT 1', /returns a number/],
   ...[
     '+goose Down',

@@ -1,0 +1,130 @@
+/** Tells a failure that the real cluster will have too from one that may be the rehearsal's own, for want of its rows or tables. */
+import { distance } from '../base/nearest';
+import { classify } from '../sql/classify';
+import { nameOf, Words } from '../sql/words';
+import type { Catalog, Relation } from './catalog';
+import { MADE_UP } from './rows';
+import { namesIn } from './statements';
+
+/** Errors that another value in a row would not cause. */
+const OF_A_VALUE =
+  /Failed CONSTRAINT|DuplicateKey|Cannot cast value|too long|out of range|overflow|by zero|more than 1 row|^it wrote \d+ of|Polyglot|ScriptException/i;
+/** No made-up value is NULL, but these give NULL for some values. */
+const GIVES_NULL =
+  /\b(try_cast|case|if|nullif|left|right|full|outer|lag|lead|nth_value|regexp_\w+|split_part|filter)\b|\[|\(\s*select\b/i;
+/** What an assertion gives when it is sound and does not hold. */
+const UNTRUE = /^it returned (\[\[(false|null)]]|\w+ rows)$/;
+
+const ON_OTHER_ROWS = 'That may differ on the real rows.';
+
+/** The part of a statement that reads rows. */
+function queryOf(sql: string): string {
+  const { source, writes, expects } = classify(sql);
+  if (source && source.kind !== 'update') return sql.slice(source.spans[0], source.spans[1]);
+  return (writes || expects === true) && !new Words(sql).outer.startsWith('INSERT ') ? sql : '';
+}
+
+/** Whether an UPDATE sets only literals, and the error is about no other column. */
+function isOfLiterals(sql: string, detail: string): boolean {
+  const words = new Words(sql);
+  const list = /^UPDATE .*? SET (.*?)( WHERE .*)?$/.exec(words.outer)?.[1];
+  if (!list?.split(' , ').every((each) => /^\S+ = (- )?('|\d+( \. \d+)?|NULL|TRUE|FALSE)$/.test(each))) return false;
+  const set = words.tokens.slice(0, words.find(/(?<= )WHERE /)).map(nameOf);
+  const check = /CHECK ?\((.*)\) for values/s.exec(detail)?.[1] ?? '';
+  return [...check.matchAll(/"([^"]+)"/g)].every(([, column]) => set.includes(column));
+}
+
+/** The tables of which CrateDB says that it knows none. Where it lacks a whole schema, it names only that. */
+function missingIn(sql: string, detail: string): string[] {
+  const [, kind, name] = /(Relation|Schema) '(.+?)' unknown/.exec(detail) ?? [];
+  const bare = name?.replaceAll('"', '') ?? '';
+  if (kind === 'Relation') return [['doc', ...bare.split('.')].slice(-2).join('.')];
+  return kind ? [...namesIn(sql)].filter((each) => each.startsWith(`${bare}.`)) : [];
+}
+
+export class Doubts {
+  /** Set if the real cluster has tables that no migration creates, of any name. */
+  hasOtherTables = false;
+  /** What the merged commit names, or a statement that was left out. The real cluster may have it. */
+  private readonly named = new Set<string>();
+  private readonly existed = new Map<string, Relation>();
+  /** The tables and views whose real rows are not those of the rehearsal. */
+  private readonly live = new Set<string>();
+
+  name(names: Iterable<string>): void {
+    for (const name of names) this.named.add(name);
+  }
+
+  /** Call it with all that an application can have written to by now. */
+  inUse({ relations }: Catalog): void {
+    for (const [name, relation] of relations) {
+      this.live.add(name);
+      if (!this.existed.has(name)) this.existed.set(name, relation);
+    }
+  }
+
+  /** Follows rows into the tables that a statement copies them to, and a table to its new name. */
+  sent(sql: string): void {
+    if (!this.readsLive(sql)) return;
+    const words = new Words(sql);
+    for (const [i, { text }] of words.tokens.entries())
+      if (/^(into|update|view|table|to|exists)$/i.test(text)) this.live.add(words.relationAt(i + 1).join('.'));
+    this.live.add(classify(sql).takes?.join('.') ?? '');
+  }
+
+  /** A statement that did not run leaves its tables unknown, and their rows too. */
+  skipped(sql: string): void {
+    const { writes, expects } = classify(sql);
+    if (expects !== true) this.name(namesIn(sql));
+    if (writes) this.live.add(writes.join('.'));
+  }
+
+  /** Whether the real cluster may have this table, although the rehearsal does not. */
+  mayExist(name: string): boolean {
+    return !this.existed.has(name) && (this.hasOtherTables || this.named.has(name));
+  }
+
+  /** Why the statement may work on the real cluster, although CrateDB has said `detail` here. */
+  about(sql: string, detail: string, now: Catalog): string | undefined {
+    if (detail.includes('ParsingException')) return undefined;
+    const missing = missingIn(sql, detail);
+    if (missing.length > 0)
+      return missing.every((name) => this.mayExist(name))
+        ? `No migration that ran here creates ${missing.join(' or ')}.`
+        : undefined;
+    const column = /Column (.+?) unknown|does not contain the key `(.+?)`/.exec(detail);
+    if (column) return this.aboutColumn(sql, column[1], now);
+    if (detail.includes('PartitionUnknown')) return this.readsLive(sql) ? ON_OTHER_ROWS : undefined;
+    const query = queryOf(sql);
+    const isDuplicate = /DuplicateKey|^it wrote \d+ of/.test(detail);
+    if (!this.readsLive(query))
+      return isDuplicate && MADE_UP.test(sql) && this.readsLive(sql) ? ON_OTHER_ROWS : undefined;
+    if (detail.startsWith('it returned ')) return UNTRUE.test(detail) ? ON_OTHER_ROWS : undefined;
+    if (isOfLiterals(sql, detail)) return undefined;
+    if (/must not be null|must not be NULL/.test(detail)) return GIVES_NULL.test(query) ? ON_OTHER_ROWS : undefined;
+    return OF_A_VALUE.test(detail) || (MADE_UP.test(detail) && !MADE_UP.test(sql)) ? ON_OTHER_ROWS : undefined;
+  }
+
+  /** An application adds columns to a dynamic table or object just by writing them. */
+  private aboutColumn(sql: string, given: string | undefined, now: Catalog): string | undefined {
+    const doubt = 'An application may have added that column, since the policy there is dynamic.';
+    if (given === undefined) return doubt;
+    const name = given.replaceAll('"', '').replace(/^[^[]*\./, '');
+    const tables = [...namesIn(sql)].flatMap((each) => (this.live.has(each) && now.relations.get(each)) || []);
+    const declared = tables
+      .flatMap((table) => [table, this.existed.get(table.name) ?? table])
+      .flatMap((t) => t.columns);
+    // One that has gone, or a slip for one that is there.
+    if (declared.some((each) => distance(each.name, name) <= (name.replace(/.*\['|'\]/g, '').length > 4 ? 2 : 0)))
+      return undefined;
+    const parent = declared.findLast((each) => name.startsWith(`${each.name}['`));
+    const isOpen = parent
+      ? parent.type.startsWith('object') && parent.details.policy !== 'strict'
+      : tables.some(({ isDynamic }) => isDynamic);
+    return isOpen ? doubt : undefined;
+  }
+
+  private readsLive(sql: string): boolean {
+    return [...namesIn(sql)].some((name) => this.live.has(name) || name.startsWith('sys.'));
+  }
+}
