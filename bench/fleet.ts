@@ -7,7 +7,7 @@ import { stringify } from 'yaml';
 export const CLI = resolve('build/cli.js');
 
 export const specFor = (sidecar: object, replicas = 3): object => ({
-  cluster: { version: '6.4.3', allowedCIDRs: ['203.0.113.0/24'] },
+  cluster: { version: '6.4.3', allowedCIDRs: ['10.20.0.0/16'] },
   nodes: { data: [{ replicas, resources: { limits: { cpu: 2, memory: '8Gi' }, disk: { size: '256Gi' } } }] },
   users: [{ name: 'app', password: { secretKeyRef: { name: 'app', key: 'password' } }, grants: [] }],
   sidecar,

@@ -23,6 +23,7 @@ spec:
         limits: { memory: 4Gi }
         disk: { size: 50Gi }
   monitoring:
+    namespace: monitoring
     podMonitor: true
     alerts: true
     dashboard: true
