@@ -17,6 +17,7 @@ const NOTICE = '// crate-control, of cdk8s-cratedb (Apache-2.0). It bundles loss
 const LOADED = {
   ...Object.fromEntries(TASK_NAMES.map((name) => [name, `sidecar/tasks/${TASKS[name].source}`])),
   exec: 'sidecar/tasks/runtime/pod-exec.ts',
+  certificate: 'sidecar/tasks/certificate/index.ts',
 };
 
 function partsOf({ outputs }: Metafile): Parts {

@@ -1,7 +1,10 @@
 /** What an application's container needs in order to log in as one user. */
+import { posix } from 'node:path';
 import type * as kplus from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
 import { error, shown, SpecError, type Path } from '../base/problem';
+import { hash } from '../kube/object';
+import { defaultCaFile } from '../manifests/secrets/connections';
 import type { User } from '../spec/props.generated';
 import { secretReference } from './secret-reference';
 
@@ -20,6 +23,8 @@ export interface CrateDbUser {
    * `CRATE_JDBC_URI` and `CRATE_HTTP_URL`, each from its key of the Secret.
    */
   readonly env: Record<string, kplus.EnvValue>;
+  /** For a container's `volumeMounts`. With TLS, it puts `ca.crt` where the URIs look for it. */
+  readonly volumeMounts: kplus.VolumeMount[];
 }
 
 const KEYS = ['host', 'port', 'username', 'password', 'uri', 'jdbc-uri', 'http-url'];
@@ -37,7 +42,7 @@ export function userOf(scope: Construct, users: readonly User[], name: string, h
       ['users', index, 'connectionSecret'],
       `is required for user(${shown(name)}). Add it, with a name and the application's namespace.`,
     );
-  const { name: secretName, namespace = home } = connectionSecret;
+  const { name: secretName, namespace = home, caFile = defaultCaFile(secretName) } = connectionSecret;
   const reference = secretReference(scope, `Connection-${index}`, { name: secretName, key: 'password' });
   return {
     name,
@@ -45,6 +50,21 @@ export function userOf(scope: Construct, users: readonly User[], name: string, h
     namespace,
     get secret(): kplus.ISecret {
       return reference.secret;
+    },
+    get volumeMounts(): kplus.VolumeMount[] {
+      if (caFile === 'none') return [];
+      const { Volume } = require('cdk8s-plus-28') as typeof kplus;
+      const id = `Authority-${index}`;
+      // Optional, since a cluster without TLS has no such key. The variables hold the pod until the Secret is filled.
+      const options = {
+        name: `cratedb-ca-${hash(secretName)}`,
+        items: { 'ca.crt': { path: 'ca.crt' } },
+        optional: true,
+      };
+      const volume =
+        (scope.node.tryFindChild(id) as kplus.Volume | undefined) ??
+        Volume.fromSecret(scope, id, reference.secret, options);
+      return [{ volume, path: posix.dirname(caFile), readOnly: true }];
     },
     get env(): CrateDbUser['env'] {
       const { EnvValue } = require('cdk8s-plus-28') as typeof kplus;

@@ -93,8 +93,10 @@ export const names = {
   /** The CronJob, ServiceAccount, Role and RoleBinding of restore drills. */
   drill: ({ name }: Named): string => `crate-drill-${name}`,
   schedule: ({ name }: Named, schedule: string): string => `crate-sql-${schedule}-${name}`,
-  /** The Certificate and its Secret. */
+  /** The Certificate and its Secret, and the Role and RoleBinding by which converge writes the keystore. */
   tls: ({ name }: Named): string => `crate-tls-${name}`,
+  /** The Secrets that converge fills: two for `ssl.generate`, and the nodes' copy of cert-manager's. */
+  tlsPart: ({ name }: Named, part: 'authority' | 'nodes' | 'copy'): string => `crate-tls-${name}.${part}`,
   route: ({ name }: Named, protocol: 'http' | 'postgres'): string =>
     `crate-${protocol === 'http' ? 'http' : 'pg'}-${name}`,
   /** The PodMonitor and the PrometheusRule. */

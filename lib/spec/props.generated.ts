@@ -268,9 +268,11 @@ export interface GatewayRoute {
 }
 
 export interface Ssl {
-  /** Has cert-manager 1.17 or later issue and renew the keystore. */
+  /** Has converge make an authority and a certificate, and renew them. Default: false. */
+  readonly generate?: boolean;
+  /** Has cert-manager 1.17 or later issue and renew the certificate, as an alternative. */
   readonly certManager?: CertManager;
-  /** Your own PKCS12 or JKS keystore, as an alternative. */
+  /** Your own PKCS12 or JKS keystore, as another alternative. */
   readonly keystore?: SecretValue;
   /** The password of that keystore. */
   readonly keystorePassword?: SecretValue;
@@ -582,6 +584,8 @@ export interface ConnectionSecret {
   readonly namespace?: string;
   /** The host name that the Secret gives, such as one that is in the certificate. Default: the client Service's full name. */
   readonly host?: string;
+  /** Where the application mounts this Secret's `ca.crt`, with which the URIs verify the server. With `none` they only encrypt. Default: `/etc/cratedb/<name>/ca.crt`, and `none` for a keystore of your own. */
+  readonly caFile?: string;
 }
 
 export interface UserJwt {

@@ -15,6 +15,8 @@ export interface Note {
     | 'grant-denied'
     | 'not-dropped'
     | 'restore-spent'
+    | 'authority-replaced'
+    | 'certificate-expiring'
     | 'converge-failed'
     | 'converge-waiting'
     | 'backup-failed'

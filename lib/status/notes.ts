@@ -2,6 +2,7 @@
 import { explain, explainSteps } from '../../sidecar/shared/reasons/words';
 import { groupView, isUpdated, podsOf } from '../kube/reader';
 import { backupNotes } from './backups';
+import { certificateNotes } from './certificate';
 import { fillingDisks } from './disks';
 import { drillNotes } from './drill';
 import type { Note } from './findings';
@@ -48,6 +49,7 @@ const CAVEATS = [
   ['grant-waiting', 'a grant is waiting'],
   ['grant-denied', 'a DENY overrides a grant'],
   ['not-dropped', 'a removed user or role still exists'],
+  ['authority-replaced', 'its certificate authority is being replaced'],
   ['baseline-spent', 'its baseline is spent'],
 ] as const;
 
@@ -95,6 +97,7 @@ export const notes = (seen: Observation): Note[] =>
         drained,
         rolloutNotes,
         converge,
+        certificateNotes,
         backupNotes,
         drillNotes,
         lifecycleNotes,

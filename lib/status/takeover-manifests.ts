@@ -1,6 +1,8 @@
 /** Compares rendered manifests with the operator's running pods. `plan` cannot: a first render has no predecessor. */
 import { AWARENESS } from '../../sidecar/shared/allocation';
+import { toKeep } from '../base/problem';
 import { launchSettings } from '../import/launch';
+import { accessOf, balancerOfService } from '../kube/access';
 import { CONTAINERS } from '../kube/names';
 import type { KubeObject } from '../kube/object';
 import {
@@ -15,11 +17,9 @@ import {
   type Pod,
   type StatefulSet,
 } from '../kube/reader';
-import type { Facts } from './takeover-facts';
-import { toKeep } from '../base/problem';
-import { accessOf, balancerOfService } from '../kube/access';
 import { everyAddress } from '../spec/balancer';
 import { outside } from '../spec/cidr';
+import type { Facts } from './takeover-facts';
 
 /** A new node that differs in one of these cannot join the old ones, find its data or serve the same clients. */
 const FIXED: Readonly<Record<string, string>> = {
@@ -44,6 +44,8 @@ function* differences(group: GroupView, pods: readonly Pod[]): Iterable<string> 
     const [old = 'unset', next = 'unset'] = [theirs.get(setting), ours.get(setting)];
     if (old !== next) yield `${name} runs with ${setting} ${old}, and the manifests have ${next}. Correct ${field}.`;
   }
+  if ((theirs.get('ssl.transport.mode') === 'on') !== ours.has('ssl.transport.mode'))
+    yield `${name} and its new nodes would differ in TLS between nodes, and could not talk. Correct spec.cluster.ssl.nodeToNode, and switch it afterwards.`;
   const hasZone = ours.has(AWARENESS) || ours.get('node.attr.zone')?.startsWith('$') === false;
   if (theirs.get(AWARENESS)?.includes('zone') && !hasZone)
     yield `${name} places shards by zone, and its new nodes would have none. Follow docs/zones.md.`;

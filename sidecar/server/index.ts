@@ -56,7 +56,7 @@ function routes(token: () => Buffer, crate: LocalCrate, nodeName: string): Map<s
 }
 
 function metricsRoutes(crate: LocalCrate, nodeName: string): Map<string, Handler> {
-  const scrape = scraper((timeout) => crate.sql(timeout), nodeName);
+  const scrape = scraper(crate, nodeName);
   const metrics: Handler = async (_, response) => {
     const text = await scrape();
     response.writeHead(200, { 'content-type': METRICS_TYPE }).end(text);

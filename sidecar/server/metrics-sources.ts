@@ -1,5 +1,6 @@
 /** What the metrics read. CrateDB does the aggregating, so no reply grows with the number of tables or shards. */
 import { existsSync, readFileSync } from 'node:fs';
+import type { PeerCertificate } from 'node:tls';
 import { isStateHidden } from '../shared/cluster-state';
 import { REPOSITORY_PREFIX } from '../shared/contract';
 import { DRILL_KEYS } from '../shared/drill';
@@ -65,6 +66,15 @@ export async function nodeMetrics(sql: Sql, name: string): Promise<Family[]> {
     ),
   ];
 }
+
+export const certificateMetrics = ({ valid_from: start, valid_to: end }: PeerCertificate): Family[] => [
+  single(
+    'certificate_start_timestamp_seconds',
+    'When the certificate that the node serves began.',
+    Date.parse(start) / 1000,
+  ),
+  single('certificate_expiry_timestamp_seconds', 'When it expires.', Date.parse(end) / 1000),
+];
 
 /** Reported from zero, since `rate` misses the first increase of a series that appears late. */
 const QUERY_TYPES = ['SELECT', 'INSERT', 'UPDATE', 'DELETE', 'COPY', 'DDL', 'MANAGEMENT', 'UNDEFINED'];

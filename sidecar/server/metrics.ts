@@ -3,7 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { log, messageOf } from '../shared/log';
 import type { Sql } from '../shared/sql';
 import { STATE_DIR } from '../shared/tasks';
+import type { LocalCrate } from './crate';
 import {
+  certificateMetrics,
   clusterMetrics,
   drillMetrics,
   lastGoodSnapshot,
@@ -53,12 +55,12 @@ function snapshotMetrics(sql: Sql): (clusterId: string) => Promise<Family[]> {
 
 /** Returns the scrape. It never fails: what cannot be read is left out, and `cratedb_collector_success` says so. */
 export function scraper(
-  connect: (timeout: number) => Sql,
+  crate: Pick<LocalCrate, 'sql' | 'hasTls' | 'certificate'>,
   nodeName: string,
   stateDir = STATE_DIR,
 ): () => Promise<string> {
-  const sql = connect(TIMEOUT_MS);
-  const snapshots = snapshotMetrics(connect(STORE_TIMEOUT_MS));
+  const sql = crate.sql(TIMEOUT_MS);
+  const snapshots = snapshotMetrics(crate.sql(STORE_TIMEOUT_MS));
 
   async function collect(): Promise<Family[]> {
     const [cluster] = await sql<{ id: string; master: string | null }>(
@@ -70,6 +72,7 @@ export function scraper(
     const collectors = Object.entries({
       node: nodeMetrics(sql, nodeName),
       queries: queryMetrics(sql, nodeName),
+      ...(crate.hasTls && { certificate: crate.certificate(TIMEOUT_MS).then(certificateMetrics) }),
       // Without a master, a node's view of the cluster is stale.
       ...(cluster.master && { cluster: clusterMetrics(sql) }),
       // One node asks the store, however many there are.

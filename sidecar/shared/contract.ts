@@ -1,5 +1,6 @@
 /** All that the renderer and the code in the cluster share. */
 import type { Awareness } from './allocation';
+import type { CertificateConfig } from './certificate';
 import type { LifecycleRule } from './lifecycle/contract';
 import type { Migrations, Schedule } from './migrations';
 import type { Reason, Result, StepReport } from './reasons';
@@ -132,8 +133,8 @@ export interface Connection {
   readonly owner: { readonly namespace: string; readonly name: string };
   readonly host: string;
   readonly ports: { readonly http: number; readonly postgres: number };
-  /** Set when the nodes serve TLS. `ca` is where the certificate's authority may be. */
-  readonly tls?: { readonly ca: SecretKey };
+  /** Set when the nodes serve TLS. `ca` is where the certificate's authority may be, and `caFile` where the application mounts it. */
+  readonly tls?: { readonly ca: SecretKey; readonly caFile?: string };
 }
 
 /** A user or a role. */
@@ -210,6 +211,7 @@ export interface TaskConfig {
   readonly stateConfigMap: string;
   readonly sql: SqlRoute;
   readonly systemPassword: Credential;
+  readonly certificate?: CertificateConfig;
   readonly groups: readonly GroupConfig[];
   readonly principals: readonly Principal[];
   readonly settings: Readonly<Record<string, string>>;

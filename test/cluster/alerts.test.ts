@@ -9,6 +9,7 @@ import { CRATEDB, onPath, suite } from './support/lab';
 const { spec } = find(
   render({
     rollout: 'supervised',
+    cluster: { ssl: { generate: true } },
     backups: { volume: { claimName: 'backups' } },
     monitoring: { alerts: true, backupMaxAgeHours: 2 },
   }),
@@ -60,6 +61,14 @@ const FILLING = { DiskFilling: 'A disk of p0 is over 80% full.' };
 const OVERDUE = { BackupOverdue: 'The last good backup is more than 2 hours old.' };
 const MISSING = { BackupMissing: 'No good backup has been found for 2 hours.' };
 const snapshots = (values: string) => ({ last_snapshot_timestamp_seconds: values });
+/** One that begins and ends at these hours. */
+const certificate = (start: number, end: number) => ({
+  certificate_start_timestamp_seconds: steady(start * 3600),
+  certificate_expiry_timestamp_seconds: steady(end * 3600),
+});
+const expiring = (left: string) => ({
+  CertificateExpiring: `A node serves a certificate that has not been renewed, and expires in ${left}.`,
+});
 
 const CASES: Case[] = [
   { what: 'a healthy cluster', minute: 200, fires: {} },
@@ -117,6 +126,16 @@ const CASES: Case[] = [
     one: { 'rejected_tasks_total pool="write"': '0+5x240' },
     minute: 15,
     fires: { Overloaded: 'p0 turns reads or writes away.' },
+  },
+  { what: 'a certificate with three weeks left', all: certificate(-8000, 505), minute: 60, fires: {} },
+  { what: 'one with 13 days left', one: certificate(-8000, 313), minute: 60, fires: expiring('13d 0h 0m 0s') },
+  { what: 'one for a day, before its renewal', all: certificate(-15, 9), minute: 60, fires: {} },
+  { what: 'one for a day, after it was due', all: certificate(-20, 4), minute: 60, fires: expiring('3h 0m 0s') },
+  {
+    what: 'an expired one',
+    one: certificate(-23, 1),
+    minute: 65,
+    fires: { CertificateExpired: 'A node serves an expired certificate, so clients that verify it cannot connect.' },
   },
   ...['converge', 'rollout', 'backup'].map((task) => ({
     what: `a failed ${task}`,

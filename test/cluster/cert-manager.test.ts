@@ -1,12 +1,11 @@
 import { X509Certificate } from 'node:crypto';
-import { once } from 'node:events';
-import { connect } from 'node:tls';
 import { beforeAll, expect, test } from 'vitest';
 import { until } from '../support/process';
 import { CERT_MANAGER, certManager } from './support/controllers';
 import { database } from './support/database';
 import { applyObjects, CRATEDB, suite } from './support/lab';
 import { green, nodeCount } from './support/observe';
+import { servedBy } from './support/tls';
 import { trustingGroup, underTraffic } from './support/traffic';
 
 const resource = (namespace: string, kind: string, name: string, spec: object) => ({
@@ -37,22 +36,19 @@ for (const issuer of ['self-signed', 'ca']) {
     /** Whether every node serves the Secret's certificate to a client that verifies it with the Secret's CA. */
     const allServeIt = async () => {
       const [ca, serial] = [await db.secret('crate-tls-db', 'ca.crt'), await issued()];
-      for (const { status } of await db.pods()) {
-        const socket = connect({ host: status.podIP, port: 4200, servername: new URL(db.url).hostname, ca });
-        await once(socket, 'secureConnect');
-        const { serialNumber } = socket.getPeerCertificate();
-        socket.destroy();
-        if (serialNumber !== serial) return false;
-      }
-      return true;
+      const options = { servername: new URL(db.url).hostname, ca };
+      return (await Promise.all((await db.pods()).map((pod) => servedBy(pod, options)))).every(
+        (each) => each === serial,
+      );
     };
-    /** What `cmctl renew` does. */
+    /** What `cmctl renew` does, and then the next converge. */
     const renew = async () => {
       const before = await issued();
       const value = { type: 'Issuing', status: 'True', reason: 'ManuallyTriggered' };
       const patch = JSON.stringify([{ op: 'add', path: '/status/conditions/-', value }]);
       await db.kubectl('patch', 'certificate', 'crate-tls-db', '--subresource=status', '--type=json', '-p', patch);
       await until('a new certificate', async () => (await issued()) !== before, 60);
+      expect((await db.runTask('converge')).result).toBe('Complete');
     };
     certManager();
 

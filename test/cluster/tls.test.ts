@@ -1,6 +1,4 @@
 import { X509Certificate } from 'node:crypto';
-import { once } from 'node:events';
-import { connect } from 'node:tls';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { run, until } from '../support/process';
 import { curlFrom, psqlFrom } from './support/clients';
@@ -8,7 +6,7 @@ import { database, labGroup, type Database } from './support/database';
 import { createGateway } from './support/gateway';
 import { CRATEDB, host, installCrds, onPath, suite, TRAEFIK } from './support/lab';
 import { post } from './support/sql';
-import { authority } from './support/tls';
+import { authority, servedBy } from './support/tls';
 
 const secretValue = (key: string) => ({ secretKeyRef: { name: 'keystore', key } });
 const behindTraefik = (name: string, cluster: any, replicas = 1) => ({
@@ -34,7 +32,7 @@ suite('clusters with TLS share one Traefik', { ...CRATEDB, psql: onPath('psql') 
   const beta = database(
     'tls',
     behindTraefik('beta', {
-      ssl: { certManager: { issuerRef: { name: 'lab' } }, allowPlaintext: true },
+      ssl: { certManager: { issuerRef: { name: 'lab' } }, allowPlaintext: true, nodeToNode: true },
       allowedCIDRs: ['192.0.2.1'],
     }),
     'beta',
@@ -124,15 +122,12 @@ suite('clusters with TLS share one Traefik', { ...CRATEDB, psql: onPath('psql') 
     // The kubelet refreshes mounted Secrets about once a minute, or when the pod changes.
     for (const db of [alpha, beta]) await db.kubectl('annotate', 'pods', '--all', 'example.com/nudge=1');
 
-    for (const { status } of await alpha.pods()) {
-      await until('the new certificate', async () => {
-        const socket = connect({ host: status.podIP, port: 4200, rejectUnauthorized: false });
-        await once(socket, 'secureConnect');
-        const { serialNumber } = socket.getPeerCertificate();
-        socket.destroy();
-        return serialNumber === new X509Certificate(renewed['tls.crt']).serialNumber;
-      });
-    }
+    const { serialNumber } = new X509Certificate(renewed['tls.crt']);
+    for (const pod of await alpha.pods())
+      await until(
+        'the new certificate',
+        async () => (await servedBy(pod, { rejectUnauthorized: false })) === serialNumber,
+      );
     const exec = async (token: string) => (await post(await beta.execUrl(), { stmt: 'SELECT 1' }, { token })).status;
     await until('the new token', async () => (await exec('rotated')) === 200);
     expect(await exec('a-token-of-our-own')).toBe(401);

@@ -85,7 +85,13 @@ describe('the objects', () => {
   test('the manual lists every alert', () => {
     const listed = [...docPage('monitoring.md').matchAll(/^\| `(CrateDB\w+)` +\| (\w+)/gm)].map((row) => row.slice(1));
     const lifecycle = [{ table: 'iot.readings', column: 'day', steps: [{ after: '7d', drop: true }] }];
-    const rules = rulesOf({ monitoring: ALL, rollout: 'supervised', lifecycle, backups: { ...backups(), drill: {} } });
+    const rules = rulesOf({
+      monitoring: ALL,
+      cluster: { ssl: { generate: true } },
+      rollout: 'supervised',
+      lifecycle,
+      backups: { ...backups(), drill: {} },
+    });
     expect(listed).toEqual(rules.map(({ alert, labels }) => [alert, labels.severity]));
   });
 });
@@ -107,7 +113,7 @@ describe('the scrape, with faults injected', () => {
       return Object.entries(answers).find(([part]) => stmt.includes(part))?.[1]() ?? [];
     };
     const times = (part: string) => asked.filter((stmt) => stmt.includes(part)).length;
-    return { scrape: scraper(() => sql, 'data-hot-0', stateDir), times };
+    return { scrape: scraper({ sql: () => sql } as any, 'data-hot-0', stateDir), times };
   }
   const refused = () => Promise.reject(new Error('refused'));
 

@@ -18,6 +18,10 @@ type Difference = [where: RegExp, reason: string];
 
 /** How today's objects differ from those of 0.2.0, and so from those of 0.1.0 too. */
 const SINCE_0_2_0: Difference[] = [
+  [
+    /^(Secret|Role|RoleBinding)\/crate-tls-large\S* is new$|-large .*(ssl\.truststore_\w+$|volumes\[keystore\]|config\.json\.certificate\.)/,
+    'With cert-manager, the nodes trust their own certificates alone, and converge announces a renewed one.',
+  ],
   [/^ConfigMap\/crate-file-\S+ is new$/, 'It records the cluster file, for plan.'],
   [/^ConfigMap\/crate-runtime-\S+ data\./, "The sidecar's code is part of the release."],
   [/^Job\/\S+ metadata\.name$/, 'A Job cannot change, so another pod template gives it another name.'],
@@ -139,7 +143,7 @@ function promised({ namespace, objects, groups, config }: ClusterView) {
       Certificate: pick(object.spec, 'secretName', 'dnsNames', 'issuerRef'),
     })[object.kind as string] ?? (/Route|Middleware/.test(object.kind) ? object.spec : 'exists');
   const identity =
-    /^(auth\.(?!host_based\.config\.0-)|ssl\.(?!resource_poll)|path\.data|blobs\.path|cluster\.name|node\.name|discovery\.|(http|psql)\.port)/;
+    /^(auth\.(?!host_based\.config\.0-)|ssl\.(?!resource_poll|truststore_)|path\.data|blobs\.path|cluster\.name|node\.name|discovery\.|(http|psql)\.port)/;
   return new Map<string, unknown>([
     ...[...objects].filter(([id]) => !id.startsWith('Job/')).map(([id, object]) => [id, lasting(object)] as const),
     ...groups.map(

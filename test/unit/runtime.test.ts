@@ -12,6 +12,7 @@ const FEATURES = {
   schedules: { schedules: [{ name: 'totals', cron: '0 2 * * *', sql: 'REFRESH TABLE t' }] },
   lifecycle: { lifecycle: [{ table: 'events', column: 'day', steps: [{ after: '30d', drop: true }] }] },
   rollout: { rollout: 'supervised' },
+  certificate: { cluster: { ssl: { generate: true } } },
   exec: { sidecar: { enabled: false } },
 };
 const everything = () => render(Object.assign({}, ...Object.values(FEATURES)));
@@ -41,7 +42,7 @@ function mount(files: Record<string, string>) {
 
 test('no ConfigMap with our code passes 128 KiB, even as kubectl escapes it', () => {
   const maps = code(everything());
-  expect(maps).toHaveLength(9);
+  expect(maps).toHaveLength(10);
   for (const map of maps) {
     const size = Buffer.byteLength(JSON.stringify(map).replaceAll(/[<>&]/g, '\\u0000'));
     expect(size, map.metadata.name).toBeLessThanOrEqual(128 * 1024);
@@ -72,7 +73,9 @@ test.for(Object.entries(FEATURES))('with %s alone, each task can load its code',
   for (const job of objects.filter(({ kind }) => kind === 'CronJob')) {
     const files = filesOf(objects, job);
     const folder = mount(files);
-    const entries = ['tasks', podOf(job).containers[0].args[0], ...(feature === 'exec' ? ['pod-exec'] : [])].map(
+    const [task] = podOf(job).containers[0].args;
+    const parts = { exec: ['pod-exec'], certificate: task === 'converge' ? ['certificate'] : [] }[feature] ?? [];
+    const entries = ['tasks', task, ...parts].map(
       (stem) => Object.keys(files).find((name) => name.startsWith(stem)) ?? expect.fail(`no file for ${stem}`),
     );
     const script = entries.map((name) => `import ${JSON.stringify(pathToFileURL(join(folder, name)))};`).join('');

@@ -1,4 +1,5 @@
 import type { PrometheusRuleSpecGroupsRules } from '../../../imports/monitoring.coreos.com';
+import { EXPIRY_WARNING_DAYS } from '../../../sidecar/shared/certificate';
 import { longestGapHours } from '../../../sidecar/shared/cron';
 import { isLive } from '../../../sidecar/shared/tasks';
 import type { Wire } from '../../kube/object';
@@ -116,6 +117,32 @@ function rolloutAlerts(cluster: Cluster): Alert[] {
   return [['RolloutStalled', 'warning', '5m', `time() - max(${moved}) > 3600`, summary]];
 }
 
+/** A short-lived certificate is late only when half of the time for its renewal has gone. That time is a third of its life by default. */
+function certificateAlerts(cluster: Cluster): Alert[] {
+  if (!cluster.ssl) return [];
+  const [start, end] = ['start', 'expiry'].map((name) => seriesOf(cluster)(`certificate_${name}_timestamp_seconds`));
+  const hours = Math.min(
+    EXPIRY_WARNING_DAYS * 24,
+    parseInt(cluster.ssl.certManager?.renewBefore ?? '') / 2 || Infinity,
+  );
+  return [
+    [
+      'CertificateExpiring',
+      'warning',
+      '10m',
+      `min(0 < ${end} - time() < clamp_max((${end} - ${start}) / 6, ${hours} * 3600))`,
+      'A node serves a certificate that has not been renewed, and expires in {{ $value | humanizeDuration }}.',
+    ],
+    [
+      'CertificateExpired',
+      'critical',
+      '1m',
+      `min(${end}) <= time()`,
+      'A node serves an expired certificate, so clients that verify it cannot connect.',
+    ],
+  ];
+}
+
 function alerts(cluster: Cluster): Alert[] {
   const series = seriesOf(cluster);
   const nodes = cluster.groups.reduce((sum, group) => sum + group.replicas, 0);
@@ -166,6 +193,7 @@ function alerts(cluster: Cluster): Alert[] {
       `sum by (pod) (rate(${series('rejected_tasks_total')}[5m])) > 0`,
       '{{ $labels.pod }} turns reads or writes away.',
     ],
+    ...certificateAlerts(cluster),
     ...taskAlerts(cluster),
     ...rolloutAlerts(cluster),
     ...backupAlerts(cluster),

@@ -7,10 +7,10 @@ import { when, type Container, type EnvVar, type Wire } from '../../kube/object'
 import { BACKUP_MOUNT, ordinals, RESTORE_MOUNT, type Cluster, type Group } from '../../spec/cluster';
 import { MiB } from '../../spec/quantity';
 import { fieldEnv, literalEnv, resources, RESTRICTED, secretEnv } from '../pod/containers';
-import { keystorePasswordEnv } from '../secrets/certificate';
-import { diskMount, KEYSTORE_DIR } from './crate-yml';
+import { diskMount } from './crate-yml';
 import { readyScript, startScript, stopScript } from './scripts';
 import { storeTrustEnv, storeTrustMounts } from './store-trust';
+import { KEYSTORE_DIR, keystorePasswordEnv } from './tls';
 
 export const JAVA_OPTIONS = [
   // The root is read-only, and an arbitrary user has no home. JavaScript functions unpack a library there.

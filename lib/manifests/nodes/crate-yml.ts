@@ -6,9 +6,7 @@ import { names, serviceHost } from '../../kube/names';
 import { when } from '../../kube/object';
 import { BACKUP_MOUNT, ordinals, RESTORE_MOUNT, type Cluster, type Group } from '../../spec/cluster';
 import type { Settings } from '../../spec/schema/settings';
-
-export const KEYSTORE_DIR = '/var/lib/crate/ssl';
-export const KEYSTORE_FILE = 'keystore';
+import { tlsSettings } from './tls';
 
 export const diskMount = (disk: number): string => `/data/data${disk}`;
 
@@ -98,19 +96,6 @@ function authentication({ ssl, jwt }: Cluster): Settings {
   };
 }
 
-function tls({ ssl }: Cluster): Settings {
-  if (!ssl) return {};
-  return {
-    'ssl.http.enabled': 'true',
-    'ssl.psql.enabled': 'true',
-    // A node connects only to peers that serve its own certificate, so a renewal has to reach all of them quickly.
-    ...(ssl.nodeToNode && { 'ssl.transport.mode': 'on', 'ssl.resource_poll_interval': '10s' }),
-    'ssl.keystore_filepath': `${KEYSTORE_DIR}/${KEYSTORE_FILE}`,
-    'ssl.keystore_password': '${KEYSTORE_PASSWORD}',
-    'ssl.keystore_key_password': '${KEYSTORE_KEY_PASSWORD}',
-  };
-}
-
 /** One `name: value` line a setting, with the value as JSON. */
 export function crateYml(cluster: Cluster, group: Group): string {
   const settings: Settings = {
@@ -119,7 +104,7 @@ export function crateYml(cluster: Cluster, group: Group): string {
     ...storage(cluster, group),
     ...network(cluster),
     ...authentication(cluster),
-    ...tls(cluster),
+    ...tlsSettings(cluster),
     ...group.settings,
   };
   return Object.keys(settings)

@@ -5,13 +5,13 @@ import type { Cluster, Group } from '../../spec/cluster';
 import { podSecurity, resources, SAFE_TO_EVICT } from '../pod/containers';
 import { NO_MESH } from '../pod/mesh';
 import { patched } from '../pod/patch';
-import { keystoreVolumes } from '../secrets/certificate';
 import { crateContainer } from './crate-container';
 import { crateYml } from './crate-yml';
 import { placement } from './placement';
 import { MAX_MAP_COUNT } from './scripts';
 import { sidecarContainers, sidecarVolumes } from './sidecar';
 import { storeTrustVolumes } from './store-trust';
+import { keystoreVolumes } from './tls';
 
 /** It only ever raises the host's limit, which other workloads may need higher. */
 function sysctlContainer(cluster: Cluster, group: Group): Container {

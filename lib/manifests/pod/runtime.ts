@@ -5,16 +5,20 @@ import { isLive, type TaskName } from '../../../sidecar/shared/tasks';
 import { names } from '../../kube/names';
 import { when, type Volume } from '../../kube/object';
 import { tasksOf, type Cluster } from '../../spec/cluster';
+import { hasOurKeystore } from '../../spec/resolve/tls';
 
 export const BUNDLE_FILE = 'crate-control.js';
 
 /** The part with `ws`, through which the tasks reach nodes that have no sidecar. */
 const EXEC = 'exec';
 
+/** The step of converge that writes the nodes' keystore. */
+const CERTIFICATE = 'certificate';
+
 export interface Parts {
   readonly files: Readonly<Record<string, readonly string[]>>;
   /** The parts that each task loads. */
-  readonly needs: Readonly<Record<TaskName | typeof EXEC, readonly string[]>>;
+  readonly needs: Readonly<Record<TaskName | typeof EXEC | typeof CERTIFICATE, readonly string[]>>;
 }
 
 const texts = new Map<string, string>();
@@ -34,7 +38,8 @@ export function runtimeData(cluster: Cluster): [name: string, data: Record<strin
   if (!cluster.runtime.bundled)
     return cluster.groups.some((group) => group.hold) ? [[names.runtime(cluster), data([BUNDLE_FILE])]] : [];
   const { files, needs } = parts();
-  const used = new Set([...tasksOf(cluster).flatMap((task) => needs[task]), ...(cluster.sidecar ? [] : needs[EXEC])]);
+  const loaded = [...tasksOf(cluster), ...when(!cluster.sidecar, EXEC), ...when(hasOurKeystore(cluster), CERTIFICATE)];
+  const used = new Set(loaded.flatMap((name) => needs[name]));
   return [
     [names.runtime(cluster), data([BUNDLE_FILE])],
     ...[...used].map((part): [string, Record<string, string>] => [
@@ -53,8 +58,10 @@ export function taskVolumes(cluster: Cluster, task: TaskName): Volume[] {
   const needed = parts().needs[task].map((part) => names.runtimePart(cluster, part));
   const sources = [
     ...[names.runtime(cluster), ...needed].map((name) => ({ configMap: { name } })),
-    // A Job outlives a commit that switches the sidecar on or off, and follows it.
-    ...when(isLive(task), { configMap: { name: names.runtimePart(cluster, EXEC), optional: true } }),
+    // A Job outlives a commit that switches the sidecar or TLS on or off, and follows it.
+    ...[...when(isLive(task), EXEC), ...when(task === 'converge', CERTIFICATE)].map((part) => ({
+      configMap: { name: names.runtimePart(cluster, part), optional: true },
+    })),
   ];
   return [{ name: 'runtime', projected: { sources } }];
 }

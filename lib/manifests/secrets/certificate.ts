@@ -1,50 +1,65 @@
-/** The keystore: the user's own, or one that cert-manager issues. */
+/** Where the certificate comes from: converge, cert-manager, or a keystore of the user's own. */
 import type { CertificateProps } from '../../../imports/cert-manager.io';
+import { ISSUED_KEYSTORE_PASSWORD, STORE_KEYS, type CertificateConfig } from '../../../sidecar/shared/certificate';
 import type { SecretKey } from '../../../sidecar/shared/contract';
-import { metadata, names, serviceHost } from '../../kube/names';
-import { object, when, type EnvVar, type KubeObject, type Volume } from '../../kube/object';
+import { filledMetadata, metadata, names, serviceHost } from '../../kube/names';
+import { object, when, type KubeObject } from '../../kube/object';
 import type { Cluster } from '../../spec/cluster';
-import { KEYSTORE_FILE } from '../nodes/crate-yml';
-import { secretEnv } from '../pod/containers';
+import { hasOurKeystore } from '../../spec/resolve/tls';
+import { allow, boundRole } from '../pod/account';
+import { emptySecret } from './credentials';
 
-/** PKCS12 demands a password, but this one guards nothing: the same Secret holds the key as plain PEM. */
-export const ISSUED_KEYSTORE_PASSWORD = 'not-a-secret';
-
-export function keystorePasswordEnv({ ssl }: Cluster): EnvVar[] {
-  if (!ssl) return [];
-  const sources = {
-    KEYSTORE_PASSWORD: ssl.keystorePassword,
-    KEYSTORE_KEY_PASSWORD: ssl.keystoreKeyPassword ?? ssl.keystorePassword,
-  };
-  return Object.entries(sources).map(([name, source]) =>
-    source ? secretEnv(name, source.secretKeyRef) : { name, value: ISSUED_KEYSTORE_PASSWORD },
-  );
-}
-
+/** Where the certificate is issued to, with the `ca.crt` for clients. */
 export const keystoreSecret = (cluster: Cluster): SecretKey =>
-  cluster.ssl?.keystore?.secretKeyRef ?? { name: names.tls(cluster), key: 'keystore.p12' };
-
-export function keystoreVolumes(cluster: Cluster): Volume[] {
-  const { name, key } = keystoreSecret(cluster);
-  return when(cluster.ssl, { name: 'keystore', secret: { secretName: name, items: [{ key, path: KEYSTORE_FILE }] } });
-}
+  cluster.ssl?.keystore?.secretKeyRef ?? {
+    name: cluster.ssl?.generate ? names.tlsPart(cluster, 'nodes') : names.tls(cluster),
+    key: STORE_KEYS.keystore,
+  };
 
 const MAX_COMMON_NAME = 64;
 
 /** As the API server would store it. */
 const canonicalHours = (hours: string | undefined): string | undefined => hours && `${hours}0m0s`;
 
-/** The host names that cert-manager is asked to put in the certificate. */
+/** The host names in the certificate. Those of the user's own keystore are not known. */
 export function certifiedNames(cluster: Cluster): readonly string[] {
-  const { ssl, exposure, namespace } = cluster;
-  if (ssl?.certManager?.dnsNames?.length) return ssl.certManager.dnsNames;
-  // A public issuer refuses names inside the cluster, so they are the default only where there is no public one.
-  if (exposure.externalDNS) return [exposure.externalDNS];
+  const { ssl, exposure, namespace, logins } = cluster;
   const service = names.service(cluster);
-  return [service, `${service}.${namespace}`, `${service}.${namespace}.svc`, serviceHost(cluster, service)];
+  const inside = [service, `${service}.${namespace}`, `${service}.${namespace}.svc`, serviceHost(cluster, service)];
+  const outside = when(exposure.externalDNS, exposure.externalDNS!);
+  if (ssl?.generate)
+    return [...new Set([...inside, ...outside, ...logins.flatMap(({ connection }) => connection?.host ?? [])])].sort();
+  if (!ssl?.certManager) return [];
+  if (ssl.certManager.dnsNames?.length) return ssl.certManager.dnsNames;
+  // A public issuer refuses names inside the cluster, so they are the default only where there is no public one.
+  return outside.length > 0 ? outside : inside;
 }
 
-export function certificates(cluster: Cluster): KubeObject[] {
+export function certificateConfig(cluster: Cluster): CertificateConfig | undefined {
+  if (!hasOurKeystore(cluster)) return undefined;
+  const hosts = certifiedNames(cluster);
+  return cluster.ssl?.generate
+    ? { kind: 'generated', source: names.tlsPart(cluster, 'authority'), nodes: names.tlsPart(cluster, 'nodes'), hosts }
+    : { kind: 'issued', source: names.tls(cluster), nodes: names.tlsPart(cluster, 'copy'), hosts };
+}
+
+/** The Secrets that converge writes, and its right to. */
+function filledSecrets(cluster: Cluster): KubeObject[] {
+  const config = certificateConfig(cluster);
+  if (!config) return [];
+  const { kind, source, nodes } = config;
+  const written = [...when(kind === 'generated', source), nodes];
+  const rules = [
+    ...allow(['get', 'patch'], 'secrets', written),
+    ...allow(['get'], 'secrets', when(kind === 'issued', source)),
+  ];
+  return [
+    ...written.map((name) => emptySecret(filledMetadata(cluster, name))),
+    ...boundRole(cluster, metadata(cluster, names.tls(cluster)), rules, [names.tasks(cluster)]),
+  ];
+}
+
+function requests(cluster: Cluster): KubeObject[] {
   const { certManager, nodeToNode } = cluster.ssl ?? {};
   if (!certManager) return [];
   const service = names.service(cluster);
@@ -69,3 +84,5 @@ export function certificates(cluster: Cluster): KubeObject[] {
     }),
   ];
 }
+
+export const certificates = (cluster: Cluster): KubeObject[] => [...filledSecrets(cluster), ...requests(cluster)];

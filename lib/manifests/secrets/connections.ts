@@ -12,22 +12,29 @@ import { credential, emptySecret, userCredential } from './credentials';
 function defaultHost(cluster: Cluster): string {
   const service = names.service(cluster);
   const [short, full] = [`${service}.${cluster.namespace}`, serviceHost(cluster, service)];
-  const certified = cluster.ssl?.certManager ? certifiedNames(cluster) : [];
+  const certified = certifiedNames(cluster);
   return [full, `${short}.svc`, short].find((host) => certified.includes(host)) ?? full;
 }
 
+/** Where an application mounts the `ca.crt` of its connection Secret, unless the file says otherwise. */
+export const defaultCaFile = (secret: string): string => `/etc/cratedb/${secret}/ca.crt`;
+
 export function connectionOf(cluster: Cluster, { connection }: Login): Connection | undefined {
+  if (!connection) return undefined;
   const { http, postgres } = cluster.ports;
-  return (
-    connection && {
-      namespace: connection.namespace,
-      name: connection.name,
-      owner: { namespace: cluster.namespace, name: cluster.name },
-      host: connection.host ?? defaultHost(cluster),
-      ports: { http, postgres },
-      tls: cluster.ssl && { ca: { name: keystoreSecret(cluster).name, key: 'ca.crt' } },
-    }
-  );
+  const { namespace, name, host = defaultHost(cluster) } = connection;
+  const { caFile = certifiedNames(cluster).includes(host) ? defaultCaFile(name) : 'none' } = connection;
+  return {
+    namespace,
+    name,
+    owner: { namespace: cluster.namespace, name: cluster.name },
+    host,
+    ports: { http, postgres },
+    tls: cluster.ssl && {
+      ca: { name: keystoreSecret(cluster).name, key: 'ca.crt' },
+      caFile: caFile === 'none' ? undefined : caFile,
+    },
+  };
 }
 
 /** The Secrets come from Git, and empty, because the right to create one cannot be limited to a name. */

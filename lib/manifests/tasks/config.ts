@@ -7,6 +7,7 @@ import type { Cluster, Group } from '../../spec/cluster';
 import { formatSize } from '../../spec/quantity';
 import { copiedBy } from '../../spec/resolve/lifecycle';
 import { localUrl } from '../nodes/crate-yml';
+import { certificateConfig } from '../secrets/certificate';
 import { connectionOf } from '../secrets/connections';
 import { credential, userCredential } from '../secrets/credentials';
 import { rolloutConfig } from './rollout';
@@ -63,6 +64,7 @@ export function taskConfig(cluster: Cluster): TaskConfig {
     stateConfigMap: names.state(cluster),
     sql: sqlRoute(cluster),
     systemPassword: credential(cluster, 'systemPassword'),
+    certificate: certificateConfig(cluster),
     groups: cluster.groups.map((group) => groupConfig(cluster, group)),
     principals: principals(cluster),
     settings: cluster.runtimeSettings,

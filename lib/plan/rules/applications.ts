@@ -35,7 +35,11 @@ function* password({ before, after }: Change, old: Principal, next: Principal): 
 
 function* connection(old: Principal, next: Principal): Iterable<Found> {
   const [from, to] = [secretOf(old), secretOf(next)];
-  const address = ({ connection: each }: Principal): unknown => [each?.host, each?.ports, Boolean(each?.tls)];
+  const address = ({ connection: each }: Principal): unknown => [
+    each?.host,
+    each?.ports,
+    each?.tls?.caFile ?? Boolean(each?.tls),
+  ];
   if (!from) return;
   if (from !== to) {
     const reason = `The connection Secret ${from} of ${old.name} goes, so pods that read it cannot start. Its password stays valid.`;
@@ -47,7 +51,10 @@ function* connection(old: Principal, next: Principal): Iterable<Found> {
     );
   } else if (differ(address(old), address(next))) {
     const reason = `The connection Secret ${from} gets another address or TLS mode, and running pods must read it again.`;
-    yield warn('connection-changed', [from, address(next)], reason, REREAD);
+    const caFile = next.connection?.tls?.caFile;
+    const mount =
+      caFile && caFile !== old.connection?.tls?.caFile ? `Mount its ca.crt at ${caFile} in those pods. ` : '';
+    yield warn('connection-changed', [from, address(next)], reason, `${mount}${REREAD}`);
   }
 }
 

@@ -66,6 +66,14 @@ function keystoreOf({ template }: GroupView): ReturnType<typeof secretKey> {
   return secret && secretKey({ name: secret.secretName, key: secret.items?.[0]?.key });
 }
 
+/** Who makes the certificate. A suspended cluster has its Certificate and its tasks' ConfigMap too. */
+export const certificateSource = (cluster: ClusterView): 'generate' | 'certManager' | 'keystore' =>
+  cluster.config?.certificate?.kind === 'generated'
+    ? 'generate'
+    : cluster.objects.has(`Certificate/${names.tls(cluster)}`)
+      ? 'certManager'
+      : 'keystore';
+
 export const hasTls = (cluster: ClusterView): boolean =>
   cluster.access.terminatesTls || hasSetting(cluster, 'ssl.http.enabled', 'true');
 
@@ -97,7 +105,9 @@ function* addresses({ before, after }: Change): Iterable<Found> {
 
 const identityOf = (cluster: ClusterView, routed: boolean): Fields => ({
   ...(routed && certificateFields(cluster)),
-  'ssl.keystore': cluster.groups.map(keystoreOf)[0]?.secretKeyRef,
+  'ssl.generate': certificateSource(cluster) === 'generate' || undefined,
+  'ssl.keystore':
+    certificateSource(cluster) === 'keystore' ? cluster.groups.map(keystoreOf)[0]?.secretKeyRef : undefined,
   'ssl.keystorePassword': cluster.groups[0]?.template.spec?.containers?.flatMap(({ env = [] }) =>
     env.filter(({ name }) => name.startsWith('KEYSTORE_')).map(({ valueFrom }) => valueFrom?.secretKeyRef),
   ),
@@ -122,17 +132,21 @@ function* tls({ before, after }: Change): Iterable<Found> {
   }
   if (!hasTls(before) || !hasTls(after)) return;
   const [old, next] = [before, after].map((cluster) => identityOf(cluster, !before.suspended && !after.suspended));
-  const [oldNames = [], names] = [before, after].map(
-    (cluster) => valueAt(firstOf(cluster, 'Certificate'), 'spec.dnsNames') as string[] | undefined,
+  const [oldNames = [], newNames] = [before, after].map(
+    (cluster) =>
+      cluster.config?.certificate?.hosts ??
+      (valueAt(firstOf(cluster, 'Certificate'), 'spec.dnsNames') as string[] | undefined),
   );
-  const dropped = oldNames.filter((name) => names && !names.includes(name));
+  const dropped = oldNames.filter((name) => newNames && !newNames.includes(name));
   if (!differ(old, next) && dropped.length === 0) return;
   const what = [...differingKeys(old, next), ...dropped.map((name) => `no longer for ${name}`)];
   yield warn(
     'certificate-changed',
     [next, dropped],
     `Clients get another certificate or keystore (${what.join(', ')}). Those that do not trust it are cut off.`,
-    'Have clients trust the new certificate first, and check that its Secret exists.',
+    certificateSource(after) === 'generate' && certificateSource(before) !== 'generate'
+      ? `Its authority is made at the merge. Give clients the ca.crt of the Secret ${names.tlsPart(after, 'nodes')} then, or of their connection Secret.`
+      : 'Have clients trust the new certificate first, and check that its Secret exists.',
   );
 }
 

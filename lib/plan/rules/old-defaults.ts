@@ -3,6 +3,7 @@
  * stops, and gives the line that keeps things as they are. Once that line is written, or the new default is accepted and
  * rendered, the cluster relies on nothing, and so the rule is silent for good.
  */
+import type { Connection } from '../../../sidecar/shared/contract';
 import { same, valueAt } from '../../base/json';
 import { formatPath, isError, toKeep, type Path, type Problem } from '../../base/problem';
 import { balancerOfService } from '../../kube/access';
@@ -11,6 +12,7 @@ import type { ClusterView } from '../../kube/reader';
 import { everyAddress, hasAnnotatedSources } from '../../spec/balancer';
 import { PRIVATE_IPV4 } from '../../spec/cidr';
 import { refuse, type Change, type Found } from '../change';
+import { principalsOf } from '../privileges';
 import type { Side } from '../side';
 import type { Finding } from '../types';
 import { hasTls } from './clients';
@@ -99,6 +101,20 @@ const OLD_DEFAULTS: readonly OldDefault[] = [
   },
 ];
 
+/** One for each user with a connection Secret. */
+const unverifiedUris = ({ sides }: Change): OldDefault[] =>
+  listAt(sides.after.record?.file, 'spec.users').map(({ name }, i): OldDefault => {
+    const tlsIn = (cluster: ClusterView): Connection['tls'] => principalsOf(cluster).get(String(name))?.connection?.tls;
+    return {
+      field: ['users', i, 'connectionSecret', 'caFile'],
+      isLost: ({ before, after }) => !sides.before.record && Boolean(tlsIn(before) && tlsIn(after)?.caFile),
+      reason: ({ after }) =>
+        `The URIs in the connection Secret of ${String(name)} do not verify the server. By default they now do, which would cut off a pod that has no ${tlsIn(after)?.caFile}.`,
+      kept: () => 'none',
+      advice: () => "Better, mount that Secret's ca.crt in the application's pods, and write its path there.",
+    };
+  });
+
 /** 0.1.0 and 0.2.0 recorded no file. In one that has patches, those may be what made the cluster so. */
 function isStated({ record }: Side, field: Path, orPatched = false): boolean {
   const value = valueAt(record?.file.spec, field);
@@ -109,7 +125,7 @@ function isStated({ record }: Side, field: Path, orPatched = false): boolean {
 
 export function* oldDefaultRules(change: Change): Iterable<Found> {
   const { before, after } = change.sides;
-  for (const { field, isLost, reason, kept, advice } of OLD_DEFAULTS)
+  for (const { field, isLost, reason, kept, advice } of [...OLD_DEFAULTS, ...unverifiedUris(change)])
     if (!isStated(after, field) && !isStated(before, field, true) && isLost(change))
       yield refuse(
         'old-default',

@@ -1,11 +1,21 @@
 /** Whether the cluster stays up through its restarts. */
 import { hash } from '../../kube/object';
+import { hasSetting } from '../../kube/reader';
 import { refuse, warn, type Change, type Found } from '../change';
+import { certificateSource } from './clients';
 
-/** Nodes that differ in these cannot talk to each other. */
-const SHARED_SETTINGS: Readonly<Record<string, string>> = { 'ssl.transport.mode': 'Node-to-node TLS' };
+/** What keeps a restarted node from talking to the others, and the facts of it. */
+function transportChange({ before, after, kept }: Change): [what: string, facts: unknown[]] | undefined {
+  const setting = 'ssl.transport.mode';
+  const [old, next] = kept.find(([a, b]) => a.settings[setting] !== b.settings[setting]) ?? [];
+  if (old && next) return ['Node-to-node TLS is switched', [setting, old.settings[setting], next.settings[setting]]];
+  const [from, to] = [before, after].map(certificateSource);
+  if (from === to || !hasSetting(before, setting, 'on') || !hasSetting(after, setting, 'on')) return undefined;
+  return [`The nodes' certificate changes from ssl.${from} to ssl.${to}`, [from, to]];
+}
 
-export function* rolloutRules({ before, after, kept, restarts }: Change): Iterable<Found> {
+export function* rolloutRules(change: Change): Iterable<Found> {
+  const { before, after, kept, restarts } = change;
   const restarting = kept.filter(([, next]) => restarts.some(({ group }) => group === next.name));
   // What a supervised rollout has left undone goes on group by group, the masters too.
   const data = restarting.map(([, next]) => next).filter((group) => group.data || before.rollout === 'leaving');
@@ -20,13 +30,12 @@ export function* rolloutRules({ before, after, kept, restarts }: Change): Iterab
     );
   }
 
-  for (const [setting, title] of Object.entries(SHARED_SETTINGS)) {
-    const [old, next] = kept.find(([a, b]) => a.settings[setting] !== b.settings[setting]) ?? [];
-    if (!old || !next || before.suspended || after.suspended) continue;
+  const [what, facts = []] = transportChange(change) ?? [];
+  if (what && !before.suspended && !after.suspended) {
     yield refuse(
       'needs-full-stop',
-      [setting, old.settings[setting], next.settings[setting]],
-      `${title} is switched, and a restarted node could not talk to the others.`,
+      facts,
+      `${what}, and a restarted node could not talk to the others.`,
       'Set suspended: true in this commit; merge, and wait until the pods are gone. Then remove it.',
     );
   }

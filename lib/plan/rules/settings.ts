@@ -15,6 +15,9 @@ const HARMLESS =
 /** Other rules judge these, or the renderer sets them. */
 const JUDGED_ELSEWHERE = /^(http\.cors\.|path\.repo$|ssl\.resource_poll_interval$)|awareness\.attributes$/;
 
+/** The path and the password that the renderer gives it. */
+const OUR_TRUSTSTORE = /^(\/var\/lib\/crate\/ssl\/truststore|\$\{KEYSTORE_PASSWORD\})$/;
+
 const UNITS: Readonly<Record<string, number>> = {
   ...{ nanos: 1e-9, micros: 1e-6, ms: 1e-3, s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 },
   ...{ b: 1, kb: 2 ** 10, mb: 2 ** 20, gb: 2 ** 30, tb: 2 ** 40, '%': 0.01 },
@@ -124,6 +127,7 @@ function* settings(cluster: ClusterView): Iterable<Found> {
   const all = [config?.settings ?? {}, ...groups.map(settingValues)].flatMap((each) => Object.entries(each));
   for (const [name, value] of all) {
     if (HARMLESS.test(name) || JUDGED_ELSEWHERE.test(name) || ownedSetting(name)) continue;
+    if (config?.certificate && name.startsWith('ssl.truststore_') && OUR_TRUSTSTORE.test(value)) continue;
     const [, isSafe = never, effect] = BOUNDS.find(([setting]) => setting.test(name)) ?? [];
     // Render has warned of a setting that CrateDB does not document.
     if (isSafe(value, cluster) || (!effect && config && doubtAbout(name, config.version))) continue;

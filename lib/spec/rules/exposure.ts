@@ -1,7 +1,10 @@
+import { CERTIFICATE_DAYS } from '../../../sidecar/shared/certificate';
 import { PORTS } from '../../../sidecar/shared/contract';
+import { longestGapHours } from '../../../sidecar/shared/cron';
 import { error, warning, type Path, type Problem } from '../../base/problem';
 import type { Cluster, Exposed } from '../cluster';
 import type { ExposureSpec } from '../resolve/exposure';
+import { hasOurKeystore } from '../resolve/tls';
 import type { Spec } from '../schema';
 import { serviceRules } from './service';
 
@@ -73,14 +76,36 @@ function* traefikNotes({ annotations, exposure }: Exposed): Iterable<Problem> {
     );
 }
 
-function* sslRules({ ssl }: Cluster): Iterable<Problem> {
+/** cert-manager's default. */
+const ISSUED_HOURS = 2160;
+
+/** Converge brings a renewed certificate to the nodes, and should have three tries before the earlier one expires. */
+function* renewalRules({ ssl, tasks: { cron } }: Cluster): Iterable<Problem> {
+  const { duration = `${ssl?.generate ? CERTIFICATE_DAYS * 24 : ISSUED_HOURS}h`, renewBefore } = ssl?.certManager ?? {};
+  const hours = (renewBefore ? parseInt(renewBefore) : parseInt(duration) / 3) / 3;
+  if (cron && longestGapHours(cron) <= hours) return;
+  yield error(
+    ['spec', 'tasks', cron ? 'cron' : 'periodic'],
+    `would let the nodes' certificate expire, since converge writes their keystore. Have it run at least every ${hours < 2 ? `${Math.floor(hours * 60)} minutes` : `${Math.floor(hours)} hours`}.`,
+  );
+}
+
+function* sslRules(cluster: Cluster): Iterable<Problem> {
+  const { ssl } = cluster;
   if (!ssl) return;
-  if (ssl.certManager) {
-    if (ssl.keystore ?? ssl.keystorePassword ?? ssl.keystoreKeyPassword)
-      yield error(at('ssl'), 'has both certManager and keystore fields. Keep one kind.');
-  } else if (!ssl.keystore || !ssl.keystorePassword) {
-    yield error(at('ssl'), 'has no certificate. Add certManager, or both keystore and keystorePassword.');
-  }
+  const { generate, certManager, keystore, keystorePassword, keystoreKeyPassword } = ssl;
+  const [first, second] = Object.entries({
+    generate,
+    certManager,
+    'keystore fields': keystore ?? keystorePassword ?? keystoreKeyPassword,
+  }).flatMap(([source, value]) => (value ? source : []));
+  if (second) yield error(at('ssl'), `has both ${first} and ${second}. Keep one kind.`);
+  else if (!generate && !certManager && !(keystore && keystorePassword))
+    yield error(
+      at('ssl'),
+      'has no certificate. Add generate: true, certManager, or both keystore and keystorePassword.',
+    );
+  else if (hasOurKeystore(cluster)) yield* renewalRules(cluster);
 }
 
 function* portRules({ ports }: Exposed): Iterable<Problem> {

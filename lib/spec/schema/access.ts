@@ -85,6 +85,10 @@ const connectionSecret = object('ConnectionSecret', {
     hostName,
     "The host name that the Secret gives, such as one that is in the certificate. Default: the client Service's full name.",
   ),
+  caFile: optional(
+    matching(/^(none|(\/[\w.-]+)+\/ca\.crt)$/, 'a path that ends in /ca.crt, or none'),
+    "Where the application mounts this Secret's `ca.crt`, with which the URIs verify the server. With `none` they only encrypt. Default: `/etc/cratedb/<name>/ca.crt`, and `none` for a keystore of your own.",
+  ),
 });
 
 const memberships = optional(list(line), 'Roles whose privileges it inherits.');

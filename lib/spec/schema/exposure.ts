@@ -76,8 +76,12 @@ const certManager = object('CertManager', {
 });
 
 const ssl = object('Ssl', {
-  certManager: optional(certManager, 'Has cert-manager 1.17 or later issue and renew the keystore.'),
-  keystore: optional(secret, 'Your own PKCS12 or JKS keystore, as an alternative.'),
+  generate: optional(flag, 'Has converge make an authority and a certificate, and renew them. Default: false.'),
+  certManager: optional(
+    certManager,
+    'Has cert-manager 1.17 or later issue and renew the certificate, as an alternative.',
+  ),
+  keystore: optional(secret, 'Your own PKCS12 or JKS keystore, as another alternative.'),
   keystorePassword: optional(secret, 'The password of that keystore.'),
   keystoreKeyPassword: optional(secret, 'The password of its key. Default: `keystorePassword`.'),
   allowPlaintext: optional(

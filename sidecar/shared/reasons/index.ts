@@ -6,6 +6,7 @@
  */
 
 import type { BackupReason } from './backups';
+import type { CertificateReason } from './certificate';
 import type { DrainReason } from './drain';
 import type { DrillReason } from './drill';
 import type { LifecycleReason } from './lifecycle';
@@ -44,6 +45,7 @@ export type Reason = Readonly<
   | General
   | Connection
   | Disks
+  | CertificateReason
   | UserReason
   | DrainReason
   | MigrationReason
@@ -60,6 +62,7 @@ export type Result = 'done' | 'waiting' | 'failed';
 export type StepName =
   | 'converge'
   | 'secrets'
+  | 'certificate'
   | 'disks'
   | 'bootstrap'
   | 'absences'

@@ -2,6 +2,7 @@
 import type { Words } from '../text';
 import type { Reason, StepReport } from '.';
 import { BACKUP_WORDS } from './backups';
+import { CERTIFICATE_WORDS } from './certificate';
 import { DRAIN_WORDS } from './drain';
 import { DRILL_WORDS } from './drill';
 import { LIFECYCLE_WORDS } from './lifecycle';
@@ -30,6 +31,7 @@ const WORDS: Words<Reason> = {
     `the claim ${claim} cannot grow to ${size}: its storage class "${storageClass}" cannot expand. Set allowVolumeExpansion on the class, or remove growTo.`,
   'claim-refused': ({ claim, size, detail }) => `the claim ${claim} cannot grow to ${size}: ${detail}`,
 
+  ...CERTIFICATE_WORDS,
   ...USER_WORDS,
   ...DRAIN_WORDS,
   ...BACKUP_WORDS,

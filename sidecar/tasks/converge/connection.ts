@@ -11,17 +11,15 @@ const SCHEMA = 'doc';
 const escaped = (text: string): string =>
   encodeURIComponent(text).replace(/[!'()*]/g, (each) => `%${each.charCodeAt(0).toString(16).toUpperCase()}`);
 
-/**
- * The keys and their values. `verify-full` would need the path of the authority's file, which only the application
- * knows. `http-url` has no login in it, since many HTTP clients refuse such a URL.
- */
+/** The keys and their values. `http-url` has no login in it, since many HTTP clients refuse such a URL. */
 export function connectionValues(
   { host, ports, tls }: Pick<Connection, 'host' | 'ports' | 'tls'>,
   username: string,
   password: string,
 ): Record<string, string> {
   const [user, secret] = [escaped(username), escaped(password)];
-  const address = `${host}:${ports.postgres}/${SCHEMA}?sslmode=${tls ? 'require' : 'disable'}`;
+  const mode = tls?.caFile ? `verify-full&sslrootcert=${tls.caFile}` : tls ? 'require' : 'disable';
+  const address = `${host}:${ports.postgres}/${SCHEMA}?sslmode=${mode}`;
   return {
     host,
     port: String(ports.postgres),
@@ -56,11 +54,17 @@ export async function publishConnection(
   if (labels[OWNER_LABELS.name] !== owner.name || labels[OWNER_LABELS.namespace] !== owner.namespace)
     throw new StepError({ code: 'connection-foreign', name: user, secret }, PATIENT_TRIES);
 
-  const values = Object.entries(connectionValues(connection, user, password));
+  const source = tls && (await kube.get('Secret', tls.ca.name)).data;
+  // A public issuer gives none.
+  const authority = tls && source?.[tls.ca.key];
+  // A self-signed certificate is its own authority, so a client and a node would disagree during each renewal.
+  const canVerify = authority && authority !== source?.['tls.crt'];
+  const offered = canVerify ? connection : { ...connection, tls: tls && { ca: tls.ca } };
+  const values = Object.entries(connectionValues(offered, user, password));
   const wanted = {
     ...Object.fromEntries(values.map(([key, value]) => [key, Buffer.from(value).toString('base64')])),
-    // A public issuer gives none. Null removes the key.
-    'ca.crt': (tls && (await kube.get('Secret', tls.ca.name)).data?.[tls.ca.key]) || null,
+    // Null removes the key.
+    'ca.crt': authority || null,
   };
   if (Object.entries(wanted).every(([key, value]) => (data?.[key] ?? null) === value)) return;
   await kube

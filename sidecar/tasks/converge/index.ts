@@ -76,8 +76,13 @@ function holdBack({ config }: Session, steps: Steps, code: 'store-first' | 'rest
 }
 
 export const converge: Pass = async (context, steps) => {
-  // Neither needs the database, which may be down for want of just these.
+  const { certificate } = context.config;
+  // None of these needs the database, which may be down for want of them.
   await steps.repeat('secrets', () => fillSecrets(context));
+  if (certificate)
+    await steps.repeat('certificate', async () =>
+      (await import('../certificate/index.js')).convergeCertificate(context, certificate),
+    );
   await steps.run('disks', () => growDisks(context));
 
   const session = await connect(context);

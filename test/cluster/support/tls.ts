@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { connect, type ConnectionOptions } from 'node:tls';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { run, scratch } from '../../support/process';
@@ -55,4 +57,13 @@ export async function authority() {
       return { 'tls.crt': read('tls.crt'), 'tls.key': read('tls.key'), 'keystore.p12': read('keystore.p12'), password };
     },
   };
+}
+
+/** The serial number of the certificate that a pod serves. */
+export async function servedBy({ status }: any, options: ConnectionOptions) {
+  const socket = connect({ host: status.podIP, port: 4200, ...options });
+  await once(socket, 'secureConnect');
+  const { serialNumber } = socket.getPeerCertificate();
+  socket.destroySoon();
+  return serialNumber;
 }

@@ -57,6 +57,20 @@ test('the Secret follows TLS as it comes and goes, with the authority if there i
   expect(await after(plain)).toEqual(['sslmode=disable', 'http://db.data.svc:80', undefined]);
 });
 
+test('the URIs verify the server once there is an authority other than its own certificate', async () => {
+  const { kube, read, context } = world();
+  const modes = async () => {
+    await publishConnection(context, { ...secured, tls: { ...secured.tls, caFile: '/db/ca.crt' } }, 'app', 'pw');
+    return ['uri', 'jdbc-uri'].map((key) => read('crate-app', key).split(/\?|&user=/)[1]);
+  };
+  kube.putSecret('tls', 'tls.crt', 'server');
+  expect(await modes()).toEqual(Array(2).fill('sslmode=require'));
+  kube.putSecret('tls', 'ca.crt', 'server');
+  expect(await modes()).toEqual(Array(2).fill('sslmode=require'));
+  kube.putSecret('tls', 'ca.crt', 'authority');
+  expect(await modes()).toEqual(Array(2).fill('sslmode=verify-full&sslrootcert=/db/ca.crt'));
+});
+
 test("another cluster's Secret is left alone", async () => {
   const { read, context } = world('other');
   await expect(publishConnection(context, plain, 'app', 'pw')).rejects.toThrow(/left alone/);
