@@ -9,7 +9,7 @@ spec:
     data:
       - name: hot
         replicas: 5
-        drain: 2 # empties the last two nodes. When that is done, set replicas to 3 and remove this
+        drain: 2 # empties the last two nodes. When that is done, status prints the next commit
         resources: {disk: {size: 256Gi, growTo: 512Gi}}
       - name: cold
         replicas: 2

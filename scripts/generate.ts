@@ -22,7 +22,7 @@ function typeOf(schema: JsonSchema, named: (title: string) => string): string {
   const { title, anyOf, items, additionalProperties, type = 'unknown' } = schema;
   if (title) return named(title);
   if (anyOf) return anyOf.map((each) => typeOf(each, named)).join(' | ');
-  if (schema.enum) return schema.enum.map((value) => `'${value}'`).join(' | ');
+  if (schema.enum) return schema.enum.map((value) => (typeof value === 'string' ? `'${value}'` : value)).join(' | ');
   if (items) return `ReadonlyArray<${typeOf(items, named)}>`;
   if (type === 'object')
     return `Readonly<Record<string, ${additionalProperties ? typeOf(additionalProperties, named) : 'unknown'}>>`;

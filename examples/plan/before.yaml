@@ -4,5 +4,6 @@ kind: CrateDB
 metadata: {name: events, namespace: data}
 spec:
   cluster: {version: 6.3.7, exposure: clusterip}
+  backups: false
   nodes:
     data: [{replicas: 5}]

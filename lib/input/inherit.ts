@@ -17,6 +17,7 @@ const ACCEPT: Path = ['spec', 'accept'];
 /** Each is a decision about one cluster at one time. Inherited, it would be made for every environment. */
 const NEVER_INHERITED: readonly Path[] = [
   ACCEPT,
+  ['spec', 'drained'],
   ['spec', 'cluster', 'restoreSnapshot'],
   ['spec', 'migrations', 'baseline'],
   ['spec', 'migrations', 'resolve'],

@@ -31,7 +31,10 @@ export const ANNOTATIONS = {
   accept: 'cloud.crate.io/accept',
   replicas: 'cloud.crate.io/replicas',
   drain: 'cloud.crate.io/drain',
+  drained: 'cloud.crate.io/drained',
   growTo: 'cloud.crate.io/grow-to',
+  /** `false` if the file says that the cluster is meant to have none. */
+  backups: 'cloud.crate.io/backups',
   masterEligible: 'cloud.crate.io/master-eligible',
   /** While suspended, when no Service or route tells: how clients will reach it, as JSON. */
   access: 'cloud.crate.io/access',

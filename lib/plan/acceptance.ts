@@ -2,7 +2,7 @@
 import { hash } from '../kube/object';
 import { isSharedId } from '../spec/schema/migrations';
 import { warn, type Found } from './change';
-import { LIVE_RULES } from './rules/names';
+import { LIVE_RULES, UNACCEPTABLE_RULES } from './rules/names';
 import type { Finding, PlanOptions } from './types';
 import type { Instance } from './view';
 
@@ -85,7 +85,8 @@ export function judge(cases: readonly Case[], given: PlanOptions): Finding[][] {
     for (const found of [...cluster.found, ...unused]) {
       const { rule, reason, remedy, refuses } = found;
       const id = idOf(cluster, found, options);
-      const isAccepted = accepted.has(id) || accepted.has(qualified(cluster, id));
+      const isAccepted =
+        !UNACCEPTABLE_RULES.includes(rule) && (accepted.has(id) || accepted.has(qualified(cluster, id)));
       findings.set(`${rule} ${id}`, {
         id,
         rule,

@@ -1,5 +1,14 @@
 import { asMarkdown } from './report/markdown';
-import { conclusion, detailLines, howToAccept, newWarnings, oneLine, restartLines, VERDICTS } from './report/words';
+import {
+  backupLines,
+  conclusion,
+  detailLines,
+  howToAccept,
+  newWarnings,
+  oneLine,
+  restartLines,
+  VERDICTS,
+} from './report/words';
 import type { ClusterPlan, Finding, Plan } from './types';
 import { titleOf } from './view';
 
@@ -21,7 +30,7 @@ function asText(result: Plan): string[] {
   const cluster = (each: ClusterPlan): string[] => [
     oneLine(`${titleOf(each)}: ${each.action}`),
     ...[
-      ...[...each.changes, ...restartLines(each), ...detailLines(each)].map(oneLine),
+      ...[...each.changes, ...restartLines(each), ...backupLines(each), ...detailLines(each)].map(oneLine),
       ...each.findings.flatMap(findingText),
       ...newWarnings(each).map((line) => oneLine(`Warning from render: ${line}`)),
     ].map((line) => `  ${line}`),

@@ -1,11 +1,13 @@
 import type { KubeObject } from '../kube/object';
 import { clusterView, objectId, type ClusterView } from '../kube/reader';
+import { lacksBackups } from '../status/backups';
 import { judge, type Case } from './acceptance';
 import { differ, refuse, type Change, type Found } from './change';
 import { differencesOf } from './differences';
 import { backupFolderOf, environmentChange, pairsOf, sharedBackups, subjectOf, type Pair } from './environments';
 import { restartsOf } from './restarts';
 import { CREATION_RULES, PART_RULES, RULES } from './rules';
+import { copiedProof, givenIn, proofOf, type Proof } from './rules/drained';
 import { unknownFindings } from './rules/unknown';
 import { Side } from './side';
 import { sqlChanges, sqlLines } from './statements';
@@ -19,6 +21,8 @@ export const ACCEPT_FILE = '.accept';
 interface Draft extends Omit<ClusterPlan, 'findings'>, Case {
   /** Where its backups go, before the change and after it. */
   readonly backups: readonly [string | undefined, string | undefined];
+  /** Its `spec.drained` after the change, and the nodes that rely on it. */
+  readonly proof: Proof;
   /** Kept only for a reviewer, since the changes of a large fleet do not fit in memory together. */
   readonly change?: Change;
 }
@@ -90,6 +94,7 @@ function draft(pair: Pair, change: Change): Draft {
     objects: objectChanges(change),
     accept: after.accept,
     acceptedBefore: before.accept,
+    proof: proofOf(change),
     backups: [backupFolderOf(before), backupFolderOf(after)] as const,
   };
   if (Object.values(common.objects).flat().length === 0)
@@ -119,18 +124,19 @@ function draft(pair: Pair, change: Change): Draft {
     differences,
     sql,
     warnings: renderWarnings(change),
+    lacksBackups: lacksBackups(after.config, after.objects.values()) || undefined,
     restarts,
     found: [...found, ...unknownFindings(change, found)],
   };
 }
 
 /** A render refuses a shared folder among its own clusters, but environments may be rendered one at a time. */
-function withSharedBackups(changed: readonly Draft[], all: readonly Draft[], unread: Iterable<unknown>): Draft[] {
+function withSharedBackups(changed: readonly Draft[], all: readonly Draft[], unread: () => Instance[]): Draft[] {
   if (!changed.some(({ backups }) => backups[1])) return [...changed];
   const writers = new Map<string | undefined, Omit<Instance, 'own' | 'neighbours'>[]>();
   for (const [folder, writer] of [
     ...all.map((each) => [each.backups[1], each] as const),
-    ...Array.from(byCluster(unread).values(), (each) => [backupFolderOf(viewOf(each, each)), each] as const),
+    ...unread().map((each) => [backupFolderOf(viewOf(each, each)), each] as const),
   ])
     if (folder) writers.set(folder, [...(writers.get(folder) ?? []), writer]);
   return changed.map((each) => {
@@ -138,6 +144,21 @@ function withSharedBackups(changed: readonly Draft[], all: readonly Draft[], unr
     const others = (writers.get(next) ?? []).filter(({ environment }) => environment !== each.environment);
     const shared = others.length > 0 ? [sharedBackups(next!, others.map(titleOf), old !== next)] : [];
     return { ...each, found: [...each.found, ...shared] };
+  });
+}
+
+/** Folders whose clusters declare no environment can have the same files, and a proof would then fit them all. */
+function withCopiedProofs(changed: readonly Draft[], all: readonly Draft[], unread: () => Instance[]): Draft[] {
+  return changed.map((each) => {
+    const { text, nodes } = each.proof;
+    if (nodes.length === 0) return each;
+    const others = [
+      ...all.filter((other) => other.proof.text === text),
+      ...unread().filter((other) => givenIn(viewOf(other, other)) === text),
+    ]
+      .map(titleOf)
+      .filter((title) => title !== titleOf(each));
+    return others.length > 0 ? { ...each, found: [...each.found, copiedProof(nodes, others)] } : each;
   });
 }
 
@@ -179,7 +200,9 @@ function changedIn({ parts, whole, unread }: Files, options: PlanOptions, keep =
     titleOf(a) < titleOf(b) ? -1 : 1,
   );
   const changed = all.filter(({ objects }) => Object.values(objects).flat().length > 0);
-  return withSharedBackups(changed, all, unread);
+  let instances: Instance[] | undefined;
+  const others = (): Instance[] => (instances ??= [...byCluster(unread).values()]);
+  return withCopiedProofs(withSharedBackups(changed, all, others), all, others);
 }
 
 function concluded(drafts: readonly Draft[], options: PlanOptions): Plan {
@@ -187,7 +210,13 @@ function concluded(drafts: readonly Draft[], options: PlanOptions): Plan {
   const clusters = drafts.map((each, i): ClusterPlan => {
     const { environment, namespace, name, action, changes, differences, sql, warnings, restarts, objects } = each;
     const rest = { action, changes, differences, sql, warnings, restarts, objects, findings: findings[i]! };
-    return { ...(environment && { environment }), namespace, name, ...rest };
+    return {
+      ...(environment && { environment }),
+      namespace,
+      name,
+      ...rest,
+      ...(each.lacksBackups && { lacksBackups: true }),
+    };
   });
   return { refused: findings.flat().some(({ verdict }) => verdict === 'refused'), clusters };
 }

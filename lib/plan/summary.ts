@@ -58,13 +58,14 @@ function* groups(change: Change): Iterable<string> {
 function* reminders({ after, kept }: Change): Iterable<string> {
   const lines = kept.map((pair) => pair.map(({ version }) => version && lineOf(version)));
   const [, line] = lines.find(([from, to]) => from && to && compareVersions(from, to) < 0) ?? [];
-  if (line) yield `the upgrade to ${line} cannot be undone, so take a backup first`;
+  if (line)
+    yield `the upgrade to ${line} cannot be undone${after.config?.backup && !after.config.rollout ? ', so take a backup first' : ''}`;
   for (const [old, next] of after.suspended ? [] : kept) {
     if (next.running >= old.running) continue;
     const pods = ordinals(old.running)
       .slice(next.running)
       .map((ordinal) => `${next.statefulSet}-${ordinal}`);
-    yield `stops ${pods.join(', ')} for good${next.data ? '; their drain must have finished' : ''}`;
+    yield `stops ${pods.join(', ')} for good`;
   }
 }
 

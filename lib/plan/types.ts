@@ -78,6 +78,8 @@ export interface ClusterPlan {
   readonly sql?: readonly SqlChange[];
   /** What `render` warns of in the cluster file. */
   readonly warnings?: readonly RenderWarning[];
+  /** Set when its file has neither a backup store nor `backups: false`. */
+  readonly lacksBackups?: true;
   /** The groups that restart. */
   readonly restarts: readonly Restart[];
   /** Kubernetes objects, each as `Kind/name`. */

@@ -108,6 +108,8 @@ export interface Cluster extends Pick<Spec, 'monitoring'>, StopTimes {
   readonly suspended: boolean;
   readonly rollout: { readonly mode: NonNullable<Spec['rollout']>; readonly window?: RolloutWindow };
   readonly accept: readonly string[];
+  /** `spec.drained`, as one text. */
+  readonly drained?: string;
   readonly createNamespace: boolean;
   readonly networkPolicy: boolean;
   /** Who may reach the SQL ports, unless everyone may. */
@@ -157,6 +159,8 @@ export interface Cluster extends Pick<Spec, 'monitoring'>, StopTimes {
     readonly timeZone: string;
     readonly drill?: Drill;
   };
+  /** Set by `backups: false`. */
+  readonly needsNoBackups?: true;
   readonly lifecycle?: Lifecycle;
   readonly backupClaim?: string;
   /** Set when that claim is rendered too. */

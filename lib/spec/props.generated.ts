@@ -41,6 +41,8 @@ export interface CrateDbSpec {
   readonly rolloutWindow?: RolloutWindow;
   /** Ids of refused changes that the team has agreed to. */
   readonly accept?: ReadonlyArray<string>;
+  /** In the commit that removes drained nodes: the proof that `status` printed when their drain had finished. It has no effect later. A cluster that cannot give one takes `abandon`. */
+  readonly drained?: string | AbandonedNodes;
   /** Renders the Namespace too, protected from pruning. Default: false. */
   readonly createNamespace?: boolean;
   /** Renders the NetworkPolicy that guards ports 4300 and 5050. With `clients`, it guards the SQL ports too. Default: true. */
@@ -57,8 +59,8 @@ export interface CrateDbSpec {
   readonly users?: ReadonlyArray<User>;
   /** Database roles. */
   readonly roles?: ReadonlyArray<Role>;
-  /** Scheduled snapshots, to one store. */
-  readonly backups?: Backups;
+  /** Scheduled snapshots, to one store. `false` says that the cluster is meant to have none. With neither, a new minor version is refused. */
+  readonly backups?: false | Backups;
   /** SQL files that create and change tables. Each runs once, in the order of their versions. */
   readonly migrations?: Migrations;
   /** SQL that runs on a schedule, such as a roll-up. */
@@ -433,6 +435,11 @@ export interface RolloutWindow {
   readonly duration: string;
   /** The time zone of `cron`. Default: `Etc/UTC`. */
   readonly timeZone?: string;
+}
+
+export interface AbandonedNodes {
+  /** Every drained node that the commit removes. Any shard that is only there is given up. */
+  readonly abandon: ReadonlyArray<string>;
 }
 
 export interface NetworkPolicyOptions {

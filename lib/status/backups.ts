@@ -1,6 +1,9 @@
 /** What `status` says of the backups, and of a blank cluster that its store holds back. */
+import type { TaskConfig } from '../../sidecar/shared/contract';
 import { explain, explainSteps } from '../../sidecar/shared/reasons/words';
 import { someOf } from '../base/text';
+import { ANNOTATIONS } from '../kube/names';
+import type { KubeObject } from '../kube/object';
 import type { Note } from './findings';
 import { currentConverge, type Observation } from './observe';
 import { reasonsOf } from './records';
@@ -56,8 +59,18 @@ function* goneTables({ records: { goodBackup }, database, name, namespace }: Obs
     };
 }
 
+export const NO_BACKUPS =
+  'has no backups. Name a store under spec.backups, or write backups: false if its data may be lost.';
+
+/** Whether a cluster, rendered or live, has neither a store nor `backups: false`. */
+export const lacksBackups = (config: TaskConfig | undefined, objects: Iterable<KubeObject>): boolean =>
+  config !== undefined &&
+  !config.backup &&
+  ![...objects].some(({ metadata }) => metadata.annotations?.[ANNOTATIONS.backups] === 'false');
+
 export function* backupNotes(seen: Observation): Iterable<Note> {
   const { config, records, database } = seen;
+  if (lacksBackups(config, seen.statefulSets)) yield { id: 'no-backups', text: `The cluster ${NO_BACKUPS}` };
   if (!config?.backup) return;
   const { backup } = records;
   if (backup?.result === 'failed') {

@@ -19,6 +19,7 @@ export interface Note {
     | 'certificate-expiring'
     | 'converge-failed'
     | 'converge-waiting'
+    | 'no-backups'
     | 'backup-failed'
     | 'blob-tables'
     | 'table-gone'

@@ -4,6 +4,7 @@ import { groupView, isUpdated, podsOf } from '../kube/reader';
 import { backupNotes } from './backups';
 import { certificateNotes } from './certificate';
 import { fillingDisks } from './disks';
+import { drainNotes } from './drain';
 import { drillNotes } from './drill';
 import type { Note } from './findings';
 import { jobResult, lingering } from './jobs';
@@ -25,22 +26,6 @@ function* heldGroups({ statefulSets, pods }: Observation): Iterable<Note> {
         caveat: 'a held group is behind',
         text: `${behind.length} pod(s) of the group "${name}" still run an earlier commit. Remove its hold to restart them.`,
       };
-  }
-}
-
-/** Scaling down takes two commits. This is the second, once the first has done its work. */
-function* drained(seen: Observation): Iterable<Note> {
-  const empty = reasonsOf(currentConverge(seen), 'drained').flatMap(({ nodes }) => nodes);
-  const { database } = seen;
-  const isRefilled =
-    typeof database !== 'string' && database.nodes.some(({ name, shards }) => shards > 0 && empty.includes(name));
-  if (empty.length === 0 || isRefilled) return;
-  for (const { name, replicas, drain } of seen.statefulSets.map((set) => groupView(set))) {
-    const edit =
-      drain < replicas
-        ? `set replicas: ${replicas - drain} in the group "${name}" and remove its drain`
-        : `remove the group "${name}"`;
-    if (drain > 0) yield { id: 'drained', text: `The drain has finished. In the next commit, ${edit}.` };
   }
 }
 
@@ -91,10 +76,10 @@ function* proxies({ taskPods }: Observation): Iterable<Note> {
 
 export const notes = (seen: Observation): Note[] =>
   isSuspended(seen)
-    ? []
+    ? [...drainNotes(seen)]
     : [
         heldGroups,
-        drained,
+        drainNotes,
         rolloutNotes,
         converge,
         certificateNotes,

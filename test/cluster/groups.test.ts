@@ -10,7 +10,7 @@ portableSuite('dedicated masters and two data groups', BOTH_LINES, () => {
     master: labGroup(),
     data: [trustingGroup({ name: 'hot', replicas: 2 }), trustingGroup({ name: 'cold', replicas: 1 })],
   };
-  const db = database('groups', { rollout: 'rolling', cluster: { version: PREVIOUS }, nodes });
+  const db = database('groups', { rollout: 'rolling', backups: false, cluster: { version: PREVIOUS }, nodes });
   const upgraded = () => db.column("SELECT name FROM sys.nodes WHERE version['number'] = ? ORDER BY 1", [CURRENT]);
   const evict = (name: string) =>
     attempt('kubectl', ['create', '--raw', `/api/v1/namespaces/${db.namespace}/pods/${name}/eviction`, '-f', '-'], {

@@ -16,6 +16,8 @@ suite('plan --live asks the cluster what Git cannot know', CRATEDB, () => {
     const spec = structuredClone(db.spec);
     cpSync(rendered, merged, { recursive: true });
     edit(db.spec);
+    // As with no earlier render, which refuses nothing.
+    rmSync(rendered, { recursive: true });
     await db.render();
     const result = await cli(['plan', rendered, '--against', merged, ...flags]);
     db.spec = spec;
@@ -82,7 +84,7 @@ suite('plan --live asks the cluster what Git cannot know', CRATEDB, () => {
   test('it refuses the second commit of a scale-down while shards are left, and passes it afterwards', async () => {
     drain(db.spec);
     await db.commit();
-    expect((await propose(remove, [])).code).toBe(0);
+    expect((await propose(remove, [])).stdout).toContain('[drain-unproved-');
     expect(await propose(remove)).toMatchObject({
       code: 2,
       stdout: expect.stringMatching(/drain-unfinished.*data-old-0 holds \d shard/),
@@ -93,6 +95,7 @@ suite('plan --live asks the cluster what Git cannot know', CRATEDB, () => {
     await db.settled();
     expect(await status(db)).toContain('In the next commit, remove the group "old".');
     expect((await propose(remove)).code).toBe(0);
+    await db.proveDrain();
     remove(db.spec);
     await db.deploy();
     await db.sql('REFRESH TABLE t');

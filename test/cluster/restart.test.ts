@@ -7,7 +7,7 @@ import { green, keepPending, status, watchPods } from './support/observe';
 import { underTraffic } from './support/traffic';
 
 portableSuite('three nodes restart from commits, with rollout: rolling', BOTH_LINES, () => {
-  const db = database('restart', { rollout: 'rolling', cluster: { version: PREVIOUS } });
+  const db = database('restart', { rollout: 'rolling', backups: false, cluster: { version: PREVIOUS } });
   const pod = (ordinal: number) => `crate-data-hot-db-${ordinal}`;
   beforeAll(() => db.deploy());
 

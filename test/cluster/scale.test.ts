@@ -85,6 +85,7 @@ suite('a cluster grows and shrinks from commits', CRATEDB, () => {
 
   test('five nodes go to three and back to four, and a table without replicas stays whole', async () => {
     const failures = await underTraffic(db, async () => {
+      await db.proveDrain();
       db.group.replicas = 3;
       delete db.group.drain;
       await db.commit();

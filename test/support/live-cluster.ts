@@ -5,8 +5,8 @@ import { find, render } from './render';
 
 const GiB = 1024 ** 3;
 
-export function liveCluster(spec: any = {}) {
-  const rendered = structuredClone(render(spec));
+export function liveCluster(spec: any = {}, identity?: any) {
+  const rendered = structuredClone(render(spec, identity));
   const sets = rendered.filter(({ kind }) => kind === 'StatefulSet');
   const config = JSON.parse(find(rendered, 'ConfigMap', 'crate-tasks-db').data['config.json']);
   const jobs = rendered.filter(({ kind }) => kind === 'Job');

@@ -49,7 +49,7 @@ const KNOBS = {
   memoryMapping: rarely('auto', 'enabled', 'disabled'),
   sidecar: rarely({}, { enabled: false }, { image: 'registry.example.com/crate-control' }),
   users: one(0, 1, 2),
-  backups: rarely(undefined, { aws: { bucket: 'b' } }, { volume: { claimName: 'shared' } }),
+  backups: rarely(false, { aws: { bucket: 'b' } }, { volume: { claimName: 'shared' } }),
   monitoring: rarely(undefined, { podMonitor: true, alerts: true, dashboard: true }),
   label: rarely({}, { team: 'on' }),
   masters: rarely(0, 3, 5),

@@ -7,6 +7,7 @@ import type { KubeObject, PodTemplate, Wire } from '../object';
 /** The metadata that only an object from the API server has. */
 export interface Stored extends KubeObject {
   readonly metadata: KubeObject['metadata'] & {
+    readonly uid?: string;
     readonly generation?: number;
     readonly creationTimestamp?: string;
     readonly deletionTimestamp?: string;

@@ -1,6 +1,7 @@
 /** `plan --live`: judges a change by what only the running cluster knows. */
 import { isReady } from '../../kube/reader';
 import { environmentOf } from '../../spec/environment';
+import { drainProof } from '../../status/drain';
 import { observe, type Observation } from '../../status/observe';
 import type { LogReader } from '../../status/reader';
 import type { Review, Reviewer } from '..';
@@ -35,6 +36,8 @@ async function capacity({ before, after }: Change, seen: Observation, reader: Lo
   return { lines: [estimate(move)], found: capacityFindings(move) };
 }
 
+const isUnproved = ({ rule }: Found): boolean => rule === 'drain-unproved';
+
 async function review(change: Change, known: readonly Found[], reader: LogReader): Promise<Review> {
   const { before, after } = change;
   const seen = await observe(reader, { namespace: before.namespace, name: before.name });
@@ -42,10 +45,12 @@ async function review(change: Change, known: readonly Found[], reader: LogReader
   checkIdentity(change, seen);
   const stale = notApplied(change, seen);
   const { lines, found } = await capacity(change, seen, reader);
+  const proof = stale.length === 0 && known.some(isUnproved) && drainProof(seen);
+  const open = known.filter((each) => !(proof && isUnproved(each)));
   return {
-    lines,
+    lines: [...lines, ...(proof ? [`the drain has finished; without --live, add under spec: drained: ${proof}`] : [])],
     found: [
-      ...(stale.length > 0 ? known : withLiveRemedies(withLiveMigrations(known, change, seen), change, seen)),
+      ...(stale.length > 0 ? open : withLiveRemedies(withLiveMigrations(open, change, seen), change, seen)),
       ...rollingOut(change, stale.length > 0 ? stale : waitsOf(seen, repairsMigrations(change, seen))),
       ...unfinishedDrain(change, seen),
       ...otherVersions(change, seen),

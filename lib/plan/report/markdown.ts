@@ -2,7 +2,16 @@
 import { sqlLines } from '../statements';
 import type { ClusterPlan, Finding, Plan, SqlChange } from '../types';
 import { titleOf } from '../view';
-import { conclusion, detailLines, howToAccept, newWarnings, oneLine, restartLines, VERDICTS } from './words';
+import {
+  backupLines,
+  conclusion,
+  detailLines,
+  howToAccept,
+  newWarnings,
+  oneLine,
+  restartLines,
+  VERDICTS,
+} from './words';
 
 /** GitHub takes a comment of 65,536 characters. This many bytes leave room for a workflow's own lines. */
 const MAX_BYTES = 60_000;
@@ -49,7 +58,11 @@ function pointsOf(cluster: ClusterPlan): Point[] {
       point(each.verdict === 'refused' ? 'refusal' : 'finding', `${each.verdict} ${each.reason} ${each.remedy}`, each),
     ),
     ...newWarnings(cluster).map((line) => point('warning', `> **Warning from render**: ${escaped(line)}\n`)),
-    ...items('change', [...changes.filter((line) => !inBlocks.has(line)), ...restartLines(cluster)]),
+    ...items('change', [
+      ...changes.filter((line) => !inBlocks.has(line)),
+      ...restartLines(cluster),
+      ...backupLines(cluster),
+    ]),
     ...sql.map((each) => point('sql', sqlBlock(each))),
     ...items('detail', detailLines(cluster)),
   ];

@@ -1,5 +1,7 @@
 /** The sentences that the text and the Markdown form of a plan share. */
+import { NO_BACKUPS } from '../../status/backups';
 import { ACCEPT_FILE } from '..';
+import { UNACCEPTABLE_RULES } from '../rules/names';
 import type { ClusterPlan, Finding, Plan, Restart } from '../types';
 
 export const VERDICTS = { refused: 'Refused', accepted: 'Accepted', warning: 'Warning' };
@@ -8,6 +10,7 @@ export const VERDICTS = { refused: 'Refused', accepted: 'Accepted', warning: 'Wa
 export const oneLine = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
 
 export function howToAccept({ rule, id }: Finding, code: (text: string) => string): string {
+  if (UNACCEPTABLE_RULES.includes(rule)) return 'No id in spec.accept lifts this.';
   return rule === 'cluster-removed'
     ? `To go ahead, add the line ${code(id)} to the file ${code(ACCEPT_FILE)} at the top of the rendered folder, or pass ${code(`--accept ${id}`)}.`
     : `To go ahead anyway, add ${code(id)} to spec.accept in this change.`;
@@ -23,6 +26,9 @@ function restartLine({ pods, reasons, certain, rendererOnly }: Restart): string 
 
 export const restartLines = ({ action, restarts }: ClusterPlan): string[] =>
   action !== 'update' ? [] : restarts.length > 0 ? restarts.map(restartLine) : ['no pod restarts'];
+
+export const backupLines = ({ lacksBackups }: ClusterPlan): string[] =>
+  lacksBackups ? [`the cluster ${NO_BACKUPS}`] : [];
 
 /** What a reviewer seldom needs. */
 export function detailLines({ action, objects, warnings = [] }: ClusterPlan): string[] {

@@ -8,6 +8,7 @@ import { balancerRules } from './balancer';
 import { clientRules } from './clients';
 import { controllerRules } from './controllers';
 import { dataRules } from './data';
+import { drainedRules } from './drained';
 import { drillRules } from './drill';
 import { immutableRules } from './immutable';
 import { lifecycleRules } from './lifecycle';
@@ -78,6 +79,7 @@ export const RULES: readonly Rule[] = [
   versionRules,
   immutableRules,
   nodeRules,
+  drainedRules,
   rolloutRules,
   supervisionRules,
   ...DATA_RULES,

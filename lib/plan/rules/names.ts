@@ -8,6 +8,9 @@ export const LIVE_RULES = [
   'migration-applied',
 ] as const;
 
+/** No id lifts these, since the refusal itself would then print the way round what they ask for. */
+export const UNACCEPTABLE_RULES: readonly string[] = ['drain-unproved'] satisfies RefusingRule[];
+
 /** The rules whose level depends on the case, as on whether the cluster is new. */
 type EitherRule =
   | 'migration-baseline'
@@ -54,6 +57,7 @@ export type RefusingRule =
   | 'cluster-name'
   | 'data-path'
   | 'not-drained'
+  | 'drain-unproved'
   | 'drain-left'
   | 'drain-while-suspended'
   | 'quorum'
@@ -64,6 +68,7 @@ export type RefusingRule =
   | 'rollout-left'
   | 'held-on-leaving'
   | 'upgrade-while-suspended'
+  | 'upgrade-without-backups'
   | 'needs-full-stop'
   | 'needed-while-held'
   | 'data-not-on-disk'
@@ -94,6 +99,7 @@ export type WarningRule =
   | 'address-lost'
   | 'orphaned-balancer'
   | 'size-unknown'
+  | 'drain-abandoned'
   | 'login-lost'
   | 'tls-required'
   | 'certificate-changed'

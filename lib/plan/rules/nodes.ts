@@ -19,7 +19,7 @@ function* scaling({ before, after }: Change, old: GroupView, next: GroupView): I
       'not-drained',
       [old.name, old.replicas, next.replicas],
       `Group ${old.name} goes from ${old.replicas} to ${next.replicas} nodes, but ${old.drain || 'none'} were drained. Shards that are only on the others would be lost.`,
-      `${before.suspended ? 'Resume, keep' : 'Keep'} replicas: ${old.replicas} and set drain: ${removed}; merge, and wait for its Job. Then set replicas: ${next.replicas} and remove drain.`,
+      `${before.suspended ? 'Resume, keep' : 'Keep'} replicas: ${old.replicas} and set drain: ${removed}; merge, and wait with "status --wait". Then set replicas: ${next.replicas}, remove drain, and add the proof that it prints.`,
     );
   } else if (removed > 0 && emptiesMore) {
     yield refuse(
@@ -39,7 +39,7 @@ function* removal({ before }: Change, old: GroupView): Iterable<Found> {
     'group-removed',
     [old.statefulSet, old.replicas],
     `Group ${old.name} (StatefulSet ${old.statefulSet}) is removed or renamed without a drain. Its shards would stay behind on its claims.`,
-    `Keep the group as it was and set drain: ${old.replicas || 'to its size'}, with any new group after it; merge, and wait for its Job. Then remove the group.`,
+    `Keep the group as it was and set drain: ${old.replicas || 'to its size'}, with any new group after it; merge, and wait with "status --wait". Then remove the group, and add the proof that it prints.`,
   );
 }
 

@@ -24,7 +24,7 @@ const SOURCE =
 
 /** Either no value of these does harm, or the other rules find those that do. */
 const JUDGED = [
-  '{platform,openshift.scc,suspended,rollout,accept,createNamespace,patches,grandCentral.jwkUrl}',
+  '{platform,openshift.scc,suspended,rollout,accept,drained.abandon,createNamespace,patches,grandCentral.jwkUrl}',
   'cluster.{version,name,imageRegistry,imagePullSecrets,domain,memoryMapping,restart,zoneAwareness,settings}',
   'cluster.{stopGracePeriodSeconds,stopPauseSeconds,rebuildDelaySeconds,jwt.issuer,jwt.audience}',
   `cluster.restoreSnapshot.{snapshot,type,tables,sections,partitions,backupProvider,${PLACE},${LOGIN}}`,

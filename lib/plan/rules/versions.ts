@@ -1,8 +1,9 @@
 /** Which moves between releases CrateDB supports, from its release notes. The server itself lets most others through. */
 import type { Store } from '../../../sidecar/shared/contract';
-import { compareVersions, lineOf } from '../../../sidecar/shared/version';
+import { compareVersions, isEarlier, lineOf } from '../../../sidecar/shared/version';
 import { crateContainerOf, imageOf } from '../../kube/reader/pod';
 import { faultOf, gcsRemedy, lacksGcsLogin, newestOf } from '../../spec/releases';
+import { lacksBackups } from '../../status/backups';
 import { groupTitle, newly, refuse, type Change, type Found } from '../change';
 
 /** Where the next line is not the next minor version. */
@@ -50,7 +51,24 @@ function* move(from: string, to: string, isSupervised: boolean, store?: Store['t
   }
 }
 
-export function* versionRules({ before, after, kept }: Change): Iterable<Found> {
+/** A snapshot is the only way back from a new minor version. */
+function* wayBack({ before, after, kept }: Change): Iterable<Found> {
+  const [old, next] = kept.find(([a, b]) => a.version && b.version && isEarlier(a.version, b.version)) ?? [];
+  const store = after.config?.backup?.store;
+  // Only the rollout task takes a snapshot before the first restart, and the old pods cannot write to a new volume.
+  const isTooLate = store && !before.config?.backup && (after.rollout !== 'supervised' || store.type === 'fs');
+  if (old && next && (isTooLate || lacksBackups(after.config, after.objects.values())))
+    yield refuse(
+      'upgrade-without-backups',
+      [old.version, next.version],
+      `The upgrade to ${lineOf(next.version!)} cannot be undone, and the cluster has no backups to go back to.`,
+      `Stay on ${old.version} and name a store under spec.backups; merge, and wait. Then upgrade.${store ? '' : ' Or write backups: false, if its data may be lost.'}`,
+    );
+}
+
+export function* versionRules(change: Change): Iterable<Found> {
+  const { before, after, kept } = change;
+  yield* wayBack(change);
   for (const [old, next] of kept) {
     const [from, to] = [old.version, next.version];
     if (!from || !to || from === to) continue;

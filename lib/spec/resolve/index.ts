@@ -6,6 +6,8 @@ import { fullName } from '../environment';
 import { PACKAGE_VERSION } from '../package.generated';
 import { MiB } from '../quantity';
 import type { ClusterFile, Spec } from '../schema';
+import { NO_BACKUPS } from '../schema/backups';
+import { abandonment } from '../schema/drained';
 import type { ResourcesSpec } from '../schema/kubernetes';
 import { isRuntimeSetting } from '../settings';
 import { resolveStop } from '../stop';
@@ -59,6 +61,7 @@ export function resolve(file: ClusterFile): Cluster {
     suspended: spec.suspended === true || dataGroups.every((group) => group.replicas === 0),
     rollout: resolveRollout(spec),
     accept: spec.accept ?? [],
+    drained: typeof spec.drained === 'object' ? abandonment(spec.drained.abandon) : spec.drained,
     createNamespace: spec.createNamespace ?? false,
     networkPolicy: spec.networkPolicy !== false,
     admitted: resolveAdmitted(spec, exposed),
@@ -97,6 +100,7 @@ export function resolve(file: ClusterFile): Cluster {
     principals: resolvePrincipals(file),
     logins: resolveLogins(spec, namespace),
     backup: resolveBackup(spec, fullName(exposed)),
+    needsNoBackups: spec.backups === NO_BACKUPS || undefined,
     ...resolveClaims(spec, name),
     storeAuthorities: resolveAuthorities(spec),
     restore: resolveRestore(spec, fullName(exposed), name),

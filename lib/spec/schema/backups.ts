@@ -63,7 +63,7 @@ const s3 = {
   ca,
 };
 
-export const backups = object('Backups', {
+const stores = object('Backups', {
   aws: optional(
     object('S3Backups', { bucket: required(textOrSecret, 'The bucket, which must exist.'), ...s3, ...schedule }),
     'Back up to S3 or a compatible store.',
@@ -119,6 +119,17 @@ export const backups = object('Backups', {
   ),
   drill: optional(drill, 'Proves on a schedule that the newest backup can be restored, on a throw-away node.'),
 });
+
+/** What `backups: false` is parsed to. It has no store, like `backups: {}`, and is told from that by its identity. */
+export const NO_BACKUPS: Parsed<typeof stores> = {};
+
+export const backups = either(
+  scalar({ type: 'boolean', enum: [false] }, (value) => {
+    if (value === false || value === 'false') return NO_BACKUPS;
+    throw new Invalid(`${shown(value)} names no store. Write one, such as aws or volume, or false for no backups.`);
+  }),
+  stores,
+);
 
 const partitionValue = scalar({ type: ['string', 'integer'] }, (value) => {
   if (typeof value === 'number' && !Number.isSafeInteger(value))

@@ -3,6 +3,7 @@ import { stopFields } from '../stop';
 import { parseVersion, RECOMMENDED_VERSION } from '../version';
 import { clusterJwt, issuer, role, secretSource, user } from './access';
 import { backups, cron, restoreSnapshot, timeZone } from './backups';
+import { drained } from './drained';
 import { exposureFields } from './exposure';
 import {
   choice,
@@ -150,6 +151,10 @@ const spec = object('CrateDbSpec', {
     list(matching(/^\S+$/, 'the id that plan printed')),
     'Ids of refused changes that the team has agreed to.',
   ),
+  drained: optional(
+    drained,
+    'In the commit that removes drained nodes: the proof that `status` printed when their drain had finished. It has no effect later. A cluster that cannot give one takes `abandon`.',
+  ),
   createNamespace: optional(flag, 'Renders the Namespace too, protected from pruning. Default: false.'),
   networkPolicy: optional(
     networkPolicy,
@@ -161,7 +166,10 @@ const spec = object('CrateDbSpec', {
   secrets: optional(secrets, 'Where the two credentials come from.'),
   users: optional(list(user), 'Database users.'),
   roles: optional(list(role), 'Database roles.'),
-  backups: optional(backups, 'Scheduled snapshots, to one store.'),
+  backups: optional(
+    backups,
+    'Scheduled snapshots, to one store. `false` says that the cluster is meant to have none. With neither, a new minor version is refused.',
+  ),
   migrations: optional(
     migrations,
     'SQL files that create and change tables. Each runs once, in the order of their versions.',

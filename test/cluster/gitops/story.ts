@@ -93,7 +93,9 @@ export function story({ tool, application, configure, cascade }: Controller) {
   });
 
   test('upgrades', async () => {
-    await merge('Upgrade', (spec) => (spec.cluster.version = CURRENT));
+    await merge('Upgrade', (spec) =>
+      Object.assign(spec, { backups: false, cluster: { ...spec.cluster, version: CURRENT } }),
+    );
     expect([await version(), await rows()]).toEqual([CURRENT, [1]]);
   });
 

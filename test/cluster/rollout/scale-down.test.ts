@@ -30,6 +30,7 @@ underEachApplier('a scale-down of a supervised cluster', 'scale-down', (applier)
     await says(db, 'In the next commit, remove the group "old".');
     await settled(applier);
     expect(await planLive(db)).toMatchObject({ code: 0 });
+    await db.proveDrain();
     await commit();
     await expect.poll(() => db.pods(), { timeout: 180_000, interval: 1000 }).toHaveLength(1);
     await settled(applier);

@@ -5,6 +5,7 @@ import { afterAll, beforeAll, beforeEach } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { isHeld } from '../../../lib/kube/reader';
 import { docBlock } from '../../support/docs';
+import { proofIn } from '../../support/drained';
 import { plaintextIds } from '../../support/printed-lines';
 import { attempt, CLI, run, scratch, until } from '../../support/process';
 import { applyObjects, createNamespace, CURRENT, dropNamespace, IN_LAB, kubectl } from './lab';
@@ -101,6 +102,13 @@ export class Database {
       return found;
     });
     this.spec.accept = [...new Set(ids)];
+  }
+
+  /** Waits for the drain of the last commit, and puts the proof that status prints into `spec`. */
+  async proveDrain() {
+    const text = await this.follow('operations.md', 'wait');
+    this.spec.drained = proofIn(text);
+    if (!this.spec.drained) throw new Error(`No proof: ${text}`);
   }
 
   objects(): any[] {

@@ -2,12 +2,13 @@ import { describe, expect, test } from 'vitest';
 import { contextsFor } from '../../../lib/cli/contexts';
 import { plan, reviewedPlan } from '../../../lib/plan';
 import { liveReviewer } from '../../../lib/plan/live';
+import { proofIn, proofOf } from '../../support/drained';
 import { liveCluster } from '../../support/live-cluster';
 import { render } from '../../support/render';
 
 const GiB = 1024 ** 3;
 const group = (fields: object = {}) => ({ name: 'hot', replicas: 5, ...fields });
-const spec = (...data: object[]) => ({ nodes: { data } });
+const spec = (...data: object[]) => ({ backups: false, nodes: { data } });
 
 /** A cluster that runs `before`, in which each node holds 1Gi of `doc.t`. */
 function world(before: object) {
@@ -101,6 +102,7 @@ describe('the second commit of a scale-down', () => {
     reportDrained(live);
     live.nodes[3].shards = 0;
     expect((await review(smaller)).refused).toMatchObject([
+      { rule: 'drain-unproved' },
       { rule: 'drain-unfinished', reason: expect.stringContaining('data-hot-4 holds 4 shard(s)') },
     ]);
     expect((await live.status()).text).not.toContain('[drained]');
@@ -109,17 +111,33 @@ describe('the second commit of a scale-down', () => {
     expect((await live.status()).text).toContain('set replicas: 3 in the group "hot" and remove its drain.');
   });
 
+  test('passes with no proof, and gets the one that lets it pass without --live', async () => {
+    const { live, review } = world(draining);
+    for (const node of live.nodes.slice(3)) node.shards = 0;
+    expect((await review(smaller)).rules).toEqual(['drain-unproved']);
+    reportDrained(live);
+    const { rules, changes } = await review(smaller);
+    const drained = proofIn(changes.join());
+    expect([rules, drained]).toEqual([[], proofIn((await live.status()).text)]);
+    expect(plan(render(draining), render({ ...smaller, drained })).refused).toBe(false);
+  });
+
+  test('is refused with a proof too, if a shard has come back', async () => {
+    const drained = await proofOf(draining);
+    expect((await world(draining).review({ ...smaller, drained })).rules).toEqual(['drain-unfinished']);
+  });
+
   test('a drained node that is down may hold the missing shards', async () => {
     const { live, review } = world(draining);
     live.nodes.splice(3);
     live.database.unhealthy.push({ table: 'doc.t', health: 'RED' });
-    expect((await review(smaller)).rules).toEqual(['drain-unfinished']);
+    expect((await review(smaller)).rules).toEqual(['drain-unproved', 'drain-unfinished']);
   });
 
   test("without exec, it goes by converge's record", async () => {
     const { live, review, facts } = world(draining);
     facts.canExec = false;
-    expect((await review(smaller)).rules).toEqual(['drain-unfinished']);
+    expect((await review(smaller)).rules).toEqual(['drain-unproved', 'drain-unfinished']);
     reportDrained(live);
     expect((await review(smaller)).rules).toEqual([]);
   });

@@ -2,6 +2,7 @@
  * Changes that were written from the field reference alone, without a look at the rules. They are model-labelled.
  * Each states the highest level that it meets, and the rules at that level. An error or a warning of render is named by
  * its field. Where the level belies the label, a comment in the file says why it stands.
+ * `drained: from status` stands for the proof that `status` prints.
  */
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
@@ -9,6 +10,7 @@ import { describe, expect, test } from 'vitest';
 import { plan } from '../../../lib';
 import { isError } from '../../../lib/base/problem';
 import { renderCluster } from '../../../lib/render';
+import { proofOf } from '../../support/drained';
 import { ROOT } from '../../support/process';
 import { documentsIn } from '../../support/released';
 import { file } from '../../support/render';
@@ -40,7 +42,8 @@ function verdict({ before, after, metadataBefore, metadataAfter }: any) {
 }
 
 describe.for(readdirSync(FOLDER))('%s', (name) => {
-  test.for(documentsIn(join(FOLDER, name))[0] as any[])('$level: $name', ({ level, rules = [], ...pair }) => {
+  test.for(documentsIn(join(FOLDER, name))[0] as any[])('$level: $name', async ({ level, rules = [], ...pair }) => {
+    if (pair.after.drained === 'from status') pair.after.drained = await proofOf(pair.before, pair.metadataBefore);
     expect(verdict(pair)).toEqual({ level, rules: rules.toSorted() });
   });
 });

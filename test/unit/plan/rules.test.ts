@@ -11,13 +11,13 @@ const refusals = (a: any, b: any) => verdicts(render(a), render(b), 'refused').m
 const warnings = (a: any, b: any) => verdicts(render(a), render(b), 'warning').map(({ rule }) => rule);
 const remedy = (a: any, b: any) => plan(render(a), render(b)).clusters[0]!.findings[0]!.remedy;
 
-const on = (version: string, rest: any = {}) => ({ ...rest, cluster: { version } });
+const on = (version: string, rest: any = {}) => ({ backups: false, ...rest, cluster: { version } });
 const cluster = (fields: any, rest: any = {}) => ({ ...rest, cluster: fields });
 const data = (...groups: any[]) => ({ nodes: { data: groups } });
 const disk = (fields: any) => data({ resources: { disk: fields } });
 const masters = (replicas: number, group: any = {}) => ({ nodes: { master: { replicas }, data: [group] } });
 const stopped = (spec: any) => ({ ...spec, suspended: true });
-const rolling = (spec: any) => ({ ...spec, rollout: 'rolling' });
+const rolling = (spec: any) => ({ ...spec, backups: false, rollout: 'rolling' });
 const cold = (fields: any = {}) => ({ name: 'cold', ...fields });
 const secret = { secretKeyRef: { name: 's', key: 'k' } };
 const ssl = { keystore: secret, keystorePassword: secret };
@@ -101,11 +101,21 @@ test.for<[string, any, any, string[]]>([
   ],
 
   ['fewer nodes with no drain', data({ replicas: 5 }), data({ replicas: 4 }), ['not-drained']],
-  ['fewer nodes than were drained', data({ replicas: 5, drain: 1 }), data({ replicas: 3 }), ['not-drained']],
+  [
+    'fewer nodes than were drained',
+    data({ replicas: 5, drain: 1 }),
+    data({ replicas: 3 }),
+    ['not-drained', 'drain-unproved'],
+  ],
   ['drain and replicas at once', data({ replicas: 5 }), data({ replicas: 4, drain: 1 }), ['not-drained']],
-  ['the drained nodes removed', data({ replicas: 5, drain: 2 }), data({ replicas: 3 }), []],
-  ['drain left in place', data({ replicas: 5, drain: 1 }), data({ replicas: 4, drain: 1 }), ['drain-left']],
-  ['the rest of a drain left', data({ replicas: 5, drain: 2 }), data({ replicas: 4, drain: 1 }), []],
+  ['the drained nodes removed', data({ replicas: 5, drain: 2 }), data({ replicas: 3 }), ['drain-unproved']],
+  [
+    'drain left in place',
+    data({ replicas: 5, drain: 1 }),
+    data({ replicas: 4, drain: 1 }),
+    ['drain-left', 'drain-unproved'],
+  ],
+  ['the rest of a drain left', data({ replicas: 5, drain: 2 }), data({ replicas: 4, drain: 1 }), ['drain-unproved']],
   ['a drain begun', {}, data({ drain: 1 }), []],
   ['a drain begun while suspended', stopped({}), stopped(data({ drain: 1 })), ['drain-while-suspended']],
   ['suspending', data({ replicas: 5 }), stopped(data({ replicas: 5 })), []],
@@ -118,8 +128,8 @@ test.for<[string, any, any, string[]]>([
   ['six masters to three', masters(6), masters(3), ['quorum']],
   ['five masters to three', masters(5), masters(3), []],
   ['three masters to two', masters(3), masters(2), ['quorum']],
-  ['two nodes to one', data({ replicas: 2, drain: 1 }), data({ replicas: 1 }), ['quorum']],
-  ['three nodes to two beside masters', masters(3, { drain: 1 }), masters(3, { replicas: 2 }), []],
+  ['two nodes to one', data({ replicas: 2, drain: 1 }), data({ replicas: 1 }), ['quorum', 'drain-unproved']],
+  ['three nodes to two beside masters', masters(3, { drain: 1 }), masters(3, { replicas: 2 }), ['drain-unproved']],
   ['one node to three', data({ replicas: 1 }), {}, []],
   ['dedicated masters added', {}, masters(3), ['masters-moved']],
   ['dedicated masters removed', masters(3), {}, ['masters-moved']],
@@ -133,12 +143,12 @@ test.for<[string, any, any, string[]]>([
 
   ['a group added', {}, data({}, cold()), []],
   ['a group removed', data({}, cold()), {}, ['group-removed']],
-  ['a partly drained group removed', data({}, cold({ drain: 2 })), {}, ['group-removed']],
-  ['a drained group removed', data({}, cold({ drain: 3 })), {}, []],
+  ['a partly drained group removed', data({}, cold({ drain: 2 })), {}, ['group-removed', 'drain-unproved']],
+  ['a drained group removed', data({}, cold({ drain: 3 })), {}, ['drain-unproved']],
   ['a group renamed', data({}, cold()), data({}, { name: 'warm' }), ['group-removed']],
   ['a group of unknown size removed', data({ replicas: 0 }, cold({ replicas: 0 })), {}, ['group-removed']],
 
-  ['two groups restart', on('6.3.6', data({}, cold())), data({}, cold()), []],
+  ['two groups restart', data({}, cold()), cluster({ restart: 'now' }, data({}, cold())), []],
   ...(
     [
       ['two groups restart', on('6.3.6', data({}, cold())), data({}, cold()), ['groups-restart']],
@@ -152,7 +162,7 @@ test.for<[string, any, any, string[]]>([
   [
     'a version while held',
     on('6.3.6', data({}, cold({ hold: true }))),
-    data({}, cold({ hold: true })),
+    on('6.4.3', data({}, cold({ hold: true }))),
     ['version-while-held'],
   ],
   ['node-to-node TLS on', cluster({ ssl }), nodeToNode, ['needs-full-stop']],

@@ -9,15 +9,17 @@ const read = { privileges: ['DQL'], schema: 'doc' };
 
 test('a minor upgrade says that it cannot be undone, and a patch release does not', () => {
   const from = (version: string) => changes({ cluster: { version } }, {});
-  expect(from('6.3.7')).toContain('the upgrade to 6.4 cannot be undone, so take a backup first');
+  const unsupervised = { rollout: 'rolling', backups: { aws: { bucket: 'b' } } };
+  expect(from('6.3.7')).toContain('the upgrade to 6.4 cannot be undone');
+  expect(changes({ ...unsupervised, cluster: { version: '6.3.7' } }, unsupervised)).toContain(
+    'the upgrade to 6.4 cannot be undone, so take a backup first',
+  );
   expect(from('6.4.2').join()).not.toContain('undone');
 });
 
 test('fewer replicas name the pods that go, and suspending does not', () => {
   const drained = { nodes: { data: [{ replicas: 5, drain: 2 }] } };
-  expect(changes(drained, {})).toContain(
-    'stops crate-data-hot-db-3, crate-data-hot-db-4 for good; their drain must have finished',
-  );
+  expect(changes(drained, {})).toContain('stops crate-data-hot-db-3, crate-data-hot-db-4 for good');
   expect(changes({}, { suspended: true }).join()).not.toContain('for good');
 });
 

@@ -3,7 +3,7 @@ import { plan } from '../../../lib/plan';
 import { find, ids, render } from '../../support/render';
 
 const groups = (hot = {}, cold = {}, master = {}) => ({ nodes: { master, data: [hot, { name: 'cold', ...cold }] } });
-const supervised = (spec: any = groups(), version = '6.3.7') => ({ cluster: { version }, ...spec });
+const supervised = (spec: any = groups(), version = '6.3.7') => ({ backups: false, cluster: { version }, ...spec });
 const rolling = (spec: any = groups()) => supervised({ rollout: 'rolling', ...spec });
 const planOf = (a: any, b: any) => plan(render(a), render(b)).clusters[0]!;
 const found = (a: any, b: any) => planOf(a, b).findings.map(({ verdict, rule }) => `${verdict} ${rule}`);

@@ -90,7 +90,7 @@ describe('a cluster that has settled', () => {
   });
 
   test('ignores what converge said of an earlier commit', async () => {
-    const db = liveCluster();
+    const db = liveCluster({ backups: false });
     db.record('converge', { ...step('users', 'failed', { code: 'secret-missing', name: 'app' }), revision: 'earlier' });
     expect((await db.status()).text).not.toMatch(/Note|Stuck/);
   });
@@ -114,7 +114,7 @@ describe('a stored record without steps is shown by its message', () => {
     ['done', 'users: no grants yet on doc.a', /Last converge: done at .*no grants yet on doc\.a/],
     ['done', '', /matches its manifests\n[^]*Last converge: done at 2026-01-02T03:04:05.000Z$/],
   ])('%s: %j', async (result, message, expected) => {
-    const db = liveCluster();
+    const db = liveCluster({ backups: false });
     if (result !== 'done')
       db.job.status = { conditions: [{ type: 'Failed', status: result === 'failed' ? 'True' : 'False' }] };
     db.record('converge', { result, message });

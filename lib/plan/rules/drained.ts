@@ -1,0 +1,68 @@
+/** Git shows that a drain was asked for, and not that it has finished. So the commit that removes the nodes has to. */
+import { isExtra } from '../../kube/names';
+import { ofKind, type ClusterView } from '../../kube/reader';
+import { abandonment } from '../../spec/schema/drained';
+import { drainedOf, proves, type Draining } from '../../status/drain';
+import { refuse, warn, type Change, type Found } from '../change';
+import { dataNodesOf, includes } from '../live/nodes';
+
+function commitOf({ namespace, name, objects, config }: ClusterView): Draining {
+  const ours = [...objects.values()].filter((object) => !isExtra(object));
+  return { namespace, name, config, statefulSets: ofKind(ours, 'StatefulSet') };
+}
+
+/** The drained nodes that a change removes. With every group at 0, a cluster is only suspended. */
+function removedNodes({ before, after }: Change): string[] {
+  const remaining = dataNodesOf(after);
+  return dataNodesOf(before)
+    .filter(({ name, isDrained }) => isDrained && after.sizeKnown && !includes(remaining, name))
+    .map(({ name }) => name);
+}
+
+export const givenIn = (cluster: ClusterView): string | undefined => drainedOf(commitOf(cluster));
+
+export interface Proof {
+  readonly text?: string;
+  /** The nodes that go on its word. None unless it fits the drain. */
+  readonly nodes: readonly string[];
+}
+
+export function proofOf(change: Change): Proof {
+  const text = givenIn(change.after);
+  return { text, nodes: text && proves(text, commitOf(change.before)) ? removedNodes(change) : [] };
+}
+
+export const copiedProof = (nodes: readonly string[], others: readonly string[]): Found =>
+  refuse(
+    'drain-unproved',
+    [nodes],
+    `${nodes.join(', ')} would stop for good, and spec.drained is also that of ${others.join(', ')}. A proof is of one cluster.`,
+    'Run "status --wait" on each cluster, and give each file the proof that its own cluster prints.',
+  );
+
+export function* drainedRules(change: Change): Iterable<Found> {
+  const { before, after } = change;
+  const nodes = removedNodes(change);
+  if (nodes.length === 0) return;
+  const [drain, given] = [commitOf(before), givenIn(after)];
+  const isNew = given !== drainedOf(drain);
+  if (given && proves(given, drain)) return;
+  if (isNew && given === abandonment(nodes))
+    return yield warn(
+      'drain-abandoned',
+      [nodes],
+      `${nodes.join(', ')} would stop for good with no proof of their drain. Any shard that is only there is given up.`,
+      'Keep their claims until you are sure. With them, putting the nodes back brings the shards back.',
+    );
+  const fault = !given
+    ? 'nothing shows that the drain has finished'
+    : isNew
+      ? `spec.drained is not for the drain that the last commit asks of ${before.namespace}/${before.name}`
+      : 'spec.drained is left from an earlier change';
+  yield refuse(
+    'drain-unproved',
+    [nodes],
+    `${nodes.join(', ')} would stop for good, and ${fault}. Shards that are still there would be lost.`,
+    `Run "status --wait" on the cluster while it has the last commit${before.suspended ? ', and resume it first if it was not drained before it stopped' : ''}. When the drain is done, that prints the proof to put into spec.drained. If the cluster is lost or never ran, see "Without a proof" in docs/operations.md.`,
+  );
+}
