@@ -7,7 +7,7 @@ import { DRILL_KEYS } from '../shared/drill';
 import { clusterTag } from '../shared/naming';
 import { PROGRESS_KEY } from '../shared/rollout/contract';
 import type { Sql } from '../shared/sql';
-import { flagKey, HELD_KEY, LIVE_TASKS } from '../shared/tasks';
+import { flagKey, HELD_KEY, LIVE_TASKS, TRANSPORT_OPEN_KEY } from '../shared/tasks';
 
 type Labels = Readonly<Record<string, string>>;
 
@@ -142,6 +142,11 @@ export function taskMetrics(folder: string): Family[] {
       'held',
       'Whether the cluster is blank, and waits for a restore or for its store.',
       Number(existsSync(`${folder}/${HELD_KEY}`)),
+    ),
+    single(
+      'transport_open',
+      'Whether any pod can join the cluster as a node.',
+      Number(existsSync(`${folder}/${TRANSPORT_OPEN_KEY}`)),
     ),
     flag('failed', 'Whether a task has failed, and has not succeeded since.'),
     flag('waiting', 'Whether a run of it waits for something.'),

@@ -1,5 +1,8 @@
-/** How a task and a sidecar encrypt their connection: by TLS with a key that both derive from the token, and no certificate. */
+/** What a task reads from a node's pod, and the TLS between it and that pod's sidecar, whose key derives from the token. */
 import { createHmac } from 'node:crypto';
+
+/** The annotation of a node's pod that holds its crate.yml. */
+export const CRATE_YML = 'cloud.crate.io/crate-yml';
 
 /** On a pod whose sidecar speaks TLS. The pods of releases before 0.3.0 lack it. */
 export const CONTROL_TLS = 'cloud.crate.io/control-tls';

@@ -32,6 +32,9 @@ export const STATE_DIR = '/etc/crate/state';
 /** Set while a blank cluster is held back, because its store has another cluster's backups or cannot be read. */
 export const HELD_KEY = 'CRATE_HELD';
 
+/** Set while a task's pod gets through to the port where nodes join with no login. */
+export const TRANSPORT_OPEN_KEY = 'CRATE_TRANSPORT_OPEN';
+
 /** A flag is set while its key exists. The keys are also variables of the `crate` container, which ignores them. */
 export const flagKey = (task: LiveTask, flag: 'failed' | 'waiting'): string => `CRATE_${task}_${flag}`.toUpperCase();
 

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT_FAILED, type TaskRecord } from '../shared/contract';
 import { TASK_NAMES, TASKS, type TaskName } from '../shared/tasks';
 import { Kube } from './runtime/kube';
+import { ping } from './runtime/ping';
 import { routes } from './runtime/routes';
 import { run, type Pass, type Task } from './runtime/run';
 
@@ -10,7 +11,7 @@ import { run, type Pass, type Task } from './runtime/run';
 export async function runTask(name: string, configMap?: string, argument?: string): Promise<number> {
   if (!configMap || !Object.hasOwn(TASKS, name) || (name === 'schedule' && !argument))
     throw new Error(`Usage: crate-control [${TASK_NAMES.join('|')} CONFIGMAP [REVISION or SCHEDULE]]`);
-  const world = { kube: new Kube(), clock: { now: Date.now, sleep }, routes };
+  const world = { kube: new Kube(), clock: { now: Date.now, sleep }, routes, ping };
   const loop = (task: Task['name'], pass: Pass): Promise<TaskRecord> =>
     run(world, { name: task, pass, configMap, revision: argument });
   const starts: Record<TaskName, () => Promise<TaskRecord>> = {

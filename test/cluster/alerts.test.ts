@@ -89,6 +89,15 @@ const CASES: Case[] = [
         "The cluster is blank, and its store holds another cluster's backups or cannot be read. Set cluster.restoreSnapshot to restore them, or another basePath to start afresh. cdk8s-cratedb status says what was found.",
     },
   },
+  {
+    what: 'a policy that is not enforced',
+    all: { transport_open: steady(1) },
+    minute: 6,
+    fires: {
+      TransportOpen:
+        'Any pod can join the cluster as a node, because no NetworkPolicy guards port 4300. Have one enforced, or set cluster.ssl.nodeToNode.',
+    },
+  },
   { what: 'no scrape', all: { has_master: '1 stale' }, minute: 20, fires: NO_MASTER },
   {
     what: 'a node that stays away',

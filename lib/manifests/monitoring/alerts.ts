@@ -143,6 +143,13 @@ function certificateAlerts(cluster: Cluster): Alert[] {
   ];
 }
 
+function transportAlerts(cluster: Cluster): Alert[] {
+  if (cluster.ssl?.nodeToNode) return [];
+  const summary =
+    'Any pod can join the cluster as a node, because no NetworkPolicy guards port 4300. Have one enforced, or set cluster.ssl.nodeToNode.';
+  return [['TransportOpen', 'critical', '5m', `max(${seriesOf(cluster)('transport_open')}) == 1`, summary]];
+}
+
 function alerts(cluster: Cluster): Alert[] {
   const series = seriesOf(cluster);
   const nodes = cluster.groups.reduce((sum, group) => sum + group.replicas, 0);
@@ -194,6 +201,7 @@ function alerts(cluster: Cluster): Alert[] {
       '{{ $labels.pod }} turns reads or writes away.',
     ],
     ...certificateAlerts(cluster),
+    ...transportAlerts(cluster),
     ...taskAlerts(cluster),
     ...rolloutAlerts(cluster),
     ...backupAlerts(cluster),

@@ -44,8 +44,12 @@ function rules(cluster: Cluster, config: TaskConfig): Wire<k8s.PolicyRule>[] {
       'persistentvolumeclaims',
       groups.flatMap((group) => group.grow?.claims ?? []),
     ),
-    // To tell which pods still run a sidecar from before TLS.
-    ...allow(['get'], 'pods', sql.via === 'sidecar' ? cluster.groups.flatMap((group) => podNames(cluster, group)) : []),
+    // To test port 4300, and to tell which pods still run a sidecar from before TLS.
+    ...allow(
+      ['get'],
+      'pods',
+      cluster.groups.flatMap((group) => podNames(cluster, group)),
+    ),
     // A WebSocket opens with GET; Kubernetes 1.35 also asks for create.
     ...allow(['get', 'create'], 'pods/exec', sql.via === 'exec' ? sql.pods : []),
   ];

@@ -34,6 +34,8 @@ type Connection =
   | { code: 'dns-failed'; host: string; detail: string }
   | { code: 'cluster-unreachable'; detail: string }
   | { code: 'no-master' }
+  /** A task's pod got through to port 4300 of a node that asks for no certificate. */
+  | { code: 'transport-open' }
   | { code: 'state-not-recovered' };
 
 type Disks =
@@ -71,6 +73,7 @@ export type StepName =
   | 'system'
   | 'users'
   | 'settings'
+  | 'transport'
   | 'drain'
   | 'migrations'
   | 'schedule'

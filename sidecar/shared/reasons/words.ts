@@ -24,6 +24,8 @@ const WORDS: Words<Reason> = {
     `the cluster is not available: ${host} has no address (${detail}). Either no pod is running, or the name cannot be looked up.`,
   'cluster-unreachable': ({ detail }) => `the cluster is not available: ${detail}`,
   'no-master': () => 'the cluster is not available: it has no master',
+  'transport-open': () =>
+    "any pod can join the cluster as a node, and then read and change all data: port 4300 has no login, and a task's pod got through to it. Keep networkPolicy on, under a network plugin that enforces it, and let no other policy open that port. Or suspend the cluster, and resume it with cluster.ssl.nodeToNode.",
   'state-not-recovered': () => 'the cluster is not available: it waits for its data nodes',
 
   'claim-unbound': ({ claim }) => `the claim ${claim} is not bound`,

@@ -16,6 +16,7 @@ import { growDisks } from './disks';
 import { convergeDrain, isDescribed } from './drain';
 import { convergePrincipals } from './principals';
 import { convergeSettings } from './settings';
+import { testTransport } from './transport';
 
 /** A restore replaces the users, the settings and the state roles that these steps look after. */
 const AFTER_RESTORE = ['system', 'users', 'settings', 'drain', 'migrations'] as const;
@@ -102,4 +103,5 @@ export const converge: Pass = async (context, steps) => {
   await maintain(session, steps);
   await migrateTables(session, steps, pending !== undefined && !restored);
   await steps.run('store', () => tendStore(session));
+  await steps.run('transport', () => testTransport(session));
 };

@@ -20,6 +20,8 @@ export interface World {
   readonly kube: Kube;
   readonly clock: Clock;
   readonly routes: (context: Context) => Promise<Routes>;
+  /** Whether a node answers on port 4300. Absent where the task is no pod. */
+  readonly ping?: (address: string) => Promise<boolean>;
 }
 
 export interface Context extends World {

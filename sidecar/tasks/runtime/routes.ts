@@ -8,6 +8,7 @@ import { exchange } from '../../shared/http';
 import { log, messageOf } from '../../shared/log';
 import { Waiting } from '../../shared/step-error';
 import type { Context, Route, Routes } from './context';
+import { podNames, runningPod } from './pods';
 
 const encryption = (token: string): RequestOptions & ConnectionOptions => ({
   ...PSK_SUITE,
@@ -27,21 +28,10 @@ export function sidecarRoute(url: URL, secret: string): Route {
   };
 }
 
-interface Pod {
-  readonly spec: Partial<Record<'containers' | 'initContainers', readonly { name: string }[]>>;
-  readonly status?: { readonly phase?: string; readonly podIP?: string };
-}
-
 /** The pod's address, if the API server says that it runs a sidecar from before TLS. */
-async function oldSidecarOf({ kube }: Context, name: string): Promise<string | undefined> {
-  const pod = await kube.get<Pod>('Pod', name).catch((cause: unknown) => {
-    if (!(cause instanceof Waiting)) throw cause;
-  });
-  if (!pod || pod.metadata.annotations?.[CONTROL_TLS] || pod.status?.phase !== 'Running') return undefined;
-  const { containers = [], initContainers = [] } = pod.spec;
-  return [...containers, ...initContainers].some((each) => each.name === 'crate-control')
-    ? pod.status.podIP
-    : undefined;
+async function oldSidecarOf(context: Context, name: string): Promise<string | undefined> {
+  const pod = await runningPod(context, name);
+  return pod?.containers.includes('crate-control') && !pod.annotations[CONTROL_TLS] ? pod.address : undefined;
 }
 
 const WITHOUT_TLS = /wrong version number|packet length too long/;
@@ -71,20 +61,18 @@ export async function* sidecarRoutes(
         throw new Error(`${address} answers without TLS. If its pod runs an outdated sidecar.image, delete that pod.`);
       });
   if (!metPlain) return;
-  for (const { statefulSet, replicas } of context.config.groups)
-    for (let ordinal = 0; ordinal < replicas; ordinal++) {
-      const pod = `${statefulSet}-${ordinal}`;
-      const address = await oldSidecarOf(context, pod);
-      if (address)
-        yield async (body, seconds) => {
-          if ((await oldSidecarOf(context, pod)) !== address) throw new Error(`the pod ${pod} has been replaced`);
-          return routeTo('http', address)(body, seconds);
-        };
-    }
+  for (const pod of podNames(context)) {
+    const address = await oldSidecarOf(context, pod);
+    if (address)
+      yield async (body, seconds) => {
+        if ((await oldSidecarOf(context, pod)) !== address) throw new Error(`the pod ${pod} has been replaced`);
+        return routeTo('http', address)(body, seconds);
+      };
+  }
 }
 
 /** The addresses of the pods behind a headless Service. */
-export async function addressesOf(host: string): Promise<string[]> {
+async function addressesOf(host: string): Promise<string[]> {
   // The name is complete. Without a final dot the search domains come first, and musl stops at one that answers oddly.
   const found = await lookup(host.replace(/\.?$/, '.'), { all: true }).catch((cause: unknown) => {
     throw new Waiting({ code: 'dns-failed', host, detail: messageOf(cause) });
