@@ -9,6 +9,7 @@ import {
   restartLines,
   VERDICTS,
 } from './report/words';
+import { sqlLines } from './statements';
 import type { ClusterPlan, Finding, Plan } from './types';
 import { titleOf } from './view';
 
@@ -30,7 +31,13 @@ function asText(result: Plan): string[] {
   const cluster = (each: ClusterPlan): string[] => [
     oneLine(`${titleOf(each)}: ${each.action}`),
     ...[
-      ...[...each.changes, ...restartLines(each), ...backupLines(each), ...detailLines(each)].map(oneLine),
+      ...[
+        ...each.changes,
+        ...sqlLines(each.sql ?? []),
+        ...restartLines(each),
+        ...backupLines(each),
+        ...detailLines(each),
+      ].map(oneLine),
       ...each.findings.flatMap(findingText),
       ...newWarnings(each).map((line) => oneLine(`Warning from render: ${line}`)),
     ].map((line) => `  ${line}`),

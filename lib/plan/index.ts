@@ -10,7 +10,7 @@ import { CREATION_RULES, PART_RULES, RULES } from './rules';
 import { copiedProof, givenIn, proofOf, type Proof } from './rules/drained';
 import { unknownFindings } from './rules/unknown';
 import { Side } from './side';
-import { sqlChanges, sqlLines } from './statements';
+import { sqlChanges } from './statements';
 import { differenceLine, outline, renderWarnings, summary } from './summary';
 import type { ClusterPlan, Plan, PlanOptions } from './types';
 import { byCluster, titleOf, type Instance } from './view';
@@ -120,7 +120,7 @@ function draft(pair: Pair, change: Change): Draft {
   return {
     ...common,
     action: isNew ? 'create' : 'update',
-    changes: [...lines, ...sqlLines(sql)],
+    changes: lines,
     differences,
     sql,
     warnings: renderWarnings(change),

@@ -74,7 +74,7 @@ export interface ClusterPlan {
   readonly changes: readonly string[];
   /** The values that differ, as data. `changes` has a line for each. */
   readonly differences?: readonly Difference[];
-  /** The SQL that changes, as data. `changes` has each of its lines. */
+  /** The SQL that changes. */
   readonly sql?: readonly SqlChange[];
   /** What `render` warns of in the cluster file. */
   readonly warnings?: readonly RenderWarning[];

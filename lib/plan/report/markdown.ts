@@ -1,5 +1,4 @@
 /** A plan as a comment on a pull request. What the environments of a cluster share is said once. */
-import { sqlLines } from '../statements';
 import type { ClusterPlan, Finding, Plan, SqlChange } from '../types';
 import { titleOf } from '../view';
 import {
@@ -50,7 +49,6 @@ function pointsOf(cluster: ClusterPlan): Point[] {
     text,
     of: [{ cluster, finding }],
   });
-  const inBlocks = new Set(sqlLines(sql));
   const items = (kind: Point['kind'], lines: string[]): Point[] =>
     lines.map((line) => point(kind, `- ${escaped(line)}`));
   return [
@@ -58,11 +56,7 @@ function pointsOf(cluster: ClusterPlan): Point[] {
       point(each.verdict === 'refused' ? 'refusal' : 'finding', `${each.verdict} ${each.reason} ${each.remedy}`, each),
     ),
     ...newWarnings(cluster).map((line) => point('warning', `> **Warning from render**: ${escaped(line)}\n`)),
-    ...items('change', [
-      ...changes.filter((line) => !inBlocks.has(line)),
-      ...restartLines(cluster),
-      ...backupLines(cluster),
-    ]),
+    ...items('change', [...changes, ...restartLines(cluster), ...backupLines(cluster)]),
     ...sql.map((each) => point('sql', sqlBlock(each))),
     ...items('detail', detailLines(cluster)),
   ];

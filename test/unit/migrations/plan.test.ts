@@ -135,11 +135,11 @@ test('the plan prints each new line of SQL, and no old one', () => {
     render(having(one)),
     render(having({ ...one, 'V2__n.sql': '\nALTER TABLE t -- <b>\n  ADD n INT;' })),
   );
-  expect(result.clusters[0]!.changes).toEqual([
-    expect.stringMatching(/^migrations.files.V2__n.sql: none → 1 statement/),
-    'V2__n.sql:2 | ALTER TABLE t -- <b>',
-    'V2__n.sql:3 |   ADD n INT',
-  ]);
+  expect(result.clusters[0]).toMatchObject({
+    changes: ['migrations.files.V2__n.sql: none → 1 statement(s)'],
+    sql: [{ source: 'V2__n.sql', statements: [{ line: 2, sql: 'ALTER TABLE t -- <b>\n  ADD n INT' }] }],
+  });
+  expect(formatPlan(result)).toContain('  V2__n.sql:2 | ALTER TABLE t -- <b>\n  V2__n.sql:3 |   ADD n INT\n');
   expect(formatPlan(result)).toContain('no pod restarts');
   expect(formatPlan(result, 'markdown')).toContain('```sql\nALTER TABLE t -- <b>\n  ADD n INT;\n```');
   expect(formatPlan(plan([], render(running(UPSERT))))).toContain(`schedule s:1 | ${UPSERT}`);
