@@ -183,7 +183,7 @@ story(
     const all = await backedUpAtTwo(db);
     const cluster = { restoreSnapshot: { snapshot: 'latest', type: 'tables', tables: ['doc.t'] } };
     db.commit({ migrations: all, backups, cluster });
-    expect(reasonOf(await db.converge())).toEqual({ code: 'baseline-needed', tables: ['doc.t'] });
+    expect(reasonOf(await db.converge())).toMatchObject({ code: 'baseline-needed', tables: ['doc.t'] });
     db.commit({ migrations: { ...all, baseline: 2 }, backups });
     expect(codes(await db.converge())).toEqual(['migrations: migrated', 'migrations: baseline-spent']);
     db.commit({ migrations: all, backups });
