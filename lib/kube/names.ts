@@ -1,5 +1,6 @@
 /** Every name and label. Those of the official operator are kept, so that disks and clients carry over. None may change. */
 import { OWNER_LABELS } from '../../sidecar/shared/contract';
+import { CRATE_YML } from '../../sidecar/shared/control';
 import { TASKS, type SingleTask, type TaskName } from '../../sidecar/shared/tasks';
 import { ordinals, type Cluster, type Exposed, type Group, type Identity } from '../spec/cluster';
 import { KEEPING, RECREATING, without } from '../spec/steering';
@@ -25,7 +26,7 @@ export const MANAGER = 'cdk8s-cratedb';
 
 export const ANNOTATIONS = {
   /** On pods. */
-  config: 'cloud.crate.io/crate-yml',
+  config: CRATE_YML,
   restart: 'cloud.crate.io/restart',
   /** On StatefulSets, for plan and status. `replicas` is the size as described, also while suspended. */
   accept: 'cloud.crate.io/accept',

@@ -11,6 +11,7 @@ export interface Note {
     | 'single-copy'
     | 'awaiting-approval'
     | 'drained'
+    | 'transport-open'
     | 'grant-waiting'
     | 'grant-denied'
     | 'not-dropped'

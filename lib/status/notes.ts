@@ -31,6 +31,7 @@ function* heldGroups({ statefulSets, pods }: Observation): Iterable<Note> {
 
 /** Remarks of a step that is done, which mean that the database is not all that the file says. */
 const CAVEATS = [
+  ['transport-open', 'any pod can join it'],
   ['grant-waiting', 'a grant is waiting'],
   ['grant-denied', 'a DENY overrides a grant'],
   ['not-dropped', 'a removed user or role still exists'],

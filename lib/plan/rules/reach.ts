@@ -166,16 +166,25 @@ function* sqlPort(before: Folder, after: Folder, port: Port): Iterable<Found> {
   yield* widerRanges(rangesOf(old), rangesOf(gained));
 }
 
-/** Services and policies know the nodes only by their labels. */
+/** Services and policies know the nodes and the tasks only by their labels. */
 function* impostors({ cluster, local }: Folder): Iterable<Found> {
-  for (const object of local.filter((each) => !isOurs(each)))
-    if (selects({ matchLabels: nodeSelector(cluster) }, podOf(object)?.metadata?.labels))
+  for (const object of local.filter((each) => !isOurs(each))) {
+    const has = (matchLabels: object): boolean => selects({ matchLabels }, podOf(object)?.metadata?.labels);
+    if (has(nodeSelector(cluster)))
       yield refuse(
         'port-opened',
         [titleOf(object)],
         `The pods of the ${titleOf(object)} have the nodes' labels. They reach port 4300, which has no login, and get clients' connections.`,
         'Give them labels of their own.',
       );
+    if (has(taskSelector(cluster)))
+      yield warn(
+        'allow-list-widened',
+        [titleOf(object)],
+        `The pods of the ${titleOf(object)} have the tasks' labels, and so reach port 5050, where the token makes a superuser.`,
+        'Give them labels of their own, and list those under sidecar.callers if they need that port.',
+      );
+  }
 }
 
 export function metricsPortOf({ groups }: ClusterView): Port {

@@ -1,8 +1,8 @@
 /** Each invariant, reached by several routes. The warning of the unknown is left out, since it would pass every row. */
 import { describe, expect, test } from 'vitest';
 import { plan } from '../../../lib';
-import { outside } from '../../../lib/spec/cidr';
 import { Neighbour } from '../../../lib/plan/view';
+import { outside } from '../../../lib/spec/cidr';
 import { render } from '../../support/render';
 
 const API: Record<string, string> = {
@@ -36,7 +36,11 @@ function objects({ neighbours = [], ...spec }: any): unknown[] {
 function findings(before: object, edit: object): string[] {
   const found = plan(objects(before), objects({ ...before, ...edit })).clusters.flatMap((each) => each.findings);
   return [
-    ...new Set(found.filter(({ rule }) => rule !== 'unchecked' && rule !== 'public-plaintext').map(({ verdict, rule }) => `${verdict} ${rule}`)),
+    ...new Set(
+      found
+        .filter(({ rule }) => rule !== 'unchecked' && rule !== 'public-plaintext')
+        .map(({ verdict, rule }) => `${verdict} ${rule}`),
+    ),
   ].sort();
 }
 
@@ -144,6 +148,7 @@ describe('who can reach each port', () => {
     ['a caller of /exec', {}, callers({ podLabels: { app: 'a' } }), 'warning allow-list-widened'],
     ['a caller in another namespace', {}, callers(web), 'refused port-opened'],
     ['a range of callers', {}, callers({ cidr: '10.0.0.0/8' }), 'refused port-opened'],
+    ["a pod with the tasks' labels", {}, extra(job({}, TASKS)), 'warning allow-list-widened'],
     ['fewer callers', callers({}), callers({ podLabels: { app: 'a' } }), 'warning address-lost'],
     ['the same callers in other words', callers({}), callers({ namespace: 'data' })],
     [
@@ -179,7 +184,12 @@ describe('who can reach each port', () => {
       clients(web),
       clients(web, { namespace: 'shop', podLabels: { app: 'api' } }, { cidr: '192.0.2.0/24' }),
     ],
-    ['a client of half of all addresses', clients(web), clients(web, { cidr: '0.0.0.0/1' }), 'refused allow-list-removed'],
+    [
+      'a client of half of all addresses',
+      clients(web),
+      clients(web, { cidr: '0.0.0.0/1' }),
+      'refused allow-list-removed',
+    ],
     [
       'a client with fewer labels',
       clients({ ...web, podLabels: { a: '1', b: '2', c: '3' } }),
@@ -215,7 +225,9 @@ describe('who holds which rights', () => {
       bind('own'),
     );
   const mounting = (secretName: string) => extra(job({ volumes: [{ name: 's', secret: { secretName } }] }));
-  const user = (grants: object[] = [{ privileges: ['ALL'] }]) => ({ users: [{ name: 'app', password: { generate: true }, grants }] });
+  const user = (grants: object[] = [{ privileges: ['ALL'] }]) => ({
+    users: [{ name: 'app', password: { generate: true }, grants }],
+  });
   const reader = user([{ privileges: ['DQL'], schema: 'doc' }]);
   rows([
     ['listing Secrets', {}, may('list', 'secrets'), 'refused admin-gained'],

@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { testTransport } from '../../../sidecar/tasks/converge/transport';
 import { ping } from '../../../sidecar/tasks/runtime/ping';
 import { MemoryKube } from '../../recorded/support/kube';
+import { liveCluster } from '../../support/live-cluster';
 import { find, render } from '../../support/render';
 
 const CERTIFIED = { cluster: { ssl: { certManager: { issuerRef: { name: 'ca' } }, nodeToNode: true } } };
@@ -57,4 +58,13 @@ describe('the test of port 4300', () => {
       find(render({ ...spec, monitoring: { alerts: true, namespace: 'metrics' } }), 'PrometheusRule');
     expect([{}, CERTIFIED].map((spec) => JSON.stringify(rules(spec)).includes('TransportOpen'))).toEqual([true, false]);
   });
+});
+
+test('status says that any pod can join, and how to close that', async () => {
+  const db = liveCluster();
+  const steps = [{ step: 'transport', result: 'done', reasons: [{ code: 'transport-open' }] }];
+  db.record('converge', { result: 'done', steps });
+  const { text, state } = await db.status();
+  expect([state, text.split('\n')[0]]).toEqual(['settled', expect.stringContaining('any pod can join')]);
+  expect(text).toMatch(/\[transport-open\].*enforces it.*cluster.ssl.nodeToNode/);
 });
