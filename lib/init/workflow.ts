@@ -12,6 +12,8 @@ const CHECK = {
 /** The same without the compiler, whose messages would end up in the comment. */
 const PLAN_OF_SOURCES = { ...CHECK, typescript: 'npx --no-install tsx render.ts --check' };
 
+const BASE = '${QUEUE_BASE:-$(git merge-base HEAD "origin/$GITHUB_BASE_REF")}';
+
 /** A GitHub Actions workflow. Names from the event reach the shell as variables, never as script text. */
 export const workflow = ({ language, branch, prefix }: Project): string => `name: CrateDB
 
@@ -57,12 +59,38 @@ jobs:
         env:
           QUEUE_BASE: \${{ github.event.merge_group.base_sha }}
         run: |
-          base=\${QUEUE_BASE:-$(git merge-base HEAD "origin/$GITHUB_BASE_REF")}
+          base=${BASE}
           if [ -e "$RUNNER_TEMP/rendered" ]; then
             ${CLI} plan ${RENDERED} --against "$base" --format markdown
           else # a refused change is never written, so only the sources show it
             ${PLAN_OF_SOURCES[language]} --against "$base" --format markdown
           fi | tee -a "$GITHUB_STEP_SUMMARY" > "$RUNNER_TEMP/plan.md"
+      - name: Rehearse # runs changed SQL, rules and users on the official image; exit code 2 is an error in them
+        if: \${{ !cancelled() && github.event_name != 'push' }}
+        timeout-minutes: 30
+        env:
+          QUEUE_BASE: \${{ github.event.merge_group.base_sha }}
+        run: |
+          [ -e "$RUNNER_TEMP/rendered" ] || exit 0
+          touch "$RUNNER_TEMP/unrehearsed"
+          base=${BASE}
+          versions=$(${CLI} rehearse ${RENDERED} --against "$base" --list-versions)
+          status=0
+          for version in $versions; do
+            # It trusts every login, so only this machine may reach it.
+            container=$(docker run --detach --publish 127.0.0.1::4200 --env CRATE_HEAP_SIZE=2g "crate:$version" crate \\
+              -Cdiscovery.type=single-node -Cauth.host_based.enabled=false -Cudc.enabled=false \\
+              -Ccluster.routing.allocation.disk.threshold_enabled=false)
+            {
+              echo
+              ${CLI} rehearse ${RENDERED} --against "$base" --for-version "$version" \\
+                --url "http://$(docker port "$container" 4200)" --format markdown
+            } | tee -a "$GITHUB_STEP_SUMMARY" >> "$RUNNER_TEMP/rehearsal.md" || status=$?
+            docker rm --force --volumes "$container" > /dev/null
+            [ "$status" = 0 ] || [ "$status" = 2 ] || exit "$status"
+          done
+          rm "$RUNNER_TEMP/unrehearsed"
+          exit "$status"
       - name: Post the plan # a fork's token cannot comment, so there it is in the run's summary only
         if: \${{ !cancelled() && github.event.pull_request.head.repo.full_name == github.repository }}
         env:
@@ -84,6 +112,17 @@ jobs:
               echo '**The plan failed,** so nothing in this change has been checked. See the log of this run.'
             fi
           } > "$RUNNER_TEMP/comment.md"
+          touch "$RUNNER_TEMP/rehearsal.md"
+          {
+            if [ "$(cat "$RUNNER_TEMP/comment.md" "$RUNNER_TEMP/rehearsal.md" | wc -c)" -lt 65000 ]; then
+              cat "$RUNNER_TEMP/rehearsal.md"
+            else
+              printf '\\n%s\\n' '**The rehearsal does not fit in this comment.** See the summary of this run.'
+            fi
+            [ ! -e "$RUNNER_TEMP/unrehearsed" ] ||
+              printf '\\n%s\\n' '**The rehearsal did not finish,** so its SQL is untried. See the log of this run.'
+          } > "$RUNNER_TEMP/end.md"
+          cat "$RUNNER_TEMP/end.md" >> "$RUNNER_TEMP/comment.md"
           if [ -n "$own" ]; then
             gh api --silent --method PATCH "$issues/comments/$own" --field "body=@$RUNNER_TEMP/comment.md"
           else

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { RECOMMENDED_VERSION } from '../../lib/spec/version';
 import { docBlock } from '../support/docs';
 import { attempt, scratch } from '../support/process';
 import { Repository } from '../support/repository';
@@ -28,10 +29,23 @@ echo "$4 $5" > request
 cp "\${7#body=@}" comment
 `;
 
+/** Notes its calls, and starts nothing. */
+const DOCKER = `#!/bin/sh
+echo "$*" >> "$RUNNER_TEMP/calls"
+case $1 in run) echo container ;; port) echo 127.0.0.1:1 ;; esac
+`;
+
+/** Stands in for a rehearsal on a server, and passes every other command on. */
+const NPX = `#!/bin/sh
+case "$*" in *--url*) echo "$*" >> "$RUNNER_TEMP/calls"; printf '%s' "$REHEARSAL"; exit "$REHEARSAL_CODE" ;; esac
+PATH=\${PATH#*:} exec npx "$@"
+`;
+
 /** Runs the workflow's named steps. */
 async function runWorkflow(repository: Repository, more: Record<string, string> = {}, temp = scratch()) {
   const [summary, comment] = [join(temp, 'summary'), join(temp, 'comment')];
-  writeFileSync(join(temp, 'gh'), GH, { mode: 0o755 });
+  for (const [name, script] of Object.entries({ gh: GH, docker: DOCKER, npx: NPX }))
+    writeFileSync(join(temp, name), script, { mode: 0o755 });
   const env = {
     PATH: `${temp}:${process.env.PATH}`,
     RUNNER_TEMP: temp,
@@ -46,8 +60,9 @@ async function runWorkflow(repository: Repository, more: Record<string, string> 
   for (const step of repository.objects(WORKFLOW)[0].jobs.plan.steps)
     if (step.name) codes.push((await repository.shell(step.run, env)).code);
   const posted = existsSync(comment) ? readFileSync(comment, 'utf8').replace(`${MARK}\n\n`, '') : undefined;
-  // The comment says first if the render is stale.
-  expect(posted?.replace(/^\*\*The render is stale.*\n\n/, '')).toBe(readFileSync(summary, 'utf8'));
+  // The comment says first if the render is stale, and last if it lacks the rehearsal.
+  if (!posted?.includes('**The rehearsal'))
+    expect(posted?.replace(/^\*\*The render is stale.*\n\n/, '')).toBe(readFileSync(summary, 'utf8'));
   return { codes, posted };
 }
 
@@ -86,6 +101,33 @@ test('in a merge queue, the workflow plans against the commit before it in the q
   expect((await runWorkflow(repository, { QUEUE_BASE, GITHUB_BASE_REF: '' })).posted).toContain('6.4.4 → 6.4.5');
 });
 
+test("the workflow rehearses changed SQL on the image of the file's version, and adds the result to its comment", async () => {
+  const repository = await pullRequest('yaml');
+  repository.edit(
+    'clusters/db.yaml',
+    ({ spec }) => (spec.migrations = { files: { 'V1__t.sql': 'CREATE TABLE t (a TXET)' } }),
+  );
+  await repository.render();
+  await repository.commit('Add a table');
+  const temp = scratch();
+  const rehearsing = (code: number, REHEARSAL: string, folder?: string) =>
+    runWorkflow(repository, { REHEARSAL, REHEARSAL_CODE: String(code) }, folder);
+
+  expect(await rehearsing(2, '## CrateDB rehearsal\n', temp)).toEqual({
+    codes: [0, 0, 2, 0],
+    posted: expect.stringMatching(/^## CrateDB plan[^]*\n\n## CrateDB rehearsal\n$/),
+  });
+  expect(readFileSync(join(temp, 'calls'), 'utf8').split('\n')).toEqual([
+    expect.stringMatching(RegExp(`^run .*--publish 127.0.0.1::4200 .*crate:${RECOMMENDED_VERSION} `)),
+    'port container 4200',
+    expect.stringContaining(`--for-version ${RECOMMENDED_VERSION} --url http://127.0.0.1:1 `),
+    'rm --force --volumes container',
+    '',
+  ]);
+  expect(await rehearsing(1, '')).toEqual({ codes: [0, 0, 1, 0], posted: expect.stringContaining('did not finish') });
+  expect((await rehearsing(0, 'x'.repeat(65_000))).posted).toMatch(/does not fit in this comment.*\n$/);
+});
+
 describe.for([
   ['yaml', 'clusters/db.yaml'],
   ['typescript', 'main.ts'],
@@ -104,13 +146,13 @@ describe.for([
     replace(repository, '6.4.3', '6.4.4');
     await repository.commit('Upgrade');
     expect(await runWorkflow(repository)).toEqual({
-      codes: [1, 1, 0],
+      codes: [1, 1, 0, 0],
       posted: expect.stringMatching(/^\*\*The render is stale or failed[^]*6\.4\.4/),
     });
 
     await repository.render();
     await repository.commit('Render');
-    expect(await runWorkflow(repository)).toEqual({ codes: [0, 0, 0], posted: expect.stringContaining('6.4.4') });
+    expect(await runWorkflow(repository)).toEqual({ codes: [0, 0, 0, 0], posted: expect.stringContaining('6.4.4') });
   });
 
   test('posts a refused change with its id, whether or not it was written', async () => {
@@ -119,11 +161,11 @@ describe.for([
     const [id] = /disk-changed-\w+/.exec(await repository.render().then(() => '', String))!;
     await repository.commit('Shrink the disks');
     const posted = expect.stringMatching(new RegExp(`Refused.*${id}`));
-    expect(await runWorkflow(repository)).toEqual({ codes: [1, 1, 0], posted });
+    expect(await runWorkflow(repository)).toEqual({ codes: [1, 1, 0, 0], posted });
 
     await repository.shell(`npm run --silent render -- --accept ${id}`);
     await repository.commit('Render');
-    expect(await runWorkflow(repository)).toEqual({ codes: [0, 2, 0], posted });
+    expect(await runWorkflow(repository)).toEqual({ codes: [0, 2, 0, 0], posted });
   });
 });
 
