@@ -57,12 +57,11 @@ export const clusterMetadata = ({ name, namespace, environment }: Target): Crate
   ...(environment && { environment }),
 });
 
-/** Private, and explicit about what cannot change later. */
+/** Private, encrypted, and explicit about what cannot change later. */
 export const clusterSpec = ({ namespace, tool }: Project): CrateDbSpec => ({
   // Argo CD creates it, and could not bring back a deleted one that is among the manifests.
   ...(namespace !== 'default' && tool === 'flux' && { createNamespace: true }),
-  cluster: { version: RECOMMENDED_VERSION, exposure: 'clusterip' },
-  rollout: 'supervised',
+  cluster: { version: RECOMMENDED_VERSION, exposure: 'clusterip', ssl: { generate: true, nodeToNode: true } },
   nodes: {
     data: [{ name: 'hot', replicas: 3, resources: { limits: { cpu: 2, memory: '4Gi' }, disk: { size: '32Gi' } } }],
   },

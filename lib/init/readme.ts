@@ -71,7 +71,8 @@ ${targetsOf(project).map(applyCommand).join('\n')}
 ${targetsOf(project).map(statusCommand).join('\n')}
 \`\`\`
 
-The cluster is reachable inside Kubernetes only, at \`crate-${project.name}.${project.namespace}.svc\` on ports 4200 and 5432.
+The cluster is reachable inside Kubernetes only, at \`crate-${project.name}.${project.namespace}.svc\` on ports 4200 and 5432,
+with TLS. Its authority is \`ca.crt\` in the Secret \`crate-tls-${project.name}.nodes\`.
 The password of the user \`system\` is in the Secret \`user-system-${project.name}\`.
 
 ## Change

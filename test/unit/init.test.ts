@@ -24,6 +24,7 @@ describe.for(['yaml', 'typescript'])('a repository in %s', (language) => {
     expect(repository.read('README.md')).toContain(`kubectl apply -f ${deploy}`);
     const objects = readdirSync(repository.path(FOLDER)).map((name) => repository.objects(`${FOLDER}/${name}`)[0]);
     expect(find(objects, 'Service', 'crate-db').spec.type).toBe('ClusterIP');
+    expect(repository.read(STATEFUL_SET)).toContain('ssl.transport.mode: "on"');
     // Argo CD creates the namespace itself.
     const namespaces = objects.filter(({ kind }) => kind === 'Namespace').map(({ metadata }) => metadata.name);
     expect(namespaces).toEqual(kinds[0].startsWith('Application') ? [] : ['cratedb']);
@@ -122,7 +123,7 @@ test('in TypeScript, mistakes and warnings print as the CLI prints them', async 
     expect.stringMatching(/^db\/db: error: nodes\.data\[0\]\.replicas: /),
     expect.stringMatching(/^db\/db: error: nodes\.data\[0\]\.resources\.disk\.size: /),
   ]);
-  repository.write('main.ts', main.replace("rollout: 'supervised'", '$&, ports: { jmx: 6666 }'));
+  repository.write('main.ts', main.replace('nodes:', 'ports: { jmx: 6666 }, $&'));
   expect(await repository.shell('npm run --silent render')).toMatchObject({
     code: 0,
     stderr: expect.stringMatching(/^db\/db: warning: .*ports\.jmx: is not rendered.*\n$/),

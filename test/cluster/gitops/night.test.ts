@@ -101,7 +101,7 @@ suite('two environments, an application and a night on call', { ...CRATEDB, ...A
   test('init lays out two environments, which deploy nowhere until Argo CD knows their clusters', async () => {
     (await repo.init('--environments', ENVIRONMENTS.join(), '--repo', await serveGit(repo.folder))).install();
     edit('base', ({ spec }) => {
-      Object.assign(spec.cluster, prod.spec.cluster);
+      Object.assign(spec.cluster, prod.spec.cluster, { ssl: undefined });
       spec.nodes.data = [labGroup({ name: 'hot', replicas: 1 })];
       const grants = [{ privileges: ['DQL', 'DML', 'DDL'], schema: 'iot' }];
       spec.users = [{ name: 'ingest', password: { generate: true }, grants }];

@@ -38,6 +38,7 @@ export function project(story: string) {
       (await repo.init('--namespace', db.namespace, '--repo', url, ...flags)).install();
       repo.edit(CLUSTER_FILE, ({ spec }) => {
         Object.assign(spec.cluster, db.spec.cluster, cluster);
+        db.spec.cluster.ssl = spec.cluster.ssl;
         spec.nodes.data = [labGroup({ replicas: 1 })];
       });
       rmSync(repo.path('rendered'), { recursive: true });
