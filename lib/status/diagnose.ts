@@ -45,8 +45,12 @@ function blocked({ events }: Observation, pod: Pod): Diagnosis | undefined {
   const waiting = [...(pod.status.initContainerStatuses ?? []), ...(pod.status.containerStatuses ?? [])].flatMap(
     (status) => status.state?.waiting ?? [],
   );
+  // The event outlasts the wait, and the pods of a new cluster do wait for their keystore.
+  const isMounted = pod.status.conditions?.some(
+    (each) => each.type === 'PodReadyToStartContainers' && each.status === 'True',
+  );
   const mount =
-    waiting.length > 0
+    waiting.length > 0 && !isMounted
       ? events.findLast((event) => event.involvedObject.name === name && event.reason === 'FailedMount')
       : undefined;
   const scheduling = pod.status.conditions?.find(

@@ -84,6 +84,9 @@ export function* mismatches(facts: Facts, rendered: readonly KubeObject[]): Iter
     yield "The rollout task cannot ask the operator's pods whether a node may stop. Set rollout: rolling until the takeover is done.";
   yield* rollingTogether(sets, pods);
   yield* cutOff(theirService, rendered);
-  if (taskConfigOf(rendered, name)?.restore)
+  const config = taskConfigOf(rendered, name);
+  if (config?.certificate?.kind === 'generated' && pods.length > 0)
+    yield 'ssl.generate would give clients a certificate that they do not trust yet. Keep the TLS that the nodes have, and switch afterwards.';
+  if (config?.restore)
     yield 'The manifests would restore a snapshot into this cluster, which can replace its users. Remove restoreSnapshot.';
 }

@@ -144,6 +144,7 @@ const PARTICULAR: [RegExp, (n: number) => unknown[]][] = [
   [/(duration|renewBefore)$/, (n) => [`${n}00h`]],
   [/(issuer|Url)$/, (n) => [`https://host${n}.example.com`]],
   [/encryptedData$/, (n) => [String(n).repeat(100)]],
+  [/caFile$/, (n) => [n < 5 ? 'none' : `/db${n}/ca.crt`]],
   [/issuerRef\.kind$/, (n) => [`Issuer${n}`]],
   [/allowedCIDRs$/, (n) => [[`10.${n}.0.0/16`]]],
   [/\.cidr$/, (n) => [`10.${n}.0.0/16`]],

@@ -90,6 +90,9 @@ test.each<[string, World]>([
 describe('it is not safe', () => {
   const twoGroups = [...OWNED, ...pods('crate-operator', 'cold')];
   const byZone = pods('crate-operator', 'hot', '-Ccluster.routing.allocation.awareness.attributes=zone');
+  const withTls = pods('crate-operator', 'hot', '-Cssl.http.enabled=true');
+  const secret = { secretKeyRef: { name: 'own', key: 'k' } };
+  const keystore = { keystore: secret, keystorePassword: secret };
   const restoring = {
     cluster: { restoreSnapshot: { snapshot: 'latest' } },
     backups: { aws: { bucket: 'b-1', region: 'r' } },
@@ -115,6 +118,11 @@ describe('it is not safe', () => {
     ['Set hold: true', { objects: twoGroups, spec: { nodes: { data: [{}, { name: 'cold' }] } } }],
     ['order of the groups', { objects: twoGroups, spec: { nodes: { data: [{ name: 'cold' }, { hold: true }] } } }],
     ['places shards by zone', { objects: byZone }],
+    [
+      'differ in TLS between nodes',
+      { objects: withTls, spec: { cluster: { ssl: { ...keystore, nodeToNode: true } } } },
+    ],
+    ['a certificate that they do not trust', { objects: withTls, spec: { cluster: { ssl: { generate: true } } } }],
     ['Remove restoreSnapshot', { spec: restoring }],
     ['two disruption budgets', { resource: undefined, objects: pods('crate-operator'), budgets: [THEIRS[0]!] }],
   ])('%s', async (risk, world) => {

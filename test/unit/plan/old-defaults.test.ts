@@ -25,6 +25,28 @@ const annotated = (key: string, value: string) => ({ service: { annotations: { [
 describe.runIf(HAS_0_2_0)('over a folder of 0.2.0', () => {
   const old = (spec: any) => release020().render(spec);
 
+  test("cert-manager's clients keep their URIs, until they can verify the server", () => {
+    const spec = (fields?: object) => ({
+      cluster: { exposure: 'clusterip', ssl },
+      users: [
+        { name: 'app', password: { generate: true }, grants: [], connectionSecret: { name: 'crate-app', ...fields } },
+      ],
+    });
+    const [stored, next] = [old(spec()), { ...COMMON, ...spec() }];
+    expect(asked(stored, render(next))).toEqual(['caFile']);
+    const kept = structuredClone(file(next));
+    addPrintedLines(
+      kept,
+      refusals(stored, render(next))
+        .map(({ remedy }) => `data/db: Refused: ${remedy}`)
+        .join('\n'),
+    );
+    expect(kept.spec.users).toEqual(spec({ caFile: 'none' }).users);
+    const connection = (objects: any[]) => clusterView('data', 'db', objects).config!.principals[0]!.connection;
+    expect([asked(stored, render(kept.spec)), connection(render(kept.spec))]).toEqual([[], connection(stored)]);
+    expect(asked(stored, render({ ...COMMON, ...spec({ caFile: '/db/ca.crt' }) }))).toEqual([]);
+  });
+
   test('one render prints every line, and with them all stays as it is', async () => {
     const spec = {
       nodes: { data: [{ name: 'hot' }, { name: 'cold' }] },
@@ -69,8 +91,16 @@ describe.runIf(HAS_0_2_0)('over a folder of 0.2.0', () => {
     ['private ranges', { cluster: { allowedCIDRs: ['10.1.0.0/16'] } }, []],
     ['public ranges with TLS', { cluster: { allowedCIDRs: ['192.0.2.1'], ssl } }, []],
     ['public ranges without', { cluster: { allowedCIDRs: ['192.0.2.1'] } }, ['public-plaintext']],
-    ['an annotation', { cluster: annotated('service.beta.kubernetes.io/load-balancer-source-ranges', '10.1.0.0/16') }, []],
-    ["Azure's tags", { cluster: { ssl, ...annotated('service.beta.kubernetes.io/azure-allowed-service-tags', 'a') } }, []],
+    [
+      'an annotation',
+      { cluster: annotated('service.beta.kubernetes.io/load-balancer-source-ranges', '10.1.0.0/16') },
+      [],
+    ],
+    [
+      "Azure's tags",
+      { cluster: { ssl, ...annotated('service.beta.kubernetes.io/azure-allowed-service-tags', 'a') } },
+      [],
+    ],
     ['Traefik with TLS', { cluster: { exposure: 'traefik', ssl } }, []],
     ['open metrics', { cluster: { exposure: 'clusterip' }, monitoring: {} }, ['namespace']],
     ['limited metrics', { cluster: { exposure: 'clusterip' }, monitoring: { namespace: 'prometheus' } }, []],

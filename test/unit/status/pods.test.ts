@@ -64,3 +64,15 @@ test('a held group is mentioned only once it is behind', async () => {
     ),
   });
 });
+
+test('a Secret that a pod has waited for is no fault once it is mounted', async () => {
+  const db = liveCluster({ cluster: { ssl: { generate: true } } });
+  db.breakPod(0, '', { state: { waiting: { reason: 'PodInitializing' } } });
+  const message = 'MountVolume.SetUp failed for volume "keystore" : references non-existent secret key: keystore.p12';
+  const event = { kind: 'Event', metadata: {}, involvedObject: db.pods[0].metadata, reason: 'FailedMount', message };
+  const { get } = db.reader;
+  Object.assign(db.reader, { get: async (kinds: string) => (kinds === 'events' ? [event] : get(kinds)) });
+  expect((await db.status()).text).toContain('Stuck [missing-secret]');
+  db.pods[0].status.conditions = [{ type: 'PodReadyToStartContainers', status: 'True' }];
+  expect((await db.status()).state).toBe('progressing');
+});
