@@ -162,6 +162,8 @@ test('this version has a record', () => {
 describe.each(readdirSync(RELEASED))('what %s released', (version) => {
   const stored = (name: string) => join(RELEASED, version, name);
   const old = objectsUnder(stored('rendered'));
+  // A release that differs from today's had other defaults, and other pods.
+  const differs = version in DIFFERENCES;
   let current: any[], pairs: { before: ClusterView; after: ClusterView }[];
 
   // The others judge the folder that this one writes.
@@ -170,7 +172,7 @@ describe.each(readdirSync(RELEASED))('what %s released', (version) => {
     cpSync(stored('rendered'), join(cwd, 'rendered'), { recursive: true });
     const untouched = tree('rendered');
     const { code, stderr } = await cli('render', stored('clusters.yaml'), '-o', 'rendered');
-    expect([code, tree('rendered')]).toEqual([2, untouched]);
+    expect([code, tree('rendered')]).toEqual([differs ? 2 : 0, untouched]);
 
     const files = documentsIn(stored('clusters.yaml'));
     for (const file of files) addPrintedLines(file, stderr);
@@ -206,9 +208,9 @@ describe.each(readdirSync(RELEASED))('what %s released', (version) => {
     }).toEqual({ unlisted: [], stale: [] });
   });
 
-  test('plan has no finding but what was accepted, and the pods restart', () => {
+  test('plan has no finding but what was accepted, and only other pods restart', () => {
     const { clusters } = plan(old, current);
     expect(clusters.flatMap(({ findings }) => findings).filter(({ verdict }) => verdict !== 'accepted')).toEqual([]);
-    expect(clusters.flatMap(({ restarts }) => restarts).length > 0).toBe(true);
+    expect(clusters.flatMap(({ restarts }) => restarts).length > 0).toBe(differs);
   });
 });
