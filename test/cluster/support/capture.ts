@@ -8,8 +8,8 @@ import { HOSTS, onPath } from './lab';
 
 export const TCPDUMP = { tcpdump: onPath('tcpdump') };
 
-/** Every pod of a host hangs on this bridge. It ends when its input does, since no signal of ours reaches a host. */
-const SCRIPT = 'tcpdump -i cni0 -Z root -B 16384 --immediate-mode -w - ip & read -r _; kill $!; wait';
+/** Every pod of a host hangs on this bridge. It ends when its input does, since no signal of ours reaches a host, and after the kernel has handed over its last packets. */
+const SCRIPT = 'tcpdump -i cni0 -Z root -B 16384 -w - ip & read -r _; sleep 2; kill $!; wait';
 
 const [FILE_HEADER, RECORD_HEADER, ETHERNET, TCP] = [24, 16, 14, 6];
 
