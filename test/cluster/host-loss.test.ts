@@ -8,13 +8,19 @@ import { green, isReady, nodeCount, status } from './support/observe';
 import { trustingGroup, underTraffic } from './support/traffic';
 
 const LAYOUTS = {
-  'two groups': { data: [trustingGroup({ name: 'hot' }), trustingGroup({ name: 'cold', replicas: 1 })] },
-  'dedicated masters with a data group': { master: labGroup(), data: [trustingGroup({ replicas: 2 })] },
+  'two groups': {
+    rollout: 'supervised',
+    nodes: { data: [trustingGroup({ name: 'hot' }), trustingGroup({ name: 'cold', replicas: 1 })] },
+  },
+  'dedicated masters with a data group': {
+    rollout: 'rolling',
+    nodes: { master: labGroup(), data: [trustingGroup({ replicas: 2 })] },
+  },
 };
 
-for (const [layout, nodes] of Object.entries(LAYOUTS))
+for (const [layout, spec] of Object.entries(LAYOUTS))
   suite(layout, CRATEDB, () => {
-    const db = database('host-loss', { rollout: 'rolling', nodes });
+    const db = database('host-loss', spec);
     let batch = 0;
 
     /** Two hundred rows reach every shard, and a count reads every shard. */
