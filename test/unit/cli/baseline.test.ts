@@ -82,7 +82,7 @@ describe('a draft', () => {
   test('is not judged by what the default branch has gained since', async () => {
     const repo = await merged(db(OLDER));
     await repo.git('branch', 'feature');
-    await render(repo, db());
+    await render(repo, db(undefined, {}, { backups: false }));
     await repo.commit();
     await repo.git('switch', 'feature');
     expect(await render(repo, db(OLDER))).toEqual(ok);

@@ -53,7 +53,10 @@ test('the example gives each environment its folder and its backup path', async 
 });
 
 test('environments share a name and a listener, but not a backup path', async () => {
-  const fields = (basePath?: string) => ({ cluster: { exposure: 'traefik', allowedCIDRs: ['10.0.0.0/8'] }, backups: { aws: { ...aws, basePath } } });
+  const fields = (basePath?: string) => ({
+    cluster: { exposure: 'traefik', allowedCIDRs: ['10.0.0.0/8'] },
+    backups: { aws: { ...aws, basePath } },
+  });
   const repo = workspace({ 'clusters/all.json': [db('dev', fields()), db('prod', fields())] });
   expect((await repo.cli(...RENDER)).code).toBe(0);
   repo.write('clusters/all.json', [db('dev', fields('prod/data/db/')), db('prod', fields())]);
@@ -139,7 +142,7 @@ test("a hold's version is found from before the folder was split and given an en
   const nodes = (hold: boolean) => ({ data: [{ name: 'hot' }, { name: 'cold', hold }] });
   const repo = await committed({ 'clusters/db.json': db(undefined, { ...older, nodes: nodes(false) }) }, RENDER);
   for (const environment of [undefined, 'prod']) {
-    repo.write('clusters/db.json', db(environment, { nodes: nodes(true) }));
+    repo.write('clusters/db.json', db(environment, { backups: false, nodes: nodes(true) }));
     expect((await repo.cli(...RENDER, '--split')).code).toBe(0);
     await repo.commit();
   }

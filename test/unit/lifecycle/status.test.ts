@@ -9,7 +9,7 @@ const DONE = { result: 'done', message: '', steps: [] };
 async function statusWith(pass?: object, table?: object, spec: object = { lifecycle }) {
   const tables = table ? [{ table: 'iot.readings', at: AT, due: {}, ...table }] : [];
   const patch = { metadata: { annotations: { [PROGRESS_RECORD]: JSON.stringify(tables) } } };
-  const db = liveCluster({ ...spec, patches: [{ kind: 'ConfigMap', name: 'crate-state-db', patch }] });
+  const db = liveCluster({ backups: false, ...spec, patches: [{ kind: 'ConfigMap', name: 'crate-state-db', patch }] });
   if (pass) db.record('lifecycle', pass);
   return db.status();
 }

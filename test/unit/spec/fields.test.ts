@@ -84,7 +84,10 @@ describe('labels and annotations of claims', () => {
 
 describe('a digest after the version', () => {
   const [spec] = fault('image-digest');
-  const pinned = (release: string, digit: string) => cluster({ version: `${release}@sha256:${digit.repeat(64)}` });
+  const pinned = (release: string, digit: string) => ({
+    ...cluster({ version: `${release}@sha256:${digit.repeat(64)}` }),
+    backups: false,
+  });
 
   test('pins the image, and the tasks still know the release', () => {
     const objects = render(spec);
