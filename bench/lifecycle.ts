@@ -1,5 +1,6 @@
 // How a lifecycle pass grows with the number of partitions. It runs the real task against one local CrateDB process.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { MemoryKube } from '../lib/rehearse/kube';
 import { renderCluster } from '../lib/render';
 import { RECOMMENDED_VERSION } from '../lib/spec/version';
 import { TASK_CONFIG_KEY, type TaskConfig } from '../sidecar/shared/contract';
@@ -7,7 +8,6 @@ import { sqlOver } from '../sidecar/shared/sql';
 import { lifecycleTask } from '../sidecar/tasks/lifecycle';
 import { run } from '../sidecar/tasks/runtime/run';
 import { LocalCluster } from '../test/recorded/support/crate';
-import { MemoryKube } from '../test/recorded/support/kube';
 import { machine, median, printTable } from './table';
 
 /** Multiples of 20, so that each half is a whole number of days. */

@@ -1,7 +1,7 @@
 /** The tables, views and functions that the server has at one moment. */
 import { LEDGER_SCHEMA } from '../../sidecar/shared/migrations';
 import type { Sql } from '../../sidecar/shared/sql';
-import { pinsIn, type Pin } from './statements';
+import { KEPT_SHARDS, pinsIn, type Pin } from './statements';
 import { USER_SCHEMAS } from './wipe';
 
 export interface Column {
@@ -99,7 +99,7 @@ export async function readCatalog(sql: Sql): Promise<Catalog> {
       isDynamic: row.policy === 'dynamic',
       isClosed: row.closed === true,
       blocks: Object.keys(row.blocks ?? {}).filter((block) => row.blocks![block]),
-      shards: row.shards ?? 0,
+      shards: Number(row.excluded?.[KEPT_SHARDS] ?? row.shards ?? 0),
       replicas: row.replicas ?? '0',
       partitionedBy: row.partitionedBy ?? [],
       pins: pinsIn(row.excluded ?? {}),

@@ -32,7 +32,12 @@ class Run {
     private readonly change: Change,
     private readonly progress: (words: string) => void,
   ) {
-    this.stage = new Stage(server, progress);
+    const scripts = [change.before, change.after].flatMap((side) => [
+      side?.migrations?.files ?? [],
+      side?.schedules ?? [],
+    ]);
+    const shardsMatter = sqlOf(scripts.flat()).some((sql) => /number_of_shards/i.test(sql));
+    this.stage = new Stage(server, progress, shardsMatter);
     this.history = historyOf(change);
   }
 

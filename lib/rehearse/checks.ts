@@ -70,7 +70,7 @@ export async function tryRules(
   const sourceOf = (table: string): string => `lifecycle rule for ${table}`;
   for (const table of rules.map(tableOf).filter((name) => !now.relations.has(name))) {
     const guess = nearest(table, [...now.relations.keys()]);
-    const words = `no migration leaves such a table.${guess ? ` Did you mean ${guess}?` : ''}`;
+    const words = `no such table exists after the migrations.${guess ? ` Did you mean ${guess}?` : ''}`;
     stage.add(stage.doubts.mayExist(table) ? 'untried' : 'error', { source: sourceOf(table) }, words);
   }
   const lifecycle = rules.flatMap((rule) =>

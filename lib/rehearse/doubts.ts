@@ -8,12 +8,17 @@ import { namesIn } from './statements';
 
 /** Errors that another value in a row would not cause. */
 const OF_A_VALUE =
-  /Failed CONSTRAINT|DuplicateKey|Cannot cast value|too long|out of range|overflow|by zero|more than 1 row|^it wrote \d+ of|Polyglot|ScriptException/i;
+  /DuplicateKey|Cannot cast value|too long|out of range|overflow|by zero|domain|Illegal \w+ character|more than 1 row|it wrote \d+ of|Polyglot|ScriptException/i;
 /** No made-up value is NULL, but these give NULL for some values. */
 const GIVES_NULL =
-  /\b(try_cast|case|if|nullif|left|right|full|outer|lag|lead|nth_value|regexp_\w+|split_part|filter)\b|\[|\(\s*select\b/i;
+  /\b(try_cast|case|if|nullif|left|right|full|lag|lead|nth_value|(regexp|array|stddev)\w*|variance|filter)\b|\[|\w.*\(\s*select\b/is;
+/** Without groups, these give NULL if no row matches. */
+const AGGREGATE = /^(?!.*\bgroup\s+by\b).*\b(sum|min|max|avg|mean|arbitrary|percentile|\w+_(agg|by))\s*\(/is;
 /** What an assertion gives when it is sound and does not hold. */
 const UNTRUE = /^it returned (\[\[(false|null)]]|\w+ rows)$/;
+
+/** With its line, which counts from the statement's first, and its words. */
+export const SYNTAX_ERROR = /^\w+Exception\[line (\d+):\d+: (.*)\]$/s;
 
 const ON_OTHER_ROWS = 'That may differ on the real rows.';
 
@@ -24,14 +29,44 @@ function queryOf(sql: string): string {
   return (writes || expects === true) && !new Words(sql).outer.startsWith('INSERT ') ? sql : '';
 }
 
-/** Whether an UPDATE sets only literals, and the error is about no other column. */
-function isOfLiterals(sql: string, detail: string): boolean {
+const LITERAL = /^(- )?('|\d+( \. \d+)?|NULL|TRUE|FALSE)( AS \S+)?$/;
+
+/** For each column that an UPDATE sets or an INSERT lists, whether it gets a literal. */
+function assignmentsIn(sql: string): Map<string | undefined, boolean> {
   const words = new Words(sql);
-  const list = /^UPDATE .*? SET (.*?)( WHERE .*)?$/.exec(words.outer)?.[1];
-  if (!list?.split(' , ').every((each) => /^\S+ = (- )?('|\d+( \. \d+)?|NULL|TRUE|FALSE)$/.test(each))) return false;
-  const set = words.tokens.slice(0, words.find(/(?<= )WHERE /)).map(nameOf);
-  const check = /CHECK ?\((.*)\) for values/s.exec(detail)?.[1] ?? '';
-  return [...check.matchAll(/"([^"]+)"/g)].every(([, column]) => set.includes(column));
+  const [, head, list] = /^(UPDATE .*? SET )(.*?)( WHERE .*)?$/.exec(words.outer) ?? [];
+  if (head && list) {
+    let at = head.split(' ').length - 1;
+    return new Map(
+      list.split(' , ').map((each) => {
+        const column = nameOf(words.tokens[words.outerAt[at]!]);
+        at += each.split(' ').length + 1;
+        return [column, LITERAL.test(each.replace(/^\S+ = /, ''))];
+      }),
+    );
+  }
+  const [from, to] = classify(sql).source?.spans ?? [];
+  const { tokens } = new Words(sql.slice(0, from ?? 0));
+  const columns = tokens.flatMap((token, i) => (/^[(,]$/.test(tokens[i - 1]?.text ?? '') ? [nameOf(token)] : []));
+  const query = new Words(sql.slice(from, to).replace(/^\((.*)\)$/s, '$1')).outer;
+  const items = (/^SELECT (?!.* UNION )(?:DISTINCT )?(.*?) FROM /.exec(query)?.[1] ?? '').split(' , ');
+  return new Map(columns.map((column, i) => [column, items.length === columns.length && LITERAL.test(items[i]!)]));
+}
+
+/** Whether an error that came while rows were read would come with any other rows too. */
+function failsOnEveryRow(sql: string, query: string, detail: string): boolean {
+  const assigned = assignmentsIn(sql);
+  const check = /CHECK ?\((.*)\) for values/s.exec(detail)?.[1];
+  if (check) return [...check.matchAll(/"([^"]+)"/g)].every(([, column]) => assigned.get(column));
+  if (/must not be null/i.test(detail)) {
+    const column = /"(\w+)" must not/.exec(detail)?.[1];
+    const isFixed = column !== undefined && assigned.size > 0 && assigned.get(column) !== false;
+    return isFixed || !(GIVES_NULL.test(query) || AGGREGATE.test(query));
+  }
+  const value = /Cannot cast value `(.*?)`|'(.*?)' is too long/s.exec(detail)?.slice(1).join('');
+  if (value !== undefined) return sql.includes(`'${value}'`);
+  if (detail.includes('by zero')) return /[/%]\s*0(?![\d.])/.test(sql);
+  return !OF_A_VALUE.test(detail) && (!MADE_UP.test(detail) || MADE_UP.test(sql));
 }
 
 /** The tables of which CrateDB says that it knows none. Where it lacks a whole schema, it names only that. */
@@ -86,7 +121,7 @@ export class Doubts {
 
   /** Why the statement may work on the real cluster, although CrateDB has said `detail` here. */
   about(sql: string, detail: string, now: Catalog): string | undefined {
-    if (detail.includes('ParsingException')) return undefined;
+    if (SYNTAX_ERROR.test(detail)) return undefined;
     const missing = missingIn(sql, detail);
     if (missing.length > 0)
       return missing.every((name) => this.mayExist(name))
@@ -100,9 +135,7 @@ export class Doubts {
     if (!this.readsLive(query))
       return isDuplicate && MADE_UP.test(sql) && this.readsLive(sql) ? ON_OTHER_ROWS : undefined;
     if (detail.startsWith('it returned ')) return UNTRUE.test(detail) ? ON_OTHER_ROWS : undefined;
-    if (isOfLiterals(sql, detail)) return undefined;
-    if (/must not be null|must not be NULL/.test(detail)) return GIVES_NULL.test(query) ? ON_OTHER_ROWS : undefined;
-    return OF_A_VALUE.test(detail) || (MADE_UP.test(detail) && !MADE_UP.test(sql)) ? ON_OTHER_ROWS : undefined;
+    return failsOnEveryRow(sql, query, detail) ? undefined : ON_OTHER_ROWS;
   }
 
   /** An application adds columns to a dynamic table or object just by writing them. */

@@ -29,7 +29,8 @@ export function historyOf({ before, after, acceptsEdit }: Change): History {
   const baseline = before && (after.migrations?.baseline ?? before.migrations?.baseline);
   const isCovered = ({ version }: Migration): boolean => compareMigrations(version, baseline ?? '0') <= 0;
   const old = before?.migrations?.files.length ? before.migrations.files : files.filter(isCovered);
-  const hasOtherTables = files.length === 0 || after.isRestored || (baseline !== undefined && !old.some(isCovered));
+  const hasOtherTables =
+    files.length === 0 || (after.isRestored && !before?.isRestored) || (baseline !== undefined && !old.some(isCovered));
 
   const nextOf = ({ version }: Migration): Migration | undefined => files.find((each) => each.version === version);
   const had = new Set(old.map(identityOf));

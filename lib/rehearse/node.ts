@@ -54,9 +54,9 @@ export function spawnNode(home: string, folder: string, settings: object, heap: 
     PATH: process.env.PATH,
     CRATE_HEAP_SIZE: heap,
     CRATE_DISABLE_GC_LOGGING: '1',
-    // The quick compiler alone suits a short life. The paths are relative because the start script splits this at spaces.
+    // The quick compiler alone suits a short life. The start script passes this through the shell's eval.
     CRATE_JAVA_OPTS:
-      '-XX:TieredStopAtLevel=1 -XX:-UsePerfData -XX:-HeapDumpOnOutOfMemoryError -Djava.io.tmpdir=. -Duser.home=.',
+      '-XX:TieredStopAtLevel=1 -XX:-UsePerfData -XX:-HeapDumpOnOutOfMemoryError -Djava.io.tmpdir="$PWD" -Duser.home="$PWD"',
   };
   const options = { ...USER, cwd: folder, env };
   return spawn(join(home, PROGRAM), [`-Cpath.conf=${folder}`], { ...options, stdio: ['ignore', 'pipe', 'pipe'] });

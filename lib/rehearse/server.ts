@@ -32,6 +32,11 @@ export class Server {
     this.interrupted = once(signal, 'abort').then(() => 'Interrupted.');
   }
 
+  /** Our own node asks for no password. */
+  get trustsAll(): boolean {
+    return this.node !== undefined;
+  }
+
   /** The tasks take every error for a reason to try again, so this tells when there is no point. */
   check(): void {
     this.signal.throwIfAborted();

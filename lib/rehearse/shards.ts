@@ -107,7 +107,8 @@ export function shardWarnings({ tables, script }: Side, old: Side | undefined): 
   const { limit, days } = forecast(tables, script);
   const growths = growthsOf(tables, script);
   if (days !== undefined) {
-    if (old && (forecast(old.tables, old.script).days ?? Infinity) <= days) return [];
+    // Any new table brings it a day nearer.
+    if (old && (forecast(old.tables, old.script).days ?? Infinity) * 0.9 <= days) return [];
     const largest = growths.toSorted((a, b) => shardsOf(b, days * 24) - shardsOf(a, days * 24));
     const shares = largest.map((each) => `${each.name} has ${shardsOf(each, days * 24)}`);
     return [

@@ -7,7 +7,7 @@ import { inventory, readableOf } from '../../sidecar/tasks/store/contents';
 import { classify } from '../sql/classify';
 import { statementOf } from '../sql/script';
 import { readCatalog } from './catalog';
-import { Doubts } from './doubts';
+import { Doubts, SYNTAX_ERROR } from './doubts';
 import type { Server } from './server';
 import { withCause } from './skipped-row';
 import { forOneNode, whyUnsent } from './statements';
@@ -42,11 +42,15 @@ export class Stage {
   readonly tasks: Tasks;
   /** The statements of migrations that are left out. */
   private readonly skipped = new Set<string>();
+  /** The merged files that run on tables without rows, where none can be skipped. */
+  private readonly uncounted = new WeakSet<Migration>();
   private running?: { readonly script: Script; readonly unsaved: readonly Migration[] };
 
   constructor(
     readonly server: Server,
     private readonly progress: (words: string) => void,
+    /** Whether a statement changes or reads a table's number of shards. */
+    private readonly shardsMatter = false,
   ) {
     this.tasks = new Tasks(server, (statement) => this.adapt(statement));
   }
@@ -60,7 +64,10 @@ export class Stage {
     const { version, principals, migrations } = script;
     const withPlaces = (file: Migration): Migration => ({
       ...file,
-      statements: file.statements.map(({ sql }, i) => told(this.skipped.has(keyOf(file, i)) ? NOTHING : sql, i)),
+      statements: file.statements.map(({ sql }, i) => ({
+        ...told(this.skipped.has(keyOf(file, i)) ? NOTHING : sql, i),
+        ...(this.uncounted.has(file) && { source: undefined }),
+      })),
     });
     return {
       version,
@@ -75,6 +82,7 @@ export class Stage {
    * left out. But it stays failed in the file `open`, which the change may be about to correct.
    */
   async replay(script: Script, files: readonly Migration[], open?: Migration): Promise<void> {
+    if (!open) for (const file of files) this.uncounted.add(file);
     for (const file of files.filter((each) => each !== open))
       for (const [i, { sql }] of file.statements.entries())
         if (classify(sql).expects === true) this.skipped.add(keyOf(file, i));
@@ -124,8 +132,7 @@ export class Stage {
   /** Notes a failure, and returns whether it may be the rehearsal's own. With `isOld`, the change has not caused it. */
   async judge(at: Located, detail: string, isOld = false): Promise<boolean> {
     const doubt = await this.doubtAbout(at, detail);
-    // CrateDB counts from the statement's first line.
-    const [, offset = 1, words = detail] = /^ParsingException\[line (\d+):\d+: (.*)\]$/s.exec(detail) ?? [];
+    const [, offset = 1, words = detail] = SYNTAX_ERROR.exec(detail) ?? [];
     const place = { source: at.source, line: at.line && at.line + Number(offset) - 1 };
     const text = words.startsWith('it returned') ? `the assertion does not hold: ${words}` : words;
     if (doubt) this.add('untried', place, `${text}. ${doubt}`);
@@ -186,7 +193,7 @@ export class Stage {
     const file = unsaved.find((each) => each.version === version);
     if (file) await this.checkSnapshot(file.name, file.statements[Number(step) - 1]!);
     this.doubts.sent(tagged);
-    return forOneNode(tagged, dataNodes(script));
+    return forOneNode(tagged, { count: Math.max(4, 2 * dataNodes(script)), matters: this.shardsMatter });
   }
 
   /** No snapshot is taken here. On a cluster with backups, converge does not send a statement without its own. */

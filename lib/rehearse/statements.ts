@@ -41,24 +41,47 @@ export const pinsIn = (excluded: Readonly<Record<string, string>>): Pin[] =>
     return kind && attribute && values ? { kind: kind as Pin['kind'], attribute, values } : [];
   });
 
-/** Where `INTO n SHARDS` belongs in a CREATE TABLE that lacks it, and what has to come before it. */
-function shardsClause({ outer, outerAt, tokens }: Words): { at: number; words: string } | undefined {
+/** The attribute that keeps a table's real number of shards, in the same way. */
+export const KEPT_SHARDS = 'rehearsed_shards';
+
+/** The number of shards that a table gets by default on the real nodes. */
+export interface Shards {
+  readonly count: number;
+  /** Whether any statement depends on it. Otherwise one shard does as well, and takes much less time to create. */
+  readonly matters: boolean;
+}
+
+interface Edit {
+  readonly at: number;
+  readonly length: number;
+  readonly text: string;
+}
+
+/** For a CREATE TABLE that does not say how many shards it wants. */
+function shardEdits({ outer, outerAt, tokens }: Words, { count, matters }: Shards): Edit[] {
   const [head] = /^CREATE TABLE (IF NOT EXISTS )?\S+( \. \S+)* \( \)/.exec(outer) ?? [];
-  if (!head || / INTO /.test(outer.slice(head.length))) return undefined;
+  const isCopy = /^like$/i.test(tokens[tokens.findIndex(({ text }) => text === '(') + 1]?.text ?? '');
+  if (!head || isCopy || / INTO /.test(outer.slice(head.length))) return [];
+  const after = (words: string, text: string): Edit => {
+    const token = tokens[outerAt[words.split(' ').length - 1]!]!;
+    return { at: token.at + token.text.length, length: 0, text };
+  };
   const [clustered] = /^.* CLUSTERED BY \( \)/.exec(outer) ?? [];
-  const last = tokens[outerAt[(clustered ?? head).split(' ').length - 1]!]!;
-  return { at: last.at + 1, words: clustered ? 'INTO' : 'CLUSTERED INTO' };
+  const into = after(clustered ?? head, ` ${clustered ? '' : 'CLUSTERED '}INTO ${matters ? count : 1} SHARDS`);
+  const [options] = /^.* WITH \(/.exec(outer) ?? [];
+  const kept = `"routing.allocation.exclude.${KEPT_SHARDS}" = '${count}'`;
+  return matters ? [into] : [into, options ? after(options, `${kept}, `) : after(outer, ` WITH (${kept})`)];
 }
 
 /**
- * A table gets the number of shards that it would have on the real nodes. A filter, which would leave its shards with no
- * node, becomes the exclusion of an attribute that no node has. So it follows the table, and can be read back.
+ * A filter, which would leave a table's shards with no node, becomes the exclusion of an attribute that no node has. So
+ * it follows the table, and can be read back.
  */
-export function forOneNode(sql: string, dataNodes: number): string {
+export function forOneNode(sql: string, shards: Shards): string {
   const words = new Words(sql);
   if (!/^(CREATE|ALTER) (BLOB )?TABLE /.test(words.outer) || / AS /.test(words.outer.replace(/^ALTER .*/, '')))
     return sql;
-  const edits: { at: number; length: number; text: string }[] = [];
+  const edits = shardEdits(words, shards);
   for (const [i, token] of words.tokens.entries()) {
     const name = token.kind === 'name' ? nameOf(token)! : '';
     const [, kind, attribute] = PIN.exec(name) ?? [];
@@ -69,9 +92,7 @@ export function forOneNode(sql: string, dataNodes: number): string {
     } else if (Object.hasOwn(ON_ONE_NODE, name) && sign?.text === '=' && /^'?(\d+|all)'?$/i.test(value?.text ?? ''))
       edits.push({ at: value!.at, length: value!.text.length, text: ON_ONE_NODE[name]! });
   }
-  const clause = dataNodes > 2 ? shardsClause(words) : undefined;
-  if (clause) edits.push({ at: clause.at, length: 0, text: ` ${clause.words} ${2 * dataNodes} SHARDS` });
   return edits
-    .sort((a, b) => b.at - a.at)
-    .reduce((text, edit) => text.slice(0, edit.at) + edit.text + text.slice(edit.at + edit.length), sql);
+    .sort((a, b) => a.at - b.at)
+    .reduceRight((text, edit) => text.slice(0, edit.at) + edit.text + text.slice(edit.at + edit.length), sql);
 }

@@ -27,6 +27,9 @@ export interface Failure {
 /** Nothing else happens on the server, so a task whose pauses add up to this waits for something that will not come. */
 const ENDLESS_MS = 300_000;
 
+/** Hashing one takes as long as twenty other statements. */
+const SETS_PASSWORD = /^ALTER USER \S+ SET \(password = \?\)$/;
+
 class Endless extends Error {}
 
 const failuresIn = ({ steps = [] }: Pick<TaskRecord, 'steps'>): Failure[] =>
@@ -76,7 +79,8 @@ export class Tasks {
       if ((this.skipped += milliseconds) > until) throw new Endless();
     };
     const route = async (body: string): Promise<string> => {
-      const { as, report } = JSON.parse(body) as Partial<RequestAs>;
+      const { as, report, stmt = '' } = JSON.parse(body) as Partial<RequestAs & { stmt: string }>;
+      if (this.server.trustsAll && SETS_PASSWORD.test(stmt)) return '{"cols":[]}';
       if (!as || !report) return this.server.post(body);
       return this.server.postAs({ as: { ...as, stmt: await this.adapt(as.stmt) }, report });
     };

@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { buildSync } from 'esbuild';
+import type { MemoryKube } from '../../../lib/rehearse/kube';
 import { backupTask } from '../../../sidecar/tasks/backup';
 import { converge } from '../../../sidecar/tasks/converge';
 import { lifecycleTask } from '../../../sidecar/tasks/lifecycle';
@@ -12,7 +13,6 @@ import { run } from '../../../sidecar/tasks/runtime/run';
 import { ROOT } from '../../support/process';
 import { hasCommit } from '../../support/released';
 import { render } from '../../support/render';
-import type { MemoryKube } from './kube';
 
 export const TODAY = {
   render,

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
+import { MemoryKube, TASKS_CONFIG_MAP } from '../../../lib/rehearse/kube';
 import { BACKUP_MOUNT } from '../../../lib/spec/cluster';
 import { RECORDS, TASK_CONFIG_KEY, type TaskConfig, type TaskRecord } from '../../../sidecar/shared/contract';
 import { SCHEDULE_RECORD, SQL_USER } from '../../../sidecar/shared/migrations';
@@ -12,7 +13,6 @@ import { sqlOver } from '../../../sidecar/shared/sql';
 import type { Task } from '../../../sidecar/tasks/runtime/run';
 import { ROOT } from '../../support/process';
 import { LocalCluster } from './crate';
-import { MemoryKube } from './kube';
 import { TODAY, type Release } from './release';
 import { player, recorder, type Question, type Tape } from './tape';
 
@@ -92,13 +92,9 @@ export class Story {
 
   apply(objects: any[]) {
     const text: string = objects.map((object) => object.data?.[TASK_CONFIG_KEY]).find(Boolean);
-    this.config = JSON.parse(text);
     // CrateDB looks for a relative location under its `path.repo`.
-    this.kube.put('ConfigMap', 'tasks', { data: { [TASK_CONFIG_KEY]: text.replaceAll(`${BACKUP_MOUNT}/`, '') } });
-    const { stateConfigMap, systemPassword, sql } = this.config;
-    this.kube.put('ConfigMap', stateConfigMap, {});
-    for (const { name, key } of [systemPassword, ...(sql.via === 'sidecar' ? [sql.token] : [])])
-      this.kube.putSecret(name, key, 'made-up');
+    this.config = JSON.parse(text.replaceAll(`${BACKUP_MOUNT}/`, ''));
+    this.kube.configure(this.config, 'made-up');
   }
 
   converge(options?: RunOptions) {
@@ -112,7 +108,7 @@ export class Story {
   /** One pod of a schedule's Job. */
   schedule(name: string, job: string, options?: RunOptions) {
     return this.runTask(
-      this.release.scheduleTask('tasks', name, job),
+      this.release.scheduleTask(TASKS_CONFIG_MAP, name, job),
       () => this.annotation(SCHEDULE_RECORD + name),
       options,
     );
@@ -173,7 +169,7 @@ export class Story {
         : name === 'lifecycle'
           ? lifecycleTask()
           : backupTask('0000', options?.byHand ? 'manual' : 'auto');
-    return this.runTask({ name, pass, configMap: 'tasks' }, () => this.record(name), options);
+    return this.runTask({ name, pass, configMap: TASKS_CONFIG_MAP }, () => this.record(name), options);
   }
 
   async runTask(task: Task, record: () => TaskRecord, { between, intercept, before, alter }: RunOptions = {}) {

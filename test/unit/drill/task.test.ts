@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { MemoryKube } from '../../../lib/rehearse/kube';
 import { drillMetrics } from '../../../sidecar/server/metrics-sources';
 import { CLUSTER_ID_KEY } from '../../../sidecar/shared/contract';
 import { DRILL_FILES, DRILL_KEYS, DRILL_RECORDS } from '../../../sidecar/shared/drill';
@@ -10,7 +11,6 @@ import { drillOn } from '../../../sidecar/tasks/drill';
 import { podNode, type DrillNode } from '../../../sidecar/tasks/drill/node';
 import { nodeFor } from '../../../sidecar/tasks/drill/placement';
 import { drilledSnapshot } from '../../../sidecar/tasks/drill/records';
-import { MemoryKube } from '../../recorded/support/kube';
 import { scratch } from '../../support/process';
 import { find, render } from '../../support/render';
 

@@ -1,7 +1,7 @@
 /** Rehearsals on a real node, which all tests here share. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, readdirSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { rehearse } from '../../../lib/rehearse';
@@ -12,6 +12,7 @@ import { Server } from '../../../lib/rehearse/server';
 import type { Change } from '../../../lib/rehearse/types';
 import { contentsOf, wipe } from '../../../lib/rehearse/wipe';
 import { release } from '../../recorded/support/crate';
+import { docBlock } from '../../support/docs';
 import { CLI, cli, ROOT, until } from '../../support/process';
 import { file } from '../../support/render';
 import { workspace } from '../../support/workspace';
@@ -291,6 +292,18 @@ describe.runIf(HAS_CRATE)('on real CrateDB', { timeout: 600_000 }, () => {
     const result = await fault(name);
     expect(result.code, result.stdout + result.stderr).toBe(code);
     for (const pattern of patterns) expect(result.stdout).toMatch(pattern);
+  });
+
+  test('the output in the manual is the real one', async () => {
+    const { cli, cwd, write } = workspace();
+    cpSync(join(ROOT, 'examples/schema'), cwd, { recursive: true });
+    await cli('render', 'cluster.yaml', '-o', 'before');
+    write('sql/V3__cents.sql', docBlock('rehearse.md', 'file'));
+    await cli('render', 'cluster.yaml', '-o', 'after');
+    const { code, stdout } = await cli('rehearse', 'after', '--against', 'before', '--url', node.url.origin);
+    // The release here need not be the example's.
+    const anyRelease = (text: string) => text.replace(/.*names CrateDB.*\n|(?<=on CrateDB )[\d.]+|\d(?= warning)/g, '');
+    expect([code, anyRelease(stdout)]).toEqual([2, anyRelease(docBlock('rehearse.md', 'output'))]);
   });
 
   /** A folder with two new clusters, of which two environments share one. */

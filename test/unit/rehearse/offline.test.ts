@@ -110,6 +110,7 @@ describe('statements on one node', () => {
       'CREATE TABLE t (a INT) CLUSTERED BY (a) INTO 10 SHARDS WITH (x = 1)',
     ],
     ['CREATE TABLE t (a INT) CLUSTERED INTO 2 SHARDS'],
+    ['CREATE TABLE t (LIKE u INCLUDING ALL)'],
     ['CREATE TABLE t AS (SELECT 1 AS "routing.allocation.require.a")'],
     [
       `ALTER TABLE t RESET ("routing.allocation.include.zone")`,
@@ -120,7 +121,16 @@ describe('statements on one node', () => {
       `ALTER TABLE t SET ("write.wait_for_active_shards" = 1)`,
     ],
     [`ALTER TABLE t SET ("write.wait_for_active_shards" = 'most')`],
-  ])('%s', ([sql, sent = sql]) => expect(forOneNode(sql!, 5)).toBe(sent));
+  ])('%s', ([sql, sent = sql]) => expect(forOneNode(sql!, { count: 10, matters: true })).toBe(sent));
+
+  test('where no statement depends on the number of shards, a table gets one and keeps the number', () => {
+    const kept = `"routing.allocation.exclude.rehearsed_shards" = '6'`;
+    const sent = (sql: string) => forOneNode(sql, { count: 6, matters: false });
+    expect(sent(`${TABLE} -- Note`)).toBe(`${TABLE} CLUSTERED INTO 1 SHARDS WITH (${kept}) -- Note`);
+    expect(sent(`${TABLE} WITH ("routing.allocation.require.zone" = 'a')`)).toBe(
+      `${TABLE} CLUSTERED INTO 1 SHARDS WITH (${kept}, "routing.allocation.exclude.rehearsed_require_zone" = 'a')`,
+    );
+  });
 
   test.for([
     "COPY t FROM 'https://example.com/rows'",
@@ -153,6 +163,16 @@ describe('whose fault a failure is', () => {
     ['INSERT INTO t (a) VALUES (72), (73)', 'it wrote 1 of its 2 rows', true],
     ['INSERT INTO fresh SELECT a FROM t', '"b" must not be null', false],
     ['INSERT INTO fresh SELECT a, try_cast(b AS IP) FROM t', '"b" must not be null', true],
+    ['INSERT INTO fresh (a) (SELECT try_cast(b AS INT) FROM t)', '"b" must not be null', false],
+    ['INSERT INTO fresh (b) (SELECT a FROM t)', '"b" must not be null', false],
+    ['INSERT INTO fresh (b) SELECT sum(a) FROM t WHERE a = 1', '"b" must not be null', true],
+    ["INSERT INTO fresh (a, b) SELECT a, 'x' FROM t", check(`"b" IN ('y')`), false],
+    ["INSERT INTO fresh (a, b) SELECT a, 'x' FROM t", check('"a" > 100'), true],
+    ['UPDATE t SET b = abs(a), a = -1', check('"a" > 0'), false],
+    ["SELECT max(a) > 'x'::INT FROM t", 'Cannot cast value `x` to type `integer`', false],
+    ['SELECT max(b::INT) > 0 FROM t', 'Cannot cast value `made` to type `integer`', true],
+    ['UPDATE t SET a = a / 0', 'ArithmeticException[/ by zero], so it wrote 0 of its 1 rows', false],
+    ['UPDATE t SET a = a / (a - b)', 'ArithmeticException[/ by zero], so it wrote 0 of its 1 rows', true],
     ['INSERT INTO t SELECT a FROM fresh', check('"a" > 0'), false],
     ['SELECT count(*) = 2 FROM copied', 'it returned [[false]]', true],
     ['SELECT count(*) = 2 FROM fresh', 'it returned [[false]]', false],

@@ -1,7 +1,7 @@
 /** A made-up Kubernetes and CrateDB, for faults and orders of events that a real one does not give on demand. */
+import { MemoryKube } from '../../../lib/rehearse/kube';
 import { rolloutTask } from '../../../sidecar/tasks/rollout';
 import { run } from '../../../sidecar/tasks/runtime/run';
-import { MemoryKube } from '../../recorded/support/kube';
 import { find, render } from '../../support/render';
 
 export class World extends MemoryKube {

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { MemoryKube } from '../../../lib/rehearse/kube';
 import { OWNER_LABELS, type Connection } from '../../../sidecar/shared/contract';
 import { SqlError } from '../../../sidecar/shared/sql';
 import { connectionValues, publishConnection } from '../../../sidecar/tasks/converge/connection';
 import { generate } from '../../../sidecar/tasks/converge/generate';
 import { convergePrincipals } from '../../../sidecar/tasks/converge/principals';
-import { MemoryKube } from '../../recorded/support/kube';
 import { awkward, SEED } from '../../support/specs';
 
 const password = { name: 'own', key: 'password' };

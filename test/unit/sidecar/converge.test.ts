@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { MemoryKube } from '../../../lib/rehearse/kube';
 import { SqlError } from '../../../sidecar/shared/sql';
 import { stepErrorsOf } from '../../../sidecar/shared/step-error';
 import { growDisks } from '../../../sidecar/tasks/converge/disks';
 import { convergeDrain } from '../../../sidecar/tasks/converge/drain';
 import { convergeSettings } from '../../../sidecar/tasks/converge/settings';
-import { MemoryKube } from '../../recorded/support/kube';
 
 describe('settings', () => {
   /** A database that keeps roles and both layers of settings. Like CrateDB, it resets by prefix. */

@@ -1,11 +1,11 @@
 import { expect, test, vi } from 'vitest';
+import { MemoryKube } from '../../../lib/rehearse/kube';
 import { RECORDS } from '../../../sidecar/shared/contract';
 import { LEASE_TAG } from '../../../sidecar/shared/sql';
 import { StepError } from '../../../sidecar/shared/step-error';
 import type { Session } from '../../../sidecar/tasks/runtime/context';
 import { withLease } from '../../../sidecar/tasks/runtime/lease';
 import { annotate } from '../../../sidecar/tasks/runtime/records';
-import { MemoryKube } from '../../recorded/support/kube';
 
 function world({ jobs = [] as string[], snapshots = [] as string[] } = {}) {
   const kube = new MemoryKube();

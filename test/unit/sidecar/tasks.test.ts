@@ -1,13 +1,13 @@
 import dns from 'node:dns/promises';
 import { syncBuiltinESMExports } from 'node:module';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { MemoryKube } from '../../../lib/rehearse/kube';
 import { parseQuantity } from '../../../sidecar/shared/quantity';
 import { SqlError } from '../../../sidecar/shared/sql';
 import { Failed, Waiting } from '../../../sidecar/shared/step-error';
 import { recordOf } from '../../../sidecar/tasks/runtime/records';
 import { routes } from '../../../sidecar/tasks/runtime/routes';
 import { Steps } from '../../../sidecar/tasks/runtime/steps';
-import { MemoryKube } from '../../recorded/support/kube';
 
 test("the API server's quantities compare as bytes", () => {
   expect(['1Gi', '1500M', '1e3', '2k', '1000m'].map(parseQuantity)).toEqual([2 ** 30, 1.5e9, 1000, 2000, 1]);

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { MemoryKube } from '../../../lib/rehearse/kube';
 import { testTransport } from '../../../sidecar/tasks/converge/transport';
 import { ping } from '../../../sidecar/tasks/runtime/ping';
-import { MemoryKube } from '../../recorded/support/kube';
 import { liveCluster } from '../../support/live-cluster';
 import { find, render } from '../../support/render';
 

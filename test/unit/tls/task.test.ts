@@ -3,10 +3,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { MemoryKube } from '../../../lib/rehearse/kube';
 import { convergeCertificate } from '../../../sidecar/tasks/certificate';
 import { valuesOf } from '../../../sidecar/tasks/certificate/secrets';
 import { DAY, issueAuthority, issueForNodes, newKey } from '../../../sidecar/tasks/certificate/x509';
-import { MemoryKube } from '../../recorded/support/kube';
 import { attempt, run, scratch } from '../../support/process';
 import { SEED } from '../../support/specs';
 
