@@ -35,7 +35,8 @@ describe('migrations.target', () => {
   test('a destructive file is judged when the target reaches it', () => {
     const raised = planOf(upTo(1), upTo(2));
     expect(verdictsOf(raised)).toEqual(['refused sql-destroys']);
-    expect(raised.changes.join('\n')).toMatch(/target: 1 → 2[^]*V2__drop.sql:1 \| ALTER TABLE t DROP COLUMN a/);
+    expect(raised.changes).toContain('migrations.target: 1 → 2');
+    expect(raised.sql).toEqual([{ source: 'V2__drop.sql', statements: [{ line: 1, sql: FILES['V2__drop.sql'] }] }]);
     for (const target of [10, 'latest', undefined]) expect(verdictsOf(planOf(upTo(2), upTo(target)))).toEqual([]);
   });
 
