@@ -1,4 +1,4 @@
-import { beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { until } from '../support/process';
 import { admitted } from './support/clients';
 import { database } from './support/database';
@@ -49,7 +49,7 @@ suite('a running cluster of 0.2.0 takes this release', { ...CRATEDB, ...HISTORY,
   });
   let before: Awaited<ReturnType<typeof lasting>>;
 
-  beforeAll(async () => {
+  test('0.2.0 admits everybody, and its issuer speaks for crate', async () => {
     db.cli = await secondRelease();
     db.spec.cluster.jwt = { issuer: jwks.issuer };
     await jwks.trustIn(db);
