@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { rehearse } from '../../../lib/rehearse';
 import { readCatalog } from '../../../lib/rehearse/catalog';
+import { changesIn } from '../../../lib/rehearse/changes';
 import { OwnNode } from '../../../lib/rehearse/node';
 import { insertRow } from '../../../lib/rehearse/rows';
 import { Server } from '../../../lib/rehearse/server';
@@ -14,6 +15,7 @@ import { contentsOf, wipe } from '../../../lib/rehearse/wipe';
 import { release } from '../../recorded/support/crate';
 import { docBlock } from '../../support/docs';
 import { CLI, cli, ROOT, until } from '../../support/process';
+import { documentsIn, objectsUnder, RELEASED, renderAll } from '../../support/released';
 import { file } from '../../support/render';
 import { workspace } from '../../support/workspace';
 import { changeOf, user, withSql } from './support';
@@ -292,6 +294,25 @@ describe.runIf(HAS_CRATE)('on real CrateDB', { timeout: 600_000 }, () => {
     const result = await fault(name);
     expect(result.code, result.stdout + result.stderr).toBe(code);
     for (const pattern of patterns) expect(result.stdout).toMatch(pattern);
+  });
+
+  test.for([
+    ['0.1.0', 'large', /^1 new migration.*user/],
+    ['0.2.0', 'sensors', /merged migration.*1 new migration.*schedule.*lifecycle rule/],
+  ] as const)('a folder of release %s serves as the baseline', async ([version, name, ran]) => {
+    const cluster = documentsIn(join(RELEASED, version, 'clusters.yaml')).find(
+      ({ metadata }) => metadata.name === name,
+    );
+    const files = { ...cluster.spec.migrations?.files, 'V99__notes.sql': 'CREATE TABLE notes (a INT)' };
+    cluster.spec.migrations = { ...cluster.spec.migrations, files };
+    const [change] = changesIn({
+      before: objectsUnder(join(RELEASED, version, 'rendered')),
+      after: renderAll([cluster]),
+    });
+    const result = await resultOf(change!);
+    expect(result.ran.join()).toMatch(ran);
+    expect(result.effects).toEqual(['table doc.notes is added: a integer']);
+    expect(result.lines.filter((line) => line.startsWith('error'))).toEqual([]);
   });
 
   test('the output in the manual is the real one', async () => {
