@@ -90,7 +90,11 @@ function unexplained({ before, after }: Change['sides']): readonly ObjectLeaf[] 
   if (hasRecords && [before, after].every((side) => side.departures.length === 0 && !hasSecrets(side))) return [];
   const keyOf = ({ object, path, before: a, after: b }: ObjectLeaf): string => JSON.stringify([object, path, a, b]);
   const explained = new Set(hasRecords ? objectLeaves(before.record.plain, after.record.plain).map(keyOf) : []);
-  return objectLeaves(before.objects, after.objects).flatMap((leaf) => {
+  // An object that the fields add, and that is left out, is on neither side.
+  const missing = after.departures.filter(
+    ({ object }) => !after.objects.has(object) && !before.objects.has(object) && !before.record?.plain.has(object),
+  );
+  const found = objectLeaves(before.objects, after.objects).flatMap((leaf) => {
     if (explained.has(keyOf(leaf))) return [];
     if (leaf.path) return leaf;
     // Of an object that the fields add, only what they do not give is left. One that they remove is simply gone.
@@ -99,6 +103,7 @@ function unexplained({ before, after }: Change['sides']): readonly ObjectLeaf[] 
       return after.departures.filter(({ object }) => object === leaf.object);
     return hasRecords && leaf.before && before.record.plain.has(leaf.object) && !isMeant ? [] : leaf;
   });
+  return [...found, ...missing];
 }
 
 export function differencesOf(change: Change): Difference[] {

@@ -100,7 +100,12 @@ function unapplied({ before, after }: Change): (version: string) => boolean {
   return (version) => !mayHaveAny && !merged.has(version);
 }
 
-function replay(change: Change): Step[] {
+interface Replay {
+  readonly steps: readonly Step[];
+  readonly isNew: (name: string) => boolean;
+}
+
+function replay(change: Change): Replay {
   const [due, isUnapplied] = [atRisk(change), unapplied(change)];
   const [catalog, tables] = [new Catalog(), new NewTables()];
   const originOf = (name: string): Origin => catalog.get(name)?.origin ?? name;
@@ -130,15 +135,23 @@ function replay(change: Change): Step[] {
       for (const table of risked) tables.disturb(table);
       for (const move of moves) tables.follow(move);
     }
-  return steps.map(({ ownRisks, ...step }) => ({
-    ...step,
-    isContained: !!ownRisks && !ownRisks.some((table) => tables.mayHoldOnlyCopy(table)),
-  }));
+  return {
+    steps: steps.map(({ ownRisks, ...step }) => ({
+      ...step,
+      isContained: !!ownRisks && !ownRisks.some((table) => tables.mayHoldOnlyCopy(table)),
+    })),
+    isNew: (name) => !tables.hasOldRows(originOf(name)),
+  };
 }
 
-const replays = new WeakMap<Change, readonly Step[]>();
+const replays = new WeakMap<Change, Replay>();
 
-export function stepsOf(change: Change): readonly Step[] {
+function replayOf(change: Change): Replay {
   if (!replays.has(change)) replays.set(change, replay(change));
   return replays.get(change)!;
 }
+
+export const stepsOf = (change: Change): readonly Step[] => replayOf(change).steps;
+
+/** Whether the change creates this table, under a name that no client knows, and gives it no rows from before. */
+export const isNewTable = (change: Change, name: string): boolean => replayOf(change).isNew(name);

@@ -19,8 +19,10 @@ test.for([
   ['labels', 'sidecar.istio.io/inject', 'true'],
   ['labels', 'istio.io/dataplane-mode', 'ambient'],
   ['annotations', 'linkerd.io/inject', 'enabled'],
-] as const)("a group's %s can set %s to %s, and plan warns of it", ([field, key, value]) => {
+] as const)("a group's %s can set %s to %s, which plan refuses until it is accepted", ([field, key, value]) => {
   const meshed = render({ nodes: { data: [{ [field]: { [key]: value } }] } });
   expect(find(meshed, 'StatefulSet').spec.template.metadata[field][key]).toBe(value);
-  expect(JSON.stringify(plan(render(), meshed).clusters[0]!.findings)).toContain('trusted as the superuser');
+  expect(plan(render(), meshed).clusters[0]!.findings).toMatchObject([
+    { rule: 'trust-added', verdict: 'refused', reason: expect.stringContaining('trusted as the superuser') },
+  ]);
 });

@@ -1,5 +1,5 @@
 /** The exposure as a whole: whether it is public, which ranges it admits, and at which address. */
-import { same } from '../../base/json';
+import { same, valueAt } from '../../base/json';
 import { specOf } from '../../kube/access';
 import { hasSetting, type ClusterView } from '../../kube/reader';
 import { outside, PRIVATE_IPV4 } from '../../spec/cidr';
@@ -20,17 +20,19 @@ function* ranges(old: readonly string[], next: readonly string[]): Iterable<Foun
       `Not all of ${lost.join(', ')} is admitted any more, and clients there are cut off.`,
       'Check that no client is left there.',
     );
-  if (same(next, PRIVATE_IPV4) && outside(next, old).length > 0)
-    yield warn(
-      'allow-list-widened',
-      ['private'],
-      `Only ${old.join(', ')} could connect, and now every private address can.`,
-      'Keep your ranges in cluster.allowedCIDRs.',
-    );
   yield* widerRanges(old, next);
 }
 
-export function* openingRules({ before, after }: Change): Iterable<Found> {
+/** Who gets in, if the allow-list has gone. A file that lists the private ranges itself has only added some. */
+function withoutList({ before, after, sides }: Change): string | undefined {
+  const [old, next] = [before.access.allowedCIDRs, after.access.allowedCIDRs];
+  if (!isLimited(next)) return 'any address';
+  const isDefault = same(next, PRIVATE_IPV4) && !valueAt(sides.after.record?.file, 'spec.cluster.allowedCIDRs.0');
+  return isDefault && outside(next, old).length > 0 ? 'every private address' : undefined;
+}
+
+export function* openingRules(change: Change): Iterable<Found> {
+  const { before, after } = change;
   const [old, next] = [before.access, after.access];
   if (before.objects.size === 0) {
     // Without TLS, rules/plaintext.ts refuses it.
@@ -49,11 +51,12 @@ export function* openingRules({ before, after }: Change): Iterable<Found> {
       'If that is meant, check cluster.allowedCIDRs and cluster.ssl. Otherwise keep exposure: clusterip, or the annotation for an internal balancer.',
     );
   }
-  if (limited(old) && !limited(next) && next.mode !== 'clusterip') {
+  const admitted = limited(old) && next.mode !== 'clusterip' && withoutList(change);
+  if (admitted) {
     yield refuse(
       'allow-list-removed',
       [old.allowedCIDRs],
-      `Only ${old.allowedCIDRs.join(', ')} could connect, and now any address can.`,
+      `Only ${old.allowedCIDRs.join(', ')} could connect, and now ${admitted} can.`,
       'Keep your own ranges in cluster.allowedCIDRs. To admit nobody from outside, set exposure: clusterip.',
     );
   }

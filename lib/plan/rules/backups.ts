@@ -1,6 +1,6 @@
 /** Changes that leave fewer snapshots to go back to, and restores that meet existing data. */
 import { posix } from 'node:path';
-import { runsPerDay } from '../../../sidecar/shared/cron';
+import { readCron, runsPerDay } from '../../../sidecar/shared/cron';
 import { valueAt } from '../../base/json';
 import { names } from '../../kube/names';
 import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/reader';
@@ -8,7 +8,7 @@ import { RESTORE_MOUNT } from '../../spec/cluster';
 import { environmentOf, fullName } from '../../spec/environment';
 import { byName, differ, differingKeys, refuse, warn, type Change, type Found } from '../change';
 import { shrinkage } from './keeping';
-import { cronJobOf, providerOf, scheduleOf, storeFields, type Fields } from './readers';
+import { cronJobOf, providerOf, scheduleOf, secretKey, storeFields, type Fields } from './readers';
 
 /** Where the snapshots are, as opposed to how the store is logged in to. */
 export function placeOf({ config, groups }: ClusterView, store = config?.backup?.store): Fields {
@@ -41,7 +41,7 @@ function cloudIdentityOf({ template }: GroupView): string[] {
   ];
 }
 
-/** What the nodes need to get into the store. Another Secret with the same keys is an ordinary rotation. */
+/** What the nodes need to get into the store. Another Secret with the same keys may be an ordinary rotation. */
 function loginOf({ config, groups }: ClusterView): Fields {
   const identities = groups.flatMap((group) => cloudIdentityOf(group).map((name) => [name, true] as const));
   const { region, ...fields } = storeFields(config?.backup?.store);
@@ -59,7 +59,17 @@ function loginOf({ config, groups }: ClusterView): Fields {
   };
 }
 
-const CRON_ORDER = 'Check the order of the schedule: minute, hour, day, month, weekday.';
+/** All that a backup logs in with. No render shows whether a new value is right, or a new Secret exists. */
+const credentialsOf = ({ config }: ClusterView): Fields => ({
+  ...storeFields(config?.backup?.store),
+  basePath: undefined,
+  location: undefined,
+  "the sidecar's token": config?.sql.via === 'sidecar' ? secretKey(config.sql.token) : undefined,
+});
+
+export const startsEachMinute = (cron: string): boolean => readCron(cron)?.minutes.length === 60;
+
+export const CRON_ORDER = 'Check the order of the schedule: minute, hour, day, month, weekday.';
 
 function* backups({ before, after }: Change): Iterable<Found> {
   const [old, next] = [before.config?.backup, after.config?.backup];
@@ -96,6 +106,15 @@ function* backups({ before, after }: Change): Iterable<Found> {
       'If the store admits the nodes without that, accept this, and take a backup right after the merge.',
     );
   }
+  const credentials = credentialsOf(after);
+  const renewed = differingKeys(credentialsOf(before), credentials).filter((field) => credentials[field]);
+  if (moved.length === 0 && dropped.length === 0 && renewed.length > 0)
+    yield warn(
+      'store-access',
+      renewed.map((field) => [field, credentials[field]]),
+      `Backups now depend on another value or Secret for ${renewed.join(', ')}. If that is wrong or missing, they all fail.`,
+      'Take a backup right after the merge.',
+    );
   const pace = from && to ? runsPerDay(to) / runsPerDay(from) : 1;
   // A suspended cluster has no CronJob, so the schedule of the other side stands in.
   const cron = from ?? to ?? '@daily';
@@ -113,7 +132,7 @@ function* backups({ before, after }: Change): Iterable<Found> {
   } else if (to && pace < 0.25 && runsPerDay(to) < 0.5) {
     const reason = `Backups run only about every ${Math.round(1 / runsPerDay(to))} days, and a restore would lose that much.`;
     yield (runsPerDay(to) < 1 / 32 ? refuse : warn)('fewer-backups', [to], reason, CRON_ORDER);
-  } else if (to && from !== to && /^\*(\/1)? /.test(to)) {
+  } else if (to && from !== to && startsEachMinute(to)) {
     const reason = 'A backup starts every minute and replaces the one that is running, so most may never finish.';
     yield warn('fewer-backups', [to], reason, CRON_ORDER);
   }

@@ -3,8 +3,9 @@ import { activeDrop, tableOf, type LifecycleRule } from '../../../sidecar/shared
 import { isShorter } from '../../../sidecar/shared/lifecycle/stated-period';
 import type { ClusterView } from '../../kube/reader';
 import { ageInWords, leastCopies } from '../../spec/schema/lifecycle';
+import { lacksBackups } from '../../status/backups';
 import { differ, differingKeys, refuse, warn, type Change, type Found } from '../change';
-import { stepsOf } from '../replay';
+import { isNewTable, stepsOf } from '../replay';
 import { placeOf } from './backups';
 
 const rulesOf = ({ config }: ClusterView): readonly LifecycleRule[] => config?.lifecycle ?? [];
@@ -48,7 +49,8 @@ function* causes(old: LifecycleRule | undefined, next: LifecycleRule): Iterable<
   if (from.archive && !to.archive) yield 'they were archived first';
 }
 
-function* drops({ before, after }: Change): Iterable<Found> {
+function* drops(change: Change): Iterable<Found> {
+  const { before, after } = change;
   const request = after.config?.restore?.request;
   const isNew = before.groups.length === 0;
   for (const rule of rulesOf(after).filter(activeDrop)) {
@@ -57,7 +59,15 @@ function* drops({ before, after }: Change): Iterable<Found> {
     const why = [...causes(old, rule)].join(', and ');
     const restores = request && differ(before.config?.restore?.request, request);
     const tryFirst = 'To see first what is due, merge the rule with dryRun: true, and read status.';
-    if (!isNew && why)
+    // A table that was made by hand fails the migration, and the rule still holds for it. That needs a way back.
+    if (!isNew && why && isNewTable(change, tableOf(rule)) && !lacksBackups(after.config, after.objects.values()))
+      yield warn(
+        'drops-old-data',
+        facts,
+        `${dropInWords(rule)}. This change creates that table, but the rule would also hold for one that was made by hand. ${wayBack(after)}`,
+        'Check the age.',
+      );
+    else if (!isNew && why)
       yield refuse(
         'drops-more',
         facts,

@@ -69,6 +69,19 @@ function* logins(group: GroupView): Iterable<Found> {
   }
 }
 
+const MESH = /^(sidecar\.istio\.io|linkerd\.io|consul\.hashicorp\.com)\/(connect-)?inject$|^istio\.io\/dataplane-mode$/;
+
+function* meshes({ metadata }: PodTemplate): Iterable<Found> {
+  for (const [key, value] of Object.entries({ ...metadata?.labels, ...metadata?.annotations }))
+    if (MESH.test(key) && /^(true|y|yes|on|enabled|ingress|ambient)$/i.test(value))
+      yield refuse(
+        'trust-added',
+        [key, value],
+        `With ${key}: ${value}, the nodes join a service mesh. A proxy that passes requests on from 127.0.0.1 has them trusted as the superuser, and it stops before the node does.`,
+        'Keep the nodes out of the mesh, and use cluster.ssl and networkPolicy.clients.',
+      );
+}
+
 const HOST_NETWORK =
   "share the host's network, where no NetworkPolicy applies and any process there is trusted as the superuser";
 
@@ -105,6 +118,7 @@ function* host(pods: string, template: PodTemplate): Iterable<Found> {
 function* ways(cluster: ClusterView): Iterable<Found> {
   for (const group of cluster.groups) {
     yield* logins(group);
+    yield* meshes(group.template);
     yield* host('node pods', group.template);
   }
   yield* host('task pods', taskTemplateOf(cluster) ?? {});

@@ -8,7 +8,22 @@ import { editsOf, historyRules, sqlOf, withIdOfEdit } from './migration-history'
 import { harms, judged, statementRules, unknownStatements, wayBack } from './sql-harm';
 import { tableRules } from './tables';
 
-function* decisions({ before, after }: Change, { baseline, resolve = [] }: Migrations): Iterable<Found> {
+/** The id of an attempt starts with the version of its file, and the number of its statement there. */
+function* retried(change: Change, id: string): Iterable<Found> {
+  const [, version, step] = /^v([\d.]+)-(\d+)-/.exec(id) ?? [];
+  const file = change.after.config?.migrations?.files.find((each) => each.version === version);
+  const harmful = judged(file?.statements.slice(Number(step) - 1, Number(step)) ?? []).filter((each) => each.destroys);
+  if (file && harmful.length > 0)
+    yield refuse(
+      'sql-destroys',
+      [id, sqlOf(harmful)],
+      `${file.name} can destroy data once more, also in rows that its last attempt has changed: ${harms(harmful)}. ${wayBack(change, harmful)}`,
+      'Check that the statement gives the same result if it runs twice. Otherwise correct it in its file.',
+    );
+}
+
+function* decisions(change: Change, { baseline, resolve = [] }: Migrations): Iterable<Found> {
+  const { before, after } = change;
   const old = before.config?.migrations;
   const request = after.config?.restore?.request;
   if (baseline !== undefined && baseline !== old?.baseline)
@@ -25,7 +40,8 @@ function* decisions({ before, after }: Change, { baseline, resolve = [] }: Migra
       `migrations.baseline is still ${baseline}. If this restore brings tables without the ledger, every later migration runs on them again.`,
       'Remove migrations.baseline, or set it to the version that the snapshot has.',
     );
-  for (const { id, as } of resolve.filter((each) => !old?.resolve?.some((other) => !differ(each, other))))
+  for (const { id, as } of resolve.filter((each) => !old?.resolve?.some((other) => !differ(each, other)))) {
+    if (as === 'retry') yield* retried(change, id);
     yield warn(
       'migration-resolved',
       [id, as],
@@ -34,6 +50,7 @@ function* decisions({ before, after }: Change, { baseline, resolve = [] }: Migra
         : `The statement ${id} is sent again, and may repeat work that it has done.`,
       'Check the tables first.',
     );
+  }
 }
 
 /** A render with no record of its cluster file is one of release 0.2.0. Converge renews its checksums from the old text. */

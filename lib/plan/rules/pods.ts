@@ -1,5 +1,5 @@
 /**
- * Judges what a file puts into the pods through javaOptions, env, annotations and images. These can say anything, so an
+ * Judges what a file puts into the pods through javaOptions, env and images. These can say anything, so an
  * option passes in silence only if it is known to be harmless. unknown.ts does the same for a podTemplate.
  */
 import { CONTAINERS } from '../../kube/names';
@@ -25,8 +25,6 @@ const POWERFUL_VARIABLE =
 
 const isFromState = ({ name, valueFrom }: EnvVar): boolean =>
   STATE_VARIABLES.includes(name) && Boolean(valueFrom?.configMapKeyRef?.name?.startsWith('crate-state-'));
-
-const MESH = /^(sidecar\.istio\.io|linkerd\.io|consul\.hashicorp\.com)\/(connect-)?inject$|^istio\.io\/dataplane-mode$/;
 
 type Part = readonly [path: string, value: unknown, effect?: string];
 
@@ -56,15 +54,7 @@ function* partsOfPod(template: PodTemplate): Iterable<Part> {
 }
 
 function* partsOfNode(group: GroupView): Iterable<Part> {
-  const { template } = group;
-  yield* partsOfPod(template);
-  for (const [key, value] of Object.entries({ ...template.metadata?.labels, ...template.metadata?.annotations }))
-    if (MESH.test(key) && /^(true|enabled|ingress|ambient)$/.test(value))
-      yield [
-        key,
-        value,
-        'A proxy that passes requests on from 127.0.0.1 has them trusted as the superuser, and it stops before the node does.',
-      ];
+  yield* partsOfPod(group.template);
   for (const [, option = ''] of javaOptionsOf(group)?.matchAll(/'([^']+)'/g) ?? [])
     if (!KNOWN_OPTION.test(option))
       yield ['the JVM option', option, 'A JVM does not start with an option that it lacks, or with two collectors.'];

@@ -3,8 +3,8 @@ import { LIVE_TASKS } from '../../../sidecar/shared/tasks';
 import { valueAt } from '../../base/json';
 import { isRuntime, names } from '../../kube/names';
 import type { KubeObject } from '../../kube/object';
-import type { ClusterView } from '../../kube/reader';
-import { refuse, type Change, type Found } from '../change';
+import { hasSetting, type ClusterView } from '../../kube/reader';
+import { byName, refuse, type Change, type Found } from '../change';
 import {
   isOurs,
   listAt,
@@ -83,6 +83,17 @@ const IDENTITIES =
 
 const READS_BACKUPS = 'log in to the store, whose backups hold every table and password hash';
 
+/** Where port 4300 asks for a certificate, the nodes' key and that of their authority are its login. */
+function keySecrets(cluster: ClusterView): string[] {
+  if (!hasSetting(cluster, 'ssl.transport.mode', 'on')) return [];
+  const mounted = cluster.groups.map(({ template }) => byName(template.spec?.volumes).keystore?.secret?.secretName);
+  return [cluster.config?.certificate?.source, ...mounted].filter((name) => name !== undefined);
+}
+
+/** A pod that names only certificates gets no key. */
+const isPublic = (keys: Reference['keys']): boolean =>
+  keys.length > 0 && keys.every((key) => String(key).endsWith('.crt'));
+
 /** The requests that are as good as an administrator's login, each with what it lets its holder do. */
 function powersOver(cluster: ClusterView, secrets: ReadonlySet<string>): (Request & { power: string })[] {
   const isInput = (name: string): boolean =>
@@ -91,12 +102,19 @@ function powersOver(cluster: ClusterView, secrets: ReadonlySet<string>): (Reques
   const isOwn = (name: string): boolean =>
     name === cluster.namespace || parts.some((part) => `-${name}-`.includes(`-${part}-`));
   const ofStore = storeSecrets(cluster.config?.backup?.store).map(({ name }) => name);
+  const keys = keySecrets(cluster);
   const table = [
     [
       `get list watch ${WRITE}`,
       '/secrets',
       (name: string) => secrets.has(name),
       "read or replace an administrator's password",
+    ],
+    [
+      `get list watch ${WRITE}`,
+      '/secrets',
+      (name: string) => keys.includes(name),
+      'get a key with which to act as a node',
     ],
     [
       'get create',
@@ -146,8 +164,11 @@ function* administrators(folder: Folder): Iterable<Found> {
   const disks = cluster.groups.flatMap(({ claims, statefulSet }) =>
     claims.map(({ metadata }) => `${metadata.name}-${statefulSet}`),
   );
-  const isPowerful = ({ kind, name }: Reference): boolean =>
-    kind === 'Secret' ? secrets.has(name) : kind !== 'ConfigMap' && disks.includes(name.replace(/-\d+$/, ''));
+  const keys = keySecrets(cluster);
+  const isPowerful = ({ kind, name, keys: read }: Reference): boolean =>
+    kind === 'Secret'
+      ? secrets.has(name) || (keys.includes(name) && !isPublic(read))
+      : kind !== 'ConfigMap' && disks.includes(name.replace(/-\d+$/, ''));
   for (const object of local.filter((each) => !isOurs(each))) {
     const spec = podOf(object)?.spec;
     const account = accountOf(cluster, spec?.serviceAccountName);

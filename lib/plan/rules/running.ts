@@ -224,8 +224,9 @@ function* heldNeeds(change: Change, gone: Gone): Iterable<Found> {
 export function* runningRules(change: Change): Iterable<Found> {
   const gone = goneIn(change);
   yield* heldNeeds(change, gone);
-  // Without the nodes the cluster stops, and without the backup task its backups end. Other tasks catch up later.
-  const vital = [...change.after.groups.map(groupTitle), 'the backup task'];
+  // Without the nodes, or a renewed certificate, the cluster stops. Without the backup task its backups end. Other tasks catch up later.
+  const renews = change.after.config?.certificate ? ['the converge task'] : [];
+  const vital = [...change.after.groups.map(groupTitle), 'the backup task', ...renews];
   let old: ReturnType<typeof obstaclesIn> | undefined;
   for (const [who, all] of obstaclesIn(folderOf(change, 'after'), gone)) {
     const reasons = [...all].filter((why) => !(old ??= obstaclesIn(folderOf(change, 'before'))).get(who)?.has(why));

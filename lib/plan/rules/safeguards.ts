@@ -1,14 +1,15 @@
 /** Changes that remove a disruption budget, the sidecar, an alert or the like. */
-import { runsPerDay } from '../../../sidecar/shared/cron';
+import { longestGapHours, runsPerDay } from '../../../sidecar/shared/cron';
 import type { Migration } from '../../../sidecar/shared/migrations';
 import { valueAt } from '../../base/json';
 import { CONTAINERS, names, ZONE_LABEL } from '../../kube/names';
 import type { ClusterView, GroupView } from '../../kube/reader';
 import { SAFE_TO_EVICT } from '../../manifests/pod/containers';
+import { renewalGapHours } from '../../spec/resolve/tls';
 import { byName, refuse, warn, type Change, type Found } from '../change';
 import { settingValues } from '../objects';
 import { selects } from './folder';
-import { cronJobOf, firstOf } from './readers';
+import { cronJobOf, firstOf, scheduleOf } from './readers';
 import { keepsRunning, seedOf } from './running';
 
 function backupAlertHours(cluster: ClusterView): number | undefined {
@@ -20,18 +21,23 @@ function backupAlertHours(cluster: ClusterView): number | undefined {
 /** These can stop the cluster, and are refused. */
 const MANY_RESTARTED = 'Several nodes may restart at once';
 const MANY_EVICTED = 'Evictions may take several nodes at once';
+const UNPACED =
+  'With neither the sidecar nor a supervised rollout, a restart waits for no shard, and can take all of its copies down';
+const NOT_RENEWED = "Converge no longer runs in time to renew the nodes' certificate, which then expires";
+const VITAL = [MANY_RESTARTED, MANY_EVICTED, UNPACED, NOT_RENEWED];
 
 /** Each safeguard, by what happens without it. One that is undefined does not apply, as while suspended. */
 type Safeguards = Readonly<Record<string, boolean | undefined>>;
 
-function ofGroup({ objects }: ClusterView, group: GroupView): Safeguards {
+function ofGroup({ objects, rollout }: ClusterView, group: GroupView): Safeguards {
   const { metadata, spec } = group.template;
   const placement = [spec?.affinity?.podAntiAffinity, spec?.topologySpreadConstraints, spec?.nodeSelector];
   const atOnce =
     valueAt(objects.get(`StatefulSet/${group.statefulSet}`), 'spec.updateStrategy.rollingUpdate.maxUnavailable') ?? 1;
+  const hasSidecar = CONTAINERS.sidecar in byName(spec?.initContainers);
   return {
-    'The sidecar goes, so a restart no longer waits for shards to recover':
-      CONTAINERS.sidecar in byName(group.template.spec?.initContainers),
+    'The sidecar goes, so a restart no longer waits for shards to recover': hasSidecar,
+    [UNPACED]: hasSidecar || rollout === 'supervised',
     [MANY_RESTARTED]: atOnce === 1,
     'Nothing keeps the nodes on different hosts any more': JSON.stringify(placement).includes('kubernetes.io/hostname'),
     'Nothing spreads the nodes over zones any more': JSON.stringify(placement).includes(ZONE_LABEL),
@@ -42,6 +48,12 @@ function ofGroup({ objects }: ClusterView, group: GroupView): Safeguards {
 const createsBlobTable = ({ statements }: Migration): boolean =>
   statements.some(({ sql }) => /^CREATE\s+BLOB\s/i.test(sql));
 
+function isRenewed(cluster: ClusterView): boolean {
+  const cron = scheduleOf(cronJobOf(cluster, 'converge'));
+  const issued = firstOf(cluster, 'Certificate')?.spec as Parameters<typeof renewalGapHours>[0];
+  return !cluster.config?.certificate || (cron !== undefined && longestGapHours(cron) <= renewalGapHours(issued));
+}
+
 function ofCluster(cluster: ClusterView): Safeguards {
   const running = (isThere: unknown): boolean | undefined => (cluster.suspended ? undefined : Boolean(isThere));
   const budget = cluster.objects.get(`PodDisruptionBudget/${names.policy(cluster)}`);
@@ -51,6 +63,7 @@ function ofCluster(cluster: ClusterView): Safeguards {
     [MANY_EVICTED]:
       Number(valueAt(budget, 'spec.maxUnavailable')) <= 1 &&
       cluster.groups.every(({ template }) => selects(valueAt(budget, 'spec.selector'), template.metadata?.labels)),
+    [NOT_RENEWED]: running(isRenewed(cluster)),
     'The periodic converge goes, so a rotated password waits for the next commit': running(
       converge && !valueAt(converge, 'spec.suspend'),
     ),
@@ -69,7 +82,7 @@ const lost = (old: Safeguards, next: Safeguards): Found[] =>
   Object.keys(old)
     .filter((effect) => old[effect] && next[effect] === false)
     .map((effect) =>
-      (effect === MANY_RESTARTED || effect === MANY_EVICTED ? refuse : warn)(
+      (VITAL.includes(effect) ? refuse : warn)(
         'safeguard-removed',
         [effect],
         `${effect}.`,

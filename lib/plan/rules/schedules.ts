@@ -6,10 +6,11 @@ import { names } from '../../kube/names';
 import type { ClusterView } from '../../kube/reader';
 import { withoutSqlSecrets } from '../../sql/secrets';
 import { Words } from '../../sql/words';
-import { refuse, warn, type Change, type Found } from '../change';
+import { newly, refuse, warn, type Change, type Found } from '../change';
 import { stepsOf } from '../replay';
 import { addedMigrations } from '../statements';
 import { written } from '../values';
+import { CRON_ORDER, startsEachMinute } from './backups';
 import { definedBy, harms, judged, statementRules, unknownStatements, type Judged } from './sql-harm';
 
 interface Scheduled {
@@ -143,6 +144,18 @@ function* redefined(change: Change, schedules: readonly Scheduled[]): Iterable<F
   }
 }
 
+/** Schedules take turns with backups, migrations and evictions, so one that never rests holds those up. */
+function* restless(cluster: ClusterView): Iterable<Found> {
+  for (const { name, timing, isPaused } of schedulesOf(cluster))
+    if (timing && !isPaused && startsEachMinute(String(timing[0])))
+      yield warn(
+        'unusual-amount',
+        [name, timing[0]],
+        `The schedule ${name} starts every minute. If a run takes that long, it loads the nodes without a pause, and backups, migrations and restarts have to wait for their turn.`,
+        CRON_ORDER,
+      );
+}
+
 export function* scheduleRules(change: Change): Iterable<Found> {
   const [old, next] = [schedulesOf(change.before), schedulesOf(change.after)];
   const hasData = change.before.groups.length > 0 || change.after.config?.restore !== undefined;
@@ -161,6 +174,7 @@ export function* scheduleRules(change: Change): Iterable<Found> {
       );
   }
   yield* destroying(old, next);
+  yield* newly(change, restless);
   const isKept = ({ texts }: Scheduled): boolean => old.some((each) => same(each.texts, texts));
   yield* redefined(
     change,

@@ -3,6 +3,7 @@
  * value is within the bounds below. Any other is a warning, so a setting that nobody thought of cannot slip through.
  */
 import { HIDDEN, isSecretName } from '../../base/secrets';
+import { hash } from '../../kube/object';
 import type { ClusterView } from '../../kube/reader';
 import { doubtAbout, ownedSetting } from '../../spec/settings';
 import { groupTitle, newly, refuse, warn, type Change, type Found } from '../change';
@@ -140,8 +141,24 @@ function* settings(cluster: ClusterView): Iterable<Found> {
   }
 }
 
+const ALLOCATION = 'cluster.routing.allocation.enable';
+
+/** It makes no difference which came first, the setting or the restart. */
+function* strandedReplicas({ after, restarts }: Change): Iterable<Found> {
+  const value = after.config?.settings[ALLOCATION] ?? 'all';
+  const groups = after.groups.filter(({ data, name }) => data && restarts.some(({ group }) => group === name));
+  if (groups.length > 0 && value.toLowerCase() !== 'all')
+    yield refuse(
+      'risky-setting',
+      [ALLOCATION, value, groups.map(({ template }) => hash(template))],
+      `Nodes restart while ${ALLOCATION} is ${value}, so their replicas do not start again. Those shards are left with one copy, and the restart cannot go on safely.`,
+      'Remove that setting. The sidecar pauses the allocation by itself while a node is away.',
+    );
+}
+
 export function* settingRules(change: Change): Iterable<Found> {
   yield* newly(change, settings);
+  yield* strandedReplicas(change);
   for (const [old, next] of change.kept) {
     const [from, to] = [settingValues(old), settingValues(next)];
     for (const name of Object.keys(from).filter(

@@ -1,10 +1,9 @@
-import { CERTIFICATE_DAYS } from '../../../sidecar/shared/certificate';
 import { PORTS } from '../../../sidecar/shared/contract';
 import { longestGapHours } from '../../../sidecar/shared/cron';
 import { error, warning, type Path, type Problem } from '../../base/problem';
 import type { Cluster, Exposed } from '../cluster';
 import type { ExposureSpec } from '../resolve/exposure';
-import { hasOurKeystore } from '../resolve/tls';
+import { hasOurKeystore, renewalGapHours } from '../resolve/tls';
 import type { Spec } from '../schema';
 import { serviceRules } from './service';
 
@@ -76,13 +75,8 @@ function* traefikNotes({ annotations, exposure }: Exposed): Iterable<Problem> {
     );
 }
 
-/** cert-manager's default. */
-const ISSUED_HOURS = 2160;
-
-/** Converge brings a renewed certificate to the nodes, and should have three tries before the earlier one expires. */
 function* renewalRules({ ssl, tasks: { cron } }: Cluster): Iterable<Problem> {
-  const { duration = `${ssl?.generate ? CERTIFICATE_DAYS * 24 : ISSUED_HOURS}h`, renewBefore } = ssl?.certManager ?? {};
-  const hours = (renewBefore ? parseInt(renewBefore) : parseInt(duration) / 3) / 3;
+  const hours = renewalGapHours(ssl?.certManager);
   if (cron && longestGapHours(cron) <= hours) return;
   yield error(
     ['spec', 'tasks', cron ? 'cron' : 'periodic'],

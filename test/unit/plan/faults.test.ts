@@ -16,7 +16,7 @@ function outcome(name: string, sides = ['before', 'after']): string {
 }
 
 test.for<[string, RegExp]>([
-  ['allow-list-annotation-removed', /Warning \[allow-list-widened-.* every private address/],
+  ['allow-list-annotation-removed', /Refused \[allow-list-removed-.* every private address/],
   ['data-mount-replaced', /^Render error: .*\/data\/data0/],
   ['data-mount-subpath', /Refused \[data-path-.*\/crate of the volume data0, but it is in \/ of/],
   ['discovery-renamed-while-held', /Refused \[needed-while-held-.*Service\/crate-discovery-ev/],

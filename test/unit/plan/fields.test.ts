@@ -5,6 +5,7 @@ import { formatPlan, plan } from '../../../lib';
 import { renderCluster } from '../../../lib/render';
 import { jsonSchema, type JsonSchema } from '../../../lib/spec/json-schema';
 import { BASES, valuesOf } from '../../support/field-values';
+import { find, ids, render } from '../../support/render';
 import { SEED } from '../../support/specs';
 
 /** These only say where a value is kept, so the field that holds one is a single field. */
@@ -145,4 +146,20 @@ test('a change to any leaf of any object is shown, whatever field changes with i
     }),
     { seed: SEED, numRuns: 150, endOnFailure: true },
   );
+});
+
+test('a change to any label of an object that a field adds is shown, also one that takes it from its cluster', () => {
+  const [before, after] = [render({ rollout: 'rolling' }), render()];
+  const honest = plan(before, after).clusters[0]!.changes;
+  const added = after.filter(({ kind, metadata }) => !find(before, kind, metadata.name));
+  expect(ids(added)).toContain('ConfigMap/crate-runtime-db.rollout');
+  for (const object of added)
+    for (const [key, value] of Object.entries(object.metadata.labels)) {
+      const metadata = { ...object.metadata, labels: { ...object.metadata.labels, [key]: `${value}0` } };
+      const { changes } = plan(before, after.with(after.indexOf(object), { ...object, metadata })).clusters[0]!;
+      expect(
+        changes.filter((line) => !honest.includes(line)),
+        `${ids([object])} ${key}`,
+      ).not.toEqual([]);
+    }
 });

@@ -208,7 +208,7 @@ test.for<[string, any, any, string[]]>([
   ['a private range widened', listed('10.0.0.0/16', 'fd00::/64'), listed('10.0.0.0/8', 'fd00::/48'), []],
   ['an office added', listed('203.0.113.7'), listed('203.0.113.7', '192.0.2.0/24'), []],
   ['a large public range added', listed('192.0.2.1'), listed('192.0.2.1', '198.0.0.0/8'), ['allow-list-widened']],
-  ['the last range removed', listed('10.0.0.0/8'), {}, ['allow-list-widened']],
+  ['the other private ranges added', listed('10.0.0.0/8'), listed(...PRIVATE_IPV4), []],
   ['TLS on', {}, cluster({ ssl }), ['tls-required']],
   ['an internal balancer added', cluster({ exposure: 'clusterip' }), cluster({ service: internal }), []],
   ['resumed as it was', stopped({}), {}, []],
@@ -232,6 +232,7 @@ test.for<[string, any, any, string[]]>([
 test.for<[string, any, any, string[]]>([
   ["Traefik's last range removed", cluster(routed), unlisted, ['public-plaintext', 'allow-list-removed']],
   ['that while suspended', stopped(cluster(routed)), stopped(unlisted), ['public-plaintext', 'allow-list-removed']],
+  ['the last range removed', listed('10.0.0.0/8'), {}, ['allow-list-removed']],
   ['a range of everything', listed('192.0.2.1'), listed('192.0.2.1', '0.0.0.0/0'), ['allow-list-removed']],
   ['TLS off', cluster({ ssl }), {}, ['tls-off']],
   ['plaintext allowed', cluster({ ssl }), cluster({ ssl: { ...ssl, allowPlaintext: true } }), ['tls-off']],

@@ -68,7 +68,7 @@ describe('a request for a private balancer', () => {
 
 test.for([
   ['internal-annotation-wrong-cloud', 'made-public'],
-  ['allow-list-annotation-removed', 'allow-list-widened'],
+  ['allow-list-annotation-removed', 'allow-list-removed'],
 ])('plan finds in %s that it is %s', ([folder, rule]) => {
   expect(rules(render(...fault(folder!, 'before')), render(...fault(folder!, 'after')))).toContain(rule);
 });
