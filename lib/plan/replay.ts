@@ -153,5 +153,9 @@ function replayOf(change: Change): Replay {
 
 export const stepsOf = (change: Change): readonly Step[] => replayOf(change).steps;
 
-/** Whether the change creates this table, under a name that no client knows, and gives it no rows from before. */
-export const isNewTable = (change: Change, name: string): boolean => replayOf(change).isNew(name);
+/**
+ * Whether the change creates this table, under a name that no client knows, and gives it no rows from before. A cluster's
+ * first migrations often describe the tables that it has.
+ */
+export const isNewTable = (change: Change, name: string): boolean =>
+  Boolean(change.before.config?.migrations?.files.length) && replayOf(change).isNew(name);

@@ -29,12 +29,17 @@ function leadingBits(cidr: string): string | undefined {
   return `${family}${bits.join('').slice(0, Number(prefix))}`;
 }
 
-/** Those of `these` ranges that none of `those` contains. */
+/** Those of `these` ranges that `those` do not cover. */
 export function outside(these: readonly string[], those: readonly string[]): string[] {
   const written = new Set(those);
   const others = these.filter((cidr) => !written.has(cidr));
   if (others.length === 0) return [];
   const networks = new Set(those.flatMap((cidr) => leadingBits(cidr) ?? []));
+  // Two halves make the range above them. The loop comes to those that it adds, too.
+  for (const bits of networks) {
+    const whole = bits.slice(0, -1);
+    if (networks.has(`${whole}0`) && networks.has(`${whole}1`)) networks.add(whole);
+  }
   const lengths = [...new Set(Array.from(networks, (bits) => bits.length))];
   return others.filter((cidr) => {
     const bits = leadingBits(cidr) ?? '';

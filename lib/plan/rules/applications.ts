@@ -41,6 +41,13 @@ function* connection(old: Principal, next: Principal): Iterable<Found> {
     each?.tls?.caFile ?? Boolean(each?.tls),
   ];
   if (!from) return;
+  if (old.connection?.tls?.caFile && next.connection?.tls && !next.connection.tls.caFile)
+    yield refuse(
+      'tls-off',
+      ['verify', to],
+      `The URIs in the connection Secret ${to} no longer verify the server, so whoever poses as it gets the password of ${next.name}.`,
+      "Give connectionSecret a caFile, and a host that is in the nodes' certificate.",
+    );
   if (from !== to) {
     const reason = `The connection Secret ${from} of ${old.name} goes, so pods that read it cannot start. Its password stays valid.`;
     yield warn(

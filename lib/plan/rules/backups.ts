@@ -64,7 +64,8 @@ const credentialsOf = ({ config }: ClusterView): Fields => ({
   ...storeFields(config?.backup?.store),
   basePath: undefined,
   location: undefined,
-  "the sidecar's token": config?.sql.via === 'sidecar' ? secretKey(config.sql.token) : undefined,
+  "the sidecar's token":
+    config?.sql.via === 'sidecar' && !config.sql.token.generated ? secretKey(config.sql.token) : undefined,
 });
 
 export const startsEachMinute = (cron: string): boolean => readCron(cron)?.minutes.length === 60;

@@ -61,7 +61,7 @@ function certificateFields(cluster: ClusterView): Fields {
   };
 }
 
-function keystoreOf({ template }: GroupView): ReturnType<typeof secretKey> {
+export function keystoreOf({ template }: GroupView): ReturnType<typeof secretKey> {
   const secret = byName(template.spec?.volumes).keystore?.secret;
   return secret && secretKey({ name: secret.secretName, key: secret.items?.[0]?.key });
 }

@@ -1,8 +1,15 @@
 /** Whether the cluster stays up through its restarts. */
 import { hash } from '../../kube/object';
-import { hasSetting } from '../../kube/reader';
-import { refuse, warn, type Change, type Found } from '../change';
-import { certificateSource } from './clients';
+import { hasSetting, type GroupView } from '../../kube/reader';
+import { differ, refuse, warn, type Change, type Found } from '../change';
+import { settingValues } from '../objects';
+import { certificateSource, keystoreOf } from './clients';
+import { OUR_TRUSTSTORE } from './settings';
+
+function ownTruststoreOf(group: GroupView): string | undefined {
+  const path = settingValues(group)['ssl.truststore_filepath'];
+  return path && !OUR_TRUSTSTORE.test(path) ? path : undefined;
+}
 
 /** What keeps a restarted node from talking to the others, and the facts of it. */
 function transportChange({ before, after, kept }: Change): [what: string, facts: unknown[]] | undefined {
@@ -10,8 +17,12 @@ function transportChange({ before, after, kept }: Change): [what: string, facts:
   const [old, next] = kept.find(([a, b]) => a.settings[setting] !== b.settings[setting]) ?? [];
   if (old && next) return ['Node-to-node TLS is switched', [setting, old.settings[setting], next.settings[setting]]];
   const [from, to] = [before, after].map(certificateSource);
-  if (from === to || !hasSetting(before, setting, 'on') || !hasSetting(after, setting, 'on')) return undefined;
-  return [`The nodes' certificate changes from ssl.${from} to ssl.${to}`, [from, to]];
+  if (!hasSetting(before, setting, 'on') || !hasSetting(after, setting, 'on')) return undefined;
+  if (from !== to) return [`The nodes' certificate changes from ssl.${from} to ssl.${to}`, [from, to]];
+  // No render shows which authorities are in a store that the user brings.
+  const storesOf = (group: GroupView): unknown[] => [to === 'keystore' && keystoreOf(group), ownTruststoreOf(group)];
+  const changed = kept.map((pair) => pair.map(storesOf)).find(([a, b]) => differ(a, b));
+  return changed && ['The nodes get another keystore or truststore, which may have other authorities', changed];
 }
 
 export function* rolloutRules(change: Change): Iterable<Found> {

@@ -17,7 +17,7 @@ const HARMLESS =
 const JUDGED_ELSEWHERE = /^(http\.cors\.|path\.repo$|ssl\.resource_poll_interval$)|awareness\.attributes$/;
 
 /** The path and the password that the renderer gives it. */
-const OUR_TRUSTSTORE = /^(\/var\/lib\/crate\/ssl\/truststore|\$\{KEYSTORE_PASSWORD\})$/;
+export const OUR_TRUSTSTORE = /^(\/var\/lib\/crate\/ssl\/truststore|\$\{KEYSTORE_PASSWORD\})$/;
 
 const UNITS: Readonly<Record<string, number>> = {
   ...{ nanos: 1e-9, micros: 1e-6, ms: 1e-3, s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 },
