@@ -407,6 +407,22 @@ describe('whether the nodes and each task can still run', () => {
   ]);
 });
 
+describe('a generated certificate', () => {
+  const generated = (nodeToNode: boolean) => ({ cluster: { ssl: { generate: true, nodeToNode } } });
+  const mounting = (...keys: string[]) => {
+    const secret = { secretName: 'crate-tls-db.nodes', items: keys.map((key) => ({ key, path: key })) };
+    return extra(job({ volumes: [{ name: 'tls', secret }] }));
+  };
+  const starved = { tasks: { resources: { requests: { memory: '8Mi' }, limits: { memory: '8Mi' } } } };
+  rows([
+    ['a pod gets only its authority', generated(true), mounting('ca.crt')],
+    ['a pod gets its key too', generated(true), mounting('ca.crt', 'keystore.p12'), 'refused admin-gained'],
+    ['that key does not open port 4300', generated(false), mounting('keystore.p12')],
+    ['converge cannot run to renew it', generated(false), starved, 'refused cannot-run', 'warning cannot-run'],
+    ['converge has none to renew', {}, starved, 'warning cannot-run'],
+  ]);
+});
+
 describe('a schedule that can destroy data', () => {
   const schedules = (...list: object[]) => ({
     schedules: list.map((each, i) => ({ name: `s${i}`, cron: '0 * * * *', ...each })),
