@@ -61,6 +61,7 @@ const SINCE_0_2_0: Difference[] = [
 const DIFFERENCES: Record<string, Difference[]> = {
   '0.2.0': [
     ...SINCE_0_2_0,
+    [/-shop .*\[(crate-control|task)\]\.image$/, "An image without a tag follows the package's version."],
     [/\/rollout-hash$|\.rollout\.marks\./, 'They follow the pod template.'],
     [/cloud\.crate\.io\/(inputs-hash|patches)$/, 'The record of the cluster file has taken their place.'],
     [/\.schedules\[\w+\]\.reads$/, 'A lifecycle pass drops nothing that a roll-up has yet to read.'],
@@ -155,8 +156,9 @@ function promised({ namespace, objects, groups, config }: ClusterView) {
   ]);
 }
 
-test('this version has a record', () => {
-  expect(readdirSync(RELEASED)).toContain(PACKAGE_VERSION);
+test('a version has a record once it is released, and from then on its pods stay as they are', () => {
+  expect(readdirSync(RELEASED).includes(PACKAGE_VERSION)).toBe(!PACKAGE_VERSION.endsWith('-dev'));
+  expect(Object.keys(DIFFERENCES)).not.toContain(PACKAGE_VERSION);
 });
 
 describe.each(readdirSync(RELEASED))('what %s released', (version) => {

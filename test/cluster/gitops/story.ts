@@ -62,7 +62,8 @@ export function story({ tool, application, configure, cascade }: Controller) {
     expect.poll(() => admitted(db, { address }), { timeout: 30_000 }).toEqual({ psql: clients, http: clients });
 
   test('creates the cluster', async () => {
-    await init(['--tool', tool], { version: PREVIOUS, exposure: 'loadbalancer', allowedCIDRs: ['192.0.2.1/32'] });
+    const exposure = { exposure: 'loadbalancer', allowedCIDRs: ['192.0.2.1/32'] };
+    await init(['--tool', tool], { version: PREVIOUS, ...exposure, ssl: undefined });
     repo.edit(DEPLOY_FILE, (...objects) => configure(objects.at(-1)));
     await repo.commit('Add a cluster');
     await deploy();

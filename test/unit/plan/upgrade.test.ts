@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { formatPlan, plan } from '../../../lib';
 import { hash } from '../../../lib/kube/object';
-import { PACKAGE_VERSION } from '../../../lib/spec/package.generated';
 import { ROOT } from '../../support/process';
 import { documentsIn, objectsUnder, RELEASED, renderAll } from '../../support/released';
 import { find, render } from '../../support/render';
@@ -80,8 +79,8 @@ describe('a restart on top of a release with other pods', () => {
   });
 });
 
-describe("on top of this version's own record", () => {
-  const before = objectsUnder(join(RELEASED, PACKAGE_VERSION, 'rendered/data/smallest'));
+describe("on top of this version's own render", () => {
+  const before = smallest();
 
   test.for(OTHER_EDITS)('nothing restarts with %s', ([, spec]) => {
     expect(claims(plan(before, smallest(spec)))).toEqual([]);
