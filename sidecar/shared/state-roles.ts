@@ -11,6 +11,7 @@ export class StateRoles {
   private readonly prefix: string;
   /** The recorded names, as they were when read. */
   readonly names: readonly string[];
+  private readonly removed = new Set<string>();
 
   private constructor(sql: Sql, prefix: string, names: readonly string[]) {
     this.sql = sql;
@@ -29,11 +30,12 @@ export class StateRoles {
   }
 
   async add(name: string): Promise<void> {
-    if (!this.names.includes(name))
+    if (!this.names.includes(name) || this.removed.has(name))
       await this.sql(`CREATE ROLE ${quoted(this.prefix + name)}`).catch(unless(CODES.roleExists));
   }
 
   async remove(name: string): Promise<void> {
+    this.removed.add(name);
     await this.sql(`DROP ROLE IF EXISTS ${quoted(this.prefix + name)}`);
   }
 }

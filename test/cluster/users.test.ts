@@ -112,6 +112,7 @@ for (const enabled of [true, false]) {
       ]).toEqual(['no login', 'ok']);
       expect(await db.column('SELECT name FROM sys.users UNION ALL SELECT name FROM sys.roles ORDER BY 1')).toEqual([
         'by_hand',
+        expect.stringMatching(/^cdk8s:password:system:/),
         'crate',
         'system',
       ]);

@@ -10,7 +10,8 @@ const story = stories('users');
 const password = { secretKeyRef: { name: 'a', key: 'k' } };
 const TABLE = 'CREATE TABLE t (id INT) CLUSTERED INTO 1 SHARDS';
 const [READ, WRITE] = ['SELECT * FROM doc.t', 'INSERT INTO doc.t VALUES (1)'];
-const PRINCIPALS = 'SELECT name FROM sys.users UNION ALL SELECT name FROM sys.roles ORDER BY 1';
+const PRINCIPALS =
+  "SELECT name FROM sys.users UNION ALL SELECT name FROM sys.roles WHERE name NOT LIKE 'cdk8s:password:%' ORDER BY 1";
 
 story(
   'bad-grant-blocks-revoke',

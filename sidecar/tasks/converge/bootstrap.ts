@@ -5,6 +5,7 @@ import { CODES, unless } from '../../shared/sql';
 import { Attempts } from '../../shared/step-error';
 import type { Context, Session } from '../runtime/context';
 import { generate } from './generate';
+import { Passwords } from './passwords';
 
 /** Fills each generated Secret that is empty. */
 export async function fillSecrets(context: Context): Promise<void> {
@@ -25,12 +26,13 @@ export async function endBootstrapping({ config, kube, clusterId }: Session): Pr
   log.info(`The cluster ${clusterId} has formed, and bootstrapping is off.`);
 }
 
-/** CrateDB does not show a password, so it is set on every run. */
-export async function convergeSystemUser({ config, kube, sql }: Session): Promise<void> {
-  const password = await kube.secret(config.systemPassword);
+export async function convergeSystemUser(session: Session): Promise<void> {
+  const { config, kube, sql } = session;
+  // A cluster with this user no longer counts as blank, so it is not created before it can have a password.
+  await kube.secret(config.systemPassword);
   await sql('CREATE USER "system"').catch(unless(CODES.roleExists));
   const attempts = new Attempts();
   await attempts.run(() => sql('GRANT ALL PRIVILEGES TO "system"'));
-  await attempts.run(() => sql('ALTER USER "system" SET (password = ?)', [password]));
+  await attempts.run(async () => (await Passwords.read(session)).set('system', config.systemPassword));
   attempts.finish();
 }

@@ -8,6 +8,7 @@ import type { Session } from '../runtime/context';
 import { publishConnection } from './connection';
 import { generate } from './generate';
 import { clause, describe, ledgerGuards, privilegeChanges, readingRights, type HeldPrivilege } from './grants';
+import type { Passwords } from './passwords';
 
 export interface Existing {
   readonly name: string;
@@ -24,7 +25,7 @@ export class Changes {
   readonly attempts = new Attempts();
   readonly remarks: Reason[] = [];
   readonly absentRelations = new Set<string>();
-  /** The password that each user has got in this pass. */
+  /** The password that each user is known to have. */
   private readonly passwords = new Map<string, string>();
   private readonly session: Session;
   private readonly existing: ReadonlyMap<string, Existing>;
@@ -89,25 +90,22 @@ export class Changes {
       await this.attempt(name, `revoke the role ${role}`, () => sql(`REVOKE ${quoted(role)} FROM ${quoted(name)}`));
   }
 
-  async setLogin({ name, kind, password, generate: generated, jwt }: Principal): Promise<void> {
+  async setLogin({ name, kind, password, generate: generated, jwt }: Principal, passwords: Passwords): Promise<void> {
     if (kind !== 'user') return;
-    const { sql, kube } = this.session;
-    const alter = (property: string, value: unknown): Promise<unknown> =>
-      sql(`ALTER USER ${quoted(name)} SET (${property} = ?)`, [value]);
-    // CrateDB does not show a password, so it is set on every run.
+    const setJwt = (value: unknown): Promise<unknown> =>
+      this.session.sql(`ALTER USER ${quoted(name)} SET (jwt = ?)`, [value]);
     await this.attempt(name, 'set the password', async () => {
-      if (password && generated) await generate(this.session, password, generated.rotate);
-      const value = password ? await kube.secret(password) : null;
-      await alter('password', value);
-      if (value !== null) this.passwords.set(name, value);
+      if (!password) return passwords.remove(name);
+      if (generated) await generate(this.session, password, generated.rotate);
+      this.passwords.set(name, await passwords.set(name, password));
     });
     const current = this.existing.get(name)?.jwt;
     if ((['iss', 'username', 'aud'] as const).every((field) => (current?.[field] ?? undefined) === jwt?.[field]))
       return;
     await this.attempt(name, 'set the JWT login', async () => {
       // CrateDB takes a user's own issuer and name for a duplicate, so they are cleared first.
-      if (current) await alter('jwt', null);
-      if (jwt) await alter('jwt', jwt);
+      if (current) await setJwt(null);
+      if (jwt) await setJwt(jwt);
     });
   }
 

@@ -10,6 +10,7 @@ import { StateRoles } from '../../shared/state-roles';
 import { Failed } from '../../shared/step-error';
 import type { Remarks, Session } from '../runtime/context';
 import { readPrivileges } from './grants';
+import { Passwords } from './passwords';
 import { Changes, type Existing } from './principal-changes';
 
 async function readExisting(sql: Sql): Promise<Map<string, Existing>> {
@@ -32,6 +33,7 @@ export async function convergePrincipals(session: Session): Promise<Remarks> {
   const owned = await StateRoles.read(sql, 'owns');
   const existing = await readExisting(sql);
   const changes = new Changes(session, existing, await readPrivileges(sql));
+  const passwords = await Passwords.read(session);
   const wanted = new Map(config.principals.map((principal) => [principal.name, principal]));
   // What has left the file loses all access first, because CrateDB may refuse to drop it.
   const leaving: Principal[] = [];
@@ -63,7 +65,7 @@ export async function convergePrincipals(session: Session): Promise<Remarks> {
       await changes.guardLedger(name, wanted.get(name));
   for (const principal of present) await changes.grant(principal);
   // Those who leave come first, since another user may take over a JWT login.
-  for (const principal of [...leaving, ...present]) await changes.setLogin(principal);
+  for (const principal of [...leaving, ...present]) await changes.setLogin(principal, passwords);
   for (const principal of [...present, ...leaving]) await changes.revoke(principal);
   for (const principal of present) await changes.publish(principal);
 
@@ -71,7 +73,10 @@ export async function convergePrincipals(session: Session): Promise<Remarks> {
   for (const principal of leaving)
     if (!viewOwners.has(principal.name) && (await changes.drop(principal))) dropped.add(principal.name);
   for (const name of owned.names.filter((each) => !wanted.has(each) && (dropped.has(each) || !existing.has(each))))
-    await changes.attempts.run(() => owned.remove(name));
+    await changes.attempts.run(async () => {
+      if (!existing.has(name)) await passwords.forget(name);
+      await owned.remove(name);
+    });
 
   const otherKind = config.principals.filter(isOtherKind);
   // A user that became a role, or the reverse, can be created now that its name is free.

@@ -21,6 +21,7 @@ type Kind = keyof typeof RESOURCES;
 
 export interface Stored {
   readonly metadata: {
+    readonly uid: string;
     readonly resourceVersion: string;
     readonly labels?: Readonly<Record<string, string>>;
     readonly annotations?: Readonly<Record<string, string>>;
@@ -77,11 +78,17 @@ export class Kube {
     throw refusal(status, body);
   }
 
-  async secret({ name, key }: SecretKey): Promise<string> {
-    const value = Buffer.from((await this.get('Secret', name)).data?.[key] ?? '', 'base64').toString();
+  async secret(secret: SecretKey): Promise<string> {
+    return (await this.versionedSecret(secret)).value;
+  }
+
+  /** `version` is another one after any change to the Secret. */
+  async versionedSecret({ name, key }: SecretKey): Promise<{ value: string; version: string }> {
+    const { data, metadata } = await this.get('Secret', name);
+    const value = Buffer.from(data?.[key] ?? '', 'base64').toString();
     if (value === '') throw new Waiting({ code: 'secret-missing', name, key });
     this.secretsSeen.add(value.trim());
-    return value;
+    return { value, version: `${metadata.uid}/${metadata.resourceVersion}` };
   }
 
   /** The message without any value read from a Secret. A store's error can quote what it was sent. */
