@@ -193,7 +193,7 @@ suite('the cluster that init describes', { ...CRATEDB, ...TCPDUMP, psql: onPath(
       await startPod(db.namespace, name, container, { volumes });
       await expect
         .poll(() => db.kubectl('logs', name), { timeout: 120_000, interval: 3000 })
-        .toContain('master not discovered');
+        .toContain('timed out while waiting for initial discovery state');
     };
     await Promise.all([tryToJoin('plain', {}), tryToJoin('certified', tls)]);
     const members = () => db.column('SELECT name FROM sys.nodes ORDER BY name');

@@ -1,7 +1,7 @@
 /** Whom a node trusts on port 4300. CrateDB runs on loopback with the rendered settings and the stores that converge writes, and the test plays its peers. */
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect, createServer, type Server } from 'node:tls';
 import { afterEach, describe, expect, test } from 'vitest';
@@ -107,6 +107,27 @@ async function start(ssl: object, secret: Secret, peers: Record<string, Peer>, p
 
 const peerOf = (secret: Secret): Peer => ({ key: secret['tls.key'], cert: secret['tls.crt'] });
 
+/** Converge's part with cert-manager. It gives the nodes' Secret after a run at that minute. */
+function copier() {
+  const kube = new MemoryKube();
+  kube.put('Secret', 'copy', {});
+  return async (minute: number, issued: Secret): Promise<Secret> => {
+    for (const key of ['tls.crt', 'tls.key']) kube.putSecret('issued', key, String(issued[key]));
+    const context: any = { kube, clock: { now: () => Date.now() + minute * 60_000 } };
+    await convergeCertificate(context, { kind: 'issued', source: 'issued', nodes: 'copy', hosts: ['db'] }).catch(
+      ({ reason }) => expect(reason).toEqual({ code: 'certificate-announced' }),
+    );
+    const values = Object.entries<string>(kube.objects.get('Secret/copy').data);
+    return Object.fromEntries(values.map(([key, value]) => [key, Buffer.from(value, 'base64')]));
+  };
+}
+
+const CERT_MANAGER = { certManager: { issuerRef: { name: 'ca' } } };
+const OWN = {
+  keystore: { secretKeyRef: { name: 'own', key: 'keystore.p12' } },
+  keystorePassword: { secretKeyRef: { name: 'own', key: 'password' } },
+};
+
 describe.skipIf(!process.env.CRATEDB_DISTS)('a node with nodeToNode', () => {
   test('and ssl.generate trusts the authorities in its Secret, and follows a change of them', async () => {
     const now = Date.now();
@@ -146,43 +167,44 @@ describe.skipIf(!process.env.CRATEDB_DISTS)('a node with nodeToNode', () => {
   test('and cert-manager forms a cluster across a renewal, and admits nobody else of the same issuer', async () => {
     const ca = await authority();
     const [first, renewed] = [await ca.issue('db'), await ca.issue('db')];
-    const kube = new MemoryKube();
-    kube.put('Secret', 'copy', {});
-    /** The nodes' Secret, after a run of converge at that minute. */
-    const copyAt = async (minute: number, issued: Secret): Promise<Secret> => {
-      for (const key of ['tls.crt', 'tls.key']) kube.putSecret('issued', key, String(issued[key]));
-      const context: any = { kube, clock: { now: () => Date.now() + minute * 60_000 } };
-      await convergeCertificate(context, { kind: 'issued', source: 'issued', nodes: 'copy', hosts: ['db'] }).catch(
-        ({ reason }) => expect(reason).toEqual({ code: 'certificate-announced' }),
-      );
-      const values = Object.entries<string>(kube.objects.get('Secret/copy').data);
-      return Object.fromEntries(values.map(([key, value]) => [key, Buffer.from(value, 'base64')]));
-    };
+    const copyAt = copier();
     await copyAt(0, first);
     const [announced, switched] = [await copyAt(10, renewed), await copyAt(14, renewed)];
 
-    const ssl = { certManager: { issuerRef: { name: 'ca' } } };
-    const behind = await start(ssl, announced, {
+    const behind = await start(CERT_MANAGER, announced, {
       renewed: peerOf(renewed),
       namesake: peerOf(await ca.issue('db')),
       neighbour: peerOf(await ca.issue('other')),
     });
     expect(await behind.trust()).toEqual({ renewed: 'in and out', namesake: 'no', neighbour: 'no' });
-    const ahead = await start(ssl, switched, {}, behind.port);
+    const ahead = await start(CERT_MANAGER, switched, {}, behind.port);
     await until('a cluster of both', async () => (await ahead.members()) === 2, 60);
     expect((await ahead.served()).serialNumber).not.toBe((await behind.served()).serialNumber);
   });
 
-  test("and a keystore of the user's own admits whoever has a certificate from its chain", async () => {
+  test('and an intermediate issuer serves its chain, and so admits the others of that issuer, though not of its root', async () => {
+    const root = await authority();
+    const ca = await authority(root.file);
+    const own = await ca.issue('db');
+    const peers = {
+      same: peerOf(own),
+      neighbour: peerOf(await ca.issue('other')),
+      cousin: peerOf(await root.issue('db')),
+    };
+    const { trust, port } = await start(CERT_MANAGER, await copier()(0, own), peers);
+    expect(await trust()).toEqual({ same: 'in and out', neighbour: 'in', cousin: 'no' });
+    const client = connect({ ...peers.same, host: '127.0.0.1', port, servername: 'db', ca: readFileSync(root.file) });
+    await once(client, 'secureConnect');
+    client.destroy();
+  });
+
+  // A node of 0.2.0 read cert-manager's keystore in the same way.
+  test("and a keystore of the user's own admits all of its authority, and forms a cluster with a node that has the copy", async () => {
     const ca = await authority();
     const own = await ca.issue('db', PASSWORD);
-    const peers = { same: peerOf(own), neighbour: peerOf(await ca.issue('other')) };
-    const secret = (key: string) => ({ secretKeyRef: { name: 'own', key } });
-    const { trust } = await start(
-      { keystore: secret('keystore.p12'), keystorePassword: secret('password') },
-      own,
-      peers,
-    );
-    expect(await trust()).toEqual({ same: 'in and out', neighbour: 'in' });
+    const old = await start(OWN, own, { same: peerOf(own), neighbour: peerOf(await ca.issue('other')) });
+    expect(await old.trust()).toEqual({ same: 'in and out', neighbour: 'in' });
+    const upgraded = await start(CERT_MANAGER, await copier()(0, own), {}, old.port);
+    await until('a cluster of both', async () => (await upgraded.members()) === 2, 60);
   });
 });

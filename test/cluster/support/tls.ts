@@ -6,14 +6,18 @@ import { run, scratch } from '../../support/process';
 
 const KEYSTORE_PASSWORD = 'p@ss "w0rd" $x';
 
-const NEW_KEY = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes', '-days', '2'];
+/** As cert-manager makes them. */
+const NEW_KEY = ['-newkey', 'rsa:2048', '-nodes', '-days', '2'];
 
-/** A certificate authority for one suite. */
-export async function authority() {
+/** A certificate authority for one suite: a root, or an intermediate below the one whose certificate is in `parent`. */
+export async function authority(parent?: string) {
   const cwd = scratch();
   const openssl = (...args: string[]) => run('openssl', args, { cwd });
   const read = (name: string) => readFileSync(join(cwd, name));
-  await openssl('req', '-x509', ...NEW_KEY, '-subj', '/CN=lab-ca', '-keyout', 'ca.key', '-out', 'ca.crt');
+  const name = parent
+    ? ['/CN=lab-intermediate', '-CA', parent, '-CAkey', parent.replace(/crt$/, 'key')]
+    : ['/CN=lab-ca'];
+  await openssl('req', '-x509', ...NEW_KEY, '-subj', ...name, '-keyout', 'ca.key', '-out', 'ca.crt');
   return {
     file: join(cwd, 'ca.crt'),
     /** A new key and certificate, as PEM and as a PKCS12 keystore. */
@@ -54,7 +58,8 @@ export async function authority() {
         '-out',
         'keystore.p12',
       );
-      return { 'tls.crt': read('tls.crt'), 'tls.key': read('tls.key'), 'keystore.p12': read('keystore.p12'), password };
+      const chain = Buffer.concat([read('tls.crt'), ...(parent ? [read('ca.crt')] : [])]);
+      return { 'tls.crt': chain, 'tls.key': read('tls.key'), 'keystore.p12': read('keystore.p12'), password };
     },
   };
 }
