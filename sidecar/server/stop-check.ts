@@ -97,6 +97,12 @@ export async function whyHold(
   // The voting set shrinks with the live nodes, but never below three. So the last two of three or more are both needed.
   const liveMasters = nodes.filter((node) => masters.includes(node.name)).length;
   if (masters.length >= 3 && masters.includes(name) && liveMasters <= 2) return 'it is needed for the quorum';
+  // Such a node is not asked again, so its vote and its copies are as good as gone.
+  const away = await absences(sql);
+  const ahead = away.find(
+    ({ node, since }) => node !== name && began - since > TOGETHER_MS && nodes.some((each) => each.name === node),
+  );
+  if (ahead) return `${ahead.node} is about to stop, or has only just returned`;
 
   const { shards, onlyCopies } = await shardsOn(sql, self.id);
   if (shards === 0) return undefined;
@@ -106,7 +112,7 @@ export async function whyHold(
   if (nodeMissing && liveDataNodes === 1) return 'it is the last data node';
   if (onlyCopies > 0) {
     const { recovering, delayed } = await shardActivity(sql);
-    const paused = (await absences(sql)).some(({ since }) => Date.now() - since > TOGETHER_MS);
+    const paused = away.some(({ since }) => Date.now() - since > TOGETHER_MS);
     // A replica that has no place although every node is there will not get one by waiting.
     if (nodeMissing || recovering || delayed || paused)
       return `it has the only started copy of ${onlyCopies} replicated shard(s)`;

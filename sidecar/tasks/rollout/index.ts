@@ -22,8 +22,9 @@ import { Upgrade } from './upgrade';
 
 /** A pod that is being replaced is watched this closely, so that the next one follows at once. */
 const GLANCE_MS = 250;
-const LONGEST_STOP_MS = 60_000;
 const LONGEST_WATCH_MS = 15_000;
+/** The default grace period. A load balancer's pause and the stop check together can take well over a minute. */
+const LONGEST_STOP_MS = 600_000;
 
 async function watch({ clock }: Context, limit: number, isOver: () => Promise<boolean>): Promise<boolean> {
   for (const end = clock.now() + limit; clock.now() < end; await clock.sleep(GLANCE_MS))

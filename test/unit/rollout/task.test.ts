@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { RECORDS } from '../../../sidecar/shared/contract';
 import { log } from '../../../sidecar/shared/log';
 import { World } from './world';
 
@@ -254,4 +255,21 @@ describe('an upgrade', () => {
     world.meanwhile = () => world.evicted.length === 1 && world.commit(spec({ version: '6.4.3', restart: 'too' }));
     expect([await world.run(), world.evicted]).toEqual(['done', [...ALL, 'data-hot-1']]);
   });
+});
+
+test('no other work gets its turn while an evicted node is still stopping', async () => {
+  const world = await settled();
+  world.commit(RESTART);
+  // A load balancer's pause and the wait of a node with a last copy take this long together.
+  const gone = world.now + 90_000;
+  const replace = vi.spyOn(world, 'replace').mockImplementation((pod) => {
+    world.pod(pod).metadata.deletionTimestamp = new Date(gone).toJSON();
+  });
+  const leases = new Set<string | undefined>();
+  world.meanwhile = () => {
+    if (replace.mock.calls.length > 0 && world.now < gone)
+      leases.add(JSON.parse(world.state.metadata.annotations[RECORDS.lease] ?? '{}').work);
+  };
+  await world.run(1.5);
+  expect([world.evicted, [...leases]]).toEqual([['data-hot-1'], ['rollout']]);
 });

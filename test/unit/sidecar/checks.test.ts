@@ -35,10 +35,12 @@ test.for<[string, object, number, string | undefined]>([
   ['the other copy has no place', { onlyCopies: 1, unassigned: 'allocation is not permitted' }, 4, undefined],
   [
     'the other copy waits for a pause to end',
-    { onlyCopies: 1, unassigned: 'allocation is not permitted', away: ['data-hot-1:0:1'] },
+    { onlyCopies: 1, unassigned: 'allocation is not permitted', away: ['data-hot-4:0:1'] },
     4,
     'only started copy',
   ],
+  ['another node has been let go, and is still there', { away: ['data-hot-1:0:1'] }, 4, 'data-hot-1 is about to stop'],
+  ['another node has been let go, and has left', { live: NODES.slice(0, 3), away: ['data-hot-3:0:1'] }, 4, undefined],
   ['it is being drained', { excluded: 'other, data-hot-0' }, 4, 'being drained'],
   ['it is drained', { excluded: 'data-hot-0', shards: 0 }, 4, undefined],
 ])('the stop check when %s', async ([, state, size, reason]) => {
