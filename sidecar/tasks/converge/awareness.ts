@@ -5,8 +5,18 @@
  * their restart for an upgrade. And it shares the copies out over all hosts or zones, also those that a drain or a
  * table's rules forbid, so a replica would stay unassigned and a drain would never end.
  */
-import { admits, copiesOn, demandsOf, type Demands, type Traits } from '../../shared/allocation';
+import {
+  admits,
+  AWARENESS,
+  copiesOn,
+  demandsOf,
+  type Awareness,
+  type Demands,
+  type Traits,
+} from '../../shared/allocation';
 import { excludedNodes } from '../../shared/cluster-state';
+import { quoted, type Sql } from '../../shared/sql';
+import { StateRoles } from '../../shared/state-roles';
 import type { Session } from '../runtime/context';
 import { drainingNodes, nodeNames } from './drain';
 
@@ -29,16 +39,12 @@ function placed(copies: number, places: readonly DataNode[], all: readonly DataN
   return Math.min(copies, taken.length);
 }
 
-/** The value for the setting, or nothing if crate.yml and the user are to decide. */
-export async function chooseAwareness({ sql, config }: Pick<Session, 'sql' | 'config'>): Promise<string | undefined> {
-  if (!config.awareness) return undefined;
-  const { always, wherePossible } = config.awareness;
-  const [cluster] = await sql<{ current: string[] | null }>(
-    "SELECT settings['cluster']['routing']['allocation']['awareness']['attributes'] AS \"current\" FROM sys.cluster",
-  );
-  const current = cluster?.current ?? [];
-  if (current.some((attribute) => !['zone', 'host'].includes(attribute))) return undefined;
-
+/** The value for the setting, or nothing if crate.yml is to decide. */
+async function choose(
+  { sql, config }: Pick<Session, 'sql' | 'config'>,
+  { always, wherePossible }: Awareness,
+  current: readonly string[],
+): Promise<string | undefined> {
   // A node that does not answer in time has no attributes.
   const nodes = await sql<DataNode>(
     "SELECT id, name, attributes FROM sys.nodes WHERE name LIKE 'data-%' AND attributes['node_name'] IS NOT NULL",
@@ -69,4 +75,49 @@ export async function chooseAwareness({ sql, config }: Pick<Session, 'sql' | 'co
       return placed(copies, places, nodes, [...always, ...added]) === placed(copies, places, nodes, always);
     });
   return valueOf([usable, ...usable.map((attribute) => [attribute])].find(costsNoCopy));
+}
+
+async function attributesInForce(sql: Sql): Promise<string[]> {
+  const [cluster] = await sql<{ current: string[] | null }>(
+    "SELECT settings['cluster']['routing']['allocation']['awareness']['attributes'] AS \"current\" FROM sys.cluster",
+  );
+  return cluster?.current ?? [];
+}
+
+/** The state role that tells our choice from a value of the file's. Both are among the `settings`, which any release resets. */
+const CHOSEN = 'chosen';
+
+/** Sets our choice, unless the file or a person has made another. Call it after a change to where a table may be. */
+export async function convergeAwareness(
+  session: Pick<Session, 'sql' | 'config'>,
+  settings?: StateRoles,
+): Promise<void> {
+  const { sql, config } = session;
+  if (!config.awareness && !settings?.names.includes(AWARENESS)) return;
+  const owned = settings ?? (await StateRoles.read(sql, 'setting'));
+  const marks = (): Promise<StateRoles> => StateRoles.read(sql, 'awareness');
+  const unmark = (): Promise<void> =>
+    marks().then((found) => (found.names.includes(CHOSEN) ? found.remove(CHOSEN) : undefined));
+  if (!config.awareness) return unmark();
+  const reset = (): Promise<unknown> => sql(`RESET GLOBAL ${quoted(AWARENESS)}`);
+  const isOwned = owned.names.includes(AWARENESS);
+  // This value has left the file.
+  if (isOwned && !(await marks()).names.includes(CHOSEN)) await reset();
+
+  const current = await attributesInForce(sql);
+  const { always } = config.awareness;
+  // Ours has the host, unless its state role says otherwise. A restore of the users can take that role away.
+  const ours = isOwned || current.includes('host') ? ['zone', 'host'] : always;
+  const isByHand = current.some((attribute) => !ours.includes(attribute));
+  const chosen = isByHand ? undefined : await choose(session, config.awareness, current);
+  if (chosen) {
+    await (await marks()).add(CHOSEN);
+    await owned.add(AWARENESS);
+    // A snapshot would carry a persistent value to nodes that may lack the attributes, and nothing could be restored.
+    await sql(`SET GLOBAL TRANSIENT ${quoted(AWARENESS)} = ?`, [chosen]);
+  } else if (isOwned) {
+    if (!isByHand) await reset();
+    await owned.remove(AWARENESS);
+    await unmark();
+  }
 }

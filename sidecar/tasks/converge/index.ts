@@ -8,6 +8,7 @@ import { carryOver, openRestore, spendRequest } from '../restore/progress';
 import { automaticRestore, judgeStore, recoveryState, release } from '../restore/recovery';
 import { connect } from '../runtime/connect';
 import type { Session } from '../runtime/context';
+import { startAgain } from '../runtime/late-code';
 import type { Pass } from '../runtime/run';
 import type { Steps } from '../runtime/steps';
 import { tendStore } from '../store/upkeep';
@@ -32,7 +33,7 @@ async function maintain(session: Session, steps: Steps): Promise<void> {
   await steps.run('blocks', () => unblockAbandoned(session));
 }
 
-/** They come after the users, so that no revoke waits for them. The users and the drain then run again, for the new tables. */
+/** They come after the users, so that no revoke waits for them. The users, awareness and the drain then follow the new tables. */
 async function migrateTables(session: Session, steps: Steps, isRestoring: boolean): Promise<void> {
   const { migrations } = session.config;
   if (!migrations) return;
@@ -42,6 +43,7 @@ async function migrateTables(session: Session, steps: Steps, isRestoring: boolea
   if (reportOf(steps, 'migrations') === before) return;
   steps.forget(['users', 'drain']);
   await steps.run('users', () => convergePrincipals(session));
+  if (session.config.awareness) await steps.repeat('settings', () => convergeSettings(session));
   await steps.run('drain', () => convergeDrain(session));
 }
 
@@ -82,7 +84,7 @@ export const converge: Pass = async (context, steps) => {
   await steps.repeat('secrets', () => fillSecrets(context));
   if (certificate)
     await steps.repeat('certificate', async () =>
-      (await import('../certificate/index.js')).convergeCertificate(context, certificate),
+      (await import('../certificate/index.js').catch(startAgain)).convergeCertificate(context, certificate),
     );
   await steps.run('disks', () => growDisks(context));
 

@@ -2,24 +2,19 @@ import { AWARENESS } from '../../shared/allocation';
 import { quoted, unless } from '../../shared/sql';
 import { StateRoles } from '../../shared/state-roles';
 import type { Session } from '../runtime/context';
-import { chooseAwareness } from './awareness';
+import { convergeAwareness } from './awareness';
 
 /** Sets the run-time settings of the file, and resets those that it once had. Others stay as they are. */
 export async function convergeSettings({ sql, config }: Session): Promise<void> {
   const owned = await StateRoles.read(sql, 'setting');
-  const awareness = await chooseAwareness({ sql, config });
+  await convergeAwareness({ sql, config }, owned);
   const isWanted = (name: string): boolean =>
-    Object.hasOwn(config.settings, name) || (name === AWARENESS && awareness !== undefined);
+    Object.hasOwn(config.settings, name) || (name === AWARENESS && config.awareness !== undefined);
   // RESET matches by prefix, so it goes first.
   for (const name of owned.names.filter((each) => !isWanted(each))) {
     // CrateDB refuses to reset a name that it could never set.
     await sql(`RESET GLOBAL ${quoted(name)}`).catch(unless(4000));
     await owned.remove(name);
-  }
-  if (awareness) {
-    await owned.add(AWARENESS);
-    // A snapshot would carry a persistent value to nodes that may lack the attributes, and nothing could be restored.
-    await sql(`SET GLOBAL TRANSIENT ${quoted(AWARENESS)} = ?`, [awareness]);
   }
   const entries = Object.entries(config.settings);
   if (entries.length === 0) return;

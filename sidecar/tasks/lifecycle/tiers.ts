@@ -7,6 +7,7 @@ import { tableOf, type LifecycleRule } from '../../shared/lifecycle/contract';
 import { partitionClause, type Partition, type Table } from '../../shared/lifecycle/partition';
 import type { Sql } from '../../shared/sql';
 import { Stuck, Waiting } from '../../shared/step-error';
+import { convergeAwareness } from '../converge/awareness';
 import { drainingNodes, refusalsOf, type Allocation } from '../converge/drain';
 import { EXCLUDED_NAMES, groupOf } from '../converge/drain-filters';
 import type { Session } from '../runtime/context';
@@ -85,6 +86,8 @@ export async function applySettings(
     ]);
     if (needsReplicas(partition)) tally.did(['replicas'], [partition]);
   }
+  // It could keep the copies from a group that is on one host or in one zone.
+  await convergeAwareness(session);
   if (stranded[0]) throw new Stuck({ code: 'tier-absent', table: tableOf(rule), group: stranded[0].wanted.moveTo! });
 }
 

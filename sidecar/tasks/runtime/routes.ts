@@ -5,9 +5,10 @@ import type { ConnectionOptions } from 'node:tls';
 import { PORTS, TIMEOUT_HEADER } from '../../shared/contract';
 import { CONTROL_TLS, keyOf, PSK_SUITE } from '../../shared/control';
 import { exchange } from '../../shared/http';
-import { log, messageOf } from '../../shared/log';
+import { messageOf } from '../../shared/log';
 import { Waiting } from '../../shared/step-error';
 import type { Context, Route, Routes } from './context';
+import { startAgain } from './late-code';
 import { podNames, runningPod } from './pods';
 
 const encryption = (token: string): RequestOptions & ConnectionOptions => ({
@@ -78,12 +79,6 @@ async function addressesOf(host: string): Promise<string[]> {
     throw new Waiting({ code: 'dns-failed', host, detail: messageOf(cause) });
   });
   return found.map(({ address }) => address);
-}
-
-/** Only a cluster without the sidecar has the code for `exec`. A process never sees files that came later, but the Job's next pod does. */
-function startAgain(cause: unknown): never {
-  log.error(`This pod started without the code for exec, so it makes way for another: ${messageOf(cause)}`);
-  process.exit(1);
 }
 
 export async function routes(context: Context): Promise<Routes> {

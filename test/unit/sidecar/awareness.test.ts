@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { AWARENESS } from '../../../sidecar/shared/allocation';
-import { chooseAwareness } from '../../../sidecar/tasks/converge/awareness';
+import { convergeAwareness } from '../../../sidecar/tasks/converge/awareness';
 import { convergeSettings } from '../../../sidecar/tasks/converge/settings';
 import { find, render } from '../../support/render';
 
@@ -30,7 +30,8 @@ function session({ places, drain, cluster, tables = [], current = [], excluded, 
   const changes: string[] = [];
   const sql = async (stmt: string, args: unknown[] = []): Promise<any[]> => {
     if (!stmt.startsWith('SELECT')) return (changes.push([stmt, ...args].join(' ')), []);
-    if (stmt.includes('sys.roles')) return roles.map((name) => ({ name }));
+    if (stmt.includes('sys.roles'))
+      return roles.filter((name) => name.startsWith(String(args[0]).slice(0, -1))).map((name) => ({ name }));
     if (stmt.includes('sys.cluster')) return [{ current, names: excluded }];
     return stmt.includes('sys.nodes') ? nodes : stmt.includes('table_partitions') ? [] : tables;
   };
@@ -68,17 +69,29 @@ test.each<[string, World, string | undefined]>([
   ['the user has set other attributes by hand', { places: { hot: 'a b c' }, current: ['rack'] }, undefined],
   ['the file names its own', { places: { hot: 'a b c' }, cluster: { settings: { [AWARENESS]: 'host' } } }, undefined],
 ])('when %s', async (_, world, chosen) => {
-  expect(await chooseAwareness(session(world))).toBe(chosen);
+  const { changes, ...rest } = session(world);
+  await convergeAwareness(rest);
+  expect(
+    changes
+      .find((stmt: string) => stmt.startsWith('SET'))
+      ?.split(' ')
+      .at(-1),
+  ).toBe(chosen);
 });
 
 test('the setting is transient, and recorded like those of the file, so that an earlier release resets it', async () => {
   const first = session({ places: { hot: 'a b c' } });
   await convergeSettings(first);
   expect(first.changes).toEqual([
+    'CREATE ROLE "cdk8s:awareness:chosen"',
     `CREATE ROLE "cdk8s:setting:${AWARENESS}"`,
     `SET GLOBAL TRANSIENT "${AWARENESS}" = ? host`,
   ]);
-  const later = session({ places: { hot: 'old b c' }, current: ['host'], roles: [`cdk8s:setting:${AWARENESS}`] });
+  const roles = [`cdk8s:setting:${AWARENESS}`, 'cdk8s:awareness:chosen'];
+  const later = session({ places: { hot: 'old b c' }, current: ['host'], roles });
   await convergeSettings(later);
-  expect(later.changes).toEqual([`RESET GLOBAL "${AWARENESS}"`, `DROP ROLE IF EXISTS "cdk8s:setting:${AWARENESS}"`]);
+  expect(later.changes).toEqual([
+    `RESET GLOBAL "${AWARENESS}"`,
+    ...roles.map((role) => `DROP ROLE IF EXISTS "${role}"`),
+  ]);
 });
