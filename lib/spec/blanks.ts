@@ -1,6 +1,7 @@
 /**
  * A key with nothing after it counts as left out, and a default is often wider than what the author meant. So every
- * such key is reported, but for the few whose absence opens nothing. The parsed file no longer shows them.
+ * such key is reported, but for the few whose absence opens nothing, and it is an error where it drops a guard.
+ * The parsed file no longer shows them.
  */
 import { isMap } from '../base/json';
 import { error, formatPath, warning, type Path, type Problem } from '../base/problem';
@@ -13,24 +14,33 @@ const HARMLESS =
 
 const RESTORES_ALL = 'unless something else limits the restore, it restores everything';
 
-/** What follows from leaving a field out, where the reader might not expect it. */
+/** The fields that guard access or data, and what follows from leaving one out. `[]` stands for any index. */
+const GUARDS: Readonly<Record<string, string>> = {
+  'spec.cluster.exposure': 'the cluster would get a load balancer',
+  'spec.cluster.ssl': 'there would be no TLS',
+  'spec.cluster.ssl.nodeToNode': 'nodes would join without a certificate',
+  'spec.cluster.traefik.terminateTls': 'Traefik would serve no TLS',
+  'spec.lifecycle[].dryRun': 'the rule would run for real',
+  'spec.lifecycle[].steps[].archive': 'partitions would be dropped without an archive',
+  'spec.migrations.target': 'every migration would run',
+  'spec.networkPolicy': 'every pod could reach the SQL ports',
+};
+
+/** What follows from leaving another field out, where the reader might not expect it. */
 const EFFECTS: Readonly<Record<string, string>> = {
   'spec.backups': 'there are no backups',
   'spec.backups.drill': 'there are no drills',
   'spec.backups.drill.tables': 'the drill restores every table',
   'spec.cluster.allowedCIDRs': 'a load balancer admits all private addresses, and Traefik every address',
-  'spec.cluster.exposure': 'the cluster gets a load balancer',
   'spec.cluster.restoreSnapshot.partitions': RESTORES_ALL,
   'spec.cluster.restoreSnapshot.sections': RESTORES_ALL,
   'spec.cluster.restoreSnapshot.tables': RESTORES_ALL,
-  'spec.cluster.ssl': 'there is no TLS',
-  'spec.cluster.traefik.terminateTls': 'Traefik serves no TLS',
-  'spec.networkPolicy': 'every pod can reach the SQL ports',
 };
 
 function* report(path: Path, value: null | readonly []): Iterable<Problem> {
   const field = formatPath(path);
   const effect = EFFECTS[field];
+  const unguarded = value === null && GUARDS[field.replaceAll(/\[\d+\]/g, '[]')];
   if (value === null && path.at(-3) === 'grants')
     yield error(
       path,
@@ -41,6 +51,8 @@ function* report(path: Path, value: null | readonly []): Iterable<Problem> {
       path,
       'is empty, so this entry would admit other pods than you meant. Give it a value, or remove the key.',
     );
+  else if (unguarded)
+    yield error(path, `is empty, so ${unguarded}. Give it a value. If you mean that, remove the key.`);
   else if (effect) yield warning(path, `is empty, so ${effect}. Give it a value, or remove the key.`);
   else if (value === null && !HARMLESS.test(field))
     yield warning(path, 'is empty, so it has its default. Give it a value, or remove the key.');

@@ -151,14 +151,14 @@ function withValue(within: unknown, [key, ...rest]: Path, value: unknown): unkno
 }
 
 /**
- * A file with those fields filled in, if they are all that it lacks. It is rendered only to be reviewed, so that its errors
- * do not hide the refusals above until the next attempt.
+ * A file with those fields filled in, and without the empty keys that once counted as left out, if those are all its faults.
+ * It is rendered only to be reviewed, so that its errors do not hide the refusals above until the next attempt.
  */
 export function withOldDefaults(file: object, problems: readonly Problem[]): object | undefined {
   let filled = file;
   for (const { path } of problems.filter(isError)) {
     const [, value] = NOW_REQUIRED.find(([field]) => field.test(formatPath(path))) ?? [];
-    if (!value) return undefined;
+    if (!value && valueAt(file, path) !== null) return undefined;
     filled = withValue(filled, path, value) as object;
   }
   return filled;

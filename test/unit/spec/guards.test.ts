@@ -48,12 +48,27 @@ describe('an empty key', () => {
     }
   });
 
+  const rule = (fields: object, step: object = {}) => ({
+    lifecycle: [{ table: 'doc.t', column: 'day', steps: [{ after: '7d', drop: true, ...step }], ...fields }],
+  });
+  test.for<[string, (value: null | undefined) => any]>([
+    ['cluster.exposure', (exposure) => cluster({ exposure })],
+    ['cluster.ssl', (ssl) => cluster({ ssl })],
+    ['cluster.ssl.nodeToNode', (nodeToNode) => cluster({ ssl: { generate: true, nodeToNode } })],
+    ['cluster.traefik.terminateTls', (terminateTls) => cluster({ exposure: 'traefik', traefik: { terminateTls } })],
+    ['lifecycle[0].dryRun', (dryRun) => cluster({}, rule({ dryRun }))],
+    ['lifecycle[0].steps[0].archive', (archive) => cluster({}, rule({}, { archive }))],
+    ['migrations.target', (target) => cluster({}, { migrations: { files: {}, target } })],
+    ['networkPolicy', (networkPolicy) => cluster({}, { networkPolicy })],
+  ])('is an error in %s, which would drop a guard, until it is removed', ([field, spec]) => {
+    expect(problems('error', spec(null))).toEqual([expect.stringContaining(`spec.${field}: is empty, so `)]);
+    expect(problems('error', spec(undefined))).toEqual([]);
+  });
+
   const routed = { exposure: 'traefik', traefik: { entryPoints: {} } };
   test.for<[any, RegExp]>([
-    [cluster({ ssl: null }), /ssl: is empty, so there is no TLS/],
     [cluster({ ...routed, allowedCIDRs: [] }), /Traefik every address/],
     [cluster({ exposure: 'loadbalancer', allowedCIDRs: [] }), /admits all private addresses/],
-    [cluster({ exposure: null, allowedCIDRs: ['10.0.0.0/8'] }), /gets a load balancer/],
     [cluster({ service: { annotations: null } }), /annotations: is empty/],
     [cluster({ restoreSnapshot: { snapshot: 'latest', bucket: 'b', tables: [] } }), /restores everything/],
     [cluster({}, { monitoring: { namespace: null } }), /namespace: is empty, so it has its default/],
