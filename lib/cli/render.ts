@@ -3,11 +3,12 @@ import { statSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { toYamlStream } from '../base/yaml/write';
 import { HEADER } from '../kube/marks';
+import { clusterView } from '../kube/reader';
 import { writeFolders, type WriteOptions } from '../output';
 import { ClusterFolder, type LayoutOptions } from '../output/clusters';
 import { withProgress } from '../output/progress';
 import { EXIT, findingLines, printPlans, reportOf, tell } from '../output/report';
-import { notReviewed } from '../output/review';
+import { notReviewed, reviewAlone } from '../output/review';
 import { UPGRADE_RULES } from '../plan/rules/old-defaults';
 import { remember } from '../render/record';
 import { environmentOf } from '../spec/environment';
@@ -73,8 +74,13 @@ function writeTo(output: string, paths: readonly string[], options: Options): vo
 async function print(paths: readonly string[], options: Options): Promise<void> {
   const inputs = new Inputs(options);
   const environments = new Set<string>();
+  const refusals: string[] = [];
   const texts = Array.from(withProgress('Rendering', inputs.render(paths)), ({ content, cluster, objects }) => {
     environments.add(environmentOf(cluster) ?? '(none)');
+    if (!options.resolved)
+      refusals.push(
+        ...findingLines(reviewAlone(clusterView(cluster.namespace, cluster.name, objects), options.accept)),
+      );
     return toYamlStream(options.resolved ? [content] : objects);
   });
   if (!tellProblems(inputs)) return;
@@ -83,6 +89,7 @@ async function print(paths: readonly string[], options: Options): Promise<void> 
     throw new Error(
       `the input holds the environments ${[...environments].join(', ')}, and one stream would go to one Kubernetes cluster. Give the files of one, or write a folder with -o.`,
     );
+  if (refusals.length > 0) return tell({ lines: [...refusals, 'Nothing was printed.'], exitCode: EXIT.refused });
   if (!options.resolved)
     tell({ lines: [notReviewed('standard output has no earlier render. Write a folder with -o.')], exitCode: 0 });
   for (const chunk of texts.flat()) if (!process.stdout.write(chunk)) await once(process.stdout, 'drain');

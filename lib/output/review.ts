@@ -1,6 +1,8 @@
 /** The review of what is about to be written to a folder, for `render -o`, `renderApp` and `app.synth()`. */
 import { realPath } from '../base/files';
-import { planOfFiles } from '../plan';
+import type { ClusterView } from '../kube/reader';
+import { plan, planOfFiles } from '../plan';
+import { hasPublicPlaintext } from '../plan/rules/plaintext';
 import type { Plan } from '../plan/types';
 import { titleOf } from '../plan/view';
 import { baselineOf, type Baseline } from './baseline';
@@ -23,9 +25,26 @@ export interface Review {
   readonly notes: readonly string[];
 }
 
-const NO_CHANGE: Plan = { refused: false, clusters: [] };
-
 export const notReviewed = (reason: string): string => `warning: nothing was reviewed, since ${reason}`;
+
+/**
+ * What is refused even if nothing tells whether a cluster is new. The next render would take this one for agreed, and so
+ * never ask.
+ */
+function refusedAlone({ clusters }: Plan): Plan {
+  const refused = clusters.flatMap((cluster) => {
+    const findings = cluster.findings
+      .filter(({ rule, verdict }) => rule === 'public-plaintext' && verdict === 'refused')
+      .map((each) => ({ ...each, remedy: `${each.remedy} Then keep its id, since there is no earlier render.` }));
+    return findings.length > 0 ? { ...cluster, findings } : [];
+  });
+  return { refused: refused.length > 0, clusters: refused };
+}
+
+/** The review of a cluster that goes to a stream. Most need no plan, which would take longer than their render. */
+export function reviewAlone(cluster: ClusterView, accept?: readonly string[]): Plan {
+  return refusedAlone(plan([], hasPublicPlaintext(cluster) ? cluster.objects.values() : [], { accept }));
+}
 
 /** The cdk8s CLI names the folder that it has emptied for the app. */
 export function isEmptiedByCdk8s(folder: string): boolean {
@@ -69,7 +88,7 @@ export function review(disk: DiskTree, next: Tree, { accept, against }: ReviewOp
   const isEmptied = !isLasting || isEmptiedByCdk8s(disk.folder);
   if (isSelf && disk.names.size === 0 && next.names.size > 0 && (isEmptied || outside === 'ignored')) {
     const reason = `${disk.folder} holds no earlier render, and is not in Git. ${isEmptied ? 'Commit' : 'Keep or commit'} it, so that the next change is.`;
-    return { plan: NO_CHANGE, notes: [...notes, notReviewed(reason)] };
+    return { plan: refusedAlone(planOf(baseline, next, accept)), notes: [...notes, notReviewed(reason)] };
   }
   if (git && tree.names.size === 0 && disk.names.size > 0) notes.push(...draftNotes(disk, next));
   return { plan: planOf(baseline, next, accept), isSelf, notes };

@@ -112,6 +112,12 @@ describe.runIf(HAS_LAST_RELEASE)("the last release's manual", () => {
     test.for([...programs.map(({ name }) => name), 'gitops.ts', 'main.ts'])('%s writes manifests', async (name) => {
       const outputs = ['dist', 'rendered', 'europe', 'america'].map((each) => join(folder, each));
       for (const output of outputs) rmSync(output, { recursive: true, force: true });
+      // One admits a public range without TLS. It takes the upgrade step, and accepts that.
+      if (programs.find((each) => each.name === name)?.text.includes("ranges.push('203.0.113.0/24')")) {
+        const [id] = /public-plaintext-\w+/.exec(String(await runProgram(folder, name).catch(String)))!;
+        const script = join(folder, name.replace(/\.ts$/, '.js'));
+        writeFileSync(script, readFileSync(script, 'utf8').replace("'Reports', {", `'Reports', { accept: ['${id}'],`));
+      }
       await runProgram(folder, name);
       const written = outputs.filter(existsSync).flatMap((each) => readdirSync(each, { recursive: true }));
       expect(written).toContainEqual(expect.stringMatching(/\.yaml$/));

@@ -15,11 +15,13 @@ export interface Folder {
   readonly local: readonly KubeObject[];
 }
 
-export function folderOf(change: Change, side: 'before' | 'after'): Folder {
-  const cluster = change[side];
-  const all = [...cluster.objects.values(), ...change.neighbours[side].values()];
+export function folderWith(cluster: ClusterView, neighbours: Iterable<KubeObject> = []): Folder {
+  const all = [...cluster.objects.values(), ...neighbours];
   return { cluster, all, local: all.filter((object) => namespaceOf(cluster, object) === cluster.namespace) };
 }
+
+export const folderOf = (change: Change, side: 'before' | 'after'): Folder =>
+  folderWith(change[side], change.neighbours[side].values());
 
 /** `newly` for an invariant of the whole folder. */
 export const newlyInFolder = (change: Change, judge: (folder: Folder) => Iterable<Found>): Found[] =>

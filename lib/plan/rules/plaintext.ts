@@ -6,7 +6,7 @@ import { hasSetting, type ClusterView } from '../../kube/reader';
 import { refuse, type Change, type Found } from '../change';
 import { insistsOnTls } from './clients';
 import { entrancesOf, isSql } from './entrances';
-import { folderOf, type Folder } from './folder';
+import { folderOf, folderWith, type Folder } from './folder';
 import { hasOpenBalancer } from './old-defaults';
 import { admitsPublic } from './ranges';
 
@@ -36,6 +36,8 @@ function plainWays(folder: Folder): Map<string, readonly string[]> {
   );
   return new Map(plain.map(({ via, ranges }) => [via, ranges]));
 }
+
+export const hasPublicPlaintext = (cluster: ClusterView): boolean => plainWays(folderWith(cluster)).size > 0;
 
 /** 0.1.0 and 0.2.0 never asked. Only an open balancer is not asked about here, since the line that keeps it open is the answer. */
 function agreedWays(change: Change): string[] {

@@ -167,6 +167,29 @@ describe('without a merge base', () => {
     });
   });
 
+  test.for([{ flags: [] }, { flags: ['-o', 'local'] }])(
+    'public plaintext is refused with no earlier render too: $flags',
+    async ({ flags }) => {
+      const repo = await merged();
+      repo.write('.gitignore', 'local/\n');
+      const open = (accept?: string[]) => {
+        repo.write('db.yaml', file({ cluster: { version: '6.4.3', allowedCIDRs: ['203.0.113.0/24'] }, accept }));
+        return repo.cli('render', 'db.yaml', ...flags);
+      };
+      const refused = await open();
+      expect([refused.code, refused.stdout, rulesIn(refused)]).toEqual([2, '', ['public-plaintext']]);
+      expect(existsSync(join(repo.cwd, 'local'))).toBe(false);
+      expect(await open(refusedIn(refused))).toMatchObject({ code: 0 });
+    },
+  );
+
+  test('an empty key that is now an error does not hide the other lines of an upgrade', async () => {
+    const repo = await merged();
+    const result = await render(repo, file({ cluster: { version: '6.4.3', allowedCIDRs: ['0.0.0.0/0'], ssl: null } }));
+    expect([result.code, rulesIn(result)]).toEqual([1, ['public-plaintext']]);
+    expect(result.stderr).toContain('spec.cluster.ssl: is empty');
+  });
+
   test('standard output says that nothing was reviewed', async () => {
     const { code, stderr } = await cli(['render', '-'], { input: JSON.stringify(db()) });
     expect([code, stderr]).toEqual([0, expect.stringMatching(/^warning: nothing was reviewed.*\n$/)]);

@@ -13,7 +13,7 @@ spec:
     version: 6.4.3
     exposure: loadbalancer
     allowedCIDRs:
-      - 192.0.2.0/24
+      - 10.0.2.0/24
   nodes:
     data:
       - name: hot
@@ -132,7 +132,7 @@ test('every mistake is reported at once, with line, field, value and remedy', as
   expect(stderr.trim().split('\n')).toEqual([
     '<stdin>:8: error: spec.cluster.version: "6.10" is not a version. Write all three parts, such as 6.4.3.',
     expect.stringMatching(
-      /^<stdin>:11: error: spec\.cluster\.allowedCIDRs\[0\]: "192\.0\.2\.0\/40" .* Write one from 0 to 32/,
+      /^<stdin>:11: error: spec\.cluster\.allowedCIDRs\[0\]: "10\.0\.2\.0\/40" .* Write one from 0 to 32/,
     ),
     '<stdin>:17: error: spec.nodes.data[0].resources.limit: is not a field. Did you mean "limits"?',
     expect.stringMatching(/^<stdin>:21: error: spec\.nodes\.data\[1\]\.drain: 4 is more than the group's 3 nodes/),

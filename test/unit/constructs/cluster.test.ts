@@ -3,7 +3,7 @@ import { Construct } from 'constructs';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { CrateDb, SpecError } from '../../../lib';
+import { CrateDb, plan, SpecError } from '../../../lib';
 import { cli } from '../../support/process';
 import { file, find } from '../../support/render';
 import { knobs, SEED, specOf } from '../../support/specs';
@@ -20,7 +20,9 @@ test('the CLI and the constructs give the same objects', async () => {
   for (const spec of specs) {
     const app = new App();
     new CrateDb(chart(app), 'db', spec);
-    const { stdout } = await cli(['render', '-'], { input: JSON.stringify(file(spec)) });
+    const refused = plan([], parsed(app.synthYaml())).clusters.flatMap(({ findings }) => findings);
+    const accepted = refused.flatMap(({ id }) => ['--accept', id]);
+    const { stdout } = await cli(['render', '-', ...accepted], { input: JSON.stringify(file(spec)) });
     expect(parsed(app.synthYaml())).toEqual(parsed(stdout));
   }
 });
@@ -71,7 +73,9 @@ test('a mistake has the lines that the CLI would print, with the path of the con
 
 test('a warning is emitted once, and names its construct and its cluster', () => {
   emitted.mockClear();
-  new CrateDb(new Chart(new App(), 'Prod', { namespace: 'data' }), 'Events', { cluster: { ...cluster, allowedCIDRs: [] } });
+  new CrateDb(new Chart(new App(), 'Prod', { namespace: 'data' }), 'Events', {
+    cluster: { ...cluster, allowedCIDRs: [] },
+  });
   expect(emitted.mock.calls).toEqual([
     [expect.stringMatching(/^Prod\/Events: data\/events: cluster\.allowedCIDRs: is empty/), 'CrateDbWarning'],
   ]);

@@ -99,6 +99,14 @@ test('outside Git, the folder is the baseline until the cdk8s CLI empties it', a
   expect(await synth(repo)).toMatchObject(unreviewed);
 });
 
+test('public plaintext is refused at the first synthesis outside Git, until it is accepted', async () => {
+  const open = { cluster: { version: '6.4.3', allowedCIDRs: ['203.0.113.0/24'] } };
+  const repo = program(workspace(), { db: open });
+  const accept = refusedIn((await node(repo)).stderr);
+  expect([accept, repo.tree('dist')]).toEqual([[expect.stringMatching(/^public-plaintext/)], {}]);
+  expect(await node(program(repo, { db: { ...open, accept } }))).toMatchObject({ code: 0 });
+});
+
 test("renderApp puts back what the cdk8s CLI has deleted of its folder, the user's files included", async () => {
   const last = 'renderApp(app)';
   const repo = await merged({ db: props() }, last);
