@@ -4,7 +4,6 @@ metadata: {name: sensors, namespace: data}
 spec:
   createNamespace: true
   cluster: {version: 6.4.3, exposure: clusterip}
-  rollout: supervised
   nodes:
     data:
       - {name: hot, replicas: 3, resources: {disk: {size: 128Gi}}}

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { isError } from '../../lib/base/problem';
+import { plan } from '../../lib/plan';
 import { LIVE_RULES } from '../../lib/plan/rules/names';
 import { renderCluster } from '../../lib/render';
 import { generatedFiles } from '../../scripts/generate';
@@ -26,10 +27,12 @@ describe('examples', () => {
     [...read(page).matchAll(/(?<!-->\n)^```yaml\n([^]*?)^```/gm)].map(([, text], i) => [`${page} #${i + 1}`, text!]),
   );
 
-  test.each(blocks)('%s renders', (_, text) => {
+  test.each(blocks)('%s renders, and is not refused as a new cluster', (_, text) => {
     const { objects, problems } = renderCluster({ metadata: { name: 'events' }, ...parse(text) });
     expect(problems.filter(isError)).toEqual([]);
     expect(objects.map(({ kind }) => kind)).toContain('StatefulSet');
+    const findings = plan([], objects).clusters.flatMap((cluster) => cluster.findings);
+    expect(findings.filter(({ verdict }) => verdict === 'refused')).toEqual([]);
   });
 
   test.each(filesIn('examples', '.yaml'))('%s renders', async (path) => {

@@ -19,6 +19,7 @@ beforeAll(async () => {
   const imports = `import { JsonPatch, Lazy, type ApiObject } from 'cdk8s';
     import { CrateDbAllowList, CrateDbExposure, CrateDbSidecarSecret, type DataGroup, type Input } from 'cdk8s-cratedb';\n`;
   const types = `
+    const password = { secret: kplus.Secret.fromSecretName(chart, 'Login', 'login'), key: 'password' };
     export const group: Input<DataGroup> = { env: { KEY: password }, resources: { heap: Size.gibibytes(2) } };
     // @ts-expect-error
     export const wrong: Input<DataGroup> = { resources: { heap: kplus.Cpu.units(2) } };
@@ -38,8 +39,8 @@ test("the manual's App gives what its text says", async () => {
   await runProgram(folder, 'app.ts');
   const objects = objectsIn('dist/shop.k8s.yaml');
   expect(find(objects, 'Deployment').spec.template.spec.containers[0].env).toContainEqual({
-    name: 'CRATE_URL',
-    value: 'http://crate-database.shop.svc.cluster.local:4200',
+    name: 'CRATE_HTTP_URL',
+    valueFrom: { secretKeyRef: { name: 'crate-shop', key: 'http-url' } },
   });
   expect(find(objects, 'Service', 'crate-database').spec.sessionAffinity).toBe('ClientIP');
   expect(find(objects, 'Service', 'crate-reports').spec.loadBalancerSourceRanges).toEqual(['203.0.113.0/24']);
