@@ -96,7 +96,7 @@ export interface ClusterOptions {
   readonly stopPauseSeconds?: number;
   /** How long a node may be away for a restart or an eviction before its shards are rebuilt on the others. With 0, CrateDB's own delay of one minute applies. A change restarts nothing. Default: 600. */
   readonly rebuildDelaySeconds?: number;
-  /** Any text, such as a date. Changing it restarts every group, one node of each at a time. */
+  /** Any text, such as a date. Changing it restarts every group, one node at a time. */
   readonly restart?: string;
   /** Keeps the copies of a shard in different zones. Groups without a `zone` use the pod's topology label (Kubernetes 1.35+), and with `true` their nodes do not start without it. Default: on when every data node has a zone. */
   readonly zoneAwareness?: boolean;
@@ -445,7 +445,7 @@ export interface AbandonedNodes {
 export interface NetworkPolicyOptions {
   /** Who may reach the SQL ports, apart from the exposure. `[]` means nobody. */
   readonly clients: ReadonlyArray<NetworkClient>;
-  /** Where the exposure's connections come from, such as Traefik's pods. Default: pods with the usual labels of Traefik or the Gateway, or the addresses that a load balancer admits. */
+  /** Where the exposure's connections come from, such as Traefik's pods. Default: pods with the usual labels of Traefik or the Gateway, or the addresses that a load balancer admits. It is required where those could include pods. */
   readonly exposureFrom?: ReadonlyArray<NetworkClient>;
 }
 
@@ -472,7 +472,7 @@ export interface Ports {
 }
 
 export interface Sidecar {
-  /** Without the sidecar, tasks use pod exec, and nothing paces restarts or serves metrics. Default: true. */
+  /** Without the sidecar, tasks use pod exec, no stop is held for the last copy or the quorum, and there are no metrics. Default: true. */
   readonly enabled?: boolean;
   /** An image built from `sidecar/Dockerfile`, for the sidecar and the tasks. Without a tag it gets this package's version. Default: the code travels in a ConfigMap. */
   readonly image?: string;

@@ -54,7 +54,7 @@ const cluster = object('ClusterOptions', {
     "`auto` maps index files where the host's `vm.max_map_count` allows it. `sysctl` raises that limit from a privileged init container. Default: `auto`.",
   ),
   ...stopFields,
-  restart: optional(line, 'Any text, such as a date. Changing it restarts every group, one node of each at a time.'),
+  restart: optional(line, 'Any text, such as a date. Changing it restarts every group, one node at a time.'),
   zoneAwareness: optional(
     flag,
     "Keeps the copies of a shard in different zones. Groups without a `zone` use the pod's topology label (Kubernetes 1.35+), and with `true` their nodes do not start without it. Default: on when every data node has a zone.",
@@ -80,7 +80,7 @@ export const ports = object('Ports', {
 const sidecar = object('Sidecar', {
   enabled: optional(
     flag,
-    'Without the sidecar, tasks use pod exec, and nothing paces restarts or serves metrics. Default: true.',
+    'Without the sidecar, tasks use pod exec, no stop is held for the last copy or the quorum, and there are no metrics. Default: true.',
   ),
   image: optional(
     image,

@@ -17,7 +17,7 @@ export const networkPolicy = either(
     clients: required(list(client), 'Who may reach the SQL ports, apart from the exposure. `[]` means nobody.'),
     exposureFrom: optional(
       list(client),
-      "Where the exposure's connections come from, such as Traefik's pods. Default: pods with the usual labels of Traefik or the Gateway, or the addresses that a load balancer admits.",
+      "Where the exposure's connections come from, such as Traefik's pods. Default: pods with the usual labels of Traefik or the Gateway, or the addresses that a load balancer admits. It is required where those could include pods.",
     ),
   }),
 );
