@@ -7,6 +7,7 @@ import { connect, createServer, type Server } from 'node:tls';
 import { afterEach, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { KEYSTORE_DIR } from '../../lib/manifests/nodes/tls';
+import { MemoryKube } from '../../lib/rehearse/kube';
 import { freePorts, spawnNode } from '../../lib/rehearse/node';
 import { LocalCrate } from '../../sidecar/server/crate';
 import { certificateMetrics } from '../../sidecar/server/metrics-sources';
@@ -14,7 +15,6 @@ import { ISSUED_KEYSTORE_PASSWORD as PASSWORD } from '../../sidecar/shared/certi
 import { convergeCertificate } from '../../sidecar/tasks/certificate';
 import { issueAuthority, issueForNodes, newKey, stores, type Identity } from '../../sidecar/tasks/certificate/x509';
 import { release } from '../recorded/support/crate';
-import { MemoryKube } from '../recorded/support/kube';
 import { scratch, until } from '../support/process';
 import { find, render } from '../support/render';
 import { post } from './support/sql';

@@ -1,1 +1,0 @@
-export { MemoryKube } from '../../../lib/rehearse/kube';
