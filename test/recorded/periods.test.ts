@@ -129,6 +129,16 @@ story('no-time-column', 'without a time in the rows, a partition lasts until the
   expect([(await db.lifecycle()).result, await column(db, 't')]).toEqual(['done', ['20260601']]);
 });
 
+story('coarse-time-column', "another partition column is no row's time", async (db) => {
+  await db.sql(
+    'CREATE TABLE t (v INT, "year" TIMESTAMPTZ, part TIMESTAMPTZ) CLUSTERED INTO 1 SHARDS PARTITIONED BY ("year", part)',
+    "INSERT INTO t VALUES (4, '2026-01-01', '2026-04-01'), (5, '2026-01-01', '2026-05-01'), (6, '2026-01-01', '2026-06-01')",
+    'REFRESH TABLE t',
+  );
+  db.commit({ lifecycle: [stating('day')] });
+  expect([(await db.lifecycle()).result, await column(db, 't', 'v')]).toEqual(['done', [5, 6]]);
+});
+
 story('time-zones', 'a day of any time zone ends before it is taken to have ended', async (db) => {
   db.now = Date.parse('2026-06-15T09:00Z');
   const zones = { west: 'Etc/GMT+12', east: 'Pacific/Kiritimati' };

@@ -130,7 +130,8 @@ export async function survey(
   if (dated.length === 0 && undated[0] !== undefined)
     throw new Failed({ code: 'values-undated', table: tableOf(rule), column: rule.column, detail: undated[0] });
   const timeColumns = 'stated' in period ? period.timeColumns : undefined;
-  const lastFollowed = timeColumns?.length === 0 ? followedBy(dated, ages.at(-1)!) : Infinity;
+  // Another partition column, such as the year, is the same in each row, and so is no row's time.
+  const lastFollowed = timeColumns?.every((name) => columns.includes(name)) ? followedBy(dated, ages.at(-1)!) : Infinity;
   const behind = new Set<string>();
   let [misdated, unfollowed, unread] = [0, 0, 0];
   const aged = dated.flatMap((row) => {
