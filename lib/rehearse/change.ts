@@ -18,6 +18,10 @@ import type { Change, Result, Script } from './types';
 const sqlOf = (scripts: readonly { statements: readonly { sql: string }[] }[]): string[] =>
   scripts.flatMap(({ statements }) => statements.map(({ sql }) => sql));
 
+/** The statements of the migrations and the schedules, on both sides. */
+export const allSqlOf = ({ before, after }: Change): string[] =>
+  [before, after].flatMap((side) => sqlOf([...(side?.migrations?.files ?? []), ...(side?.schedules ?? [])]));
+
 const counted = (count: number, what: string): string[] => (count > 0 ? [`${count} ${what}`] : []);
 
 class Run {
@@ -32,11 +36,7 @@ class Run {
     private readonly change: Change,
     private readonly progress: (words: string) => void,
   ) {
-    const scripts = [change.before, change.after].flatMap((side) => [
-      side?.migrations?.files ?? [],
-      side?.schedules ?? [],
-    ]);
-    const shardsMatter = sqlOf(scripts.flat()).some((sql) => /number_of_shards/i.test(sql));
+    const shardsMatter = allSqlOf(change).some((sql) => /number_of_shards/i.test(sql));
     this.stage = new Stage(server, progress, shardsMatter);
     this.history = historyOf(change);
   }
@@ -61,6 +61,7 @@ class Run {
       return result;
     }
 
+    for (const { name, statements } of files) await stage.noteRisks(name, statements);
     stage.findings.push(
       ...effect.danglingNames(script, (name) => stage.doubts.mayExist(name)),
       ...newReadings(readings, await readingsIn(server.sql, now, script.principals)),
@@ -149,7 +150,8 @@ class Run {
     for (const schedule of schedules) {
       const statements = sqlOf([schedule]);
       const isSame = old?.schedules.some((each) => same(sqlOf([each]), statements));
-      await stage.schedule(script, schedule, isOld(isSame, namesIn(statements.join('\n;'))));
+      const names = namesIn(statements.join('\n;'));
+      await stage.schedule(script, schedule, { isNew: !isSame, isOld: isOld(isSame, names) });
     }
     const ruleFor = (side: Script | undefined, table: string): unknown =>
       side?.lifecycle?.find((rule) => tableOf(rule) === table);

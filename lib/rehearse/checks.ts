@@ -9,6 +9,7 @@ import { convergeSettings } from '../../sidecar/tasks/converge/settings';
 import type { DrillNode } from '../../sidecar/tasks/drill/node';
 import { runQueries } from '../../sidecar/tasks/drill/queries';
 import { drillSession } from '../../sidecar/tasks/drill/session';
+import { periodOf } from '../../sidecar/tasks/lifecycle/period';
 import { connect } from '../../sidecar/tasks/runtime/connect';
 import { nearest } from '../base/nearest';
 import { ofKind, type Catalog } from './catalog';
@@ -78,10 +79,20 @@ export async function tryRules(
   );
   if (lifecycle.length === 0) return;
   for (const { table } of lifecycle) await stage.server.sql(`DELETE FROM ${quoted(...table)}`).catch(unlessRefused);
+  const unfit = new Set<string | undefined>();
   for (const { reason } of await stage.tasks.lifecycle({ ...stage.input(script), lifecycle })) {
     const table = 'table' in reason ? reason.table : undefined;
+    unfit.add(table);
     const source = table ? sourceOf(table) : 'lifecycle';
     stage.add(table && isOld(table) ? 'warning' : 'error', { source }, explain(reason));
+  }
+  for (const rule of lifecycle.filter((each) => !unfit.has(undefined) && !unfit.has(tableOf(each)))) {
+    const period = periodOf(rule, now.relations.get(tableOf(rule))!.columns);
+    if (!('stated' in period) || isOld(tableOf(rule))) continue;
+    const times = period.timeColumns.join(' or ');
+    const rows = times && `, or if a row's ${times} lies after the end of its period (${period.stated})`;
+    const words = `the real rows have to confirm its period. A pass fails if ${rule.column} holds no dates${rows}. A dryRun on the cluster shows that.`;
+    stage.add('untried', { source: sourceOf(tableOf(rule)) }, words);
   }
 }
 

@@ -2,7 +2,7 @@
 import { distance } from '../base/nearest';
 import { classify } from '../sql/classify';
 import { nameOf, Words } from '../sql/words';
-import type { Catalog, Relation } from './catalog';
+import type { Catalog, Column, Relation } from './catalog';
 import { MADE_UP } from './rows';
 import { namesIn } from './statements';
 
@@ -77,6 +77,38 @@ function missingIn(sql: string, detail: string): string[] {
   return kind ? [...namesIn(sql)].filter((each) => each.startsWith(`${bare}.`)) : [];
 }
 
+/** Whether a write can add this column to one of the tables. */
+function mayBeAdded(name: string, tables: readonly Relation[], declared: readonly Column[]): boolean {
+  const parent = declared.findLast((each) => name.startsWith(`${each.name}['`));
+  return parent
+    ? parent.type.startsWith('object') && parent.details.policy !== 'strict'
+    : tables.some(({ isDynamic }) => isDynamic);
+}
+
+/** Whether it is an UPDATE that gives every row the same values. */
+export function setsConstants(sql: string): boolean {
+  const words = new Words(sql);
+  if (!words.outer.startsWith('UPDATE ')) return false;
+  const list = words.tokens.slice(words.find(/(?<=^UPDATE .*[^.] )SET /) + 1, words.find(/(?<= )WHERE /));
+  return list.every((token, i) => {
+    const [before = ',', after] = [list[i - 1]?.text, list[i + 1]?.text];
+    const isTarget = before === ',' && (after === '=' || after === '[');
+    return !nameOf(token) || isTarget || /^(null|true|false|\d\w*)$/i.test(token.text);
+  });
+}
+
+export const isPlainInsert = (sql: string): boolean => /^INSERT (?!.* ON CONFLICT )/.test(new Words(sql).outer);
+
+/** Each follows "it has passed here, but". */
+export const RISKS = {
+  rows: 'a real row can still fail it: by a key, a check, a NULL, a cast or a division.',
+  key: 'it fails if a real row has one of these keys.',
+  assertion: 'the real rows decide whether the assertion holds.',
+  column: 'it fails if an application has added that column, since the policy there is dynamic.',
+} as const;
+
+type Risk = keyof typeof RISKS;
+
 export class Doubts {
   /** Set if the real cluster has tables that no migration creates, of any name. */
   hasOtherTables = false;
@@ -138,6 +170,29 @@ export class Doubts {
     return failsOnEveryRow(sql, query, detail) ? undefined : ON_OTHER_ROWS;
   }
 
+  /** What can still fail the statement on the real cluster, although it has passed here. */
+  risk(sql: string): Risk | undefined {
+    const { source, writes, expects } = classify(sql);
+    const words = new Words(sql);
+    if (expects === true) return this.readsLive(sql) ? 'assertion' : undefined;
+    if (/^ALTER TABLE .* ADD /.test(words.outer)) return this.addsToDynamic(words) ? 'column' : undefined;
+    if (source && !setsConstants(sql) && this.readsLive(queryOf(sql))) return 'rows';
+    const mayHaveKey = this.existed.get(writes?.join('.') ?? '')?.columns.some(({ isNullable }) => !isNullable);
+    return mayHaveKey && isPlainInsert(sql) ? 'key' : undefined;
+  }
+
+  private addsToDynamic(words: Words): boolean {
+    const table = this.existed.get(words.relationAt(words.find(/(?<=^ALTER TABLE (ONLY )?)(?!ONLY )/)).join('.'));
+    return words.outerAt.some((at) => {
+      const [add, ...rest] = words.tokens.slice(at);
+      if (!table || !/^add$/i.test(add!.text)) return false;
+      const [root, ...keys] = /^column$/i.test(rest[0]?.text ?? '') ? rest.slice(1) : rest;
+      let name = nameOf(root) ?? '';
+      for (let i = 0; keys[i]?.text === '[' && keys[i + 1]?.kind === 'string'; i += 3) name += `[${keys[i + 1]!.text}]`;
+      return mayBeAdded(name, [table], table.columns);
+    });
+  }
+
   /** An application adds columns to a dynamic table or object just by writing them. */
   private aboutColumn(sql: string, given: string | undefined, now: Catalog): string | undefined {
     const doubt = 'An application may have added that column, since the policy there is dynamic.';
@@ -150,11 +205,7 @@ export class Doubts {
     // One that has gone, or a slip for one that is there.
     if (declared.some((each) => distance(each.name, name) <= (name.replace(/.*\['|'\]/g, '').length > 4 ? 2 : 0)))
       return undefined;
-    const parent = declared.findLast((each) => name.startsWith(`${each.name}['`));
-    const isOpen = parent
-      ? parent.type.startsWith('object') && parent.details.policy !== 'strict'
-      : tables.some(({ isDynamic }) => isDynamic);
-    return isOpen ? doubt : undefined;
+    return mayBeAdded(name, tables, declared) ? doubt : undefined;
   }
 
   private readsLive(sql: string): boolean {

@@ -1,8 +1,9 @@
 /** Rehearses changes on a server, one after another. It runs the tasks' own code, and so is a bundle of its own. */
-import { rehearseChange } from './change';
+import { allSqlOf, rehearseChange } from './change';
 import { applySettings } from './checks';
 import { Server } from './server';
 import { Stage } from './stage';
+import { signatureIn } from './statements';
 import type { Change, Rehearsal, Result } from './types';
 import { wipe } from './wipe';
 
@@ -17,11 +18,11 @@ export interface Venue {
 }
 
 /** It also works after an interruption. */
-async function clean({ url, node }: Venue): Promise<void> {
+async function clean({ url, node }: Venue, changes: readonly Change[]): Promise<void> {
   const server = new Server(url, new AbortController().signal, node);
   await server.sql('KILL ALL').catch(() => undefined);
   await applySettings(new Stage(server, () => undefined), {});
-  await wipe(server.sql);
+  await wipe(server.sql, [...new Set(changes.flatMap(allSqlOf).flatMap((sql) => signatureIn(sql) ?? []))]);
 }
 
 export async function rehearse(changes: readonly Change[], venue: Venue): Promise<Rehearsal> {
@@ -32,15 +33,15 @@ export async function rehearse(changes: readonly Change[], venue: Venue): Promis
   const results: Result[] = [];
   try {
     for (const [i, change] of changes.entries()) {
-      if (i > 0) await clean(venue);
+      if (i > 0) await clean(venue, changes);
       const title = `Rehearsing ${change.clusters[0]}${changes.length > 1 ? ` (${i + 1} of ${changes.length})` : ''}`;
       results.push(await rehearseChange(server, change, (words) => progress(`${title}: ${words}`)));
     }
   } catch (cause) {
-    if (!node) await clean(venue).catch(() => undefined);
+    if (!node) await clean(venue, changes).catch(() => undefined);
     throw cause;
   }
-  if (!node && !keep) await clean(venue);
+  if (!node && !keep) await clean(venue, changes);
   const failed = results.some(({ findings }) => findings.some(({ level }) => level === 'error'));
   return { failed, server: version, results };
 }

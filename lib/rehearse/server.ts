@@ -21,6 +21,8 @@ export class Server {
   private readonly crate: LocalCrate;
   private readonly interrupted: Promise<string>;
   private lost?: ServerError;
+  /** Known once it is open. */
+  nodeNames: readonly string[] = [];
 
   /** `node` is the process behind the address, if it is ours. */
   constructor(
@@ -76,8 +78,11 @@ export class Server {
       throw new ServerError(
         `${this.url.origin} has ${contents.join(', ')}, and was left as it is. A rehearsal needs a blank server, since it deletes everything there.`,
       );
-    const [node] = await this.sql<{ version: string }>("SELECT version['number'] AS version FROM sys.nodes LIMIT 1");
-    return node!.version;
+    const nodes = await this.sql<{ name: string; version: string }>(
+      "SELECT name, version['number'] AS version FROM sys.nodes",
+    );
+    this.nodeNames = nodes.map(({ name }) => name);
+    return nodes[0]!.version;
   }
 
   private send(body: string, login?: string): Promise<string> {

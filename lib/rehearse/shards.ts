@@ -1,6 +1,7 @@
 /** Forecasts the number of shards, if every period gets rows. At the limit, an insert that needs a new partition fails. */
 import { copiesOn } from '../../sidecar/shared/allocation';
 import { tableOf, type LifecycleRule, type LifecycleStep } from '../../sidecar/shared/lifecycle/contract';
+import { ZONE_SLACK } from '../../sidecar/shared/lifecycle/stated-period';
 import { averageLength, provenPeriod } from '../../sidecar/tasks/lifecycle/period';
 import { someOf } from '../base/text';
 import type { Relation } from './catalog';
@@ -16,6 +17,7 @@ import {
 } from './types';
 
 const HOUR_MS = 3_600_000;
+const PASS_HOURS = 1;
 const HORIZON_DAYS = 3653;
 
 /** The partitions of a table from one age to another, in hours from their start. */
@@ -48,7 +50,9 @@ function growthOf(table: Relation, { lifecycle = [], groups: all }: Script): Gro
   const rule = lifecycle.find((each) => tableOf(each) === table.name && !each.dryRun);
   const period = hoursOf(table, rule);
   const steps: LifecycleStep[] = period ? [...(rule?.steps ?? [])] : [];
-  const starts = [0, ...steps.map(({ afterHours }) => afterHours + period!)];
+  // A step waits for the next pass, so the new period's partition comes before the old one goes.
+  const delay = PASS_HOURS + (rule?.period ? ZONE_SLACK / HOUR_MS : 0);
+  const starts = [0, ...steps.map(({ afterHours }) => afterHours + period! + delay)];
   const tiers = starts.flatMap((from, i): Tier[] => {
     const { moveTo, drop, replicas = table.replicas } = Object.assign({}, ...steps.slice(0, i)) as LifecycleStep;
     const groups = moveTo ? all.filter(({ name }) => name === moveTo) : groupsFor(table, all);

@@ -4,12 +4,13 @@ import type { Migration, Schedule, SqlStatement } from '../../sidecar/shared/mig
 import type { Reason } from '../../sidecar/shared/reasons';
 import { explain } from '../../sidecar/shared/reasons/words';
 import { inventory, readableOf } from '../../sidecar/tasks/store/contents';
+import { someOf } from '../base/text';
 import { classify } from '../sql/classify';
 import { statementOf } from '../sql/script';
 import { readCatalog } from './catalog';
-import { Doubts, SYNTAX_ERROR } from './doubts';
+import { Doubts, isPlainInsert, RISKS, setsConstants, SYNTAX_ERROR } from './doubts';
 import type { Server } from './server';
-import { withCause } from './skipped-row';
+import { refusalOfValues, withCause } from './skipped-row';
 import { forOneNode, whyUnsent } from './statements';
 import { Tasks, type Failure, type Input } from './tasks';
 import { dataNodes, SHARD_LIMIT, shardsPerNode, type Finding, type Script } from './types';
@@ -36,6 +37,21 @@ const keyOf = ({ version, statements }: Migration, index: number): string =>
 /** For these, the task's sentence adds only advice for a real cluster to CrateDB's words. */
 const PLAIN = new Set<Reason['code']>(['statement-failed', 'assertion-failed', 'count-failed']);
 
+/** With one of these, the next run may write other keys, although the rows that it reads are the same. */
+const VARIES = /\b(now|curdate|current_\w+|\w*random\w*|sys)\b/i;
+
+interface Age {
+  /** The change adds it, or edits its SQL. */
+  readonly isNew: boolean;
+  readonly isOld: boolean;
+}
+
+/** Where and why a run of a schedule has failed. */
+interface Stop {
+  readonly at?: Located;
+  readonly words: string;
+}
+
 export class Stage {
   readonly findings: Finding[] = [];
   readonly doubts = new Doubts();
@@ -44,6 +60,8 @@ export class Stage {
   private readonly skipped = new Set<string>();
   /** The merged files that run on tables without rows, where none can be skipped. */
   private readonly uncounted = new WeakSet<Migration>();
+  /** Why CrateDB has refused the values of an UPDATE, by the text that was sent. */
+  private readonly refusals = new Map<string, string>();
   private running?: { readonly script: Script; readonly unsaved: readonly Migration[] };
 
   constructor(
@@ -90,6 +108,8 @@ export class Stage {
       if (file === open) return false;
       const isMissing = /(Relation|Schema) '.+' unknown/.test(detail);
       this.doubts.hasOtherTables ||= isMissing;
+      // Clients may have written to any table between two merged files.
+      this.doubts.inUse(await readCatalog(this.server.sql));
       const doubt = isMissing ? 'No migration that ran here creates it.' : await this.doubtAbout(at, detail);
       const warning = 'It is merged, and was left out. A cluster that has stopped there runs no later file.';
       this.add(doubt ? 'untried' : 'warning', at, `${detail}. ${doubt ?? warning}`);
@@ -112,20 +132,49 @@ export class Stage {
     return !stop;
   }
 
-  /** Runs it once. After a statement that cannot be judged, it goes on with the next. */
-  async schedule(script: Script, { name, statements }: Schedule, isOld: boolean): Promise<void> {
+  /** With `isOld`, the change has not touched it or its tables. */
+  async schedule(script: Script, { name, statements }: Schedule, { isNew, isOld }: Age): Promise<void> {
     const source = `schedule ${name}`;
     this.running = { script, unsaved: [] };
-    let left = statements.map(({ sql, line }) => ({ source, line, sql })).filter((at) => this.maySend(at));
-    while (left.length > 0) {
-      const schedules = [{ name, statements: left.map(({ sql }, i) => told(sql, i)) }];
-      const [failure] = await this.tasks.schedule({ ...this.input(script), schedules }, name);
-      if (!failure) return;
-      const index = positionIn(failure.reason)?.[1] ?? -1;
-      const at = left[index];
-      if (!at) return this.add('error', { source }, explain(failure.reason));
-      if (!(await this.judge(at, await this.wordsFor(at, failure.reason), isOld))) return;
-      left = left.slice(index + 1);
+    const found = this.findings.length;
+    const all = statements.map(({ sql, line }) => ({ source, line, sql })).filter((at) => this.maySend(at));
+    // After a statement that cannot be judged, it goes on with the next.
+    for (let left: readonly Located[] = all; left.length > 0;) {
+      const failure = await this.runOnce(script, name, left);
+      if (!failure) break;
+      if (!failure.at) return this.add('error', { source }, failure.words);
+      if (!(await this.judge(failure.at, failure.words, isOld))) return;
+      left = left.slice(left.indexOf(failure.at) + 1);
+    }
+    if (isNew && this.findings.length === found && all.some(({ sql }) => isPlainInsert(sql))) {
+      const { at, words = '' } = (await this.runOnce(script, name, all)) ?? {};
+      if (at && words.includes('DuplicateKey') && !VARIES.test(at.sql))
+        return this.add('error', at, `its second run meets the rows of its first: ${words}. Add ON CONFLICT.`);
+    }
+    if (!isOld) await this.noteRisks(source, statements);
+  }
+
+  private async runOnce(script: Script, name: string, statements: readonly Located[]): Promise<Stop | undefined> {
+    const schedules = [{ name, statements: statements.map(({ sql }, i) => told(sql, i)) }];
+    const [failure] = await this.tasks.schedule({ ...this.input(script), schedules }, name);
+    if (!failure) return undefined;
+    const at = statements[positionIn(failure.reason)?.[1] ?? -1];
+    return { at, words: at ? await this.wordsFor(at, failure.reason) : explain(failure.reason) };
+  }
+
+  /** Says what the real rows can still do to the statements that have passed, once for each kind of risk. */
+  async noteRisks(source: string, statements: readonly SqlStatement[]): Promise<void> {
+    const isTold = (line: number): boolean =>
+      this.findings.some((each) => each.source === source && each.line === line);
+    for (const { sql, line } of statements) {
+      const [, refusal] = [...this.refusals].find(([sent]) => sent.includes(sql)) ?? [];
+      if (refusal && !isTold(line)) await this.judge({ source, line, sql }, `${refusal}, for a row that it matches`);
+    }
+    const risks = statements.flatMap(({ sql, line }) => (isTold(line) ? [] : { line, risk: this.doubts.risk(sql) }));
+    for (const [kind, words] of Object.entries(RISKS)) {
+      const [line, ...others] = new Set(risks.flatMap((each) => (each.risk === kind ? each.line : [])));
+      const more = others.length > 0 ? ` The same holds for line(s) ${someOf(others.map(String))}.` : '';
+      if (line !== undefined) this.add('untried', { source, line }, `it has passed here, but ${words}${more}`);
     }
   }
 
@@ -192,6 +241,8 @@ export class Stage {
     if (version) this.progress(`version ${version}`);
     const file = unsaved.find((each) => each.version === version);
     if (file) await this.checkSnapshot(file.name, file.statements[Number(step) - 1]!);
+    const refusal = setsConstants(tagged) && (await refusalOfValues(this.server, tagged));
+    if (refusal) this.refusals.set(tagged, refusal);
     this.doubts.sent(tagged);
     return forOneNode(tagged, { count: Math.max(4, 2 * dataNodes(script)), matters: this.shardsMatter });
   }

@@ -19,6 +19,13 @@ export function namesIn(sql: string): Set<string> {
   return new Set(starts.map((i) => words.relationAt(i).join('.')));
 }
 
+/** The name and the arguments of the function that the statement creates, as it writes them. */
+export function signatureIn(sql: string): string | undefined {
+  const words = new Words(sql);
+  const [from, to] = words.span(words.find(/(?<=^CREATE (OR REPLACE )?FUNCTION )/), words.find(/(?<=\) )RETURNS /));
+  return sql.slice(from, to) || undefined;
+}
+
 const PIN = /^routing\.allocation\.(require|include|exclude)\.(.+)$/;
 const KEPT_PIN = /^rehearsed_(require|include|exclude)_(.+)$/;
 

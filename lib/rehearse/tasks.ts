@@ -1,6 +1,6 @@
 /** Runs the cluster's own tasks in this process, with Kubernetes in memory and a clock that skips their pauses. */
 import { randomBytes } from 'node:crypto';
-import type { TaskConfig, TaskRecord } from '../../sidecar/shared/contract';
+import type { GroupConfig, TaskConfig, TaskRecord } from '../../sidecar/shared/contract';
 import { log } from '../../sidecar/shared/log';
 import { shortHash } from '../../sidecar/shared/naming';
 import type { Reason, StepName } from '../../sidecar/shared/reasons';
@@ -35,6 +35,12 @@ class Endless extends Error {}
 const failuresIn = ({ steps = [] }: Pick<TaskRecord, 'steps'>): Failure[] =>
   steps.flatMap(({ step, result, reasons }) => (result === 'done' ? [] : reasons.map((reason) => ({ step, reason }))));
 
+/** Converge drains a node with a name such as `data-hot-0` unless a group has it. */
+function groupAround(node: string): GroupConfig[] {
+  const [, nodePrefix, ordinal] = /^(data-.+-)(\d{1,4})$/.exec(node) ?? [];
+  return nodePrefix ? [{ statefulSet: node, nodePrefix, data: false, replicas: Number(ordinal) + 1, drain: 0 }] : [];
+}
+
 export class Tasks {
   private readonly kube = new MemoryKube();
   private readonly secret = randomBytes(24).toString('hex');
@@ -66,7 +72,7 @@ export class Tasks {
       stateConfigMap: 'state',
       sql: { via: 'exec', pods: [], url: this.server.url.href },
       systemPassword: { name: 'system', key: 'password', generated: false },
-      groups: [],
+      groups: this.server.nodeNames.flatMap(groupAround),
     };
     this.kube.configure(config, this.secret);
     return { ...this.world(), config };

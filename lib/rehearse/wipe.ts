@@ -48,8 +48,11 @@ const KINDS: readonly Kind[] = [
     what: 'functions',
     query:
       "SELECT DISTINCT routine_schema, routine_name, substr(specific_name, char_length(routine_name) + 1) AS arguments FROM information_schema.routines WHERE routine_type = 'FUNCTION'",
+    // Each argument gets a name, or CrateDB would read `double precision` as a name and a type.
     remove: (sql, schema, name, types) =>
-      sql(`DROP FUNCTION ${quoted(schema, name)}${types.replaceAll('_array', '[]')}`),
+      sql(
+        `DROP FUNCTION ${quoted(schema, name)}${types.replaceAll('_array', '[]').replace(/[(,](?= ?[a-z"])/g, '$& a ')}`,
+      ),
   },
   {
     what: 'analyzers',
@@ -87,7 +90,11 @@ export async function contentsOf(sql: Sql): Promise<string[]> {
   return [...new Set(found.flat())];
 }
 
-export async function wipe(sql: Sql): Promise<void> {
-  for (const { query, remove } of KINDS)
+/** CrateDB lists a function without the length of a `VARCHAR(3)`, and drops it only with that. `signatures` has those. */
+export async function wipe(sql: Sql, signatures: readonly string[] = []): Promise<void> {
+  for (const { what, query, remove } of KINDS) {
+    if (what === 'functions')
+      for (const each of signatures) await sql(`DROP FUNCTION IF EXISTS ${each}`).catch(unlessRefused);
     for (const row of await sql<Record<string, string>>(query)) await remove(sql, ...Object.values(row));
+  }
 }

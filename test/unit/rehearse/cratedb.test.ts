@@ -73,6 +73,11 @@ describe.runIf(HAS_CRATE)('on real CrateDB', { timeout: 600_000 }, () => {
       /Failed CONSTRAINT.*wrote 0 of its 1/,
     ],
     [
+      'such an UPDATE whose WHERE misses the made-up row',
+      "UPDATE shop.orders SET amount = -1, code = NULL WHERE code = 'void'",
+      /Failed CONSTRAINT.*for a row that it matches/,
+    ],
+    [
       'a copy that leaves out a column which is NOT NULL',
       'CREATE TABLE c (id INT, unit TEXT NOT NULL); INSERT INTO c (id) SELECT id FROM shop.orders',
       /"unit" must not be null/,
@@ -107,9 +112,48 @@ describe.runIf(HAS_CRATE)('on real CrateDB', { timeout: 600_000 }, () => {
         /^untried V2__m.sql:3: .*Failed CONSTRAINT/,
         /^untried V2__m.sql:4: the assertion does not hold/,
         /^untried V2__m.sql:5: .*policy there is dynamic/,
+        /^untried V2__m.sql:6: it has passed here, but it fails if a real row has one of these keys/,
       ),
     );
     expect(effects).toEqual(['table doc.c is added: id integer, code integer, amount integer, note text']);
+  });
+
+  test('what has passed on the made-up row, and can fail on the real ones, is listed once for each file', async () => {
+    const { lines } = await adding(
+      ORDERS,
+      `CREATE TABLE c (code TEXT PRIMARY KEY, share INT);
+       INSERT INTO c SELECT code, 100 / amount FROM shop.orders;
+       UPDATE shop.orders SET code = 'a';
+       UPDATE shop.orders SET amount = amount * 1000;`,
+    );
+    expect(lines).toEqual(matching(/^untried V2__m.sql:2: it has passed here, but a real row .* line\(s\) 4\.$/));
+  });
+
+  test('a merged statement that needs the real rows is not tried, and no warning', async () => {
+    const { lines } = await adding(
+      `CREATE TABLE t (o OBJECT, ts TIMESTAMPTZ, day AS date_trunc('year', ts)) PARTITIONED BY (day);
+       ALTER TABLE t PARTITION (day = 0) CLOSE;
+       CREATE VIEW v AS SELECT o['battery'] FROM t;`,
+      'CREATE TABLE other (a INT)',
+    );
+    expect(lines).toEqual(matching(/^untried V1__m.sql:2: PartitionUnknown/, /^untried V1__m.sql:3: .*dynamic/));
+  });
+
+  test('a new schedule fails if its second run inserts the keys of its first', async () => {
+    const tables = [`${ORDERS} CREATE TABLE sums (k TEXT PRIMARY KEY, n BIGINT);`];
+    const insert = (key: string) => `INSERT INTO sums SELECT ${key}, sum(amount) FROM shop.orders GROUP BY 1`;
+    const schedules = [
+      schedule('again', insert('code')),
+      schedule('daily', insert("date_trunc('day', now())::TEXT")),
+      schedule('afresh', `DELETE FROM sums; ${insert('code')}`),
+    ];
+    expect((await resultOf(changeOf(withSql(tables), withSql(tables, { schedules })))).lines).toEqual(
+      matching(
+        /^error schedule again:1: its second run .*DuplicateKey.*Add ON CONFLICT/,
+        /^untried schedule daily:1: it has passed here/,
+        /^untried schedule afresh:1: it has passed here/,
+      ),
+    );
   });
 
   test('a table takes a made-up row, whatever its types and constraints', async () => {
@@ -163,6 +207,7 @@ describe.runIf(HAS_CRATE)('on real CrateDB', { timeout: 600_000 }, () => {
         /^error view doc.codes: .*Column code unknown/,
         /^error drill query 2: .*Column code unknown/,
         /^error schedule totals:2: .*Column code unknown/,
+        /^untried schedule sound:1: it has passed here/,
         /^untried schedule foreign:1: .*No migration that ran here creates app.sessions/,
       ),
     );
@@ -245,7 +290,7 @@ describe.runIf(HAS_CRATE)('on real CrateDB', { timeout: 600_000 }, () => {
     expect(lines).toEqual(matching(/^warning shards: after about 250 day\(s\).*limit of 3000/));
     expect(shards).toEqual({ limit: 3000, first: 12, most: undefined, days: 250 });
     const ruled = await resultOf(changeOf(undefined, withSql([daily('t')], { lifecycle: [dropAfter('t')] })));
-    expect(ruled).toMatchObject({ lines: [], shards: { most: 96 } });
+    expect(ruled).toMatchObject({ lines: [], shards: { most: 108 } });
   });
 
   /** The command on a folder of test/fixtures/faults. Its renders have no baseline, and so refuse nothing. */
@@ -343,7 +388,7 @@ describe.runIf(HAS_CRATE)('on real CrateDB', { timeout: 600_000 }, () => {
 
   test('equal changes are rehearsed once, and the server is blank before each and at the end', async () => {
     const { cli, args } = await fleet(
-      "CREATE TABLE t (a INT); CREATE ANALYZER words (TOKENIZER whitespace); CREATE FUNCTION f(INT[]) RETURNS INT LANGUAGE JAVASCRIPT AS 'function f() { return 1; }'",
+      "CREATE TABLE t (a INT); CREATE ANALYZER words (TOKENIZER whitespace); CREATE FUNCTION f(INT[], DOUBLE, v VARCHAR(3)) RETURNS INT LANGUAGE JAVASCRIPT AS 'function f() { return 1; }'",
     );
     const { code, stdout, stderr } = await cli(...args, '--url', node.url.origin, '--format', 'json');
     expect(code, stdout + stderr).toBe(0);

@@ -193,6 +193,29 @@ describe('whose fault a failure is', () => {
     doubts.sent('CREATE TABLE copied AS SELECT a FROM t');
     expect(doubts.about(sql, detail, now) !== undefined).toBe(isDoubtful);
   });
+
+  test.for<[string, string?]>([
+    ['INSERT INTO fresh SELECT a FROM t', 'rows'],
+    ['CREATE TABLE other AS SELECT a::SMALLINT FROM t', 'rows'],
+    ['UPDATE t SET a = a / b', 'rows'],
+    ["UPDATE t SET a = 1, o['celsius'] = NULL, b = [-1, 2] WHERE b > 2"],
+    ['UPDATE t SET a = [1, b]', 'rows'],
+    ['INSERT INTO t SELECT a FROM fresh'],
+    ['INSERT INTO keyed VALUES (1)', 'key'],
+    ['INSERT INTO keyed VALUES (1) ON CONFLICT DO NOTHING'],
+    ['INSERT INTO fresh VALUES (1)'],
+    ['SELECT count(*) = 0 FROM t WHERE a IS NULL', 'assertion'],
+    ['SELECT count(*) = 0 FROM fresh'],
+    ["ALTER TABLE t ADD COLUMN c INT, ADD o['humidity'] INT", 'column'],
+    ['ALTER TABLE ONLY loose ADD COLUMN c INT', 'column'],
+    ['ALTER TABLE t ADD COLUMN c INT'],
+    ['DELETE FROM t WHERE a = 1'],
+  ])('what can still fail %s, which has passed', ([sql, risk]) => {
+    const keyed = table('keyed', { columns: [{ ...column('id'), isNullable: false }] });
+    const doubts = new Doubts();
+    doubts.inUse(catalog(...now.relations.values(), keyed));
+    expect(doubts.risk(sql)).toBe(risk);
+  });
 });
 
 test('the effect tells a table that is replaced from one that is resized or renamed', () => {
@@ -246,10 +269,18 @@ describe('the forecast of shards', () => {
   });
 
   test('a rule bounds it, and a group can be too small although the cluster is not', () => {
-    expect(forecast(by('day', 12), tiered)).toMatchObject({ limit: 5000, most: 366 * 24, days: 208 });
+    expect(forecast(by('day', 12), tiered)).toMatchObject({ limit: 5000, most: 367 * 24, days: 208 });
     expect(shardWarnings({ tables: by('day', 3), script: tiered }, undefined)).toMatchObject([
       { message: expect.stringContaining('each node of the group cold will hold about 10') },
     ]);
+  });
+
+  test('a new partition comes before the pass that drops the oldest', () => {
+    const dropping = (after: string) =>
+      scriptOf({ lifecycle: [{ table: 't', column: 'day', steps: [{ after, drop: true }] }] });
+    // At midnight there are today, the 7 days that are too young, and the one that is due at 00:20.
+    expect(forecast(by('day', 6), dropping('7d')).most).toBe(9 * 12);
+    expect(forecast(by('day', 6), dropping('249d')).days).toBe(250);
   });
 
   test('only a change that brings the day nearer is warned of', () => {
