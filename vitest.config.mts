@@ -29,7 +29,7 @@ export default defineConfig({
         // A run lasts as long as its number of histories asks for.
         test: {
           name: 'model',
-          include: ['test/model/{histories,faults}.test.ts'],
+          include: ['test/model/{histories,faults,changes}.test.ts'],
           fileParallelism: false,
           testTimeout: 0,
           hookTimeout: 10 * MINUTE,

@@ -1,4 +1,4 @@
-# A folder with a target. The labels are model-labelled, and were written before anything ran. See ../README.md.
+# A folder with a target. Model-labelled: see ../README.md.
 files:
   V1__invoices.sql: |
     CREATE TABLE billing.invoices (
@@ -46,6 +46,7 @@ changes:
     spec: {migrations: {target: 4}}
   a key without the tenant:
     label: fails
+    untried: V9__change.sql:2
     sql: |
       CREATE TABLE billing.payments (number INT PRIMARY KEY, amount NUMERIC(12, 2)) CLUSTERED INTO 1 SHARDS;
       INSERT INTO billing.payments SELECT number, net FROM billing.invoices WHERE paid;

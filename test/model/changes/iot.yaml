@@ -1,4 +1,4 @@
-# Sensor readings. The labels are model-labelled, and were written before anything ran. See ../README.md.
+# Sensor readings. Model-labelled: see ../README.md.
 files:
   V1__tables.sql: |
     CREATE TABLE iot.devices (
@@ -26,6 +26,7 @@ changes:
     sql: ALTER TABLE iot.readings ADD COLUMN payload['rssi'] SMALLINT;
   declare a child that the application has added:
     label: fails
+    untried: V9__change.sql:1
     sql: ALTER TABLE iot.readings ADD COLUMN payload['battery'] INT;
   a view of a child that the application has added:
     label: passes

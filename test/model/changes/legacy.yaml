@@ -1,4 +1,4 @@
-# Tables that were made by hand, and get their first migrations. The labels are model-labelled, and were written before anything ran.
+# Tables that were made by hand, and get their first migrations. Model-labelled: see ../README.md.
 files: {}
 spec: {}
 application:
@@ -32,6 +32,7 @@ changes:
     spec: {migrations: {baseline: 0}}
   first migrations with no baseline:
     label: fails
+    untried: 'migrations: these are its first'
     files:
       V1__people.sql: CREATE TABLE IF NOT EXISTS crm.people (id INT PRIMARY KEY, name TEXT, phone TEXT) CLUSTERED INTO 1 SHARDS;
   a grant on a table that was made by hand:

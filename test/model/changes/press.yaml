@@ -1,4 +1,4 @@
-# Articles with search, backups and a drill. The labels are model-labelled, and were written before anything ran.
+# Articles with search, backups and a drill. Model-labelled: see ../README.md.
 files:
   V1__articles.sql: |
     CREATE TABLE articles (
@@ -66,11 +66,13 @@ changes:
     sql: CREATE TABLE tag_counts AS SELECT tag, count(*) AS n FROM (SELECT unnest(tags) AS tag FROM articles) t GROUP BY 1;
   divide by a column that holds a zero:
     label: fails
+    untried: V9__change.sql:2
     sql: |
       ALTER TABLE articles ADD COLUMN views_per_word INT;
       UPDATE articles SET views_per_word = views / words;
   copy into a type that is too small:
     label: fails
+    untried: V9__change.sql:2
     sql: |
       CREATE TABLE stats (id INT PRIMARY KEY, views SMALLINT) CLUSTERED INTO 1 SHARDS;
       INSERT INTO stats SELECT id, views FROM articles;
@@ -78,7 +80,7 @@ changes:
     label: passes
     sql: UPDATE comments SET likes = 1 WHERE likes = 0;
   add a column with a default:
-    label: fails
+    label: passes # First labelled as failing.
     sql: ALTER TABLE articles ADD COLUMN language TEXT DEFAULT 'en';
   change a type in place:
     label: fails

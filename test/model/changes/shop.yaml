@@ -1,4 +1,4 @@
-# A web shop. The labels are model-labelled, and were written before anything ran. See ../README.md.
+# A web shop. Model-labelled: see ../README.md.
 files:
   V1__tables.sql: |
     CREATE TABLE shop.customers (
@@ -71,16 +71,19 @@ changes:
       ALTER TABLE shop.orders DROP COLUMN note;
   copy into a key that real rows share:
     label: fails
+    untried: V9__change.sql:2
     sql: |
       CREATE TABLE shop.logins (email TEXT PRIMARY KEY, customer_id BIGINT) CLUSTERED INTO 1 SHARDS;
       INSERT INTO shop.logins SELECT lower(email), id FROM shop.customers;
   cast postcodes to numbers:
     label: fails
+    untried: V9__change.sql:2
     sql: |
       ALTER TABLE shop.customers ADD COLUMN zip_number INT;
       UPDATE shop.customers SET zip_number = zip::INT;
   copy a nullable column into one that is not:
     label: fails
+    untried: V9__change.sql:2
     sql: |
       CREATE TABLE shop.contacts (id BIGINT PRIMARY KEY, name TEXT NOT NULL) CLUSTERED INTO 1 SHARDS;
       INSERT INTO shop.contacts SELECT id, name FROM shop.customers;

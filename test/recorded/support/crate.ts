@@ -33,7 +33,7 @@ export class LocalCluster {
   readonly folder = scratch();
   private processes: ChildProcess[] = [];
   private names: readonly string[] = [];
-  private url!: URL;
+  url!: URL;
   private readonly sql = sqlOver((body) => this.post(body, 60));
 
   /** `stores` is the folder of `fs` repositories, which two clusters may share. */
