@@ -50,8 +50,8 @@ const DIGITS_ONLY = /^(\d{4})(\d\d)(\d\d)?(\d\d)?$/;
 
 function calendarDate(text: string, period: string): Dated | undefined {
   const [, year, month, day, hour] = YEAR_FIRST.exec(text) ?? DIGITS_ONLY.exec(text) ?? [];
-  // `2026-2` may be the second quarter.
-  if (!year || (period === 'quarter' && month?.length === 1 && !day)) return undefined;
+  // `2026-2` may be the second quarter, and so may `2026-02`, since no quarter begins in February.
+  if (!year || (period === 'quarter' && /^(\d|0[23])$/.test(month ?? '') && !day)) return undefined;
   const parts = [Number(year), Number(month ?? 1) - 1, Number(day ?? 1), Number(hour ?? 0)] as const;
   const date = new Date(Date.UTC(...parts));
   const exists = date.getUTCMonth() === parts[1] && date.getUTCDate() === parts[2];

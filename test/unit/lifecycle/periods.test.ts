@@ -107,10 +107,20 @@ test.each([
   expect(statedSpan(value, false, stated)?.end).toBe(Date.parse(`${end}:00Z`));
 });
 
-test.each(['', 'n/a', '17.05.2026', '26-05-17', '2026-13', '2026-02-30', '2026-05-17T24', '1970-01', '0000', '2026-2'])(
-  '"%s" is no date of a quarter',
-  (value) => expect(statedSpan(value, false, 'quarter')).toBeUndefined(),
-);
+test.each([
+  '',
+  'n/a',
+  '17.05.2026',
+  '26-05-17',
+  '2026-13',
+  '2026-02-30',
+  '2026-05-17T24',
+  '1970-01',
+  '0000',
+  '2026-2',
+  '2026-02',
+  '202603',
+])('"%s" is no date of a quarter', (value) => expect(statedSpan(value, false, 'quarter')).toBeUndefined());
 
 test('seconds are no date, in text or in a timestamp', () => {
   expect([true, false].map((isTimestamp) => statedSpan('1777593600', isTimestamp, 'day'))).toEqual([
