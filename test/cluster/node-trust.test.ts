@@ -93,7 +93,7 @@ async function start(ssl: object, secret: Secret, peers: Record<string, Peer>, p
     members: async () => (await crate.sql(5000)('SELECT name FROM sys.nodes')).length,
     served: () => crate.certificate(5000),
     /** For each peer, whether it may connect `in`, and whether the node connects `out` to it. */
-    async trust() {
+    trust: async () => {
       called.clear();
       await until('the node to call every peer', () => called.size === seeds.length, 60);
       const verdicts = Object.entries(peers).map(async ([name, peer]) => {

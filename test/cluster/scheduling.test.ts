@@ -86,7 +86,7 @@ suite('the scheduler', {}, () => {
     const pods: string[] = (await db.pods()).map(({ metadata }) => metadata.name);
     for (const batch of [...pods.map((pod) => [pod]), pods, pods.slice(0, 2), pods.slice(-3), pods]) {
       await restart(...batch);
-      expect(await spread(), `after a restart of ${batch}`).toMatchObject(even);
+      expect(await spread(), `after a restart of ${batch.join(', ')}`).toMatchObject(even);
     }
   });
 

@@ -46,7 +46,9 @@ const unquoted = (reference: string): string =>
 
 function millisecondsOf(interval: string): number {
   const parts = INTERVAL.exec(interval)?.slice(1) ?? [];
-  return Math.round(Math.abs(parts.reduce((sum, part = '0', i) => sum + Number(part) * INTERVAL_PARTS[i]!, 0)));
+  return Math.round(
+    Math.abs(parts.reduce((sum, part: string | undefined, i) => sum + Number(part ?? 0) * INTERVAL_PARTS[i]!, 0)),
+  );
 }
 
 /** The period into which a generated column puts a time, and the expression of that time. */

@@ -154,12 +154,12 @@ test('a change to any label of an object that a field adds is shown, also one th
   const added = after.filter(({ kind, metadata }) => !find(before, kind, metadata.name));
   expect(ids(added)).toContain('ConfigMap/crate-runtime-db.rollout');
   for (const object of added)
-    for (const [key, value] of Object.entries(object.metadata.labels)) {
+    for (const [key, value] of Object.entries<string>(object.metadata.labels)) {
       const metadata = { ...object.metadata, labels: { ...object.metadata.labels, [key]: `${value}0` } };
       const { changes } = plan(before, after.with(after.indexOf(object), { ...object, metadata })).clusters[0]!;
       expect(
         changes.filter((line) => !honest.includes(line)),
-        `${ids([object])} ${key}`,
+        `${ids([object]).join()} ${key}`,
       ).not.toEqual([]);
     }
 });

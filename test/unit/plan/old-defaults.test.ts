@@ -58,7 +58,7 @@ describe.runIf(HAS_0_2_0)('over a folder of 0.2.0', () => {
     const stored = old(spec);
     const { cwd, cli, write, tree } = workspace({
       'db.yaml': file(spec),
-      'out/data/db/manifests.yaml': `${HEADER}\n${stored.map((each) => `---\n${stringify(each)}`).join('')}`,
+      'out/data/db/manifests.yaml': `${HEADER.toString()}\n${stored.map((each) => `---\n${stringify(each)}`).join('')}`,
     });
     const untouched = tree('out');
     const first = await cli('render', 'db.yaml', '-o', 'out');

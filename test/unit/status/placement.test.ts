@@ -9,7 +9,7 @@ async function report(places: string, shards: Record<string, number[]> = {}, gro
   for (const [table, ordinals] of Object.entries(shards))
     db.database.holders.push({ table, nodes: ordinals.map((i) => db.nodes[i].id).join() });
   const slice = { kind: 'EndpointSlice', endpoints: at.map(([nodeName, zone]) => ({ nodeName, zone })) } as any;
-  const { get } = db.reader;
+  const get = db.reader.get.bind(db.reader);
   db.reader.get = async (...args) => {
     if (args[0] === 'nodes' || (args[0] === 'endpointslices' && !mayReadEndpoints)) throw new Error('forbidden');
     return args[0] === 'endpointslices' ? [slice] : get(...args);

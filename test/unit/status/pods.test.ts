@@ -70,7 +70,7 @@ test('a Secret that a pod has waited for is no fault once it is mounted', async 
   db.breakPod(0, '', { state: { waiting: { reason: 'PodInitializing' } } });
   const message = 'MountVolume.SetUp failed for volume "keystore" : references non-existent secret key: keystore.p12';
   const event = { kind: 'Event', metadata: {}, involvedObject: db.pods[0].metadata, reason: 'FailedMount', message };
-  const { get } = db.reader;
+  const get = db.reader.get.bind(db.reader);
   Object.assign(db.reader, { get: async (kinds: string) => (kinds === 'events' ? [event] : get(kinds)) });
   expect((await db.status()).text).toContain('Stuck [missing-secret]');
   db.pods[0].status.conditions = [{ type: 'PodReadyToStartContainers', status: 'True' }];

@@ -31,7 +31,7 @@ function world(kind: 'generated' | 'issued' = 'generated') {
     bytes,
     lose,
     now: () => now,
-    converge(days = 0) {
+    converge: (days = 0) => {
       now += days * DAY;
       return convergeCertificate(context, config);
     },
@@ -219,13 +219,13 @@ describe("cert-manager's certificate", () => {
     const issued: string[] = [];
     return {
       ...state,
-      issue(hosts = [HOST]) {
+      issue: (hosts = [HOST]) => {
         const values = valuesOf('tls', issueForNodes(key, hosts, state.now()));
         for (const [name, value] of Object.entries(values)) state.kube.putSecret('authority', name, value);
         issued.push(values['tls.crt']!);
       },
       /** What the step reports, and by their numbers, the certificate that is served and those that are trusted. */
-      async step(days = 0) {
+      step: async (days = 0) => {
         const code = await state.converge(days).then(
           ([reason]) => reason!.code,
           (cause) => cause.reason.code,
