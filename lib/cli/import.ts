@@ -48,7 +48,10 @@ export const importCommand = (): Command =>
   new Command('import')
     .description("write a cluster file that carries on with a StatefulSet's disks and addresses")
     .argument('[statefulset]', 'the name of a live StatefulSet, or of one in --file')
-    .option('-f, --file <path>', "read the StatefulSet and its Services, or the official operator's resource, from this file or folder, or - for stdin")
+    .option(
+      '-f, --file <path>',
+      "read the StatefulSet and its Services, or the official operator's resource, from this file or folder, or - for stdin",
+    )
     .option('-o, --output <path>', 'write to this new file, not to stdout')
     .option('-n, --namespace <name>', 'where a live StatefulSet is (default: default), or a saved one that names none')
     .option('--context <name>', 'the kubectl context')

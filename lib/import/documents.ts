@@ -88,7 +88,9 @@ const parsed = (text: string): Document.Parsed[] =>
 function yamlStream(text: string, name: string): unknown[] {
   const documents = parsed(text);
   const invalid = (offset: number, what: string): Error =>
-    new Error(`${name}:${text.slice(0, offset).split('\n').length}: ${what} Save the objects with kubectl get -o yaml.`);
+    new Error(
+      `${name}:${text.slice(0, offset).split('\n').length}: ${what} Save the objects with kubectl get -o yaml.`,
+    );
   const broken = documents.find(({ errors }) => errors.length > 0);
   if (broken) {
     const mended = reindented(text, broken);

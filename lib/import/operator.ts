@@ -25,7 +25,9 @@ export function importResource(resources: readonly KubeObject[], { statefulSet: 
     ...file.spec,
     // The rollout task cannot ask the operator's pods.
     rollout: 'rolling',
-    cluster: isOpen ? { ...cluster, allowedCIDRs: everyAddress({ annotations: cluster.service?.annotations ?? {} }) } : cluster,
+    cluster: isOpen
+      ? { ...cluster, allowedCIDRs: everyAddress({ annotations: cluster.service?.annotations ?? {} }) }
+      : cluster,
     users: users?.map((user): User => ({ ...user, grants: user.grants ?? [{ privileges: ['ALL'] }] })),
   };
   return {

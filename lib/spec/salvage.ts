@@ -26,7 +26,10 @@ const inCluster = (...fields: string[]): Path[] => fields.map((field) => ['spec'
 const TOPICS: readonly (readonly Path[])[] = [
   [['metadata']],
   [...inSpec('nodes', 'suspended'), ...inCluster('settings', 'zoneAwareness')],
-  [...inSpec('ports', 'networkPolicy'), ...inCluster('exposure', 'allowedCIDRs', 'externalDNS', 'gateway', 'traefik', 'service', 'ssl')],
+  [
+    ...inSpec('ports', 'networkPolicy'),
+    ...inCluster('exposure', 'allowedCIDRs', 'externalDNS', 'gateway', 'traefik', 'service', 'ssl'),
+  ],
   [...inSpec('users', 'roles', 'grandCentral', 'backups'), ...inCluster('jwt', 'restoreSnapshot', 'version')],
   inSpec('extraObjects', 'patches'),
   inSpec('sidecar', 'monitoring', 'tasks', 'secrets'),

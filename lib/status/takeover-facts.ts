@@ -81,5 +81,13 @@ export async function takeoverFacts(reader: Reader, target: Target): Promise<Fac
     askHealth(reader, pods),
   ]);
   const theirService = clientServiceOf(services.filter(isTheirs));
-  return { ...target, ...traces, resource, theirService, ourSets: sets.filter((set) => !isTheirs(set)), budgets, health };
+  return {
+    ...target,
+    ...traces,
+    resource,
+    theirService,
+    ourSets: sets.filter((set) => !isTheirs(set)),
+    budgets,
+    health,
+  };
 }

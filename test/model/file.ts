@@ -66,7 +66,15 @@ export function specOf({ keep, ifLost, user, basePath, migrations, resolve, rule
   const spec = {
     cluster: { restoreSnapshot: request && restoreSnapshot(request) },
     backups: { volume: { claimName: 'b', keep, basePath }, ifLost },
-    users: user ? [{ name: 'app', password: { secretKeyRef: { name: 'app', key: 'password' } }, grants: [{ privileges: ['ALL'] }] }] : undefined,
+    users: user
+      ? [
+          {
+            name: 'app',
+            password: { secretKeyRef: { name: 'app', key: 'password' } },
+            grants: [{ privileges: ['ALL'] }],
+          },
+        ]
+      : undefined,
     migrations: { files: Object.fromEntries(files), resolve: resolve.length > 0 ? resolve : undefined },
     lifecycle: rule && [{ table: 'doc.events', column: 'day', steps: [step] }],
   };

@@ -7,7 +7,9 @@ export const plaintextIds = (printed: string) => printed.match(/(?<=add )public-
 
 /** A refusal names its cluster, and goes on in indented lines. An error names a file, which is taken to be this one. */
 const messagesFor = ({ metadata: { namespace, name } }: any, printed: string) =>
-  printed.split(/\n(?=\S)/).filter((message) => new RegExp(`^\\S*(${namespace}/${name}: Refused|: error:)`).test(message));
+  printed
+    .split(/\n(?=\S)/)
+    .filter((message) => new RegExp(`^\\S*(${namespace}/${name}: Refused|: error:)`).test(message));
 
 /** Writes into a cluster file, word for word, the lines that a refused render has printed to keep it as it is. */
 export function addPrintedLines(file: any, printed: string) {

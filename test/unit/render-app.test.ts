@@ -176,7 +176,8 @@ test('environments get their folders, and no two folders share a backup path', (
 });
 
 test('two charts of one folder cannot take the same entry point', () => {
-  const build = (app: App) => ['a', 'b'].map((id) => database(new Chart(app, id), id, { exposure: 'traefik', allowedCIDRs: ['10.0.0.0/8'] }));
+  const build = (app: App) =>
+    ['a', 'b'].map((id) => database(new Chart(app, id), id, { exposure: 'traefik', allowedCIDRs: ['10.0.0.0/8'] }));
   const repo = project();
   expect(repo.render(build)).toEqual(failure(1, /^b\/b: error: cluster\.exposure: uses the entry point/m));
   expect(repo.render((app) => ({ folders: { other: [Chart.of(build(app)[1]!)] } })).code).toBe(0);

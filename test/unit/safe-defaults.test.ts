@@ -142,7 +142,9 @@ describe('the NetworkPolicy', () => {
     ['*', undefined],
   ])('with monitoring.namespace %s opens the metrics to the namespace %s', ([namespace, admitted]) => {
     const { from } = find(render({ monitoring: { namespace } }), 'NetworkPolicy').spec.ingress.at(-1);
-    expect(from).toEqual(admitted && [{ namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': admitted } } }]);
+    expect(from).toEqual(
+      admitted && [{ namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': admitted } } }],
+    );
   });
 });
 
@@ -150,7 +152,9 @@ describe('logins', () => {
   test.for([{}, { grants: null }, { roles: ['readers'] }])('a user with %j has to state its grants', (fields) => {
     const spec = { roles: [{ name: 'readers' }], users: [{ name: 'app', password: { generate: true }, ...fields }] };
     expect(problems('error', spec)).toEqual([
-      expect.stringMatching(/^spec\.users\[0\]\.grants: is required.*"grants: \[\]".*"grants: \[{privileges: \[ALL\]}\]"/),
+      expect.stringMatching(
+        /^spec\.users\[0\]\.grants: is required.*"grants: \[\]".*"grants: \[{privileges: \[ALL\]}\]"/,
+      ),
     ]);
   });
 
@@ -160,7 +164,9 @@ describe('logins', () => {
     { grandCentral: { jwkUrl: issuer } },
     { users: [{ name: 'app', jwt: { issuer }, grants: [] }] },
   ])('an issuer without TLS is an error: %j', (spec) => {
-    expect(problems('error', spec)).toEqual([expect.stringMatching(/(issuer|jwkUrl): is not valid. Write an https URL/)]);
+    expect(problems('error', spec)).toEqual([
+      expect.stringMatching(/(issuer|jwkUrl): is not valid. Write an https URL/),
+    ]);
   });
 
   test("the rules that keep an issuer from our own users come before any of the file's", () => {

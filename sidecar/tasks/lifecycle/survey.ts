@@ -131,7 +131,9 @@ export async function survey(
     throw new Failed({ code: 'values-undated', table: tableOf(rule), column: rule.column, detail: undated[0] });
   const timeColumns = 'stated' in period ? period.timeColumns : undefined;
   // Another partition column, such as the year, is the same in each row, and so is no row's time.
-  const lastFollowed = timeColumns?.every((name) => columns.includes(name)) ? followedBy(dated, ages.at(-1)!) : Infinity;
+  const lastFollowed = timeColumns?.every((name) => columns.includes(name))
+    ? followedBy(dated, ages.at(-1)!)
+    : Infinity;
   const behind = new Set<string>();
   let [misdated, unfollowed, unread] = [0, 0, 0];
   const aged = dated.flatMap((row) => {

@@ -70,7 +70,9 @@ test('the parts, alone, are what a whole cluster has', () => {
 test('a part passes its warnings on', () => {
   const idle = { exposure: 'clusterip', allowedCIDRs: ['192.0.2.1'] } as const;
   emitted.mockClear();
-  expect(new CrateDbExposure(chart(), 'db', idle).warnings).toEqual([expect.stringMatching(/^allowedCIDRs: has no effect/)]);
+  expect(new CrateDbExposure(chart(), 'db', idle).warnings).toEqual([
+    expect.stringMatching(/^allowedCIDRs: has no effect/),
+  ]);
   expect(new CrateDbAllowList(chart(), 'db', { allowedCIDRs: [] })).toMatchObject({
     apiObjects: [],
     middlewareName: undefined,

@@ -89,7 +89,8 @@ test.for<[string, any, any, RegExp?]>([
 ])('%s', ([, before, after, finding]) => {
   // safe-defaults.test.ts has the refusals for want of TLS.
   const found = findings(before, after)
-.filter((text) => !text.includes('public-plaintext')).filter((text, i) => i === 0 || !text.startsWith('warning unchecked'));
+    .filter((text) => !text.includes('public-plaintext'))
+    .filter((text, i) => i === 0 || !text.startsWith('warning unchecked'));
   expect(found).toEqual(finding ? [expect.stringMatching(finding)] : []);
 });
 
