@@ -1,14 +1,27 @@
 import { spawn } from 'node:child_process';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { PORTS } from '../../sidecar/shared/contract';
-import { sqlOver } from '../../sidecar/shared/sql';
+import { CURL_OPTIONS, sqlOver, type Sql } from '../../sidecar/shared/sql';
 import { objectsOf } from '../kube/reader';
 import type { Kubectl } from '../on-call/call';
 import type { LogReader, Reader } from '../status/reader';
 
 const LARGEST_ANSWER_MIB = 256;
 
-/** Asks over HTTP, then over HTTPS, since the pod may be from before or after a change of `ssl`. */
-const QUERY = `for scheme in http https; do curl -sk --noproxy '*' --max-time 10 --data-binary "$1" $scheme://127.0.0.1:${PORTS.http}/_sql && exit; done; exit 1`;
+/** Ends each reply. JSON cannot hold this character as it is. */
+const SEPARATOR = '\x1e';
+const STATEMENT_SECONDS = 10;
+
+/**
+ * Posts each line of standard input, and goes on after one that fails. It first tries for the scheme, since the pod may be
+ * from before or after a change of `ssl`.
+ */
+const QUERIES = `end=$1; url=http://127.0.0.1:${PORTS.http}; set --
+curl -s --noproxy '*' --max-time ${STATEMENT_SECONDS} -o /dev/null $url || url=https://127.0.0.1:${PORTS.http}
+while read -r body; do
+  set -- "$@" --next ${CURL_OPTIONS} -H Expect: --max-time ${STATEMENT_SECONDS} -w "$end" --data-binary "$body" $url/_sql
+done
+shift; curl "$@" || [ $? -lt 126 ]`;
 
 /** The cause is kubectl's last line, except that `exec` adds one with the exit code of its command. */
 function complaint(stderr: string): string {
@@ -63,12 +76,35 @@ export const getWith =
     return json ? objectsOf([JSON.parse(json)]) : [];
   };
 
+/** Each exec costs a process and a connection, so the statements of one turn of the event loop share one. */
+export function sqlIn(kubectl: Kubectl, pod: string): Sql {
+  let batch: { bodies: string[]; replies: Promise<string[]> } | undefined;
+  async function send(bodies: readonly string[]): Promise<string[]> {
+    await nextTurn();
+    batch = undefined;
+    const output = await kubectl(
+      ['exec', '--stdin', pod, '-c', 'crate', '--', '/bin/sh', '-c', QUERIES, 'sh', SEPARATOR],
+      {
+        input: `${bodies.join('\n')}\n`,
+        seconds: 60 + STATEMENT_SECONDS * bodies.length,
+      },
+    );
+    return output.split(SEPARATOR);
+  }
+  return sqlOver(async (body) => {
+    const bodies = batch?.bodies ?? [];
+    batch ??= { bodies, replies: send(bodies) };
+    const index = bodies.push(body) - 1;
+    return (await batch.replies)[index] ?? '';
+  });
+}
+
 /** Reads a namespace through kubectl. */
 export function kubectlReader(namespace: string, context?: string): LogReader {
   const kubectl = kubectlIn(namespace, context);
   return {
     get: getWith(kubectl),
-    sql: (pod) => sqlOver((body) => kubectl(['exec', pod, '-c', 'crate', '--', '/bin/sh', '-c', QUERY, 'sh', body])),
+    sql: (pod) => sqlIn(kubectl, pod),
     logs: (pod, run) =>
       kubectl(['logs', pod, '-c', 'crate', '--tail=300', `--previous=${run === 'previous'}`]).catch(() => ''),
   };

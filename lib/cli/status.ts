@@ -1,15 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { LABELS, MANAGER } from '../kube/names';
 import { clustersIn, type ClusterObjects } from '../kube/reader';
 import { objectsOfOneEnvironment } from '../output/environments';
-import { status, type Status } from '../status';
-import { kubectlReader } from './kubectl';
+import { status, unseen, type Status } from '../status';
+import { listOf } from '../status/text';
+import { waitFor } from '../status/wait';
+import { kubectlIn, kubectlReader } from './kubectl';
 
-const POLL_MS = 3000;
+/** How many clusters of a list are looked at together. */
+const AT_ONCE = 4;
 
 interface Options {
   readonly namespace: string;
+  readonly allNamespaces?: boolean;
   readonly context?: string;
+  readonly format: 'text' | 'json';
   readonly wait?: boolean;
   readonly timeout: number;
 }
@@ -21,33 +27,72 @@ function renderedClusters(path: string): ClusterObjects[] {
   return clusters;
 }
 
-/** A failure of kubectl is waited out too: an API server may be away for a moment. */
-async function waitFor(look: () => Promise<Status>, deadline: number): Promise<Status> {
-  let told: string | undefined;
-  for (let current = await look(); ;) {
-    if (current.state === 'settled' || current.state === 'failed' || Date.now() >= deadline) return current;
-    if (current.summary !== told) console.error(`waiting: ${current.summary}`);
-    told = current.summary;
-    await sleep(POLL_MS);
-    current = await look().catch((cause: Error): Status => ({
-      text: cause.message,
-      summary: cause.message,
-      state: 'stuck',
-    }));
-  }
+const look = ({ objects, namespace, name }: ClusterObjects, context?: string): Promise<Status> =>
+  status(kubectlReader(namespace, context), { namespace, name }, objects);
+
+function settled(cluster: ClusterObjects, context: string | undefined, deadline: number): Promise<Status> {
+  const versions = [
+    'get',
+    'statefulsets,pods,jobs,persistentvolumeclaims,configmaps',
+    `--selector=${LABELS.name}=${cluster.name}`,
+    '--output=jsonpath={.items[*].metadata.resourceVersion}',
+  ];
+  return waitFor(
+    {
+      look: () => look(cluster, context),
+      failed: (cause) => unseen(cluster, cause.message),
+      glance: () => kubectlIn(cluster.namespace, context)(versions),
+      tell: (summary) => console.error(`waiting: ${summary}`),
+      now: Date.now,
+      sleep,
+    },
+    deadline,
+  );
 }
 
-async function show(cluster: string, { namespace, context, wait, timeout }: Options): Promise<void> {
-  const isPath = /[/.\\]/.test(cluster);
+async function show(target: string, options: Options): Promise<Status[]> {
+  const { namespace, allNamespaces, context, format, wait, timeout } = options;
+  if (allNamespaces) throw new Error('--all-namespaces lists every cluster, so give no name or folder with it.');
   const deadline = Date.now() + timeout * 1000;
-  for (const { objects, ...target } of isPath
-    ? renderedClusters(cluster)
-    : [{ namespace, name: cluster, objects: [] }]) {
-    const look = (): Promise<Status> => status(kubectlReader(target.namespace, context), target, objects);
-    const { text, state } = await (wait ? waitFor(look, deadline) : look());
-    console.log(text);
-    if (state !== 'settled' && (wait || state !== 'progressing')) process.exitCode = 1;
+  const shown: Status[] = [];
+  for (const cluster of /[/.\\]/.test(target) ? renderedClusters(target) : [{ namespace, name: target, objects: [] }]) {
+    const current = await (wait ? settled(cluster, context, deadline) : look(cluster, context));
+    if (format === 'text') console.log(current.text);
+    shown.push(current);
   }
+  return shown;
+}
+
+async function list({ namespace, allNamespaces, context, format, wait }: Options): Promise<Status[]> {
+  if (wait) throw new Error("--wait needs a cluster's name, or its rendered folder.");
+  const sets = await kubectlReader(namespace, context).get(
+    'statefulsets',
+    `--selector=${LABELS.managedBy}=${MANAGER},${LABELS.component}=cratedb`,
+    ...(allNamespaces ? ['--all-namespaces'] : []),
+  );
+  const clusters = clustersIn(sets).sort(
+    (a, b) => a.namespace.localeCompare(b.namespace) || a.name.localeCompare(b.name),
+  );
+  const listed: Status[] = [];
+  for (let i = 0; i < clusters.length; i += AT_ONCE) {
+    const looks = clusters
+      .slice(i, i + AT_ONCE)
+      .map((cluster) =>
+        look({ ...cluster, objects: [] }, context).catch((cause: Error) => unseen(cluster, cause.message)),
+      );
+    listed.push(...(await Promise.all(looks)));
+  }
+  const none = allNamespaces
+    ? 'No namespace has a cluster.'
+    : `The namespace ${namespace} has no cluster. To look in all, add -A.`;
+  if (format === 'text') console.log(listed.length > 0 ? listOf(listed.map(({ data }) => data)) : none);
+  return listed;
+}
+
+async function run(target: string | undefined, options: Options): Promise<void> {
+  const all = await (target === undefined ? list(options) : show(target, options));
+  if (options.format === 'json') console.log(JSON.stringify({ clusters: all.map(({ data }) => data) }, null, 2));
+  if (all.some(({ state }) => state !== 'settled' && (options.wait || state !== 'progressing'))) process.exitCode = 1;
 }
 
 function seconds(text: string): number {
@@ -57,10 +102,15 @@ function seconds(text: string): number {
 
 export const statusCommand = (): Command =>
   new Command('status')
-    .description('explain a live cluster through kubectl; exits 1 if it is stuck')
-    .argument('<cluster>', "a cluster's name, or a path with a slash or dot to rendered manifests")
-    .option('-n, --namespace <name>', 'the namespace of a cluster given by name', 'default')
+    .description('explain a live cluster through kubectl, or list them; exits 1 if one is stuck')
+    .argument(
+      '[cluster]',
+      "a cluster's name, or a path with a slash or dot to rendered manifests (default: list the clusters)",
+    )
+    .option('-n, --namespace <name>', 'the namespace of a cluster given by name, or of the list', 'default')
+    .option('-A, --all-namespaces', 'list the clusters of every namespace')
     .option('--context <name>', 'the kubectl context')
+    .addOption(new Option('--format <format>', 'how to print the result').choices(['text', 'json']).default('text'))
     .option('--wait', 'exit 0 once the cluster matches its manifests, and 1 on a failed Job or the timeout')
     .option('--timeout <seconds>', 'how long to wait', seconds, 1800)
-    .action(show);
+    .action(run);

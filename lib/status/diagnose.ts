@@ -14,24 +14,15 @@ import {
   type Pod,
   type StatefulSet,
 } from '../kube/reader';
+import { unboundClaims } from './claims';
 import { fullDisks } from './disks';
 import type { Diagnosis } from './findings';
+import { missingShards } from './health';
 import { jobResult, lingeringJob } from './jobs';
 import { stopOf, wayOn } from './migrations';
 import { currentConverge, type Observation } from './observe';
 import { reasonsOf } from './records';
 import { rolloutFaults } from './rollout';
-
-function* claims({ claims: all, events, namespace }: Observation): Iterable<Diagnosis> {
-  for (const { metadata, spec } of all.filter((claim) => claim.status.phase !== 'Bound')) {
-    const detail = events.findLast((event) => event.involvedObject.name === metadata.name)?.message;
-    yield {
-      id: 'unbound-claim',
-      cause: `The claim ${metadata.name} is not bound.${detail ? ` ${detail}` : ''}`,
-      next: `Check that ${spec.storageClassName ? `the storage class "${spec.storageClassName}"` : 'a default storage class'} exists and can provide ${spec.resources.requests.storage}: kubectl -n ${namespace} describe pvc ${metadata.name}`,
-    };
-  }
-}
 
 const missingSecret = (cause: string): Diagnosis => ({
   id: 'missing-secret',
@@ -186,20 +177,17 @@ function* tasks(seen: Observation): Iterable<Diagnosis> {
   };
 }
 
-function* shards({ database, name, namespace }: Observation): Iterable<Diagnosis> {
-  const red = typeof database === 'string' ? [] : database.unhealthy.filter(({ health }) => health === 'RED');
-  if (red.length === 0) return;
-  yield {
-    id: 'missing-shards',
-    cause: `Shards of ${red.map(({ table }) => table).join(', ')} are on no running node.`,
-    next: `Bring back the node that holds them. If its disk is lost, this replaces only what has lost a shard: cdk8s-cratedb restore ${name} -n ${namespace} --missing. See "A table has lost a shard" in docs/troubleshooting.md.`,
-  };
-}
-
 export function diagnose(seen: Observation): Diagnosis[] {
   const pods = [
     ...seen.statefulSets.flatMap((set) => groupFaults(seen, set)),
     ...seen.taskPods.flatMap((pod) => blocked(seen, pod) ?? []),
   ];
-  return [...claims(seen), ...pods, ...quorum(seen), ...tasks(seen), ...rolloutFaults(seen), ...shards(seen)];
+  return [
+    ...unboundClaims(seen),
+    ...pods,
+    ...quorum(seen),
+    ...tasks(seen),
+    ...rolloutFaults(seen),
+    ...missingShards(seen),
+  ];
 }

@@ -2,20 +2,10 @@
 import { CONTAINERS, names } from '../kube/names';
 import { containerStatus, hasCondition, type Pod } from '../kube/reader';
 import { DRILL_NODE } from '../manifests/drill/node';
+import { lasting, lastRun, remembered, type Fact } from './facts';
 import type { Note } from './findings';
 import type { Drills, Observation } from './observe';
 import { wordsOf } from './records';
-
-/** In its two largest units, as in `3 d 4 h` or `42 s`. */
-function lasting(milliseconds: number): string {
-  const seconds = Math.max(0, Math.round(milliseconds / 1000));
-  const parts = [seconds / 86_400, (seconds / 3600) % 24, (seconds / 60) % 60, seconds % 60].map(Math.floor);
-  const first = parts.findIndex((part, i) => part > 0 || i === 3);
-  return ['d', 'h', 'min', 's']
-    .map((unit, i) => `${parts[i]} ${unit}`)
-    .slice(first, first + 2)
-    .join(' ');
-}
 
 const isActive = ({ pod }: Drills): boolean => pod !== undefined && !endOf(pod);
 
@@ -27,17 +17,17 @@ function endOf(pod: Pod): string | undefined {
   return message ?? `its task ended with exit code ${ended?.exitCode} (${ended?.reason})`;
 }
 
-export function drillLines({ drills }: Observation): string[] {
-  if (!drills) return [];
-  const { last, passed, now } = drills;
-  const result = last?.result !== 'waiting' ? last?.result : isActive(drills) ? 'running' : 'cut short';
-  const proof =
-    passed &&
-    `${passed.snapshot} at ${passed.at}, ${lasting(now - Date.parse(passed.at))} ago; it took ${lasting(Date.parse(passed.at) - Date.parse(passed.started))}`;
-  return [
-    ...(last ? [`Last drill: ${result} at ${last.at} - ${wordsOf(last)}`] : []),
-    `Last proven restore: ${proof ?? 'none'}`,
-  ];
+export function* drillFacts({ drills, now }: Observation): Iterable<Fact> {
+  if (!drills) return;
+  const { last, passed } = drills;
+  if (last) {
+    const result = last.result !== 'waiting' ? last.result : isActive(drills) ? 'running' : 'cut short';
+    yield lastRun('Last drill', { result, at: last.at }, now, ` - ${wordsOf(last)}`);
+  }
+  const subject = 'Last proven restore';
+  if (!passed) return yield { subject, text: 'none' };
+  const took = lasting(Date.parse(passed.at) - Date.parse(passed.started));
+  yield remembered(subject, passed.at, now, (when) => `${passed.snapshot} at ${when}; it took ${took}`);
 }
 
 /** Why the task of a pod has not started, if Kubernetes has said. */

@@ -33,6 +33,12 @@ export interface Note {
     | 'drill-failed'
     | 'drill-blocked'
     | 'disk-filling'
+    | 'heap-high'
+    | 'rejections'
+    | 'shard-limit'
+    | 'check-failed'
+    | 'claim-not-shared'
+    | 'claims-left'
     | 'rebuild-paused'
     | 'proxy-running';
   readonly text: string;

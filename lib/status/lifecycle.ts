@@ -3,35 +3,39 @@ import type { TaskRecord } from '../../sidecar/shared/contract';
 import { tableOf, type TableProgress } from '../../sidecar/shared/lifecycle/contract';
 import { doneInWords, standingInWords } from '../../sidecar/shared/reasons/lifecycle';
 import { explainSteps } from '../../sidecar/shared/reasons/words';
+import { dashed, lastRun, remembered, type Fact } from './facts';
 import type { Note } from './findings';
 import type { Observation } from './observe';
 
 const unfinished = ({ steps = [] }: TaskRecord): string =>
   explainSteps(steps.filter(({ result }) => result !== 'done')).join('; ');
 
-/** The entries of the tables that still have a rule. */
-const progressOf = ({ config, records }: Observation): (readonly [string, TableProgress | undefined])[] =>
-  (config?.lifecycle ?? [])
-    .map(tableOf)
-    .map((name) => [name, records.lifecycle?.tables.find(({ table }) => table === name)]);
-
-function tableInWords(progress: TableProgress, pass: TaskRecord | undefined): string {
-  const { at, last } = progress;
-  const when = pass?.result === 'done' ? '' : ` (as of ${at})`;
-  return `${standingInWords(progress)}${when}${last ? `; last change at ${last.at}: ${doneInWords(last.done)}` : ''}`;
+/** The entries of the tables that still have a rule. Whether a table exists is CrateDB's to say, since an entry is as old as the last pass. */
+function progressOf({ config, records, database, now }: Observation): (readonly [string, TableProgress | undefined])[] {
+  return (config?.lifecycle ?? []).map(tableOf).map((name) => {
+    const entry = records.lifecycle?.tables.find(({ table }) => table === name);
+    if (!entry || typeof database === 'string') return [name, entry];
+    if (!database.tables.includes(name)) return [name, { table: name, at: new Date(now).toJSON(), due: {} }];
+    return [name, entry.partitions === undefined ? undefined : entry];
+  });
 }
 
-export function lifecycleLines(seen: Observation): string[] {
-  const { config, records } = seen;
+function tableFact(name: string, progress: TableProgress | undefined, now: number): Fact {
+  const subject = `Table ${name}`;
+  if (!progress) return { subject, text: 'not surveyed yet' };
+  const { at, last } = progress;
+  const change = last ? `; last change at ${last.at}: ${doneInWords(last.done)}` : '';
+  return remembered(subject, at, now, (when) => `${standingInWords(progress)} (as of ${when})${change}`);
+}
+
+export function lifecycleFacts(seen: Observation): Fact[] {
+  const { config, records, now } = seen;
   if (!config?.lifecycle) return [];
-  const pass = records.lifecycle?.pass;
+  const [subject, pass] = ['Last lifecycle pass', records.lifecycle?.pass];
   const earlier = pass?.revision === config.revision ? '' : ', for an earlier commit';
-  const words = pass && unfinished(pass);
   return [
-    `Last lifecycle pass: ${pass ? `${pass.result} at ${pass.at}${earlier}${words && ` - ${words}`}` : 'none'}`,
-    ...progressOf(seen).map(
-      ([name, progress]) => `Table ${name}: ${progress ? tableInWords(progress, pass) : 'not surveyed yet'}`,
-    ),
+    pass ? lastRun(subject, pass, now, earlier + dashed(unfinished(pass))) : { subject, text: 'none' },
+    ...progressOf(seen).map(([name, progress]) => tableFact(name, progress, now)),
   ];
 }
 

@@ -2,6 +2,7 @@
 import { isWithin } from '../../sidecar/shared/migrations';
 import { isStop, type Stop } from '../../sidecar/shared/reasons/migrations';
 import { explain } from '../../sidecar/shared/reasons/words';
+import { lastRun, type Fact } from './facts';
 import type { Note } from './findings';
 import { currentConverge, type Observation } from './observe';
 import { reasonsOf, wordsOf, type Report } from './records';
@@ -33,16 +34,18 @@ export function wayOn(stop: Stop, retry: string): string {
   }
 }
 
-export function targetLines({ config }: Observation): string[] {
+export function targetFacts({ config }: Observation): Fact[] {
   const target = config?.migrations?.target;
-  return target === undefined ? [] : [`Migrations: the target is version ${target}, and later files do not run here`];
+  return target === undefined
+    ? []
+    : [{ subject: 'Migrations', text: `the target is version ${target}, and later files do not run here` }];
 }
 
 /** The state of the migrations is in the line of the last converge. */
-export const scheduleLines = ({ config, records }: Observation): string[] =>
+export const scheduleFacts = ({ config, records, now }: Observation): Fact[] =>
   (config?.schedules ?? []).map(({ name }) => {
-    const last = records.schedules?.get(name);
-    return `Schedule ${name}: ${last ? `${last.result} at ${last.at} - ${wordsOf(last)}` : 'has not run yet'}`;
+    const [subject, last] = [`Schedule ${name}`, records.schedules?.get(name)];
+    return last ? lastRun(subject, last, now, ` - ${wordsOf(last)}`) : { subject, text: 'has not run yet' };
   });
 
 export function* sqlNotes(seen: Observation): Iterable<Note> {

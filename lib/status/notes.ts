@@ -3,12 +3,15 @@ import { explain, explainSteps } from '../../sidecar/shared/reasons/words';
 import { groupView, isUpdated, podsOf } from '../kube/reader';
 import { backupNotes } from './backups';
 import { certificateNotes } from './certificate';
+import { claimNotes } from './claims';
+import { known } from './database';
 import { fillingDisks } from './disks';
 import { drainNotes } from './drain';
 import { drillNotes } from './drill';
 import type { Note } from './findings';
 import { jobResult, lingering } from './jobs';
 import { lifecycleNotes } from './lifecycle';
+import { loadNotes } from './load';
 import { sqlNotes } from './migrations';
 import { currentConverge, type Observation } from './observe';
 import { placementNotes } from './placement';
@@ -59,8 +62,8 @@ function* converge(seen: Observation): Iterable<Note> {
     yield { id: 'converge-waiting', caveat: 'a later converge is waiting', text: unfinished };
 }
 
-function* absences({ database }: Observation): Iterable<Note> {
-  for (const { node, until } of typeof database === 'string' ? [] : database.away)
+function* absences({ away }: Observation): Iterable<Note> {
+  for (const { node, until } of known(away))
     yield {
       id: 'rebuild-paused',
       text: `${node} is away for a planned restart. Rebuilding of its shards on other nodes is paused until it is back, or until ${new Date(until).toJSON()}.`,
@@ -89,6 +92,8 @@ export const notes = (seen: Observation): Note[] =>
         lifecycleNotes,
         sqlNotes,
         fillingDisks,
+        loadNotes,
+        claimNotes,
         placementNotes,
         absences,
         proxies,

@@ -6,6 +6,7 @@ import {
   containerStatus,
   isReady,
   jobOfCommit,
+  mountedClaims,
   named,
   newest,
   ofKind,
@@ -21,11 +22,12 @@ import {
   type StatefulSet,
   type Stored,
 } from '../kube/reader';
-import { askDatabase, type Database, type NodeFacts } from './database';
+import { askDatabase, type Answers, type NodeFacts } from './database';
 import type { LogReader, Reader, Target } from './reader';
 import { readRecords, readRollout, recordIn, type Records, type Report, type Rollout } from './records';
 
-export interface Observation extends Target {
+export interface Observation extends Target, Answers {
+  readonly now: number;
   readonly statefulSets: readonly StatefulSet[];
   readonly pods: readonly Pod[];
   readonly taskPods: readonly Pod[];
@@ -44,8 +46,6 @@ export interface Observation extends Target {
   readonly drills?: Drills;
   /** For each pod that is not ready: its log, of the last run if that ended. */
   readonly logs: ReadonlyMap<string, string>;
-  /** What CrateDB says, or why it could not be asked. */
-  readonly database: Database | string;
 }
 
 export interface Drills {
@@ -56,7 +56,6 @@ export interface Drills {
   readonly hasJob: boolean;
   /** When the CronJob last made a Job. */
   readonly scheduled?: string;
-  readonly now: number;
 }
 
 /** `objects` are the cluster's pods and Jobs, among others. */
@@ -77,7 +76,6 @@ async function observeDrills(
     pod: newest(ofKind(own, 'Pod')),
     hasJob,
     scheduled: status?.lastScheduleTime,
-    now: Date.now(),
   };
 }
 
@@ -89,6 +87,19 @@ async function logsOf(reader: LogReader, pods: readonly Pod[]): Promise<Map<stri
       return [name, await reader.logs(name, containerStatus(pod)?.state?.waiting ? 'previous' : 'current')];
     });
   return new Map(await Promise.all(entries));
+}
+
+/** A claim of the user's own has none of our labels. It matters only while a pod may be waiting for it. */
+async function foreignClaims(
+  reader: Reader,
+  sets: readonly StatefulSet[],
+  pods: readonly Pod[],
+  ours: readonly Claim[],
+): Promise<Claim[]> {
+  const missing = new Set(mountedClaims(sets).filter((name) => !ours.some(({ metadata }) => metadata.name === name)));
+  if (missing.size === 0 || pods.every(isReady)) return [];
+  const found = await reader.get('persistentvolumeclaims', ...missing).catch(() => []);
+  return ofKind(found, 'PersistentVolumeClaim');
 }
 
 export async function observe(reader: LogReader, target: Target): Promise<Observation> {
@@ -105,13 +116,23 @@ export async function observe(reader: LogReader, target: Target): Promise<Observ
   const config = taskConfigOf(maps, target.name);
   const pods = ofKind(nodes, 'Pod');
   const jobOf = (task: string): Job | undefined => jobOfCommit(ofKind(tasks, 'Job'), task, config?.revision);
-  const [logs, database] = await Promise.all([logsOf(reader, pods), askDatabase(reader, pods)]);
+  const statefulSets = ofKind(nodes, 'StatefulSet').filter(
+    (set) => set.metadata.labels?.[LABELS.managedBy] === MANAGER,
+  );
+  const claims = ofKind([...nodes, ...ofComponent('backups')], 'PersistentVolumeClaim');
+  const [logs, answers, foreign] = await Promise.all([
+    logsOf(reader, pods),
+    askDatabase(reader, pods),
+    foreignClaims(reader, statefulSets, pods, claims),
+  ]);
   return {
     ...target,
-    statefulSets: ofKind(nodes, 'StatefulSet').filter((set) => set.metadata.labels?.[LABELS.managedBy] === MANAGER),
+    ...answers,
+    now: Date.now(),
+    statefulSets,
     pods,
     taskPods: ofKind(tasks, 'Pod'),
-    claims: ofKind([...nodes, ...ofComponent('backups')], 'PersistentVolumeClaim'),
+    claims: [...claims, ...foreign],
     events: ofKind(events, 'Event'),
     endpoints: ofKind(slices, 'EndpointSlice').flatMap(({ endpoints }) => endpoints ?? []),
     config,
@@ -121,7 +142,6 @@ export async function observe(reader: LogReader, target: Target): Promise<Observ
     records: readRecords(state),
     drills: config?.drill && (await observeDrills(reader, target, objects, state)),
     logs,
-    database,
   };
 }
 

@@ -1,6 +1,7 @@
 /** Says when the loss of one host or zone would stop the cluster, or take every copy of a shard. */
 import { ZONE_LABEL } from '../kube/names';
 import { groupView, ordinalOf, podsOf, type Pod } from '../kube/reader';
+import { known } from './database';
 import type { Note } from './findings';
 import { nodeNameOf, type Observation } from './observe';
 
@@ -51,8 +52,7 @@ function listed(tables: readonly string[]): string {
 }
 
 function* copies(seen: Observation): Iterable<Note> {
-  if (typeof seen.database === 'string') return;
-  const { holders } = seen.database;
+  const holders = known(seen.holders);
   const single = holders.filter(({ nodes }) => nodes.length === 1);
   if (single.length > 0)
     yield {

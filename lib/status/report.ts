@@ -1,5 +1,6 @@
+/** All that `status` says of a cluster, as data. It is what `--format json` prints. */
 import { explainSteps } from '../../sidecar/shared/reasons/words';
-import { columns } from '../base/text';
+import { LABELS } from '../kube/names';
 import {
   crateContainerOf,
   groupView,
@@ -12,64 +13,110 @@ import {
   type StatefulSet,
 } from '../kube/reader';
 import type { Hold } from './backups';
-import { usageOf } from './disks';
-import { drillLines } from './drill';
+import { wantedClaims } from './claims';
+import { known, type NodeFacts } from './database';
+import { drillFacts } from './drill';
+import { dashed, lastRun, remembered, type Fact } from './facts';
 import type { Diagnosis, Note } from './findings';
-import { lifecycleLines } from './lifecycle';
-import { scheduleLines, targetLines } from './migrations';
+import { healthOf, type Health } from './health';
+import { lifecycleFacts } from './lifecycle';
+import { shardsOf, type Shards } from './load';
+import { scheduleFacts, targetFacts } from './migrations';
 import { notes } from './notes';
 import { nodeNameOf, nodeOf, currentConverge, type Observation } from './observe';
 import { isSuspended } from './progress';
+import type { Target } from './reader';
 import { reasonsOf, type Report } from './records';
+import type { Statement } from './statements';
 
-function nodeRow(seen: Observation, set: StatefulSet, pod: Pod): string[] {
+export interface NodeStatus
+  extends Pick<NodeFacts, 'name' | 'disks'>, Partial<Pick<NodeFacts, 'shards' | 'heap' | 'rejected'>> {
+  readonly pod: string;
+  readonly state: 'ready' | 'not ready' | 'stopping';
+  readonly version?: string;
+  readonly remarks: readonly string[];
+}
+
+export interface ClusterStatus extends Target {
+  /** `stuck` may yet pass, as a claim binds or a node returns. `failed` will not. */
+  readonly state: 'settled' | 'progressing' | 'stuck' | 'failed';
+  /** The first line. A cluster that the official operator still runs has none. */
+  readonly headline?: string;
+  readonly nodes: readonly NodeStatus[];
+  readonly health?: Health;
+  readonly shards?: Shards;
+  /** `kill` is the command line that ends it. */
+  readonly statements: readonly (Statement & { readonly kill: string })[];
+  /** What CrateDB did not answer. */
+  readonly unchecked: readonly { readonly subject: string; readonly error: string }[];
+  readonly facts: readonly Fact[];
+  readonly notes: readonly Note[];
+  readonly waiting: readonly string[];
+  readonly stuck: readonly (Diagnosis | Hold)[];
+  readonly takeover: readonly string[];
+}
+
+function nodeStatus(seen: Observation, set: StatefulSet, pod: Pod): NodeStatus {
   const { running, drain, held } = groupView(set);
   const node = nodeOf(seen, pod);
   const drained = ordinalOf(pod) >= running - drain && ordinalOf(pod) < running;
-  const remarks = [
-    node?.master && 'master',
-    drained && (node?.shards === 0 ? 'drained' : 'draining'),
-    !isUpdated(pod, set) && (held ? 'held' : 'outdated'),
-  ];
-  return [
-    nodeNameOf(seen, pod),
-    pod.metadata.deletionTimestamp ? 'stopping' : isReady(pod) ? 'ready' : 'not ready',
-    node?.version ?? imageOf(crateContainerOf(pod)).tag ?? '-',
-    String(node?.shards ?? '-'),
-    node?.disks.map(usageOf).join(', ') || '-',
-    remarks.filter(Boolean).join(', '),
-  ];
-}
-
-function health({ database }: Observation): string {
-  if (typeof database === 'string') return `unknown (${database})`;
-  const worst = ['RED', 'YELLOW'].find((level) => database.unhealthy.some((each) => each.health === level));
-  return worst ? `${worst} (${database.unhealthy.map((each) => each.table).join(', ')})` : 'GREEN';
-}
-
-function taskLines({ records: { converge, backup, goodBackup }, config, claims }: Observation): string[] {
-  const line = (label: string, record: Report | undefined): string[] => {
-    const words = explainSteps(record?.steps ?? []).join('; ');
-    return record ? [`${label}: ${record.result} at ${record.at}${words && ` - ${words}`}`] : [];
+  return {
+    name: nodeNameOf(seen, pod),
+    pod: pod.metadata.name,
+    state: pod.metadata.deletionTimestamp ? 'stopping' : isReady(pod) ? 'ready' : 'not ready',
+    version: node?.version ?? imageOf(crateContainerOf(pod)).tag,
+    shards: node?.shards,
+    disks: node?.disks ?? [],
+    heap: node?.heap,
+    rejected: node?.rejected,
+    remarks: [
+      ...(node?.master ? ['master'] : []),
+      ...(drained ? [node?.shards === 0 ? 'drained' : 'draining'] : []),
+      ...(isUpdated(pod, set) ? [] : [held ? 'held' : 'outdated']),
+    ],
   };
-  const growing = claims.filter(
-    ({ spec, status }) => status.capacity && status.capacity.storage !== spec.resources.requests.storage,
-  );
-  return [
-    ...growing.map(
-      ({ metadata, spec, status }) =>
-        `Claim ${metadata.name}: has ${status.capacity?.storage}, asks for ${spec.resources.requests.storage}`,
-    ),
-    ...line('Last converge', converge),
-    ...line('Last backup', backup),
-    ...(config?.backup
-      ? [`Last good backup: ${goodBackup ? `${goodBackup.message} at ${goodBackup.at}` : 'none'}`]
-      : []),
-  ];
+}
+
+const SUBJECTS = [
+  ['database', "the nodes' shards, disks and heap"],
+  ['redPartitions', 'which partitions are red'],
+  ['holders', 'where the copies of shards are'],
+  ['away', 'planned restarts'],
+  ['shardCount', 'the shard limit'],
+  ['failedChecks', 'sys.checks'],
+  ['statements', 'the running statements'],
+] as const;
+
+/** A cause that the health gives already, such as a missing right, is not repeated. */
+const unchecked = (seen: Observation): ClusterStatus['unchecked'] =>
+  SUBJECTS.flatMap(([key, subject]) => {
+    const error = seen[key];
+    return typeof error === 'string' && error !== seen.unhealthy ? { subject, error } : [];
+  });
+
+function* taskFacts(seen: Observation): Iterable<Fact> {
+  const { records, config, now } = seen;
+  for (const { metadata, spec, status } of wantedClaims(seen))
+    if (
+      metadata.labels?.[LABELS.name] &&
+      status.capacity &&
+      status.capacity.storage !== spec.resources.requests.storage
+    )
+      yield {
+        subject: `Claim ${metadata.name}`,
+        text: `has ${status.capacity.storage}, asks for ${spec.resources.requests.storage}`,
+      };
+  const run = (subject: string, record: Report): Fact =>
+    lastRun(subject, record, now, dashed(explainSteps(record.steps).join('; ')));
+  if (records.converge) yield run('Last converge', records.converge);
+  if (records.backup) yield run('Last backup', records.backup);
+  if (!config?.backup) return;
+  const [subject, good] = ['Last good backup', records.goodBackup];
+  yield good ? remembered(subject, good.at, now, (when) => `${good.message} at ${when}`) : { subject, text: 'none' };
 }
 
 /** Where each application finds its login. `status` reads no Secret, so this rests on what converge has reported. */
-function connectionLines(seen: Observation): string[] {
+function connectionFacts(seen: Observation): Fact[] {
   const last = currentConverge(seen);
   const isDone = last?.steps.some(({ step, result }) => step === 'users' && result === 'done');
   const troubled = [...reasonsOf(last, 'connection-unwritable'), ...reasonsOf(last, 'connection-foreign')];
@@ -84,7 +131,8 @@ function connectionLines(seen: Observation): string[] {
       ...(generate ? [`generated password${generate.rotate ? ` for "${generate.rotate}"` : ''}`] : []),
       ...(connection ? [`connection Secret ${connection.namespace}/${connection.name}`] : []),
     ];
-    return `User ${name}: ${parts.join(', ')} (${state})`;
+    const [subject, text] = [`User ${name}`, `${parts.join(', ')} (${state})`];
+    return last ? remembered(subject, last.at, seen.now, (when) => `${text}, as of ${when}`) : { subject, text };
   });
 }
 
@@ -94,27 +142,39 @@ function matches(remarks: readonly Note[]): string {
   return `matches its manifests${caveats.size > 0 ? `, but ${new Intl.ListFormat('en-GB').format(caveats)}` : ''}`;
 }
 
-export function report(seen: Observation, waits: readonly string[], stuck: readonly (Diagnosis | Hold)[]): string {
+export function report(
+  seen: Observation,
+  { state, waiting, stuck, takeover }: Pick<ClusterStatus, 'state' | 'waiting' | 'stuck' | 'takeover'>,
+): ClusterStatus {
+  const { namespace, name } = seen;
   const remarks = notes(seen);
-  const state =
-    stuck.length > 0 ? 'stuck' : waits.length > 0 ? 'in progress' : isSuspended(seen) ? 'suspended' : matches(remarks);
-  const nodes = seen.statefulSets.flatMap((set) => podsOf(set, seen.pods).map((pod) => nodeRow(seen, set, pod)));
-  return [
-    `${seen.namespace}/${seen.name}: ${state}`,
-    ...(nodes.length > 0
-      ? [
-          columns([['NODE', 'STATE', 'VERSION', 'SHARDS', 'DISK', ''], ...nodes]).replace(/^/gm, '  '),
-          `Health: ${health(seen)}`,
-        ]
-      : []),
-    ...taskLines(seen),
-    ...targetLines(seen),
-    ...drillLines(seen),
-    ...lifecycleLines(seen),
-    ...scheduleLines(seen),
-    ...connectionLines(seen),
-    ...remarks.map(({ id, text }) => `Note [${id}]: ${text}`),
-    ...waits.map((wait) => `Waiting: ${wait}`),
-    ...stuck.flatMap(({ id, cause, next }) => [`Stuck [${id}]: ${cause}`, `  Next: ${next}`]),
-  ].join('\n');
+  const nodes = seen.statefulSets.flatMap((set) => podsOf(set, seen.pods).map((pod) => nodeStatus(seen, set, pod)));
+  return {
+    namespace,
+    name,
+    state,
+    headline:
+      stuck.length > 0
+        ? 'stuck'
+        : waiting.length > 0
+          ? 'in progress'
+          : isSuspended(seen)
+            ? 'suspended'
+            : matches(remarks),
+    nodes,
+    health: nodes.length > 0 ? healthOf(seen) : undefined,
+    shards: shardsOf(seen),
+    statements: known(seen.statements).map((each) => ({
+      ...each,
+      kill: `cdk8s-cratedb sql ${name} -n ${namespace} -c "KILL '${each.id}'"`,
+    })),
+    unchecked: unchecked(seen),
+    facts: [taskFacts, targetFacts, drillFacts, lifecycleFacts, scheduleFacts, connectionFacts].flatMap((find) => [
+      ...find(seen),
+    ]),
+    notes: remarks,
+    waiting,
+    stuck,
+    takeover,
+  };
 }

@@ -48,10 +48,17 @@ export function liveCluster(spec: any = {}, identity?: any) {
     tables: [] as string[],
     roles: [] as string[],
     unhealthy: [] as object[],
+    redPartitions: [] as object[],
     holders: [] as { table: string; nodes: string }[],
+    shardCount: { open: 12, perNode: 1000 },
+    failedChecks: [] as object[],
   };
   const rowsOf = (stmt: string): any[] => {
     if (stmt.includes('sys.roles')) return database.roles.map((name) => ({ name }));
+    if (stmt.includes('sys.jobs')) return [];
+    if (stmt.includes('sys.checks')) return database.failedChecks;
+    if (stmt.includes('max_shards_per_node')) return [database.shardCount];
+    if (stmt.includes('table_partitions')) return database.redPartitions;
     if (stmt.includes('sys.nodes')) return nodes;
     if (stmt.includes('string_agg')) return database.holders;
     return stmt.includes('sys.health')

@@ -47,3 +47,9 @@ export const newest = <T extends Pod | Job>(objects: readonly T[]): T | undefine
   objects
     .toSorted((a, b) => (a.metadata.creationTimestamp ?? '').localeCompare(b.metadata.creationTimestamp ?? ''))
     .at(-1);
+
+/** The names of the claims that all nodes of a group mount, such as that of the backups. */
+export const mountedClaims = (sets: readonly StatefulSet[]): string[] =>
+  sets.flatMap(
+    ({ spec }) => spec.template.spec?.volumes?.flatMap((each) => each.persistentVolumeClaim?.claimName ?? []) ?? [],
+  );

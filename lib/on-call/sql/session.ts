@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { isSafeNumber, LosslessNumber, parse } from 'lossless-json';
 import { SqlError } from '../../../sidecar/shared/sql';
 import type { Pod } from '../../kube/reader';
+import { SESSION_TAG } from '../../status/statements';
 import type { Call } from '../call';
 import { databaseOn, post } from '../database';
 
@@ -42,7 +43,7 @@ export class Session {
 
   async run(statement: string, signal: AbortSignal): Promise<Result> {
     // At the end, so that the positions in CrateDB's messages stay right.
-    const tag = `/* cdk8s:sql:${randomBytes(6).toString('hex')} */`;
+    const tag = `${SESSION_TAG}${randomBytes(6).toString('hex')} */`;
     const body = JSON.stringify({ stmt: `${statement}\n${tag}` });
     const text = await post(this.call, this.pod, body, { signal, settings: this.settings }).catch(
       async (cause: Error) => {

@@ -54,7 +54,8 @@ function leftOn(seen: Observation, names: readonly string[]): string | undefined
   const left = names.flatMap((name) => {
     const node = database.nodes.find((each) => each.name === name);
     if (node) return node.shards > 0 ? `${name} holds ${node.shards} shard(s)` : [];
-    return database.unhealthy.length > 0 ? `${name} is not in the cluster, and shards are missing` : [];
+    if (typeof seen.unhealthy === 'string') return `${name} is not in the cluster, and shards may be missing`;
+    return seen.unhealthy.length > 0 ? `${name} is not in the cluster, and shards are missing` : [];
   });
   return left.join(', ') || undefined;
 }

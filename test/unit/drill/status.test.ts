@@ -43,7 +43,7 @@ test('a drill that runs is no fault', async () => {
   live.record('drill', RESTORING);
   live.pods.push(pod(task({ running: {} })));
   const { text } = await live.status();
-  expect(text).toMatch(/^Last drill: running at \S+ - restoring s1$/m);
+  expect(text).toMatch(/^Last drill: running at \S+, [\w ]+ ago - restoring s1$/m);
   expect(text).not.toContain('Note');
 });
 

@@ -112,7 +112,7 @@ describe('a stored record without steps is shown by its message', () => {
     ],
     ['failed', 'settings: SQLParseException', /\[task-failed\].*settings: SQLParseException/],
     ['done', 'users: no grants yet on doc.a', /Last converge: done at .*no grants yet on doc\.a/],
-    ['done', '', /matches its manifests\n[^]*Last converge: done at 2026-01-02T03:04:05.000Z$/],
+    ['done', '', /matches its manifests\n[^]*Last converge: done at 2026-01-02T03:04:05.000Z, [\w ]+ ago$/],
   ])('%s: %j', async (result, message, expected) => {
     const db = liveCluster({ backups: false });
     if (result !== 'done')

@@ -1,0 +1,70 @@
+/** Which claims the manifests have, and what is wrong with them. Claims are never pruned, so others can be there too. */
+import { groupView, isReady, mountedClaims, type Claim, type StatefulSet } from '../kube/reader';
+import type { Diagnosis, Note } from './findings';
+import { healthOf } from './health';
+import type { Observation } from './observe';
+
+const SHARED = 'ReadWriteMany';
+
+const isShared = ({ spec }: Claim): boolean => spec.accessModes?.includes(SHARED) ?? false;
+
+function diskClaims(set: StatefulSet): string[] {
+  const { claims, replicas, statefulSet } = groupView(set);
+  return claims.flatMap(({ metadata }) =>
+    Array.from({ length: replicas }, (_, i) => `${metadata.name}-${statefulSet}-${i}`),
+  );
+}
+
+export function wantedClaims({ claims, statefulSets }: Observation): Claim[] {
+  const wanted = new Set([...statefulSets.flatMap(diskClaims), ...mountedClaims(statefulSets)]);
+  return claims.filter(({ metadata }) => wanted.has(metadata.name));
+}
+
+export function* unboundClaims(seen: Observation): Iterable<Diagnosis> {
+  const { events, namespace } = seen;
+  for (const claim of wantedClaims(seen).filter(({ status }) => status.phase !== 'Bound')) {
+    const { metadata, spec } = claim;
+    const detail = events.findLast((event) => event.involvedObject.name === metadata.name)?.message;
+    const need = isShared(claim) ? ` It needs ${SHARED}, which most block storage does not offer.` : '';
+    yield {
+      id: 'unbound-claim',
+      cause: `The claim ${metadata.name} is not bound.${need}${detail ? ` ${detail}` : ''}`,
+      next: `Check that ${spec.storageClassName ? `the storage class "${spec.storageClassName}"` : 'a default storage class'} exists and can provide ${spec.resources.requests.storage}${need && ` as ${SHARED}`}: kubectl -n ${namespace} describe pvc ${metadata.name}`,
+    };
+  }
+}
+
+/** The disks of nodes that have gone, and any other claim that never got a volume. A bound one for backups is not to be deleted. */
+function leftClaims(seen: Observation): string[] {
+  const { claims, pods, statefulSets, config } = seen;
+  // A group that has yet to be applied, or to be taken over, still needs its disks.
+  if (!config?.groups.every((group) => statefulSets.some(({ metadata }) => metadata.name === group.statefulSet)))
+    return [];
+  const wanted = new Set(wantedClaims(seen));
+  const hasPod = (name: string): boolean => pods.some(({ metadata }) => name.endsWith(`-${metadata.name}`));
+  return claims
+    .filter((claim) => !wanted.has(claim) && !claim.metadata.deletionTimestamp && !hasPod(claim.metadata.name))
+    .filter(({ metadata, status }) => /^data\d+-/.test(metadata.name) || status.phase === 'Pending')
+    .map(({ metadata }) => metadata.name);
+}
+
+export function* claimNotes(seen: Observation): Iterable<Note> {
+  const { claims, pods, statefulSets, namespace } = seen;
+  const mounted = mountedClaims(statefulSets);
+  if (pods.length > 1 && !pods.every(isReady))
+    for (const { metadata, spec } of claims.filter((claim) => mounted.includes(claim.metadata.name)))
+      if (!spec.accessModes?.some((mode) => mode.endsWith('Many')))
+        yield {
+          id: 'claim-not-shared',
+          text: `The claim ${metadata.name} is ${spec.accessModes?.join(' and ')}, so nodes on a second host cannot mount it. It needs ${SHARED}. Name another claim in the cluster file.`,
+        };
+  const left = leftClaims(seen);
+  if (left.length === 0) return;
+  const found = `The manifests no longer have ${left.length} claim(s), as after a scale-down, and Kubernetes keeps them.`;
+  yield {
+    id: 'claims-left',
+    text: ['GREEN', 'YELLOW'].includes(healthOf(seen).level)
+      ? `${found} If you need nothing on them: kubectl -n ${namespace} delete pvc ${left.join(' ')}`
+      : `${found} Keep them until CrateDB says that no table lacks a shard: ${left.join(', ')}`,
+  };
+}

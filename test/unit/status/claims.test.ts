@@ -1,0 +1,72 @@
+import { expect, test } from 'vitest';
+import { liveCluster } from '../../support/live-cluster';
+import { find } from '../../support/render';
+
+const withVolume = () => liveCluster({ backups: { volume: { size: '10Gi', storageClass: 'block' } } });
+
+function unboundBackups(db = withVolume()) {
+  return Object.assign(find(db.rendered, 'PersistentVolumeClaim'), { status: { phase: 'Pending' } });
+}
+
+test('a claim for backups that gets no volume is said to need ReadWriteMany', async () => {
+  const db = withVolume();
+  unboundBackups(db);
+  expect((await db.status()).text).toMatch(
+    /\[unbound-claim\].*crate-backups-db.*needs ReadWriteMany.*\n.*"block".* as ReadWriteMany/,
+  );
+});
+
+test('once the manifests no longer have it, it is a note, and one that holds backups is not offered for deletion', async () => {
+  const [db, claim] = [liveCluster({ backups: false }), unboundBackups()];
+  db.claims.push(claim);
+  expect(await db.status()).toMatchObject({
+    state: 'settled',
+    text: expect.stringMatching(/\[claims-left\].*delete pvc crate-backups-db$/),
+  });
+  claim.status.phase = 'Bound';
+  expect((await db.status()).text).not.toContain('claims-left');
+});
+
+test("a claim of the user's own that only one host can mount is named while a node is not ready", async () => {
+  const db = liveCluster({ backups: { volume: { claimName: 'mine' } } });
+  const spec = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
+  const claim = { kind: 'PersistentVolumeClaim', metadata: { name: 'mine' }, spec, status: { phase: 'Bound' } } as any;
+  const get = db.reader.get.bind(db.reader);
+  db.reader.get = async (...args) => (args.includes('mine') ? [claim] : get(...args));
+  expect((await db.status()).text).not.toContain('mine');
+  db.breakPod(1, '');
+  expect((await db.status()).text).toMatch(
+    /\[claim-not-shared\]: The claim mine is ReadWriteOnce.*needs ReadWriteMany/,
+  );
+});
+
+test('the claims of a scale-down are named once their pods have gone, and never those of a suspended cluster', async () => {
+  const before = liveCluster({ nodes: { data: [{ replicas: 5 }, { name: 'cold', replicas: 1 }] } });
+  const left = async (spec: object, pods: any[] = []) => {
+    const db = liveCluster(spec);
+    db.claims.splice(0, Infinity, ...before.claims);
+    db.pods.push(...pods);
+    return /delete pvc (.*)/
+      .exec((await db.status()).text)?.[1]
+      ?.split(' ')
+      .sort();
+  };
+  const [cold, fourth, fifth] = ['cold-db-0', 'hot-db-3', 'hot-db-4'].map((pod) => `data0-crate-data-${pod}`);
+  expect(await left({})).toEqual([cold, fourth, fifth]);
+  expect(
+    await left(
+      {},
+      before.pods.filter(({ metadata }) => metadata.name.endsWith('-3')),
+    ),
+  ).toEqual([cold, fifth]);
+  expect(await left({ suspended: true })).toBeUndefined();
+});
+
+test('a claim that may hold a missing shard is not offered for deletion', async () => {
+  const db = liveCluster();
+  db.claims.push(liveCluster({ nodes: { data: [{ replicas: 4 }] } }).claims[3]);
+  db.database.unhealthy.push({ table: 'doc.t', health: 'RED' });
+  const { text } = await db.status();
+  expect(text).toMatch(/\[claims-left\].*Keep them .*: data0-crate-data-hot-db-3$/m);
+  expect(text).not.toContain('delete pvc');
+});
