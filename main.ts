@@ -6,13 +6,11 @@ const app = new App();
 
 // Three nodes, reachable inside Kubernetes only.
 new CrateDb(new Chart(app, 'metrics', { namespace: 'data' }), 'metrics', {
-  accept: ['old-default-8a0712d5f2', 'old-default-547f0d3675'],
   cluster: { version: '6.4.3', exposure: 'clusterip' },
 });
 
 // Dedicated masters and two tiers, behind a shared Traefik, with TLS, a user and nightly backups.
 new CrateDb(new Chart(app, 'events', { namespace: 'data' }), 'events', {
-  accept: ['old-default-19c2dd1b2b', 'old-default-69177ff3bc'],
   platform: 'aws',
   cluster: {
     version: '6.4.3',

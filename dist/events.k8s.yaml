@@ -1023,9 +1023,6 @@ data:
     metadata:
       name: events
     spec:
-      accept:
-        - old-default-19c2dd1b2b
-        - old-default-69177ff3bc
       backups:
         aws:
           accessKeyId:
@@ -1839,7 +1836,6 @@ apiVersion: apps/v1
 kind: StatefulSet
 metadata:
   annotations:
-    cloud.crate.io/accept: old-default-19c2dd1b2b old-default-69177ff3bc
     cloud.crate.io/master-eligible: "true"
     cloud.crate.io/replicas: "3"
     cloud.crate.io/rollout: supervised
@@ -2231,7 +2227,6 @@ apiVersion: apps/v1
 kind: StatefulSet
 metadata:
   annotations:
-    cloud.crate.io/accept: old-default-19c2dd1b2b old-default-69177ff3bc
     cloud.crate.io/master-eligible: "false"
     cloud.crate.io/replicas: "4"
     cloud.crate.io/rollout: supervised
@@ -2653,7 +2648,6 @@ apiVersion: apps/v1
 kind: StatefulSet
 metadata:
   annotations:
-    cloud.crate.io/accept: old-default-19c2dd1b2b old-default-69177ff3bc
     cloud.crate.io/master-eligible: "false"
     cloud.crate.io/replicas: "2"
     cloud.crate.io/rollout: supervised

@@ -892,9 +892,6 @@ data:
     metadata:
       name: metrics
     spec:
-      accept:
-        - old-default-8a0712d5f2
-        - old-default-547f0d3675
       cluster:
         exposure: clusterip
         version: "6.4.3"
@@ -1461,7 +1458,6 @@ apiVersion: apps/v1
 kind: StatefulSet
 metadata:
   annotations:
-    cloud.crate.io/accept: old-default-8a0712d5f2 old-default-547f0d3675
     cloud.crate.io/master-eligible: "true"
     cloud.crate.io/replicas: "3"
     cloud.crate.io/rollout: supervised
