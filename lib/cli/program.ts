@@ -1,6 +1,7 @@
 /** The CLI, apart from the on-call commands and the process that it runs in. */
 import { Command } from 'commander';
 import { explained } from '../base/files';
+import { importableCrd } from '../input/crd';
 import { editorSchema } from '../input/schema';
 import { EXIT } from '../output/report';
 import { PACKAGE_VERSION } from '../spec/package.generated';
@@ -14,7 +15,10 @@ import { statusCommand } from './status';
 const schemaCommand = (): Command =>
   new Command('schema')
     .description('print the JSON Schema of a cluster file, for editors')
-    .action(() => console.log(JSON.stringify(editorSchema(), null, 2)));
+    .option('--crd', 'print it as a CustomResourceDefinition, from which cdk8s import makes Python or Go classes')
+    .action(({ crd }: { crd?: boolean }) =>
+      console.log(JSON.stringify(crd ? importableCrd() : editorSchema(), null, 2)),
+    );
 
 export function fail(cause: unknown): void {
   // A reader such as `head` has seen enough.
