@@ -3,6 +3,7 @@ export { CrateDbAllowList, type CrateDbAllowListProps } from './constructs/allow
 export { CrateDbExposure, type CrateDbExposureProps } from './constructs/exposure';
 export { CrateDbSidecarSecret, type CrateDbSidecarSecretProps } from './constructs/sidecar-secret';
 export type { CrateDbPartProps } from './constructs/part';
+export type { PodSelector } from './constructs/clients';
 export type { Input } from './constructs/input';
 export type { SecretReference } from './constructs/secret-reference';
 export type { CrateDbUser } from './constructs/user';

@@ -1,16 +1,24 @@
 /** Turns the pods of cdk8s-plus into entries of `networkPolicy.clients`. */
-import type * as kplus from 'cdk8s-plus-28';
-import type { Construct } from 'constructs';
+import type { Construct, IConstruct } from 'constructs';
 import { isMap } from '../base/json';
 import { error, SpecError } from '../base/problem';
 import type { NetworkClient } from '../spec/props.generated';
+
+/** A workload or a selection of pods, from any version of cdk8s-plus. Its own `IPodSelector` fits only one version. */
+export interface PodSelector extends IConstruct {
+  /** The pods' labels and namespaces. */
+  toPodSelectorConfig(): {
+    readonly labelSelector: { isEmpty(): boolean };
+    readonly namespaces?: { readonly names?: readonly string[]; readonly labelSelector?: { isEmpty(): boolean } };
+  };
+}
 
 /** A LabelSelector has no public way to be read. This is the one that cdk8s-plus' own policies use. */
 interface Readable {
   _toKube(): { matchLabels?: Record<string, string>; matchExpressions?: unknown[] };
 }
 
-export function clientsOf(scope: Construct, peer: kplus.IPodSelector | NetworkClient): NetworkClient[] {
+export function clientsOf(scope: Construct, peer: PodSelector | NetworkClient): NetworkClient[] {
   if (!('toPodSelectorConfig' in peer)) return [peer];
   const { labelSelector, namespaces } = peer.toPodSelectorConfig();
   const { matchLabels: podLabels, matchExpressions } = (labelSelector as unknown as Readable)._toKube();

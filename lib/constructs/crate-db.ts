@@ -1,11 +1,10 @@
 import { reviewAtSynthesis } from './app/synth';
 import type { ApiObject } from 'cdk8s';
-import type * as kplus from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import type { CrateDbMetadata, CrateDbSpec, NetworkClient, User } from '../spec/props.generated';
 import { ADDRESS_FIELDS, addressFromProps, addressOf, type Address } from './address';
 import type { CrateDbAllowList } from './allow-list';
-import { clientsOf } from './clients';
+import { clientsOf, type PodSelector } from './clients';
 import { compose, type Composed } from './compose';
 import type { CrateDbExposure } from './exposure';
 import type { Input } from './input';
@@ -58,7 +57,7 @@ export class CrateDb extends Construct {
    * Adds the pods of a cdk8s-plus workload, or a plain entry, to `networkPolicy.clients`. As with that field, the first
    * client shuts out all others but the exposure.
    */
-  allowFrom(peer: kplus.IPodSelector | NetworkClient): void {
+  allowFrom(peer: PodSelector | NetworkClient): void {
     const clients = [...this.#clients, ...clientsOf(this, peer)];
     this.#admit?.(clients);
     this.#clients = clients;

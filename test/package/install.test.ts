@@ -85,4 +85,29 @@ describe.each([
     data['cluster.yaml'] = data['cluster.yaml'].replace('  createNamespace: true\n', '');
     expect(app.objects('dist/events.k8s.yaml')).toEqual(expected);
   });
+
+  test('allowFrom takes a workload of cdk8s-plus-33, as the cdk8s CLI installs it', async () => {
+    app.write(
+      'plus.cts',
+      `import { Testing } from 'cdk8s';
+      import { CrateDb } from 'cdk8s-cratedb';
+      import { Deployment, Service } from 'cdk8s-plus-33';
+      const chart = Testing.chart();
+      const db = new CrateDb(chart, 'db', { cluster: { version: '6.4.3', exposure: 'clusterip' } });
+      const workload = new Deployment(chart, 'app', { metadata: { namespace: 'shop' }, containers: [{ image: 'app' }] });
+      db.allowFrom(workload);
+      // @ts-expect-error
+      void (() => db.allowFrom(new Service(chart, 'service')));
+      console.log(JSON.stringify(chart.toJson()));`,
+    );
+    await succeed(
+      app,
+      'npm install cdk8s-plus-33; npx --no-install tsc --strict --module nodenext --types node plus.cts',
+    );
+    const objects = JSON.parse(await succeed(app, 'node plus.cjs'));
+    expect(find(objects, 'NetworkPolicy').spec.ingress.flatMap(({ from }: any) => from)).toContainEqual({
+      namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': 'shop' } },
+      podSelector: { matchLabels: find(objects, 'Deployment').spec.selector.matchLabels },
+    });
+  });
 });
