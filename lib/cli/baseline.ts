@@ -2,6 +2,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { isWithin, realPath } from '../base/files';
 import { baselineOf, type Baseline } from '../output/baseline';
+import { deployPaths } from '../output/guard';
 import { DiskTree } from '../output/tree';
 
 export interface Opened {
@@ -16,7 +17,14 @@ function checkNotItself({ git }: Baseline, disk: DiskTree, against: string | und
   if (!git?.commit || against === 'HEAD' || git.commit !== git.repository.commitOf('HEAD')) return;
   const targets = disk.links.filter((link) => existsSync(link)).map(realPath);
   const inside = targets.filter((path) => isWithin(git.repository.top, path));
-  if (git.repository.hasUncommitted([...git.repository.pathsOf(disk.folder), ...inside])) return;
+  if (
+    git.repository.hasUncommitted([
+      ...git.repository.pathsOf(disk.folder),
+      ...inside,
+      ...deployPaths(git.repository, disk.folder),
+    ])
+  )
+    return;
   throw new Error(
     `${against ?? 'the merge base'} is HEAD itself, and ${disk.folder} has no uncommitted change. Render first, or give --against HEAD~1 for the last commit.`,
   );

@@ -6,7 +6,7 @@ import { ARGO_CD_NAMESPACE } from '../gitops/argo-cd';
 import { FLUX_NAMESPACE } from '../gitops/flux';
 import { projectFiles } from '../init';
 import { BASE, CLUSTERS, deployFile, RENDERED, targetsOf, type Project } from '../init/project';
-import { applyCommand } from '../init/readme';
+import { applyCommands } from '../init/readme';
 import { WORKFLOW } from '../init/workflow';
 import { dnsLabel } from '../spec/schema/kubernetes';
 import { parsedAs } from './options';
@@ -17,6 +17,7 @@ interface Options extends Pick<Project, 'tool' | 'language' | 'name' | 'namespac
   readonly branch?: string;
   readonly controllerNamespace?: string;
   readonly fleet?: boolean;
+  readonly guard?: boolean;
   readonly environments?: readonly string[];
 }
 
@@ -67,6 +68,7 @@ function describe(folder: string, options: Options): Described {
     branch: options.branch ?? branch ?? 'main',
     controllerNamespace: options.controllerNamespace ?? (options.tool === 'flux' ? FLUX_NAMESPACE : ARGO_CD_NAMESPACE),
     fleet: options.fleet ?? false,
+    guard: options.guard ?? false,
     environments: options.environments ?? [],
   };
 }
@@ -125,7 +127,7 @@ async function init(folder: string, options: Options): Promise<void> {
     await render([join(folder, CLUSTERS)], { output: join(folder, RENDERED), split: true });
   console.log(`wrote ${join(folder, RENDERED)}`);
   for (const warning of warnings(project, taken)) console.error(`warning: ${warning}`);
-  const apply = targetsOf(project).map(applyCommand).join(' and ');
+  const apply = applyCommands(project).join(' and ');
   console.log(`\nNext, in ${folder}: npm install, commit and push, then ${apply}`);
 }
 
@@ -150,4 +152,5 @@ export const initCommand = (): Command =>
       environmentNames,
     )
     .option('--fleet', 'an Argo CD ApplicationSet for every rendered cluster, in place of one Application')
+    .option('--guard', "a cluster-wide admission policy that refuses to delete a database's claims or namespace")
     .action(init);

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import type { Baseline } from '../output/baseline';
+import { deployFolders } from '../output/guard';
 import { EXIT, printPlan, tell } from '../output/report';
 import { comparisonOf } from '../output/sides';
 import type { DiskTree } from '../output/tree';
@@ -25,7 +26,7 @@ async function compare(
   disk: DiskTree,
   { accept = [], live, context = [] }: Options,
 ): Promise<Plan> {
-  const { files, options, hasClusters } = comparisonOf(baseline, disk, accept);
+  const { files, options, hasClusters } = comparisonOf(baseline, disk, accept, deployFolders(baseline, disk.folder));
   const result = live
     ? await reviewedPlan(files, options, (environments) => {
         const contextOf = contextsFor(environments, context);

@@ -5,6 +5,7 @@ import { addObjects } from '../constructs/objects';
 import { Props } from '../constructs/props';
 import { nameFromId } from '../constructs/scope';
 import type { KubeObject } from '../kube/object';
+import { guardObjects } from '../manifests/guard';
 import { application, applicationSet, type ArgoCdApplicationProps, type ArgoCdApplicationSetProps } from './argo-cd';
 import type { GitOpsMetadata, Named } from './fields';
 import { kustomization, type FluxKustomizationProps } from './flux';
@@ -71,5 +72,19 @@ export class FluxKustomization extends Construct {
   /** The GitRepository, if `repository` was given. */
   get gitRepository(): ApiObject | undefined {
     return this.#objects().at(-2);
+  }
+}
+
+/**
+ * An admission policy that refuses to delete the claims of any CrateDB cluster, or a namespace that holds one, until they
+ * are annotated. It needs Kubernetes 1.30 and is cluster-wide, so give it a chart of its own, which `renderApp` writes to `deploy/`.
+ */
+export class CrateDbGuard extends Construct {
+  /** The policies and their bindings, for `addJsonPatch`. */
+  readonly apiObjects: readonly ApiObject[];
+
+  constructor(scope: Construct, id: string) {
+    super(scope, id);
+    this.apiObjects = addObjects(this, guardObjects());
   }
 }

@@ -1,4 +1,4 @@
 export type { ArgoCdApplicationProps, ArgoCdApplicationSetProps, ArgoCdOptions } from './argo-cd';
-export { ArgoCdApplication, ArgoCdApplicationSet, FluxKustomization } from './constructs';
+export { ArgoCdApplication, ArgoCdApplicationSet, CrateDbGuard, FluxKustomization } from './constructs';
 export type { GitOpsMetadata } from './fields';
 export type { FluxKustomizationProps, FluxRepository, FluxSourceRef } from './flux';

@@ -21,6 +21,8 @@ export interface Project {
   readonly controllerNamespace: string;
   /** An ApplicationSet in place of the Application. */
   readonly fleet: boolean;
+  /** Whether to write the admission policy against deletion. */
+  readonly guard: boolean;
   /** The Kubernetes clusters that each get the cluster. With none, there is one, which needs no name. */
   readonly environments: readonly string[];
 }
@@ -50,6 +52,10 @@ export const deployName = ({ fleet, name, environment }: Target): string =>
   ['cratedb', !fleet && name, environment].filter(Boolean).join('-');
 export const deployFile = (target: Target): string =>
   posix.join('deploy', target.environment ?? '', `${deployName(target)}.yaml`);
+
+/** The guard is the same in every environment, so one file serves them all. */
+export const GUARD_CHART = 'deletion-guard';
+export const GUARD_FILE = `deploy/${GUARD_CHART}.yaml`;
 
 export const clusterMetadata = ({ name, namespace, environment }: Target): CrateDbMetadata => ({
   name,

@@ -1,6 +1,16 @@
 import { isSsh } from '../gitops/flux';
+import { when } from '../kube/object';
 import { RENDERER } from './package';
-import { clusterFolder, deployFile, deployName, RENDERED, targetsOf, type Project, type Target } from './project';
+import {
+  clusterFolder,
+  deployFile,
+  deployName,
+  GUARD_FILE,
+  RENDERED,
+  targetsOf,
+  type Project,
+  type Target,
+} from './project';
 import { basePath, clusterPath } from './yaml';
 
 const TOOLS = { argocd: 'Argo CD', flux: 'Flux' };
@@ -10,8 +20,20 @@ const sourceFiles = (project: Project): string =>
   listed(project.language === 'yaml' ? targetsOf(project).map(clusterPath) : ['main.ts']);
 
 /** A Kustomization goes to the Kubernetes cluster that it is for. An Application goes to Argo CD's, and names the other. */
-export const applyCommand = (target: Target): string =>
+const applyCommand = (target: Target): string =>
   `kubectl ${target.environment && target.tool === 'flux' ? `--context ${target.environment} ` : ''}apply -f ${deployFile(target)}`;
+
+/** The guard goes to the Kubernetes cluster of the database, whichever tool applies that. */
+const guardCommand = ({ environment }: Target): string =>
+  `kubectl ${environment ? `--context ${environment} ` : ''}apply -f ${GUARD_FILE}`;
+
+export const applyCommands = (project: Project): string[] =>
+  targetsOf(project).flatMap((target) => [...when(project.guard, guardCommand(target)), applyCommand(target)]);
+
+const GUARD = `
+\`${GUARD_FILE}\` refuses to delete the claims of any CrateDB cluster, or a namespace that holds one, until they are
+annotated. Each refusal gives the command. It is cluster-wide, so it needs an administrator, and Kubernetes 1.30 or later.
+`;
 
 const statusCommand = (target: Target): string =>
   `npx --no-install cdk8s-cratedb status ./${clusterFolder(target)}${target.environment ? ` --context ${target.environment}` : ''} --wait`;
@@ -67,14 +89,14 @@ ${environments(project)}${credentials(project)}
 npm install
 npm run render
 git add . && git commit -m "Add a CrateDB cluster" && git push origin HEAD:${project.branch}
-${targetsOf(project).map(applyCommand).join('\n')}
+${applyCommands(project).join('\n')}
 ${targetsOf(project).map(statusCommand).join('\n')}
 \`\`\`
 
 The cluster is reachable inside Kubernetes only, at \`crate-${project.name}.${project.namespace}.svc\` on ports 4200 and 5432,
 with TLS. Its authority is \`ca.crt\` in the Secret \`crate-tls-${project.name}.nodes\`.
 The password of the user \`system\` is in the Secret \`user-system-${project.name}\`.
-
+${project.guard ? GUARD : ''}
 ## Change
 
 Edit, run \`npm run render\`, and commit both the edit and \`${RENDERED}/\`. \`npm run plan\` says what a merge will restart.

@@ -2,7 +2,8 @@
 import { inspect } from 'node:util';
 import { toYamlStream } from '../base/yaml/write';
 import { APP_HEADER, PART_HEADER } from '../kube/marks';
-import type { KubeObject } from '../kube/object';
+import { when, type KubeObject } from '../kube/object';
+import { guardObjects } from '../manifests/guard';
 import { ATTRIBUTES, partsOf } from '../output/split';
 import { json, packageJson } from './package';
 import {
@@ -11,6 +12,8 @@ import {
   deployFile,
   deployment,
   deployName,
+  GUARD_CHART,
+  GUARD_FILE,
   RENDERED,
   targetsOf,
   type Files,
@@ -48,10 +51,18 @@ new ${construct}(new Chart(app, ${literal(deployName(target))}), 'deploy', ${lit
 `;
 }
 
+const constructsOf = (project: Project): string =>
+  ['CrateDb', ...when(project.guard, 'CrateDbGuard'), deployment(project).construct].join(', ');
+
+const GUARD = `
+// Refuses to delete any database's claims or namespace until they are annotated.
+new CrateDbGuard(new Chart(app, ${literal(GUARD_CHART)}), 'guard');
+`;
+
 const mainWithEnvironments = (project: Project): string =>
   `// One chart for each cluster in each environment. After a change, run \`npm run render\` and commit the result.
 import { App, Chart } from 'cdk8s';
-import { CrateDb, ${deployment(project).construct}, type CrateDbProps } from 'cdk8s-cratedb';
+import { ${constructsOf(project)}, type CrateDbProps } from 'cdk8s-cratedb';
 
 export const app = new App();
 
@@ -65,7 +76,7 @@ function main(project: Project): string {
   const { construct, props } = deployment(project);
   return `// One chart for each cluster. After a change, run \`npm run render\` and commit the result.
 import { App, Chart } from 'cdk8s';
-import { CrateDb, ${construct} } from 'cdk8s-cratedb';
+import { ${constructsOf(project)} } from 'cdk8s-cratedb';
 
 export const app = new App();
 
@@ -93,7 +104,8 @@ app: npm run --silent render
 
 export function typescriptFiles(project: Project, objects: ReadonlyMap<Target, readonly KubeObject[]>): Files {
   return {
-    'main.ts': project.environments.length > 0 ? mainWithEnvironments(project) : main(project),
+    'main.ts': (project.environments.length > 0 ? mainWithEnvironments : main)(project) + (project.guard ? GUARD : ''),
+    ...(project.guard && { [GUARD_FILE]: asRendered(guardObjects()) }),
     'render.ts': RENDER,
     'cdk8s.yaml': CDK8S,
     'tsconfig.json': json({

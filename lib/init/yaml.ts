@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { toYaml } from '../base/yaml/write';
 import { editorSchema } from '../input/schema';
+import { guardObjects } from '../manifests/guard';
 import { json, packageJson } from './package';
 import {
   BASE,
@@ -10,6 +11,7 @@ import {
   clusterSpec,
   deployFile,
   deployment,
+  GUARD_FILE,
   RENDERED,
   targetsOf,
   type Files,
@@ -55,6 +57,7 @@ export function yamlFiles(project: Project): Files {
     ...Object.fromEntries(clusterFiles(project)),
     [SCHEMA]: json(editorSchema()),
     ...Object.fromEntries(deployFiles(project)),
+    ...(project.guard && { [GUARD_FILE]: guardObjects().map(toYaml).join('---\n') }),
     'package.json': packageJson({
       render: `cdk8s-cratedb render ${CLUSTERS} -o ${RENDERED} --split`,
       schema: `cdk8s-cratedb schema > ${SCHEMA}`,

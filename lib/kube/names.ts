@@ -49,6 +49,10 @@ export const ANNOTATIONS = {
   warnings: 'cloud.crate.io/warnings',
 } as const;
 
+/** The admission policy against deletion, and the annotation by which a claim or a namespace passes it. */
+export const GUARD = 'cratedb-guard';
+export const ALLOW_DELETE = 'cloud.crate.io/allow-delete';
+
 export const CONTAINERS = { crate: 'crate', sidecar: 'crate-control', task: 'task' } as const;
 
 export const ZONE_LABEL = 'topology.kubernetes.io/zone';

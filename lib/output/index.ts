@@ -4,6 +4,7 @@ import { realPath } from '../base/files';
 import type { PlanFormat } from '../plan/format';
 import { commit } from './commit';
 import { differences, type Difference, type Folder } from './folder';
+import type { Trees } from './guard';
 import { review, type Review, type ReviewOptions } from './review';
 import { Staging, stagingsIn } from './staging';
 import { DiskTree, proposed } from './tree';
@@ -35,10 +36,27 @@ function exclusively<T>(folders: readonly Folder[], action: (stagingOf: (folder:
   }
 }
 
-function reviewOf(folder: Folder, found: readonly Difference[], options: ReviewOptions): Review {
+function treesOf(folder: Folder, found: readonly Difference[]): Trees<DiskTree> {
   const disk = new DiskTree(folder.path);
   const removed = found.filter((each) => each.folder === folder && each.state === 'left-over').map(({ path }) => path);
-  return review(disk, proposed(disk, folder.files, removed), options);
+  return { before: disk, after: proposed(disk, folder.files, removed) };
+}
+
+function reviewsOf(
+  folders: readonly Folder[],
+  found: readonly Difference[],
+  options: ReviewOptions,
+): Outcome['reviews'] {
+  const other = folders.find(({ holdsClusters }) => !holdsClusters);
+  const deploy = other && treesOf(other, found);
+  return new Map(
+    folders
+      .filter(({ holdsClusters }) => holdsClusters)
+      .map((folder) => {
+        const { before, after } = treesOf(folder, found);
+        return [folder, review(before, after, { ...options, deploy })];
+      }),
+  );
 }
 
 /** Makes the folders hold their files and no others of ours, unless `plan` refuses the change. */
@@ -46,8 +64,7 @@ export function writeFolders(all: readonly Folder[], options: WriteOptions = {})
   const folders = all.filter(({ path, files }) => files.length > 0 || existsSync(path));
   const judged = (found: readonly Difference[], unlessRefused: Outcome['result']): Outcome => {
     // A folder that is empty and gone may still have clusters in the baseline.
-    const withClusters = all.filter(({ holdsClusters }) => holdsClusters);
-    const reviews = new Map(withClusters.map((folder) => [folder, reviewOf(folder, found, options)]));
+    const reviews = reviewsOf(all, found, options);
     const isRefused = [...reviews.values()].some(({ plan }) => plan.refused);
     return { result: isRefused && unlessRefused !== 'stale' ? 'refused' : unlessRefused, differences: found, reviews };
   };

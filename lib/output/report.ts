@@ -32,8 +32,8 @@ function draftAdvice({ reviews }: Outcome): string {
   const refused = [...reviews].flatMap(([{ path }, { plan, isSelf }]) =>
     plan.clusters
       .filter(
-        ({ action, findings }) =>
-          isSelf && action !== 'create' && findings.some(({ verdict }) => verdict === 'refused'),
+        ({ namespace, action, findings }) =>
+          isSelf && namespace && action !== 'create' && findings.some(({ verdict }) => verdict === 'refused'),
       )
       .map((each) => join(path, folderOf(path, each))),
   );

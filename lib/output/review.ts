@@ -7,6 +7,7 @@ import type { Plan } from '../plan/types';
 import { titleOf } from '../plan/view';
 import { baselineOf, type Baseline } from './baseline';
 import { NotInGit, Repository } from './baseline/git';
+import { deployFolders, type Trees } from './guard';
 import { comparisonOf } from './sides';
 import type { DiskTree, Tree } from './tree';
 
@@ -15,6 +16,11 @@ export interface ReviewOptions {
   readonly accept?: readonly string[];
   /** A folder or a Git ref to judge against, in place of the merge base. */
   readonly against?: string;
+}
+
+interface WithDeploy extends ReviewOptions {
+  /** The deploy folder as it is and will be, if it is written too. */
+  readonly deploy?: Trees<DiskTree>;
 }
 
 export interface Review {
@@ -63,8 +69,8 @@ export function undoEmptying(folder: string): void {
   }
 }
 
-function planOf(baseline: Baseline, next: Tree, accept: readonly string[] = []): Plan {
-  const { files, options } = comparisonOf(baseline, next, accept);
+function planOf(baseline: Baseline, next: Tree, accept: readonly string[] = [], deploy?: readonly Trees[]): Plan {
+  const { files, options } = comparisonOf(baseline, next, accept, deploy);
   return planOfFiles(files, options);
 }
 
@@ -79,17 +85,18 @@ function draftNotes(disk: DiskTree, next: Tree): string[] {
 }
 
 /** `disk` is the folder as it is, and `next` as it will be. Without `isLasting`, an empty folder does not mean that all is new. */
-export function review(disk: DiskTree, next: Tree, { accept, against }: ReviewOptions, isLasting = true): Review {
+export function review(disk: DiskTree, next: Tree, { accept, against, deploy }: WithDeploy, isLasting = true): Review {
   const baseline = baselineOf(disk, next, against);
   const { tree, git, isSelf, doubt, outside } = baseline;
+  const planned = (): Plan => planOf(baseline, next, accept, deployFolders(baseline, disk.folder, deploy));
   const notes = (baseline.notes ?? []).map((note) => `note: ${note}`);
   if (doubt && !outside)
     notes.push(`warning: ${doubt} Until then, the baseline is ${git ? 'HEAD' : 'the folder itself'}.`);
   const isEmptied = !isLasting || isEmptiedByCdk8s(disk.folder);
   if (isSelf && disk.names.size === 0 && next.names.size > 0 && (isEmptied || outside === 'ignored')) {
     const reason = `${disk.folder} holds no earlier render, and is not in Git. ${isEmptied ? 'Commit' : 'Keep or commit'} it, so that the next change is.`;
-    return { plan: refusedAlone(planOf(baseline, next, accept)), notes: [...notes, notReviewed(reason)] };
+    return { plan: refusedAlone(planned()), notes: [...notes, notReviewed(reason)] };
   }
   if (git && tree.names.size === 0 && disk.names.size > 0) notes.push(...draftNotes(disk, next));
-  return { plan: planOf(baseline, next, accept), isSelf, notes };
+  return { plan: planned(), isSelf, notes };
 }

@@ -6,6 +6,7 @@ import { differ } from '../plan/change';
 import type { PlanOptions } from '../plan/types';
 import { InFolder } from '../plan/view';
 import type { Baseline } from './baseline';
+import { guardIn, type Trees } from './guard';
 import { homesAmong, neighboursAbove, neighboursIn, neighboursAmong, type Home } from './neighbours';
 import { withProgress } from './progress';
 import { expectRendered, idsIn, objectsIn, withoutConflicts } from './rendered';
@@ -51,6 +52,7 @@ export function comparisonOf(
   { tree: before, isSelf, versionBeforeHold }: Baseline,
   after: Tree,
   accept: readonly string[],
+  deploy: readonly Trees[] = [],
 ): Comparison {
   const names = [...new Set([...before.names, ...after.names])];
   const { same, renders } = unchanged(before, after);
@@ -154,6 +156,16 @@ export function comparisonOf(
       parts: parts(),
       whole: withAbove({ old, next }, sides({ old, next })),
       unread: parsedAll(hasSeveral ? passedOver : [], newBytes),
+      guard: {
+        before: [...guardIn(before, differing), ...deploy.flatMap((each) => guardIn(each.before))],
+        after: [
+          ...guardIn(
+            after,
+            next.filter((name) => !same.has(name)),
+          ),
+          ...deploy.flatMap((each) => guardIn(each.after)),
+        ],
+      },
     },
     options: {
       versionBeforeHold,

@@ -5,6 +5,7 @@ import { judge, type Case } from './acceptance';
 import { differ, refuse, type Change, type Found } from './change';
 import { differencesOf } from './differences';
 import { backupFolderOf, environmentChange, pairsOf, sharedBackups, subjectOf, type Pair } from './environments';
+import { guardChanges } from './guard';
 import { restartsOf } from './restarts';
 import { CREATION_RULES, PART_RULES, RULES } from './rules';
 import { copiedProof, givenIn, proofOf, type Proof } from './rules/drained';
@@ -193,6 +194,8 @@ export interface Files {
   readonly whole: Sides;
   /** The clusters that have not changed, and are in neither. */
   readonly unread: Iterable<unknown>;
+  /** The objects that may be the guard's. It belongs to no cluster. */
+  readonly guard: Sides;
 }
 
 function changedIn({ parts, whole, unread }: Files, options: PlanOptions, keep = false): Draft[] {
@@ -205,7 +208,8 @@ function changedIn({ parts, whole, unread }: Files, options: PlanOptions, keep =
   return withCopiedProofs(withSharedBackups(changed, all, others), all, others);
 }
 
-function concluded(drafts: readonly Draft[], options: PlanOptions): Plan {
+function concluded(ofClusters: readonly Draft[], { guard }: Files, options: PlanOptions): Plan {
+  const drafts: (Omit<ClusterPlan, 'findings'> & Case)[] = [...guardChanges(guard.before, guard.after), ...ofClusters];
   const findings = judge(drafts, options);
   const clusters = drafts.map((each, i): ClusterPlan => {
     const { environment, namespace, name, action, changes, differences, sql, warnings, restarts, objects } = each;
@@ -221,7 +225,8 @@ function concluded(drafts: readonly Draft[], options: PlanOptions): Plan {
   return { refused: findings.flat().some(({ verdict }) => verdict === 'refused'), clusters };
 }
 
-export const planOfFiles = (files: Files, options: PlanOptions): Plan => concluded(changedIn(files, options), options);
+export const planOfFiles = (files: Files, options: PlanOptions): Plan =>
+  concluded(changedIn(files, options), files, options);
 
 /** More lines for a cluster's plan, and all its findings. */
 export interface Review {
@@ -249,7 +254,7 @@ export async function reviewedPlan(
     const { lines, found } = await reviewer(each, each.change!, each.found);
     reviewed.push({ ...each, changes: [...each.changes, ...lines], found });
   }
-  return concluded(reviewed, options);
+  return concluded(reviewed, files, options);
 }
 
 /**
@@ -257,6 +262,6 @@ export async function reviewedPlan(
  * It says what applying `after` over `before` will do, and refuses what would lose data.
  */
 export function plan(before: Iterable<unknown>, after: Iterable<unknown>, options: PlanOptions = {}): Plan {
-  const whole = { before, after };
-  return planOfFiles({ parts: [whole], whole, unread: [] }, options);
+  const whole = { after: [...after], before: [...before] };
+  return planOfFiles({ parts: [whole], whole, unread: [], guard: whole }, options);
 }

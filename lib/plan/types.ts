@@ -64,7 +64,7 @@ export interface RenderWarning {
 export interface ClusterPlan {
   /** Its `metadata.environment`, or the folder that holds its `<namespace>/<name>/`. Absent if there is neither. */
   readonly environment?: string;
-  /** The cluster's namespace. */
+  /** The cluster's namespace. It is empty for `cratedb-guard`, which is listed here when it is removed or weakened. */
   readonly namespace: string;
   /** The cluster's name. */
   readonly name: string;

@@ -92,7 +92,7 @@ function instancesIn({ folder, cluster, own, neighbours }: Bucket): Instance[] {
 }
 
 export const titleOf = ({ environment, namespace, name }: Omit<Instance, 'own' | 'neighbours'>): string =>
-  `${environment ? `${environment}/` : ''}${namespace}/${name}`;
+  [environment, namespace, name].filter(Boolean).join('/');
 
 /** The clusters of one side, by their titles. One that has only neighbours left is among them. */
 export function byCluster(objects: Iterable<unknown>): Map<string, Instance> {

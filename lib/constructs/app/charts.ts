@@ -2,6 +2,7 @@
 import { ApiObject, Chart, DependencyGraph, type App } from 'cdk8s';
 import { clusterOf } from '../../kube/names';
 import type { KubeObject } from '../../kube/object';
+import { isOfGuard } from '../../manifests/guard';
 
 /** What is wrong with an app, a line for each mistake. */
 export class AppError extends Error {
@@ -28,9 +29,9 @@ function objectsOf(chart: Chart, ordered: boolean): KubeObject[] {
   );
 }
 
-/** cdk8s gives every object its chart's namespace, even the Namespace of `createNamespace`, which cannot be in one. */
+/** cdk8s gives every object its chart's namespace, even the guard and the Namespace of `createNamespace`, which cannot be in one. */
 const unplaced = (object: KubeObject): KubeObject =>
-  object.kind === 'Namespace' && clusterOf(object)
+  (object.kind === 'Namespace' && clusterOf(object)) || isOfGuard(object)
     ? { ...object, metadata: { ...object.metadata, namespace: undefined } }
     : object;
 

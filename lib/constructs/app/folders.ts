@@ -16,7 +16,16 @@ import { ENVIRONMENT_LABEL } from '../../spec/environment';
 import { claimOf, type Claim } from '../claims';
 import { below } from '../scope';
 import { AppError, mistake, synthesize, type Synthesized } from './charts';
-import { configuresController, environmentIn, isApplied, isFolderName, keyOf, placesOf, type Placed } from './layout';
+import {
+  configuresController,
+  environmentIn,
+  isApplied,
+  isFolderName,
+  isForDeploy,
+  keyOf,
+  placesOf,
+  type Placed,
+} from './layout';
 
 export interface Destinations extends LayoutOptions {
   readonly output: string;
@@ -152,7 +161,7 @@ export function foldersOf(app: App, destinations: Destinations): { folders: Fold
     const places = placesOf(each);
     const hasCluster = places.some(({ isCluster }) => isCluster);
     if (!hasCluster) withoutCluster.push(each);
-    if (folder && !configuresController(objects)) {
+    if (folder && !isForDeploy(objects)) {
       for (const placed of places) folder.add(chart, placed);
       const claims = claimsIn(chart);
       folder.checkRoutes(claims);

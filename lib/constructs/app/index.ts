@@ -70,7 +70,7 @@ function write(app: App, { output = OUTPUT, deploy = 'deploy', folders = {}, spl
   // The cdk8s CLI expects the charts in a folder of its own, for its validation plugins and for --stdout.
   const isExpected = isEmptiedByCdk8s(app.outdir) && !paths.some(isEmptiedByCdk8s);
   if (isExpected && exitCode === 0) synthReviewed(app);
-  // No plan covers the deploy folder, and what is in it was most likely applied by hand.
+  // A plan covers only the guard in the deploy folder, and what is in it was most likely applied by hand.
   const removed = outcome.differences
     .filter(({ folder, state }) => outcome.result === 'written' && !folder.holdsClusters && state === 'left-over')
     .map(({ path }) => `warning: ${path} is removed, since its chart is gone or now goes to another folder.`);

@@ -3,6 +3,7 @@ import { join, relative, sep } from 'node:path';
 import { Names, type Chart } from 'cdk8s';
 import { clusterOf } from '../../kube/names';
 import type { KubeObject } from '../../kube/object';
+import { isOfGuard } from '../../manifests/guard';
 import { folderOf, type Place } from '../../output/environments';
 import { environmentOf } from '../../spec/environment';
 import { AppError, mistake, type Synthesized } from './charts';
@@ -40,6 +41,10 @@ export const keyOf = ({ environment, namespace, name }: Place): string =>
 export const configuresController = (objects: readonly KubeObject[]): boolean =>
   objects.some(({ apiVersion, kind }) => CONTROLLER_KINDS.test(`${apiVersion} ${kind}`)) &&
   clustersIn(objects).length === 0;
+
+/** A guard beside other objects stays with them, since moving those out of their folder would prune them. */
+export const isForDeploy = (objects: readonly KubeObject[]): boolean =>
+  configuresController(objects) || objects.every(isOfGuard);
 
 export const isFolderName = (text: string): boolean => /^\w[\w.-]*$/.test(text);
 

@@ -11,7 +11,7 @@ export const oneLine = (text: string): string => text.replace(/\p{Cc}/gu, ' ');
 
 export function howToAccept({ rule, id }: Finding, code: (text: string) => string): string {
   if (UNACCEPTABLE_RULES.includes(rule)) return 'No id in spec.accept lifts this.';
-  return rule === 'cluster-removed'
+  return rule === 'cluster-removed' || rule === 'guard-removed'
     ? `To go ahead, add the line ${code(id)} to the file ${code(ACCEPT_FILE)} at the top of the rendered folder, or pass ${code(`--accept ${id}`)}.`
     : `To go ahead anyway, add ${code(id)} to spec.accept in this change.`;
 }

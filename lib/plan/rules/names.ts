@@ -64,6 +64,7 @@ export type RefusingRule =
   | 'masters-moved'
   | 'group-removed'
   | 'cluster-removed'
+  | 'guard-removed'
   | 'groups-restart'
   | 'rollout-left'
   | 'held-on-leaving'

@@ -2,7 +2,7 @@
 import { longestGapHours, runsPerDay } from '../../../sidecar/shared/cron';
 import type { Migration } from '../../../sidecar/shared/migrations';
 import { valueAt } from '../../base/json';
-import { CONTAINERS, names, ZONE_LABEL } from '../../kube/names';
+import { ALLOW_DELETE, CONTAINERS, names, ZONE_LABEL } from '../../kube/names';
 import type { ClusterView, GroupView } from '../../kube/reader';
 import { SAFE_TO_EVICT } from '../../manifests/pod/containers';
 import { renewalGapHours } from '../../spec/resolve/tls';
@@ -18,13 +18,14 @@ function backupAlertHours(cluster: ClusterView): number | undefined {
   return Number(/\[(\d+)h\]/.exec(overdue?.expr ?? '')?.[1]) || undefined;
 }
 
-/** These can stop the cluster, and are refused. */
+/** These can stop the cluster or cost its data, and are refused. */
 const MANY_RESTARTED = 'Several nodes may restart at once';
 const MANY_EVICTED = 'Evictions may take several nodes at once';
 const UNPACED =
   'With neither the sidecar nor a supervised rollout, a restart waits for no shard, and can take all of its copies down';
 const NOT_RENEWED = "Converge no longer runs in time to renew the nodes' certificate, which then expires";
-const VITAL = [MANY_RESTARTED, MANY_EVICTED, UNPACED, NOT_RENEWED];
+const UNGUARDED = `The guard lets a claim or the namespace be deleted, since the manifests give it ${ALLOW_DELETE}`;
+const VITAL = [MANY_RESTARTED, MANY_EVICTED, UNPACED, NOT_RENEWED, UNGUARDED];
 
 /** Each safeguard, by what happens without it. One that is undefined does not apply, as while suspended. */
 type Safeguards = Readonly<Record<string, boolean | undefined>>;
@@ -63,6 +64,11 @@ function ofCluster(cluster: ClusterView): Safeguards {
     [MANY_EVICTED]:
       Number(valueAt(budget, 'spec.maxUnavailable')) <= 1 &&
       cluster.groups.every(({ template }) => selects(valueAt(budget, 'spec.selector'), template.metadata?.labels)),
+    [UNGUARDED]: [...cluster.objects.values()]
+      .filter(({ kind }) => kind === 'Namespace' || kind === 'PersistentVolumeClaim')
+      .map(({ metadata }) => metadata.annotations)
+      .concat(cluster.groups.flatMap(({ claims }) => claims.map(({ metadata }) => metadata.annotations)))
+      .every((annotations) => annotations?.[ALLOW_DELETE] !== 'true'),
     [NOT_RENEWED]: running(isRenewed(cluster)),
     'The periodic converge goes, so a rotated password waits for the next commit': running(
       converge && !valueAt(converge, 'spec.suspend'),
