@@ -7,6 +7,8 @@ const app = new App();
 // Three nodes, reachable inside Kubernetes only.
 new CrateDb(new Chart(app, 'metrics', { namespace: 'data' }), 'metrics', {
   cluster: { version: '6.4.3', exposure: 'clusterip' },
+  rollout: 'supervised',
+  sidecar: { callers: [] },
 });
 
 // Dedicated masters and two tiers, behind a shared Traefik, with TLS, a user and nightly backups.
@@ -20,6 +22,8 @@ new CrateDb(new Chart(app, 'events', { namespace: 'data' }), 'events', {
     allowedCIDRs: ['203.0.113.0/24'],
     ssl: { certManager: { issuerRef: { name: 'letsencrypt', kind: 'ClusterIssuer' } } },
   },
+  rollout: 'supervised',
+  sidecar: { callers: [] },
   nodes: {
     master: { replicas: 3 },
     data: [

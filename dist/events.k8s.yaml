@@ -1072,6 +1072,9 @@ data:
         master:
           replicas: 3
       platform: aws
+      rollout: supervised
+      sidecar:
+        callers: []
       users:
         - grants:
             - privileges:

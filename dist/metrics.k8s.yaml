@@ -895,6 +895,9 @@ data:
       cluster:
         exposure: clusterip
         version: "6.4.3"
+      rollout: supervised
+      sidecar:
+        callers: []
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
