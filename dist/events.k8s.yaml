@@ -353,7 +353,7 @@ metadata:
 data:
   config.json: |
     {
-      "revision": "d0ad45afb7",
+      "revision": "4904ea561c",
       "version": "6.4.3",
       "stateConfigMap": "crate-state-events",
       "sql": {
@@ -453,9 +453,9 @@ data:
       },
       "rollout": {
         "marks": {
-          "crate-master-events": "0961c9c0d7",
-          "crate-data-hot-events": "bc8ac7a994",
-          "crate-data-cold-events": "ceaea81147"
+          "crate-master-events": "9beeb8efef",
+          "crate-data-hot-events": "46e1cd5548",
+          "crate-data-cold-events": "b404afbdf7"
         }
       }
     }
@@ -1329,7 +1329,7 @@ metadata:
     app.kubernetes.io/name: events
     app.kubernetes.io/part-of: cratedb
     cloud.crate.io/prune: events
-  name: crate-converge-events-0a408d4bf2
+  name: crate-converge-events-e7c82fc63a
   namespace: data
 spec:
   backoffLimit: 10
@@ -1361,7 +1361,7 @@ spec:
         - args:
             - converge
             - crate-tasks-events
-            - d0ad45afb7
+            - 4904ea561c
           command:
             - node
             - --max-semi-space-size=1
@@ -1425,7 +1425,7 @@ metadata:
     app.kubernetes.io/name: events
     app.kubernetes.io/part-of: cratedb
     cloud.crate.io/prune: events
-  name: crate-rollout-events-238cf03b09
+  name: crate-rollout-events-7d3c533f44
   namespace: data
 spec:
   backoffLimit: 10
@@ -1457,7 +1457,7 @@ spec:
         - args:
             - rollout
             - crate-tasks-events
-            - d0ad45afb7
+            - 4904ea561c
           command:
             - node
             - --max-semi-space-size=1
@@ -1842,7 +1842,7 @@ metadata:
     cloud.crate.io/master-eligible: "true"
     cloud.crate.io/replicas: "3"
     cloud.crate.io/rollout: supervised
-    cloud.crate.io/rollout-hash: 0961c9c0d7
+    cloud.crate.io/rollout-hash: 9beeb8efef
     cloud.crate.io/template-hash: 4d632eed9b
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
@@ -2233,7 +2233,7 @@ metadata:
     cloud.crate.io/master-eligible: "false"
     cloud.crate.io/replicas: "4"
     cloud.crate.io/rollout: supervised
-    cloud.crate.io/rollout-hash: bc8ac7a994
+    cloud.crate.io/rollout-hash: 46e1cd5548
     cloud.crate.io/template-hash: 8e2c1d39fa
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:
@@ -2654,7 +2654,7 @@ metadata:
     cloud.crate.io/master-eligible: "false"
     cloud.crate.io/replicas: "2"
     cloud.crate.io/rollout: supervised
-    cloud.crate.io/rollout-hash: ceaea81147
+    cloud.crate.io/rollout-hash: b404afbdf7
     cloud.crate.io/template-hash: f9f5a1f115
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:

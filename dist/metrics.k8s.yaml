@@ -287,7 +287,7 @@ metadata:
 data:
   config.json: |
     {
-      "revision": "cf36143f0e",
+      "revision": "68d7b0b21b",
       "version": "6.4.3",
       "stateConfigMap": "crate-state-metrics",
       "sql": {
@@ -324,7 +324,7 @@ data:
       },
       "rollout": {
         "marks": {
-          "crate-data-hot-metrics": "d2dfe01eb8"
+          "crate-data-hot-metrics": "0dac79127d"
         }
       }
     }
@@ -1062,7 +1062,7 @@ metadata:
     app.kubernetes.io/name: metrics
     app.kubernetes.io/part-of: cratedb
     cloud.crate.io/prune: metrics
-  name: crate-converge-metrics-529eb46ed2
+  name: crate-converge-metrics-7a3d3f56b6
   namespace: data
 spec:
   backoffLimit: 10
@@ -1094,7 +1094,7 @@ spec:
         - args:
             - converge
             - crate-tasks-metrics
-            - cf36143f0e
+            - 68d7b0b21b
           command:
             - node
             - --max-semi-space-size=1
@@ -1158,7 +1158,7 @@ metadata:
     app.kubernetes.io/name: metrics
     app.kubernetes.io/part-of: cratedb
     cloud.crate.io/prune: metrics
-  name: crate-rollout-metrics-7ab9faca1b
+  name: crate-rollout-metrics-877be7c517
   namespace: data
 spec:
   backoffLimit: 10
@@ -1190,7 +1190,7 @@ spec:
         - args:
             - rollout
             - crate-tasks-metrics
-            - cf36143f0e
+            - 68d7b0b21b
           command:
             - node
             - --max-semi-space-size=1
@@ -1464,7 +1464,7 @@ metadata:
     cloud.crate.io/master-eligible: "true"
     cloud.crate.io/replicas: "3"
     cloud.crate.io/rollout: supervised
-    cloud.crate.io/rollout-hash: d2dfe01eb8
+    cloud.crate.io/rollout-hash: 0dac79127d
     cloud.crate.io/template-hash: 6d9b9e7cd2
     kustomize.toolkit.fluxcd.io/substitute: disabled
   labels:

@@ -30,7 +30,8 @@ const namespace = (cluster: Cluster): KubeObject =>
 
 /** Any order of applying works. This one is the quickest, since nothing has to wait for what it needs. */
 export function clusterObjects(cluster: Cluster, record?: KubeObject): KubeObject[] {
-  const config = taskConfig(cluster);
+  const statefulSets = cluster.groups.map((group) => statefulSet(cluster, group));
+  const config = taskConfig(cluster, statefulSets);
   return [
     ...when(cluster.createNamespace, namespace(cluster)),
     ...rbac(cluster, config),
@@ -48,7 +49,7 @@ export function clusterObjects(cluster: Cluster, record?: KubeObject): KubeObjec
     disruptionBudget(cluster),
     ...headlessServices(cluster),
     ...(cluster.suspended ? [] : [...exposureObjects(cluster), ...tasks(cluster, config)]),
-    ...cluster.groups.map((group) => statefulSet(cluster, group)),
+    ...statefulSets,
     ...drillObjects(cluster),
     ...monitoringObjects(cluster),
   ];

@@ -41,16 +41,17 @@ export function statefulSet(cluster: Cluster, group: Group): KubeObject {
     [ANNOTATIONS.backups]: cluster.needsNoBackups && 'false',
     [ANNOTATIONS.access]: cluster.suspended ? JSON.stringify(accessOf(exposureObjects(cluster))) : undefined,
     [ANNOTATIONS.accept]: cluster.accept.join(' ') || undefined,
-    ...updateAnnotations(cluster, group),
   };
   return object<k8s.KubeStatefulSetProps>(
     'apps/v1',
     'StatefulSet',
-    ({ spec }) =>
-      metadata(cluster, names.statefulSet(cluster, group), {
+    ({ spec }) => {
+      const hash = hashOfNormal(spec?.template);
+      return metadata(cluster, names.statefulSet(cluster, group), {
         labels: fixedLabels(cluster, group),
-        annotations: { ...annotations, [ANNOTATIONS.template]: hashOfNormal(spec?.template) },
-      }),
+        annotations: { ...annotations, ...updateAnnotations(cluster, group, hash), [ANNOTATIONS.template]: hash },
+      });
+    },
     {
       spec: {
         replicas: cluster.suspended ? 0 : group.replicas,

@@ -4,12 +4,8 @@ import { ROLLOUT_ANNOTATIONS } from '../../../sidecar/shared/rollout/contract';
 import { hash, type Wire } from '../../kube/object';
 import type { Cluster, Group } from '../../spec/cluster';
 import { MAX_REPLICAS } from '../../spec/schema/nodes';
-import { nodePod } from './pod';
 
 const setPatches = ({ patches }: Cluster): Cluster['patches'] => patches.filter(({ kind }) => kind === 'StatefulSet');
-
-export const rolloutMark = (cluster: Cluster, group: Group): string =>
-  hash([nodePod(cluster, group), setPatches(cluster), group.hold, group.replicas]);
 
 /**
  * A partition brings a deleted pod of a held group back on the set's "current revision". Under OnDelete, Kubernetes does
@@ -20,11 +16,13 @@ export function updateStrategy({ rollout: { mode } }: Cluster, { hold }: Group):
   return { type: 'RollingUpdate', rollingUpdate: { partition: hold ? MAX_REPLICAS : 0 } };
 }
 
-export function updateAnnotations(cluster: Cluster, group: Group): Record<string, string> {
+export function updateAnnotations(cluster: Cluster, group: Group, templateHash: string): Record<string, string> {
   const { mode } = cluster.rollout;
   return {
     ...(mode !== 'rolling' && { [ROLLOUT_ANNOTATIONS.mode]: mode }),
-    ...(mode === 'supervised' && { [ROLLOUT_ANNOTATIONS.mark]: rolloutMark(cluster, group) }),
+    ...(mode === 'supervised' && {
+      [ROLLOUT_ANNOTATIONS.mark]: hash([templateHash, setPatches(cluster), group.hold, group.replicas]),
+    }),
     ...(mode === 'supervised' && group.hold && { [ROLLOUT_ANNOTATIONS.hold]: 'true' }),
   };
 }

@@ -2,7 +2,7 @@ import type { BackupConfig, GroupConfig, Principal, SqlRoute, TaskConfig } from 
 import type { RollUp } from '../../../sidecar/shared/lifecycle/contract';
 import type { Schedule } from '../../../sidecar/shared/migrations';
 import { claimNames, names, nodePrefix, podNames, serviceHost } from '../../kube/names';
-import { hash } from '../../kube/object';
+import { hash, type KubeObject } from '../../kube/object';
 import type { Cluster, Group } from '../../spec/cluster';
 import { formatSize } from '../../spec/quantity';
 import { copiedBy } from '../../spec/resolve/lifecycle';
@@ -58,7 +58,7 @@ function scheduleConfig({ lifecycle }: Cluster, { name, statements }: Schedule):
 }
 
 /** What the tasks should make true. It refers to Secrets, and holds none. */
-export function taskConfig(cluster: Cluster): TaskConfig {
+export function taskConfig(cluster: Cluster, statefulSets: readonly KubeObject[]): TaskConfig {
   const config = {
     version: cluster.version,
     stateConfigMap: names.state(cluster),
@@ -75,7 +75,7 @@ export function taskConfig(cluster: Cluster): TaskConfig {
     schedules:
       cluster.schedules.length > 0 ? cluster.schedules.map((schedule) => scheduleConfig(cluster, schedule)) : undefined,
     restore: cluster.restore,
-    rollout: rolloutConfig(cluster),
+    rollout: rolloutConfig(cluster, statefulSets),
     lifecycle: cluster.lifecycle?.rules,
   };
   return { revision: hash(config), ...config };

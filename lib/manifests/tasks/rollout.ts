@@ -1,17 +1,14 @@
 /** The rollout task of a supervised cluster: what it is told, and what it may do. */
 import type { SecretKey, TaskConfig } from '../../../sidecar/shared/contract';
-import type { RolloutConfig } from '../../../sidecar/shared/rollout/contract';
+import { ROLLOUT_ANNOTATIONS, type RolloutConfig } from '../../../sidecar/shared/rollout/contract';
 import { names, podNames } from '../../kube/names';
 import type { KubeObject } from '../../kube/object';
 import type { Cluster } from '../../spec/cluster';
-import { rolloutMark } from '../nodes/updates';
 import { account, allow } from '../pod/account';
 
-export function rolloutConfig(cluster: Cluster): RolloutConfig | undefined {
+export function rolloutConfig(cluster: Cluster, sets: readonly KubeObject[]): RolloutConfig | undefined {
   if (cluster.rollout.mode !== 'supervised') return undefined;
-  const marks = cluster.groups.map(
-    (group) => [names.statefulSet(cluster, group), rolloutMark(cluster, group)] as const,
-  );
+  const marks = sets.map(({ metadata }) => [metadata.name, metadata.annotations![ROLLOUT_ANNOTATIONS.mark]!] as const);
   return {
     marks: Object.fromEntries(marks),
     window: cluster.rollout.window,
