@@ -40,7 +40,9 @@ suite('what status shows of one node', CRATEDB, () => {
   });
 
   test('a slow statement is shown without its values, and the printed command ends it', async () => {
-    const slow = db.sql("SELECT 'hunter2', pg_sleep(n / n / 100.0) FROM generate_series(1, 5000) AS n").then(() => 'finished', String);
+    const slow = db
+      .sql("SELECT 'hunter2', pg_sleep(n / n / 100.0) FROM generate_series(1, 5000) AS n")
+      .then(() => 'finished', String);
     const text = await until('the statement', async () => /^Running for .*\n.*/m.exec(await status(db))?.[0], 40);
     expect(text).toMatch(/by system on data-hot-0: SELECT \?, pg_sleep.*\n/);
     expect(await follow(text.split('To end it: ')[1]!)).toMatchObject({ code: 0 });

@@ -11,7 +11,8 @@ const story = stories('status');
 function statusOf(db: Story) {
   const live = liveCluster({ backups: false, nodes: { data: [{ replicas: 1 }] } });
   let last: Promise<unknown> = Promise.resolve();
-  live.reader.sql = () => sqlOver((body) => (last = last.then(() => db['tape'].ask(JSON.parse(body), 60))) as Promise<string>);
+  live.reader.sql = () =>
+    sqlOver((body) => (last = last.then(() => db['tape'].ask(JSON.parse(body), 60))) as Promise<string>);
   return live.status();
 }
 
@@ -31,7 +32,9 @@ story('health', 'yellow is not red, and a red partition is named, since queries 
   expect(await db.column('SELECT count(site) FROM p')).toEqual([1]);
   const { text, data } = await statusOf(db);
   expect(text).toContain('Health: RED (doc.p), YELLOW (doc.wanting)\n');
-  expect(text).toMatch(/\[missing-shards\]: Shards of doc\.p are .* silently leave out .* \((day=2, site=b|site=b, day=2)\)\.$/m);
+  expect(text).toMatch(
+    /\[missing-shards\]: Shards of doc\.p are .* silently leave out .* \((day=2, site=b|site=b, day=2)\)\.$/m,
+  );
   expect(data.health?.red).toEqual([{ table: 'doc.p', partitions: [{ day: 2, site: 'b' }] }]);
 });
 
@@ -57,11 +60,17 @@ story.live("a user's slow statement is shown without its values, and ours is not
   const db = await blank();
   await db.sql("CREATE USER app WITH (password = 'pw')");
   const slow = "SELECT 'hunter2', pg_sleep(n / n / 100.0) FROM generate_series(1, 2000) AS n";
-  const running = [db.sql(slow), db.sql(`${slow} /* cdk8s:sql:0 */`), db.as('app:pw', slow)].map((each) => each.catch(String));
-  const { text, data } = await until('two statements', async () => {
-    const current = await statusOf(db);
-    return current.data.statements.length > 1 ? current : undefined;
-  }, 18);
+  const running = [db.sql(slow), db.sql(`${slow} /* cdk8s:sql:0 */`), db.as('app:pw', slow)].map((each) =>
+    each.catch(String),
+  );
+  const { text, data } = await until(
+    'two statements',
+    async () => {
+      const current = await statusOf(db);
+      return current.data.statements.length > 1 ? current : undefined;
+    },
+    18,
+  );
   expect(data.statements.map(({ user }) => user).sort()).toEqual(['app', 'crate']);
   expect(text + JSON.stringify(data)).not.toContain('hunter2');
   for (const { kill } of data.statements) await db.sql(/"(.*)"/.exec(kill)![1]!);
