@@ -18,8 +18,9 @@ export function afterConverge(spec: object, record: TaskRecord) {
     status: async () => (await live.status()).text,
     async plan(next: object) {
       const whole = { before: render(spec), after: render(next) };
-      return (await reviewedPlan({ parts: [whole], whole, unread: [] }, {}, () => liveReviewer(() => reader)))
-        .clusters[0]!;
+      return (
+        await reviewedPlan({ parts: [whole], whole, unread: [], guard: whole }, {}, () => liveReviewer(() => reader))
+      ).clusters[0]!;
     },
   };
 }

@@ -27,7 +27,7 @@ function world(before: object) {
   };
   async function review(after: object, base = before) {
     const whole = { before: render(base), after: render(after) };
-    const files = { parts: [whole], whole, unread: [] };
+    const files = { parts: [whole], whole, unread: [], guard: whole };
     const [cluster] = (await reviewedPlan(files, {}, () => liveReviewer(() => reader))).clusters;
     const refused = cluster!.findings.filter(({ verdict }) => verdict === 'refused');
     return { ...cluster!, refused, rules: refused.map(({ rule }) => rule) };
