@@ -47,7 +47,10 @@ test.each(['yaml', 'typescript'])(
     const cli = 'node_modules/cdk8s-cratedb/build/cli.js';
     expect(clone.read(cli)).toBe(source.read('build/cli.js'));
     // An installed copy passes itself on.
-    await succeed(clone, 'npx --no-install cdk8s-cratedb init second; cmp renderer/*.tgz second/renderer/*.tgz');
+    await succeed(
+      clone,
+      'npx --no-install cdk8s-cratedb init second --repo https://git.example.com/db.git; cmp renderer/*.tgz second/renderer/*.tgz',
+    );
   },
 );
 
