@@ -10,7 +10,7 @@ import { knobs, SEED, specOf, turns, type Knobs } from '../support/specs';
 import { database } from './support/database';
 import { installCrds, kubectl, suite } from './support/lab';
 
-const STORIES = 160;
+const STORIES = 180;
 
 /** As the product writes them, so that the server's own YAML reader has its say. */
 const asYaml = (objects: any[]) => objects.map((object) => `---\n${toYaml(object)}`).join('');
