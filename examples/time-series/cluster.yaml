@@ -32,7 +32,11 @@ spec:
         - {after: 7d, moveTo: cold, replicas: 0-1, optimize: true}
         - {after: 365d, drop: true, archive: true}
   backups:
-    volume: {size: 2Ti}
+    aws:
+      bucket: sensors-backups
+      region: eu-west-1
+      accessKeyId: {secretKeyRef: {name: s3, key: id}}
+      secretAccessKey: {secretKeyRef: {name: s3, key: key}}
     drill:
       cron: 0 5 * * 0
       tables: [iot.hourly]

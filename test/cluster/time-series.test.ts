@@ -6,19 +6,18 @@ import { ROOT } from '../support/process';
 import { database, labGroup } from './support/database';
 import { CRATEDB, suite } from './support/lab';
 import { status } from './support/observe';
+import { S3, S3_KEYS, s3Store } from './support/s3';
 import { basic, query } from './support/sql';
 
 const EXAMPLE = join(ROOT, 'examples/time-series');
 const DAY = 86_400_000;
 
-suite("the README's time series", CRATEDB, () => {
-  // The example as it is, but for its size and its release.
+suite("the README's time series", { ...CRATEDB, ...S3 }, () => {
+  // The example as it is, but for its size, its release and its bucket.
   const { cluster: _, createNamespace: __, ...spec } = parse(readFileSync(join(EXAMPLE, 'cluster.yaml'), 'utf8')).spec;
   spec.nodes.data = spec.nodes.data.map(({ name }: any) => labGroup({ name, replicas: 1 }));
-  spec.backups.volume.size = '1Gi';
+  spec.backups.aws = s3Store().fields;
   spec.backups.drill.resources = labGroup().resources;
-  // Every host of the lab can mount any volume, but it offers them in this mode only.
-  spec.patches = [{ kind: 'PersistentVolumeClaim', patch: { spec: { accessModes: ['ReadWriteOnce'] } } }];
   const db = database('series', spec);
 
   async function runNow(task: string) {
@@ -28,6 +27,7 @@ suite("the README's time series", CRATEDB, () => {
 
   test('gets its tables, rolls up, tiers, archives, backs up and proves the backup', async () => {
     cpSync(join(EXAMPLE, 'sql'), join(db.folder, 'sql'), { recursive: true });
+    await db.putSecret('s3', S3_KEYS[0]);
     await db.deploy();
     const ingest = basic('ingest', await db.secret('crate-user-ingest-db', 'password'));
     const now = Date.now();
