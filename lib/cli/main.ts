@@ -1,3 +1,4 @@
+import { addCommands } from './help';
 import { createProgram, fail } from './program';
 
 const program = createProgram();
@@ -5,7 +6,7 @@ const program = createProgram();
 // Loaded only for help or for one of themselves, so that render starts no slower for them.
 if (!program.commands.some((command) => command.name() === process.argv[2])) {
   const { onCallCommands } = require('./on-call.js') as typeof import('./on-call');
-  for (const command of onCallCommands()) program.addCommand(command);
+  addCommands(program, onCallCommands());
 }
 
 process.on('uncaughtException', fail);

@@ -5,6 +5,7 @@ import { importableCrd } from '../input/crd';
 import { editorSchema } from '../input/schema';
 import { EXIT } from '../output/report';
 import { PACKAGE_VERSION } from '../spec/package.generated';
+import { addCommands, whereToGoOn } from './help';
 import { importCommand } from './import';
 import { initCommand } from './init';
 import { planCommand } from './plan';
@@ -30,16 +31,15 @@ export function fail(cause: unknown): void {
 export function createProgram(): Command {
   const program = new Command('cdk8s-cratedb')
     .description('CrateDB on Kubernetes from plain YAML in Git, with no operator')
-    .version(PACKAGE_VERSION);
-  for (const command of [
-    renderCommand,
-    planCommand,
-    rehearseCommand,
-    statusCommand,
-    initCommand,
-    importCommand,
-    schemaCommand,
-  ])
-    program.addCommand(command());
+    .version(PACKAGE_VERSION)
+    .commandsGroup('Get help:')
+    .helpCommand(true)
+    .addHelpText('after', whereToGoOn);
+  addCommands(
+    program,
+    [initCommand, importCommand, schemaCommand, renderCommand, planCommand, rehearseCommand, statusCommand].map(
+      (make) => make(),
+    ),
+  );
   return program;
 }

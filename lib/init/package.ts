@@ -9,10 +9,15 @@ import { RENDERED, type Files } from './project';
 export const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 export const RENDERER = `renderer/cdk8s-cratedb-${PACKAGE_VERSION}.tgz`;
+/** Also that of a later release. */
+export const RENDERER_TARBALLS = `${posix.dirname(RENDERER)}/*.tgz`;
+
+/** The folder of the running copy of the package. */
+export const packageRoot = (): string => join(require.resolve('#sidecar'), '../../..');
 
 /** The running copy of the package, as `npm pack` would make it. */
 function tarball(): Buffer {
-  const root = join(require.resolve('#sidecar'), '../../..');
+  const root = packageRoot();
   const isFile = (path: string): boolean => statSync(join(root, path)).isFile();
   const under = (path: string): string[] =>
     isFile(path)
