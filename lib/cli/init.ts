@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { manual } from '../base/manual';
 import { ARGO_CD_NAMESPACE } from '../gitops/argo-cd';
 import { FLUX_NAMESPACE } from '../gitops/flux';
 import { projectFiles } from '../init';
@@ -30,7 +31,9 @@ const PLACEHOLDER = 'https://git.example.com/team/databases.git';
 
 /** A new repository often has these already. Its own are kept, with this advice. */
 const KEPT: Readonly<Record<string, string>> = {
-  'README.md': 'The GitOps page of the manual has the next steps.',
+  'README.md': `After npm install, the next steps are in ${manual('deploying.md')}.`,
+  '.gitattributes':
+    'To fold generated files in a review, give package-lock.json the attribute linguist-generated there.',
   '.gitignore': 'Make sure that it lists node_modules, and for cdk8s synth, /dist/.',
 };
 

@@ -1,12 +1,13 @@
 import { isError, SpecError } from '../base/problem';
-import type { KubeObject } from '../kube/object';
+import { when, type KubeObject } from '../kube/object';
+import { asGenerated } from '../output/split';
 import { renderCluster } from '../render';
-import { rendererFiles } from './package';
+import { RENDERER_TARBALLS, rendererFiles } from './package';
 import { clusterMetadata, clusterSpec, targetsOf, type Files, type Project, type Target } from './project';
 import { readme } from './readme';
 import { typescriptFiles } from './typescript';
 import { workflow, WORKFLOW } from './workflow';
-import { yamlFiles } from './yaml';
+import { SCHEMA, yamlFiles } from './yaml';
 
 function objectsOf(target: Target): readonly KubeObject[] {
   const { cluster, objects, problems } = renderCluster({
@@ -25,6 +26,12 @@ export function projectFiles(project: Project): Files {
     ...rendererFiles(),
     [WORKFLOW]: workflow(project),
     'README.md': readme(project),
+    // The rendered folder has its own, for the sidecar's code.
+    '.gitattributes': asGenerated([
+      'package-lock.json',
+      RENDERER_TARBALLS,
+      ...when(project.language === 'yaml', SCHEMA),
+    ]),
     '.gitignore': project.language === 'yaml' ? 'node_modules\n' : 'node_modules\n/dist/\n',
   };
 }

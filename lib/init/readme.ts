@@ -1,3 +1,4 @@
+import { manual } from '../base/manual';
 import { isSsh } from '../gitops/flux';
 import { when } from '../kube/object';
 import { RENDERER } from './package';
@@ -77,6 +78,7 @@ export const readme = (project: Project): string => `# CrateDB clusters
 
 cdk8s-cratedb renders ${sourceFiles(project)} into \`${RENDERED}/\`, which ${TOOLS[project.tool]} applies.
 The renderer itself is \`${RENDERER}\`, so every clone renders the same bytes.
+After \`npm install\`, its manual starts at \`${manual('getting-started.md')}\`.
 
 ## Deploy
 
@@ -94,7 +96,7 @@ ${targetsOf(project).map(statusCommand).join('\n')}
 \`\`\`
 
 The cluster is reachable inside Kubernetes only, at \`crate-${project.name}.${project.namespace}.svc\` on ports 4200 and 5432,
-with TLS. Its authority is \`ca.crt\` in the Secret \`crate-tls-${project.name}.nodes\`.
+with TLS. Its CA is \`ca.crt\` in the Secret \`crate-tls-${project.name}.nodes\`.
 The password of the user \`system\` is in the Secret \`user-system-${project.name}\`.
 ${project.guard ? GUARD : ''}
 ## Change

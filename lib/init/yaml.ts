@@ -19,7 +19,7 @@ import {
   type Target,
 } from './project';
 
-const SCHEMA = 'cratedb.schema.json';
+export const SCHEMA = 'cratedb.schema.json';
 const TYPE = { apiVersion: 'cloud.crate.io/v1', kind: 'CrateDB' };
 
 export const clusterPath = ({ name, environment = '' }: Target): string =>

@@ -5,12 +5,14 @@ import { hash, type KubeObject } from '../kube/object';
 /** The one file of a cluster in the other layout. */
 export const MANIFESTS = 'manifests.yaml';
 
-/** Its presence keeps a folder split. GitHub reads the first attribute and GitLab the second, to fold a file's diff. */
+/** Lines of a `.gitattributes`. GitHub reads the first attribute and GitLab the second, to fold a file's diff. */
+export const asGenerated = (patterns: readonly string[]): string =>
+  patterns.map((pattern) => `${pattern} linguist-generated=true gitlab-generated\n`).join('');
+
+/** Its presence keeps a folder split. */
 export const ATTRIBUTES = {
   name: '.gitattributes',
-  text: ['runtime', 'dashboard']
-    .map((content) => `configmap-crate-${content}-*.yaml linguist-generated=true gitlab-generated\n`)
-    .join(''),
+  text: asGenerated(['configmap-crate-runtime-*.yaml', 'configmap-crate-dashboard-*.yaml']),
 };
 
 /** kubectl applies a folder in the order of its names, and fails on an object whose namespace or kind is still to come. */

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { RENDERER } from '../../lib/init/package';
 import { ROOT } from '../support/process';
 import { find } from '../support/render';
 import { Repository } from '../support/repository';
@@ -47,6 +48,23 @@ describe.for(['yaml', 'typescript'])('a repository in %s', (language) => {
     expect(repository.read('README.md')).toContain(`apply -f ${deploy}`);
     const [set] = repository.objects(STATEFUL_SET.replace('/', '/dev/'));
     expect(set.metadata).toMatchObject({ namespace: 'cratedb', labels: { 'cloud.crate.io/environment': 'dev' } });
+  });
+
+  test('marks every large file as generated, and no file that a reviewer should read', async () => {
+    const repository = await new Repository().init(`--language=${language}`);
+    repository.write('package-lock.json', '{}');
+    await repository.commit('Start');
+    const listed = async (attribute: string) => (await repository.git('ls-files', `:(attr:${attribute})`)).split('\n');
+    const marked = await listed('linguist-generated=true');
+    expect(await listed('gitlab-generated')).toEqual(marked);
+    expect(marked.filter((file) => !file.includes('/configmap-crate-runtime-'))).toEqual([
+      ...(language === 'yaml' ? ['cratedb.schema.json'] : []),
+      'package-lock.json',
+      RENDERER,
+    ]);
+    const unmarked = await listed('!linguist-generated');
+    expect(unmarked).toContain(STATEFUL_SET);
+    expect(unmarked.filter((file) => repository.read(file).length > 20_000)).toEqual([]);
   });
 
   test('keeps names that YAML would read as something else as text', async () => {
@@ -182,13 +200,14 @@ describe('nothing is overwritten', () => {
     expect([(await repository.cli('init')).code, files(repository)]).toEqual([1, ['package.json']]);
   });
 
-  test("a repository's own README and .gitignore stay, with a warning", async () => {
+  test("a repository's own README, .gitignore and .gitattributes stay, with a warning", async () => {
     const repository = new Repository();
-    for (const file of ['README.md', '.gitignore']) repository.write(file, 'mine');
+    const own = ['README.md', '.gitignore', '.gitattributes'];
+    for (const file of own) repository.write(file, 'mine');
     mkdirSync(repository.path('.github/workflows'), { recursive: true });
     const { code, stderr } = await repository.cli('init');
-    expect([code, repository.read('README.md'), repository.read('.gitignore')]).toEqual([0, 'mine', 'mine']);
-    expect(stderr).toContain('.gitignore exists');
+    expect([code, ...own.map((file) => repository.read(file))]).toEqual([0, 'mine', 'mine', 'mine']);
+    for (const file of own) expect(stderr).toContain(`${file} exists`);
     expect(existsSync(repository.path(STATEFUL_SET))).toBe(true);
   });
 });
