@@ -45,7 +45,7 @@ export interface CrateDbSpec {
   readonly drained?: string | AbandonedNodes;
   /** Renders the Namespace too, protected from pruning. Default: false. */
   readonly createNamespace?: boolean;
-  /** Renders the NetworkPolicy that guards ports 4300 and 5050. With `clients`, it guards the SQL ports too. Default: true. */
+  /** Renders the NetworkPolicy that guards ports 4300 and 5050. With `clients`, it guards the SQL ports too. With `false`, an egress policy on the tasks can hide an open port 4300 from `status`. Default: true. */
   readonly networkPolicy?: boolean | NetworkPolicyOptions;
   /** Port numbers. */
   readonly ports?: Ports;
@@ -88,7 +88,7 @@ export interface ClusterOptions {
   readonly imagePullSecrets?: ReadonlyArray<string | PullSecret>;
   /** Kubernetes' DNS domain. Default: `cluster.local`. */
   readonly domain?: string;
-  /** `auto` maps index files where the host's `vm.max_map_count` allows it. `sysctl` raises that limit from a privileged init container. Default: `auto`. */
+  /** `auto` maps index files where the host's `vm.max_map_count` is at least 262144. `sysctl` raises that limit from a privileged init container, which Pod Security `restricted` refuses. Default: `auto`. */
   readonly memoryMapping?: 'auto' | 'enabled' | 'disabled' | 'sysctl';
   /** How long a node's stop may be held for the sake of its data or the quorum. Default: 600. */
   readonly stopGracePeriodSeconds?: number;
@@ -98,11 +98,11 @@ export interface ClusterOptions {
   readonly rebuildDelaySeconds?: number;
   /** Any text, such as a date. Changing it restarts every group, one node at a time. */
   readonly restart?: string;
-  /** Keeps the copies of a shard in different zones. Groups without a `zone` use the pod's topology label (Kubernetes 1.35+), and with `true` their nodes do not start without it. Default: on when every data node has a zone. */
+  /** Keeps the copies of a shard in different zones. Groups without a `zone` use the pod's topology label (Kubernetes 1.35+), and with `true` their nodes do not start without it. If that stops a new cluster, correct the file and delete the pods. `false` still keeps copies on different hosts. Default: on when every data node has a zone. */
   readonly zoneAwareness?: boolean;
   /** CrateDB settings. Those that can change at run time restart nothing; the rest go into crate.yml. */
   readonly settings?: Readonly<Record<string, unknown>>;
-  /** Lets every user log in over HTTP with a token of this issuer. It needs CrateDB 5.10.1. */
+  /** Lets every user log in over HTTP with a token of this issuer. It excludes `jwt` on single users, and needs CrateDB 5.10.1. */
   readonly jwt?: ClusterJwt;
   /** Restores a snapshot, once. */
   readonly restoreSnapshot?: RestoreSnapshot;
@@ -110,9 +110,9 @@ export interface ClusterOptions {
   readonly license?: unknown;
   /** How clients reach the cluster. Default: `loadbalancer`. */
   readonly exposure?: 'loadbalancer' | 'traefik' | 'gateway' | 'clusterip';
-  /** The public host name, for external-dns, for routing by SNI and for the certificate. */
+  /** The public host name, for external-dns, for routing by SNI and for the certificate. With `clusterip`, external-dns gets it as an `internal-hostname`. */
   readonly externalDNS?: string;
-  /** The addresses that may connect, with `loadbalancer` or `traefik`. Default: the private IPv4 ranges for a load balancer, and all for Traefik. */
+  /** The IPv4 or IPv6 ranges or addresses that may connect, with `loadbalancer` or `traefik`. On AWS, IPv6 needs a `dualstack` balancer. Default: all for Traefik. A load balancer admits the sources that an annotation lists, or else `10.0.0.0/8`, `172.16.0.0/12`, `192.168.0.0/16` and `100.64.0.0/10`. */
   readonly allowedCIDRs?: ReadonlyArray<string>;
   /** The client Service. */
   readonly service?: ClientService;
@@ -231,7 +231,7 @@ export interface Traefik {
   readonly entryPoints?: TraefikEntryPoints;
   /** Picks one of several Traefik installations. Default: none. */
   readonly ingressClass?: string;
-  /** Ends TLS at Traefik, which then talks to CrateDB in plaintext. With neither field, Traefik's own certificates serve. It needs `externalDNS` and excludes `ssl`. */
+  /** Ends TLS at Traefik, which then talks to CrateDB in plaintext. With neither field, Traefik's own certificates serve. It needs `externalDNS` and excludes `ssl`. Connection Secrets bypass Traefik, and so have no TLS. */
   readonly terminateTls?: TraefikTermination;
 }
 
@@ -270,7 +270,7 @@ export interface GatewayRoute {
 }
 
 export interface Ssl {
-  /** Has converge make an authority and a certificate, and renew them. Default: false. */
+  /** Has converge make a CA for ten years and a certificate for one, and renew each when a third of its time is left. The CA keeps its key, so a copy of `ca.crt` works until its own end. Default: false. */
   readonly generate?: boolean;
   /** Has cert-manager 1.17 or later issue and renew the certificate, as an alternative. */
   readonly certManager?: CertManager;
@@ -322,9 +322,9 @@ export interface MasterGroup {
   readonly restart?: string;
   /** CPU, memory, heap and disks of each node. */
   readonly resources?: NodeResources;
-  /** Keeps the pods in this zone, and tells CrateDB so. */
+  /** Keeps the pods in this zone, and tells CrateDB so. Once every data group has one, all nodes restart with zone awareness. If your hosts mark zones with another label, replace `topology.kubernetes.io/zone` in the `nodeSelector` of `podTemplate`. */
   readonly zone?: string;
-  /** `shared` runs on hosts labelled and tainted `cratedb=shared`. `dedicated`, like any other text, requires a host of its own for each node. Default: spread where possible. */
+  /** `shared` runs on hosts labelled and tainted `cratedb=shared`. `dedicated`, like any other text, requires a host of its own for each node. Default: spread where possible, which a `PreferNoSchedule` taint or a preferred affinity of yours can outweigh. */
   readonly nodepool?: string;
   /** More labels for the pods. */
   readonly labels?: Readonly<Record<string, string>>;
@@ -394,9 +394,9 @@ export interface DataGroup {
   readonly restart?: string;
   /** CPU, memory, heap and disks of each node. */
   readonly resources?: NodeResources;
-  /** Keeps the pods in this zone, and tells CrateDB so. */
+  /** Keeps the pods in this zone, and tells CrateDB so. Once every data group has one, all nodes restart with zone awareness. If your hosts mark zones with another label, replace `topology.kubernetes.io/zone` in the `nodeSelector` of `podTemplate`. */
   readonly zone?: string;
-  /** `shared` runs on hosts labelled and tainted `cratedb=shared`. `dedicated`, like any other text, requires a host of its own for each node. Default: spread where possible. */
+  /** `shared` runs on hosts labelled and tainted `cratedb=shared`. `dedicated`, like any other text, requires a host of its own for each node. Default: spread where possible, which a `PreferNoSchedule` taint or a preferred affinity of yours can outweigh. */
   readonly nodepool?: string;
   /** More labels for the pods. */
   readonly labels?: Readonly<Record<string, string>>;
@@ -472,7 +472,7 @@ export interface Ports {
 }
 
 export interface Sidecar {
-  /** Without the sidecar, tasks use pod exec, no stop is held for the last copy or the quorum, and there are no metrics. Default: true. */
+  /** Without the sidecar, tasks use pod exec, no stop is held for the last copy or the quorum, readiness does not wait for shards, rebuilding is not paused, and there are no metrics. So draining hosts, or `rollout: rolling`, can take every copy of a shard down. A change restarts the nodes. Default: true. */
   readonly enabled?: boolean;
   /** An image built from `sidecar/Dockerfile`, for the sidecar and the tasks. Without a tag it gets this package's version. Default: the code travels in a ConfigMap. */
   readonly image?: string;
@@ -480,7 +480,7 @@ export interface Sidecar {
   readonly nodeImage?: string;
   /** Who may reach `/exec` on port 5050, beside the cluster's own tasks. `[{}]` is every pod of the cluster's namespace. Default: nobody. */
   readonly callers?: ReadonlyArray<NetworkClient>;
-  /** Default: requests of `25m` and `48Mi`, and a limit of `96Mi`. */
+  /** Results stream through, but a request is held whole, so raise the limit before you send several large ones at once. Default: requests of `25m` and `48Mi`, and a limit of `96Mi`. */
   readonly resources?: ContainerResources;
 }
 
@@ -492,7 +492,7 @@ export interface ContainerResources {
 }
 
 export interface Tasks {
-  /** Whether a CronJob repeats converge, which picks up rotated passwords and repairs lost Secrets. Default: true. */
+  /** Whether a CronJob repeats converge, which picks up rotated passwords and repairs lost Secrets. A generated certificate needs it for its renewal. Default: true. */
   readonly periodic?: boolean;
   /** When it does. Default: `*\/15 * * * *`. */
   readonly cron?: string;
@@ -524,7 +524,7 @@ export interface SecretSource {
   readonly secretKeyRef?: SecretKeyRef;
   /** Renders an ExternalSecret that fetches the value. */
   readonly externalSecret?: ExternalSecretSource;
-  /** Renders a SealedSecret that holds the value. */
+  /** Renders a SealedSecret that holds the value. It replaces a generated value, and its Secret stays when the SealedSecret is removed. */
   readonly sealedSecret?: SealedSecretSource;
 }
 
@@ -576,11 +576,11 @@ export interface UserPassword {
   readonly secretKeyRef?: SecretKeyRef;
   /** Renders an ExternalSecret that fetches the value. */
   readonly externalSecret?: ExternalSecretSource;
-  /** Renders a SealedSecret that holds the value. */
+  /** Renders a SealedSecret that holds the value. It replaces a generated value, and its Secret stays when the SealedSecret is removed. */
   readonly sealedSecret?: SealedSecretSource;
-  /** Has converge make a random password, once, in the cluster. Default: false. */
+  /** Has converge make a random password, once, in the cluster. If its Secret is lost, converge makes a new one. Default: false. */
   readonly generate?: boolean;
-  /** Any text, such as a date. With `generate`, each change of it makes another password. */
+  /** Any text, such as a date. With `generate`, each change of it makes another password, also a change back to an earlier text. Removing it changes nothing. */
   readonly rotate?: string;
 }
 

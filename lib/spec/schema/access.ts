@@ -66,7 +66,7 @@ const sources = {
         "The output of `kubeseal --raw` for this Secret's name and namespace.",
       ),
     }),
-    'Renders a SealedSecret that holds the value.',
+    'Renders a SealedSecret that holds the value. It replaces a generated value, and its Secret stays when the SealedSecret is removed.',
   ),
 };
 
@@ -74,8 +74,14 @@ export const secretSource = object('SecretSource', sources);
 
 const password = object('UserPassword', {
   ...sources,
-  generate: optional(flag, 'Has converge make a random password, once, in the cluster. Default: false.'),
-  rotate: optional(line, 'Any text, such as a date. With `generate`, each change of it makes another password.'),
+  generate: optional(
+    flag,
+    'Has converge make a random password, once, in the cluster. If its Secret is lost, converge makes a new one. Default: false.',
+  ),
+  rotate: optional(
+    line,
+    'Any text, such as a date. With `generate`, each change of it makes another password, also a change back to an earlier text. Removing it changes nothing.',
+  ),
 });
 
 const connectionSecret = object('ConnectionSecret', {

@@ -38,7 +38,7 @@ const traefik = object('Traefik', {
       secretName: optional(objectName, 'A `kubernetes.io/tls` Secret for `externalDNS`.'),
       certResolver: optional(traefikName, "One of Traefik's certificate resolvers, as an alternative."),
     }),
-    "Ends TLS at Traefik, which then talks to CrateDB in plaintext. With neither field, Traefik's own certificates serve. It needs `externalDNS` and excludes `ssl`.",
+    "Ends TLS at Traefik, which then talks to CrateDB in plaintext. With neither field, Traefik's own certificates serve. It needs `externalDNS` and excludes `ssl`. Connection Secrets bypass Traefik, and so have no TLS.",
   ),
 });
 
@@ -76,7 +76,10 @@ const certManager = object('CertManager', {
 });
 
 const ssl = object('Ssl', {
-  generate: optional(flag, 'Has converge make an authority and a certificate, and renew them. Default: false.'),
+  generate: optional(
+    flag,
+    'Has converge make a CA for ten years and a certificate for one, and renew each when a third of its time is left. The CA keeps its key, so a copy of `ca.crt` works until its own end. Default: false.',
+  ),
   certManager: optional(
     certManager,
     'Has cert-manager 1.17 or later issue and renew the certificate, as an alternative.',
@@ -99,11 +102,11 @@ export const exposureFields = {
   ),
   externalDNS: optional(
     hostName,
-    'The public host name, for external-dns, for routing by SNI and for the certificate.',
+    'The public host name, for external-dns, for routing by SNI and for the certificate. With `clusterip`, external-dns gets it as an `internal-hostname`.',
   ),
   allowedCIDRs: optional(
     allowedCIDRs,
-    'The addresses that may connect, with `loadbalancer` or `traefik`. Default: the private IPv4 ranges for a load balancer, and all for Traefik.',
+    'The IPv4 or IPv6 ranges or addresses that may connect, with `loadbalancer` or `traefik`. On AWS, IPv6 needs a `dualstack` balancer. Default: all for Traefik. A load balancer admits the sources that an annotation lists, or else `10.0.0.0/8`, `172.16.0.0/12`, `192.168.0.0/16` and `100.64.0.0/10`.',
   ),
   service: optional(service, 'The client Service.'),
   traefik: optional(traefik, 'Options of `exposure: traefik`.'),

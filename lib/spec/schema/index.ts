@@ -51,19 +51,22 @@ const cluster = object('ClusterOptions', {
   domain: optional(objectName, "Kubernetes' DNS domain. Default: `cluster.local`."),
   memoryMapping: optional(
     choice('auto', 'enabled', 'disabled', 'sysctl'),
-    "`auto` maps index files where the host's `vm.max_map_count` allows it. `sysctl` raises that limit from a privileged init container. Default: `auto`.",
+    "`auto` maps index files where the host's `vm.max_map_count` is at least 262144. `sysctl` raises that limit from a privileged init container, which Pod Security `restricted` refuses. Default: `auto`.",
   ),
   ...stopFields,
   restart: optional(line, 'Any text, such as a date. Changing it restarts every group, one node at a time.'),
   zoneAwareness: optional(
     flag,
-    "Keeps the copies of a shard in different zones. Groups without a `zone` use the pod's topology label (Kubernetes 1.35+), and with `true` their nodes do not start without it. Default: on when every data node has a zone.",
+    "Keeps the copies of a shard in different zones. Groups without a `zone` use the pod's topology label (Kubernetes 1.35+), and with `true` their nodes do not start without it. If that stops a new cluster, correct the file and delete the pods. `false` still keeps copies on different hosts. Default: on when every data node has a zone.",
   ),
   settings: optional(
     settings,
     'CrateDB settings. Those that can change at run time restart nothing; the rest go into crate.yml.',
   ),
-  jwt: optional(clusterJwt, 'Lets every user log in over HTTP with a token of this issuer. It needs CrateDB 5.10.1.'),
+  jwt: optional(
+    clusterJwt,
+    'Lets every user log in over HTTP with a token of this issuer. It excludes `jwt` on single users, and needs CrateDB 5.10.1.',
+  ),
   restoreSnapshot: optional(restoreSnapshot, 'Restores a snapshot, once.'),
   license: optional(ignored, 'Has no effect: CrateDB needs no licence key.'),
   ...exposureFields,
@@ -80,7 +83,7 @@ export const ports = object('Ports', {
 const sidecar = object('Sidecar', {
   enabled: optional(
     flag,
-    'Without the sidecar, tasks use pod exec, no stop is held for the last copy or the quorum, and there are no metrics. Default: true.',
+    'Without the sidecar, tasks use pod exec, no stop is held for the last copy or the quorum, readiness does not wait for shards, rebuilding is not paused, and there are no metrics. So draining hosts, or `rollout: rolling`, can take every copy of a shard down. A change restarts the nodes. Default: true.',
   ),
   image: optional(
     image,
@@ -94,13 +97,16 @@ const sidecar = object('Sidecar', {
     list(client),
     "Who may reach `/exec` on port 5050, beside the cluster's own tasks. `[{}]` is every pod of the cluster's namespace. Default: nobody.",
   ),
-  resources: optional(resources, 'Default: requests of `25m` and `48Mi`, and a limit of `96Mi`.'),
+  resources: optional(
+    resources,
+    'Results stream through, but a request is held whole, so raise the limit before you send several large ones at once. Default: requests of `25m` and `48Mi`, and a limit of `96Mi`.',
+  ),
 });
 
 const tasks = object('Tasks', {
   periodic: optional(
     flag,
-    'Whether a CronJob repeats converge, which picks up rotated passwords and repairs lost Secrets. Default: true.',
+    'Whether a CronJob repeats converge, which picks up rotated passwords and repairs lost Secrets. A generated certificate needs it for its renewal. Default: true.',
   ),
   cron: optional(cron, 'When it does. Default: `*/15 * * * *`.'),
   lifecycleCron: optional(cron, 'When the rules of `lifecycle` are applied. Default: `20 * * * *`.'),
@@ -158,7 +164,7 @@ const spec = object('CrateDbSpec', {
   createNamespace: optional(flag, 'Renders the Namespace too, protected from pruning. Default: false.'),
   networkPolicy: optional(
     networkPolicy,
-    'Renders the NetworkPolicy that guards ports 4300 and 5050. With `clients`, it guards the SQL ports too. Default: true.',
+    'Renders the NetworkPolicy that guards ports 4300 and 5050. With `clients`, it guards the SQL ports too. With `false`, an egress policy on the tasks can hide an open port 4300 from `status`. Default: true.',
   ),
   ports: optional(ports, 'Port numbers.'),
   sidecar: optional(sidecar, 'The `crate-control` container in each pod.'),

@@ -59,10 +59,13 @@ const common = {
   hold: optional(flag, "Keeps this group's pods as they are while another group restarts. Default: false."),
   restart: optional(line, 'Any text, such as a date. Changing it restarts this group, one node at a time.'),
   resources: optional(nodeResources, 'CPU, memory, heap and disks of each node.'),
-  zone: optional(labelValue, 'Keeps the pods in this zone, and tells CrateDB so.'),
+  zone: optional(
+    labelValue,
+    'Keeps the pods in this zone, and tells CrateDB so. Once every data group has one, all nodes restart with zone awareness. If your hosts mark zones with another label, replace `topology.kubernetes.io/zone` in the `nodeSelector` of `podTemplate`.',
+  ),
   nodepool: optional(
     text,
-    '`shared` runs on hosts labelled and tainted `cratedb=shared`. `dedicated`, like any other text, requires a host of its own for each node. Default: spread where possible.',
+    '`shared` runs on hosts labelled and tainted `cratedb=shared`. `dedicated`, like any other text, requires a host of its own for each node. Default: spread where possible, which a `PreferNoSchedule` taint or a preferred affinity of yours can outweigh.',
   ),
   labels: optional(labels, 'More labels for the pods.'),
   annotations: optional(annotations, 'More annotations for the pods.'),
