@@ -1,5 +1,6 @@
 /** What status asks CrateDB. The statements are sent together, and one that fails costs only its own answer. */
 import { absences, type Absence } from '../../sidecar/shared/away';
+import { countShards, type ShardCount } from '../../sidecar/shared/shard-limit';
 import type { Sql } from '../../sidecar/shared/sql';
 import { isReady, type Pod } from '../kube/reader';
 import type { Reader } from './reader';
@@ -49,7 +50,7 @@ export interface Answers {
   /** The nodes that are away for a planned restart. */
   readonly away: readonly Absence[] | string;
   /** The shards that count against `cluster.max_shards_per_node`, and that setting. */
-  readonly shardCount: { readonly open: number; readonly perNode: number } | string;
+  readonly shardCount: ShardCount | string;
   readonly failedChecks: readonly { description: string }[] | string;
   readonly statements: readonly Statement[] | string;
 }
@@ -92,13 +93,6 @@ const CLUSTER = `SELECT settings['cluster']['routing']['allocation']['disk'] AS 
       AND table_schema NOT IN ('sys', 'information_schema', 'pg_catalog')) AS "tables"
   FROM sys.cluster`;
 
-/** CrateDB counts every copy of an open table or partition, whether or not a node holds it. */
-const SHARD_COUNT = `SELECT settings['cluster']['max_shards_per_node'] AS "perNode", (
-    SELECT count(*) FROM sys.allocations WHERE concat(table_schema, '.', table_name, '.', partition_ident) NOT IN (
-      SELECT concat(table_schema, '.', table_name, '.') FROM information_schema.tables WHERE closed
-      UNION ALL SELECT concat(table_schema, '.', table_name, '.', partition_ident) FROM information_schema.table_partitions WHERE closed)
-  ) AS "open" FROM sys.cluster`;
-
 const FAILED_CHECKS = 'SELECT description FROM sys.checks WHERE NOT passed ORDER BY id';
 
 const factsOf = ({ id: _, disks, paths, heapUsed, heapMax, pools, rejected, ...node }: NodeRow): NodeFacts => ({
@@ -133,7 +127,7 @@ export async function askDatabase(reader: Reader, pods: readonly Pod[]): Promise
       }),
     ),
     orWhy(absences(sql)),
-    orWhy(sql<{ open: number; perNode: number }>(SHARD_COUNT).then(([row]) => row!)),
+    orWhy(countShards(sql)),
     orWhy(sql<{ description: string }>(FAILED_CHECKS)),
     orWhy(slowStatements(sql)),
   ]);

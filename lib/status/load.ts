@@ -1,12 +1,11 @@
 /** What strains a cluster that runs: a full heap, rejected work, too many shards, and CrateDB's own checks. */
-import { groupView, podsOf } from '../kube/reader';
+import { NEAR_SHARD_LIMIT, shardLimit } from '../../sidecar/shared/shard-limit';
 import { known, type NodeFacts } from './database';
 import type { Note } from './findings';
-import { nodeOf, type Observation } from './observe';
+import type { Observation } from './observe';
 
 /** A heap also holds garbage, so a healthy one comes close to this before it is collected. */
 const FULL_HEAP_PERCENT = 90;
-const NEAR_SHARD_LIMIT = 0.8;
 
 export interface Shards {
   readonly open: number;
@@ -15,15 +14,10 @@ export interface Shards {
 
 export const heapPercent = ({ used, max }: NonNullable<NodeFacts['heap']>): number => Math.round((100 * used) / max);
 
-/** The limit is for the whole cluster, and grows with each data node that is in it. */
-export function shardsOf(seen: Observation): Shards | undefined {
-  const { shardCount, statefulSets, pods } = seen;
-  const dataPods = statefulSets.filter((set) => groupView(set).data).flatMap((set) => podsOf(set, pods));
-  const nodes = dataPods.filter((pod) => nodeOf(seen, pod)).length;
-  return typeof shardCount === 'string' || nodes === 0
+export const shardsOf = ({ shardCount, database }: Observation): Shards | undefined =>
+  typeof shardCount === 'string' || typeof database === 'string'
     ? undefined
-    : { open: shardCount.open, limit: shardCount.perNode * nodes };
-}
+    : { open: shardCount.open, limit: shardLimit(shardCount, database.nodes) };
 
 export function* loadNotes(seen: Observation): Iterable<Note> {
   const nodes = typeof seen.database === 'string' ? [] : seen.database.nodes;
@@ -44,7 +38,7 @@ export function* loadNotes(seen: Observation): Iterable<Note> {
       text: `Since they started, nodes have rejected tasks because a queue was full: ${rejections.join(', ')}. If that grows, send fewer statements at once, or add CPU or nodes.`,
     };
   const shards = shardsOf(seen);
-  if (shards && shards.open >= NEAR_SHARD_LIMIT * shards.limit)
+  if (shards?.limit && shards.open >= NEAR_SHARD_LIMIT * shards.limit)
     yield {
       id: 'shard-limit',
       caveat: `it is ${shards.open < shards.limit ? 'near' : 'at'} its shard limit`,

@@ -1,5 +1,5 @@
 /** The statements that have been running longest. CrateDB keeps their text with every password and key in it. */
-import type { Sql } from '../../sidecar/shared/sql';
+import { SESSION_TAG, type Sql } from '../../sidecar/shared/sql';
 import { isBlank, tokensOf, type Token } from '../../sidecar/shared/sql-tokens';
 
 export interface Statement {
@@ -11,9 +11,6 @@ export interface Statement {
   readonly text: string;
 }
 
-/** Starts the comment that the command `sql` adds to each statement. */
-export const SESSION_TAG = '/* cdk8s:sql:';
-
 const SLOW_SECONDS = 10;
 const MOST_STATEMENTS = 5;
 const MOST_CHARACTERS = 200;
@@ -21,7 +18,7 @@ const MOST_CHARACTERS = 200;
 /** The sidecars, the tasks and `status` work as `crate`. So does the command `sql`, whose statements are the user's. */
 const SLOW = `SELECT id, username AS "user", node['name'] AS node, left(stmt, 2000) AS text,
     (current_timestamp::BIGINT - started::BIGINT) / 1000 AS seconds
-  FROM sys.jobs WHERE (username <> 'crate' OR strpos(stmt, ?) > 0) AND current_timestamp::BIGINT - started::BIGINT >= ?
+  FROM sys.jobs WHERE (username <> 'crate' OR stmt LIKE ?) AND current_timestamp::BIGINT - started::BIGINT >= ?
   ORDER BY started LIMIT ${MOST_STATEMENTS}`;
 
 const QUERY = /^(SELECT|INSERT|UPDATE|DELETE|WITH|VALUES|DECLARE|\()$/i;
@@ -56,7 +53,7 @@ export function withoutValues(statement: string): string {
 }
 
 export const slowStatements = async (sql: Sql): Promise<Statement[]> =>
-  (await sql<Statement>(SLOW, [SESSION_TAG, SLOW_SECONDS * 1000])).map((row) => ({
+  (await sql<Statement>(SLOW, [`%${SESSION_TAG}%`, SLOW_SECONDS * 1000])).map((row) => ({
     ...row,
     text: withoutValues(row.text),
   }));

@@ -1,11 +1,12 @@
 /** What the metrics read. CrateDB does the aggregating, so no reply grows with the number of tables or shards. */
 import { existsSync, readFileSync } from 'node:fs';
 import type { PeerCertificate } from 'node:tls';
-import { isStateHidden } from '../shared/cluster-state';
+import { isStateHidden, liveNodes } from '../shared/cluster-state';
 import { REPOSITORY_PREFIX } from '../shared/contract';
 import { DRILL_KEYS } from '../shared/drill';
 import { clusterTag } from '../shared/naming';
 import { PROGRESS_KEY } from '../shared/rollout/contract';
+import { countShards, shardLimit } from '../shared/shard-limit';
 import type { Sql } from '../shared/sql';
 import { flagKey, HELD_KEY, LIVE_TASKS, TRANSPORT_OPEN_KEY } from '../shared/tasks';
 
@@ -117,6 +118,26 @@ export async function clusterMetrics(sql: Sql): Promise<Family[]> {
       ['STARTED', 'INITIALIZING', 'RELOCATING', 'UNASSIGNED'],
       (state) => shards.find((row) => row.state === state)?.count,
     ),
+  ];
+}
+
+const UNREPLICATED = `SELECT count(DISTINCT name) AS count FROM (
+    SELECT table_schema || '.' || table_name AS name FROM sys.allocations
+    GROUP BY table_schema, table_name, partition_ident, shard_id HAVING count(*) = 1
+  ) AS shards`;
+
+/** None while the tables are hidden. */
+export async function tableMetrics(sql: Sql): Promise<Family[]> {
+  if (await isStateHidden(sql)) return [];
+  const [shards, nodes, [unreplicated]] = await Promise.all([
+    countShards(sql),
+    liveNodes(sql),
+    sql<{ count: number }>(UNREPLICATED),
+  ]);
+  return [
+    single('open_shards', 'Copies of shards that count against the limit.', shards.open),
+    single('shard_limit', 'How many the data nodes that are in the cluster allow.', shardLimit(shards, nodes)),
+    single('unreplicated_tables', 'Tables with a shard that has no replica.', unreplicated?.count),
   ];
 }
 

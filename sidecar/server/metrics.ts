@@ -12,6 +12,7 @@ import {
   nodeMetrics,
   queryMetrics,
   single,
+  tableMetrics,
   taskMetrics,
   type Family,
 } from './metrics-sources';
@@ -75,8 +76,8 @@ export function scraper(
       ...(crate.hasTls && { certificate: crate.certificate(TIMEOUT_MS).then(certificateMetrics) }),
       // Without a master, a node's view of the cluster is stale.
       ...(cluster.master && { cluster: clusterMetrics(sql) }),
-      // One node asks the store, however many there are.
-      ...(isMaster && { snapshots: snapshots(cluster.id) }),
+      // One node goes through the partitions and asks the store, however many there are.
+      ...(isMaster && { tables: tableMetrics(sql), snapshots: snapshots(cluster.id) }),
     });
     const results = await Promise.all(
       collectors.map(([name, work]) =>

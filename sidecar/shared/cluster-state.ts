@@ -8,11 +8,12 @@ export async function formedClusterId(sql: Sql): Promise<string | undefined> {
   return cluster?.master_node ? cluster.id : undefined;
 }
 
+/** Every readiness probe asks this. CrateDB 5 has no such table. */
+export const CLUSTER_HEALTH = 'SELECT description FROM sys.cluster_health';
+
 /** After a full stop, the master hides every table and user until enough data nodes are back. CrateDB 5 cannot tell. */
 export async function isStateHidden(sql: Sql): Promise<boolean> {
-  const rows = await sql<{ description: string }>('SELECT description FROM sys.cluster_health').catch(
-    unless(CODES.relationUnknown),
-  );
+  const rows = await sql<{ description: string }>(CLUSTER_HEALTH).catch(unless(CODES.relationUnknown));
   return rows.some((row) => row.description.includes('state not recovered'));
 }
 

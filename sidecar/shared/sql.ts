@@ -89,6 +89,9 @@ export const isTimeout = (cause: unknown): boolean =>
 /** Starts a statement that keeps the lease for as long as it runs in CrateDB, even if its task has gone. */
 export const LEASE_TAG = '/* cdk8s:turn';
 
+/** Starts the comment that the command `sql` adds to each statement. */
+export const SESSION_TAG = '/* cdk8s:sql:';
+
 /** How the curl of a node's own container posts to it. The certificate does not name the loopback. */
 export const CURL_OPTIONS = `-sSk --noproxy '*' -H 'Content-Type: application/json'`;
 

@@ -25,6 +25,8 @@ const HEALTHY = {
   has_master: steady(1),
   cluster_health: steady(1),
   'cluster_shards state="unassigned"': steady(0),
+  open_shards: steady(2399),
+  shard_limit: steady(3000),
   heap_used_bytes: steady(89),
   heap_max_bytes: steady(100),
   'disk_available_bytes disk="0"': steady(21),
@@ -60,6 +62,9 @@ const NO_MASTER = { Unavailable: 'No node has a master, or none can be scraped.'
 const FILLING = { DiskFilling: 'A disk of p0 is over 80% full.' };
 const OVERDUE = { BackupOverdue: 'The last good backup is more than 2 hours old.' };
 const MISSING = { BackupMissing: 'No good backup has been found for 2 hours.' };
+const shardLimit = (share: string) => ({
+  ShardLimit: `The cluster has ${share} of the shards that it may have. At the limit, an insert that needs a new partition fails.`,
+});
 const snapshots = (values: string) => ({ last_snapshot_timestamp_seconds: values });
 /** One that begins and ends at these hours. */
 const certificate = (start: number, end: number) => ({
@@ -116,6 +121,17 @@ const CASES: Case[] = [
     all: { 'cluster_shards state="unassigned"': steady(4) },
     minute: 31,
     fires: { ShardsUnassigned: '4 copies of shards have no node.' },
+  },
+  { what: '80% of the shard limit', all: { open_shards: steady(2400) }, minute: 16, fires: shardLimit('80%') },
+  { what: 'a limit that falls for a restart', all: { shard_limit: '3000x10 2000x10 3000x200' }, minute: 21, fires: {} },
+  { what: 'one that stays down', all: { shard_limit: steady(2000) }, minute: 16, fires: shardLimit('120%') },
+  { what: 'one with no data node', all: { shard_limit: steady(0) }, minute: 16, fires: {} },
+  {
+    what: 'too many shards, through a change of master',
+    one: { open_shards: '2700x8 stale' },
+    all: { open_shards: '_x11 2700x200' },
+    minute: 16,
+    fires: shardLimit('90%'),
   },
   {
     what: 'a full heap',

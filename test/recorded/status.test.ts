@@ -1,5 +1,7 @@
 import { expect } from 'vitest';
-import { sqlOver } from '../../sidecar/shared/sql';
+import { tableMetrics } from '../../sidecar/server/metrics-sources';
+import { isStateHidden } from '../../sidecar/shared/cluster-state';
+import { LEASE_TAG, SESSION_TAG, sqlOver, type Sql } from '../../sidecar/shared/sql';
 import { liveCluster } from '../support/live-cluster';
 import { until } from '../support/process';
 import { loseShard } from './support/restore';
@@ -7,14 +9,22 @@ import { stories, type Story } from './support/story';
 
 const story = stories('status');
 
-/** `status` of one node, whose Kubernetes is made up. A recording needs the statements one after the other. */
+/** A recording needs the statements one after the other. */
+function inTurn(db: Story): Sql {
+  let last: Promise<unknown> = Promise.resolve();
+  return sqlOver((body) => (last = last.then(() => db['tape'].ask(JSON.parse(body), 60))) as Promise<string>);
+}
+
+/** `status` of one node, whose Kubernetes is made up. */
 function statusOf(db: Story) {
   const live = liveCluster({ backups: false, nodes: { data: [{ replicas: 1 }] } });
-  let last: Promise<unknown> = Promise.resolve();
-  live.reader.sql = () =>
-    sqlOver((body) => (last = last.then(() => db['tape'].ask(JSON.parse(body), 60))) as Promise<string>);
+  const sql = inTurn(db);
+  live.reader.sql = () => sql;
   return live.status();
 }
+
+const metricsOf = async (db: Story) =>
+  Object.fromEntries((await tableMetrics(inTurn(db))).map(({ name, samples }) => [name, samples[0]![1]]));
 
 story('health', 'yellow is not red, and a red partition is named, since queries leave it out', async (db) => {
   await db.sql(
@@ -51,9 +61,51 @@ story('shard-limit', 'the shards are counted as CrateDB counts them against its 
   );
   await expect(db.sql('INSERT INTO p VALUES (3)')).rejects.toThrow('[6]/[6] maximum shards open');
   expect((await statusOf(db)).text).toMatch(/it is at its shard limit[^]*Shards: 6 of at most 6\n[^]*\[shard-limit\]/);
+  expect(await metricsOf(db)).toEqual({ open_shards: 6, shard_limit: 6, unreplicated_tables: 3 });
   await db.sql('SET GLOBAL TRANSIENT "cluster.max_shards_per_node" = 1000');
   expect((await statusOf(db)).text).not.toContain('shard-limit');
   await db.sql('RESET GLOBAL "cluster.max_shards_per_node"');
+});
+
+story('jobs-log', "sys.jobs_log leaves out our polling and no more, and a user's filter wins", async (db) => {
+  let round = 0;
+  /** Which of these statements, sent as `crate`, are in the log afterwards. */
+  async function logged(...statements: string[]) {
+    const mark = ` -- round ${++round}`;
+    for (const stmt of statements) await db.sql(stmt + mark).catch(String);
+    const found = await db.column(`SELECT stmt FROM sys.jobs_log WHERE stmt LIKE '%${mark}' ORDER BY 1`);
+    return statements.filter((stmt) => found.includes(stmt + mark));
+  }
+  await db.sql('CREATE TABLE t (name TEXT)', "CREATE USER app WITH (password = 'pw')");
+  const poll = 'SELECT name\n  FROM sys.nodes';
+  const kept = [
+    `${poll} ${SESSION_TAG}0 */`,
+    'SELECT nothing FROM sys.nodes',
+    'SELECT name FROM t',
+    // The tasks look these up there.
+    `${LEASE_TAG} 0 */ INSERT INTO t (name) SELECT name FROM sys.nodes`,
+    'CREATE SNAPSHOT "none"."sys.x" ALL',
+  ];
+  expect(await logged(poll, 'SELECT 1 FROM information_schema.tables LIMIT 1', ...kept)).toEqual(kept);
+  await db.as('app:pw', poll);
+  expect(await db.column("SELECT stmt FROM sys.jobs_log WHERE username = 'app'")).toContain(poll);
+
+  const [before] = await db.column('SELECT count(*) FROM sys.jobs_log');
+  await isStateHidden(inTurn(db));
+  await metricsOf(db);
+  await statusOf(db);
+  expect(await db.column('SELECT count(*) FROM sys.jobs_log')).toEqual([before]);
+
+  db.commit({ cluster: { settings: { 'stats.jobs_log_filter': 'true' } } });
+  await db.converge();
+  expect(await logged(poll)).toEqual([poll]);
+  db.commit({});
+  await db.converge();
+  expect(await logged(poll)).toEqual([]);
+  await db.sql(`SET GLOBAL PERSISTENT "stats.jobs_log_filter" = 'error IS NULL'`);
+  await db.converge();
+  expect(await logged(poll, 'SELECT nothing')).toEqual([poll]);
+  await db.sql('RESET GLOBAL "stats.jobs_log_filter"');
 });
 
 story.live("a user's slow statement is shown without its values, and ours is not", async (blank) => {

@@ -103,6 +103,8 @@ describe('the scrape, with faults injected', () => {
     const answers: Record<string, () => unknown> = {
       'AS master': () => [{ id: 'c1', master: 'data-hot-0' }],
       thread_pools: () => [{ version: '6.4.1', heap: { used: 1, max: 2 }, disks: [], connections: {}, pools: [] }],
+      max_shards_per_node: () => [{ open: 7, perNode: 1000 }],
+      'SELECT id, name': () => ['master-0', 'data-hot-0', 'data-master-0'].map((name) => ({ name })),
       'sys.repositories': () => [{ name: 'cdk8s_backup_1' }],
       'sys.snapshots': () => [{ started: 5000 }],
       ...overrides,
@@ -131,6 +133,14 @@ describe('the scrape, with faults injected', () => {
   test('a cluster that waits for its data nodes is red', async () => {
     const { scrape } = node({ cluster_health: () => [{ description: 'state not recovered / initialized' }] });
     expect(await scrape()).toContain('cratedb_cluster_health 3');
+    expect(await scrape()).not.toContain('cratedb_open_shards');
+  });
+
+  test('the master alone counts the shards, against a limit to which a dedicated master adds nothing', async () => {
+    expect(await node().scrape()).toMatch(/^cratedb_open_shards 7$[^]*^cratedb_shard_limit 2000$/m);
+    const other = node({ 'AS master': () => [{ id: 'c1', master: 'data-hot-1' }] });
+    await other.scrape();
+    expect(other.times('max_shards_per_node')).toBe(0);
   });
 
   test('a store that hangs costs only the snapshot metrics', async () => {

@@ -38,6 +38,7 @@ const SINCE_0_2_0: Difference[] = [
     /\.env\[CRATE_(POD_HOST|ZONE)\]$|node\.attr\.(host|zone)$| data\.config\.json\.awareness\./,
     "A shard's copies are kept on different hosts and in different zones.",
   ],
+  [/^StatefulSet\/.*\.stats\.jobs_log_filter$/, 'Our own polling is kept out of sys.jobs_log.'],
   [/-large .*\.auth\.host_based\.config\.0-/, 'A cluster-wide issuer no longer speaks for our own users.'],
   [/^Service\/crate-smallest spec\.loadBalancerSourceRanges/, 'Every address is written out, since it is no default.'],
   [/^StatefulSet\/.*cloud\.crate\.io\/accept$/, 'Public addresses without TLS have to be accepted.'],

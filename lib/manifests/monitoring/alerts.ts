@@ -1,6 +1,7 @@
 import type { PrometheusRuleSpecGroupsRules } from '../../../imports/monitoring.coreos.com';
 import { EXPIRY_WARNING_DAYS } from '../../../sidecar/shared/certificate';
 import { longestGapHours } from '../../../sidecar/shared/cron';
+import { NEAR_SHARD_LIMIT } from '../../../sidecar/shared/shard-limit';
 import { isLive } from '../../../sidecar/shared/tasks';
 import type { Wire } from '../../kube/object';
 import { tasksOf, type Cluster } from '../../spec/cluster';
@@ -176,6 +177,14 @@ function alerts(cluster: Cluster): Alert[] {
       '30m',
       `max(${series('cluster_shards', 'state="unassigned"')}) > 0`,
       '{{ $value }} copies of shards have no node.',
+    ],
+    [
+      'ShardLimit',
+      'warning',
+      '15m',
+      // Only the master reports these. The range bridges a change of master, and a reading that took too long.
+      `max(last_over_time(${series('open_shards')}[5m]) / (last_over_time(${series('shard_limit')}[5m]) > 0)) >= ${NEAR_SHARD_LIMIT}`,
+      'The cluster has {{ $value | humanizePercentage }} of the shards that it may have. At the limit, an insert that needs a new partition fails.',
     ],
     [
       'HeapHigh',

@@ -70,6 +70,16 @@ function graphs(cluster: Cluster): Panel[] {
       field: SHARE,
     },
     { title: 'Shards', by: 'state', expr: `max by (state) (${series('cluster_shards')})` },
+    {
+      title: 'Shards against the limit',
+      expr: `max(${series('open_shards')} / (${series('shard_limit')} > 0))`,
+      field: SHARE,
+    },
+    {
+      title: 'Tables without a replica',
+      expr: `max(${series('unreplicated_tables')})`,
+      field: { min: 0, decimals: 0 },
+    },
     { title: 'Connections', by: 'protocol', expr: `sum by (protocol) (${series('connections')})` },
     { title: 'Rejected tasks', ...ofNode, expr: rate('pod', 'rejected_tasks_total'), field: { unit: 'ops' } },
     { title: 'Node has a master', ...ofNode, expr: series('has_master'), field: { min: 0, max: 1, decimals: 0 } },
@@ -83,7 +93,7 @@ function panel(type: 'stat' | 'timeseries', { title, expr, by, field }: Panel, g
     gridPos,
     datasource: { type: 'prometheus', uid: '${datasource}' },
     // A stat asks for the present: over a range it would show the last value of a cluster that has gone.
-    targets: [{ refId: 'A', expr, instant: type === 'stat', legendFormat: by && `{{${by}}}` }],
+    targets: [{ refId: 'A', expr, instant: type === 'stat', legendFormat: by ? `{{${by}}}` : title }],
     fieldConfig: { defaults: { color: { mode: 'palette-classic' }, ...field } },
   };
 }

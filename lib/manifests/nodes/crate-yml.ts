@@ -1,7 +1,9 @@
 /** The crate.yml of a group. It is part of the pod template, so any change here restarts every cluster. */
 import { AWARENESS } from '../../../sidecar/shared/allocation';
+import { CLUSTER_HEALTH } from '../../../sidecar/shared/cluster-state';
 import { PORTS, TOPOLOGY } from '../../../sidecar/shared/contract';
 import { SQL_USER } from '../../../sidecar/shared/migrations';
+import { SESSION_TAG } from '../../../sidecar/shared/sql';
 import { names, serviceHost } from '../../kube/names';
 import { when } from '../../kube/object';
 import { BACKUP_MOUNT, ordinals, RESTORE_MOUNT, type Cluster, type Group } from '../../spec/cluster';
@@ -96,10 +98,23 @@ function authentication({ ssl, jwt }: Cluster): Settings {
   };
 }
 
+/**
+ * Keeps our polling out of `sys.jobs_log`: what `crate` reads from the system tables with success, unless a person sent it
+ * through `sql`. Any SET GLOBAL overrides it, and RESET brings it back. A node that cannot parse it does not start, so it
+ * uses only what CrateDB 5.7 has. CASE stops at the first match, as OR does not, so no application's text is searched.
+ */
+export const JOBS_LOG_FILTER = [
+  "CASE WHEN username <> 'crate' THEN true",
+  `WHEN stmt = '${CLUSTER_HEALTH}' THEN false`,
+  `WHEN error IS NOT NULL OR stmt LIKE '%${SESSION_TAG}%' THEN true`,
+  "ELSE stmt NOT LIKE 'SELECT %sys.%' AND stmt NOT LIKE 'SELECT %information_schema.%' END",
+].join(' ');
+
 /** One `name: value` line a setting, with the value as JSON. */
 export function crateYml(cluster: Cluster, group: Group): string {
   const settings: Settings = {
     'udc.enabled': 'false',
+    'stats.jobs_log_filter': JOBS_LOG_FILTER,
     ...identity(cluster, group),
     ...storage(cluster, group),
     ...network(cluster),

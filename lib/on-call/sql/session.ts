@@ -1,9 +1,8 @@
 /** Runs a person's statements, one after the other. */
 import { randomBytes } from 'node:crypto';
 import { isSafeNumber, LosslessNumber, parse } from 'lossless-json';
-import { SqlError } from '../../../sidecar/shared/sql';
+import { SESSION_TAG, SqlError } from '../../../sidecar/shared/sql';
 import type { Pod } from '../../kube/reader';
-import { SESSION_TAG } from '../../status/statements';
 import type { Call } from '../call';
 import { databaseOn, post } from '../database';
 

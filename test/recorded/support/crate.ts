@@ -5,6 +5,7 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { createServer as createHttpServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { JOBS_LOG_FILTER } from '../../../lib/manifests/nodes/crate-yml';
 import { freePorts, spawnNode } from '../../../lib/rehearse/node';
 import { wipe } from '../../../lib/rehearse/wipe';
 import { LocalCrate } from '../../../sidecar/server/crate';
@@ -115,6 +116,7 @@ export class LocalCluster {
       'discovery.seed_hosts': `127.0.0.1:${seed}`,
       'cluster.initial_master_nodes': 'data-hot-0',
       'path.repo': this.stores,
+      'stats.jobs_log_filter': JOBS_LOG_FILTER,
       'auth.host_based.enabled': true,
       'auth.host_based.config.0.user': 'crate',
       'auth.host_based.config.0.method': 'trust',
