@@ -1,4 +1,5 @@
 /** From a StatefulSet that something else created to a cluster file that carries on with its disks and addresses. */
+import { manual } from '../base/manual';
 import { formatPath, isError } from '../base/problem';
 import { LABELS, MANAGER } from '../kube/names';
 import { namesOf, type KubeObject } from '../kube/object';
@@ -33,7 +34,7 @@ function findStatefulSet(objects: readonly KubeObject[], { statefulSet: name }: 
   if (manager === MANAGER) throw new Error(`${metadata.name} was rendered from a cluster file. Use that file.`);
   if (manager === 'crate-operator')
     throw new Error(
-      `${metadata.name} belongs to the official operator, so import its CrateDB resource in its place. Follow docs/migration.md.`,
+      `${metadata.name} belongs to the official operator, so import its CrateDB resource in its place. Follow ${manual('takeover.md#take-over-from-the-official-operator')}.`,
     );
   return set;
 }

@@ -1,5 +1,6 @@
 /** Finds the clusters in the text of a file. */
 import { isMap } from '../base/json';
+import { manual } from '../base/manual';
 import { error, warning, type Path, type Problem } from '../base/problem';
 import { COLLECTION_AS_KEY, NO_BREAK_SPACE, readYaml, Unreadable, type YamlDocument } from '../base/yaml/read';
 import { asWritten } from './saved';
@@ -39,7 +40,7 @@ function otherKind(value: unknown): Problem | undefined {
   if (SMALL_OPERATOR.test(group)) {
     return error(
       ['kind'],
-      `this is a resource of the small "kind: Crate" operator (${group.split('/')[0]}), whose fields differ. Write a cluster file from its StatefulSet with the import command: see docs/migration.md.`,
+      `this is a resource of the small "kind: Crate" operator (${group.split('/')[0]}), whose fields differ. Write a cluster file from its StatefulSet with the import command: see ${manual('takeover.md')}.`,
     );
   }
   if (typeof kind !== 'string')

@@ -1,6 +1,7 @@
 /** From the text of a migration or a schedule to the statements that the tasks run. */
 import type { SqlStatement } from '../../sidecar/shared/migrations';
 import { isBlank } from '../../sidecar/shared/sql-tokens';
+import { manual } from '../base/manual';
 import { classify } from './classify';
 import { conflictIn, downSectionIn, mistakeIn, type Fault } from './mistakes';
 import { NO_SECRET, passwordLines } from './secrets';
@@ -10,7 +11,7 @@ import { Words } from './words';
 /** All of a cluster's SQL goes into the tasks' ConfigMap, which Kubernetes limits to 1 MiB. */
 export const MAX_SQL_BYTES = 512 * 1024;
 
-export const TOO_MUCH_SQL = `is more than the ${MAX_SQL_BYTES >> 10} KiB of SQL that fit in the tasks' ConfigMap. Load rows with COPY FROM by hand, or merge old files into one: see "When the folder is full" in docs/schema.md.`;
+export const TOO_MUCH_SQL = `is more than the ${MAX_SQL_BYTES >> 10} KiB of SQL that fit in the tasks' ConfigMap. Load rows with COPY FROM by hand, or merge old files into one: see ${manual('tables.md#merge-old-migrations-into-one')}.`;
 
 /** Each takes more than 40 bytes there, so this many are too much already. */
 const MOST_STATEMENTS = MAX_SQL_BYTES / 40;

@@ -1,6 +1,7 @@
 /** Names why a cluster is stuck, and what to do next. */
 import { EXIT_FAILED, OWNER_LABELS } from '../../sidecar/shared/contract';
 import { explain, explainSteps } from '../../sidecar/shared/reasons/words';
+import { manual } from '../base/manual';
 import { namesOf } from '../kube/object';
 import {
   groupView,
@@ -136,13 +137,13 @@ function* quorum({ statefulSets, pods, logs, bootstrapped }: Observation): Itera
     yield {
       id: 'blank-disks',
       cause: `The cluster had formed, but ${namesOf(blank)} now ${blank.length === 1 ? 'has a blank disk' : 'have blank disks'}. Blank nodes never found a second cluster.`,
-      next: `Put the old volumes back if they exist. Otherwise follow "${blank.length === count ? 'Start afresh' : 'Recover from a lost quorum'}" in docs/operations.md.`,
+      next: `Put the old volumes back if they exist. Otherwise follow ${blank.length === count ? manual('recovery.md#start-afresh') : manual('recovery.md#recover-a-lost-quorum')}.`,
     };
   } else if (searching.length > 0) {
     yield {
       id: 'no-quorum',
       cause: `There is no master: ${searching.length} of ${count} master-eligible nodes are running and looking for one, and an election needs more than half.`,
-      next: 'Bring the other nodes back, and check that port 4300 is open between them. If their disks are gone for good, follow "Recover from a lost quorum" in docs/operations.md.',
+      next: `Bring the other nodes back, and check that port 4300 is open between them. If their disks are gone for good, follow ${manual('recovery.md#recover-a-lost-quorum')}.`,
     };
   }
 }

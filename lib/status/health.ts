@@ -1,4 +1,5 @@
 /** Which tables lack a shard, and which only a spare copy of one. */
+import { manual } from '../base/manual';
 import { someOf } from '../base/text';
 import { known } from './database';
 import type { Diagnosis } from './findings';
@@ -58,6 +59,6 @@ export function* missingShards(seen: Observation): Iterable<Diagnosis> {
   yield {
     id: 'missing-shards',
     cause: `Shards of ${red.map(({ table }) => table).join(', ')} are on no running node.${silences.join('')}`,
-    next: `Bring back the node that holds them. If its disk is lost, this replaces only what has lost a shard: cdk8s-cratedb restore ${seen.name} -n ${seen.namespace} --missing. See "A table has lost a shard" in docs/troubleshooting.md.`,
+    next: `Bring back the node that holds them. If its disk is lost, this replaces only what has lost a shard: cdk8s-cratedb restore ${seen.name} -n ${seen.namespace} --missing. See ${manual('recovery.md#recover-from-a-lost-disk')}.`,
   };
 }

@@ -1,4 +1,5 @@
 /** Says when the loss of one host or zone would stop the cluster, or take every copy of a shard. */
+import { manual } from '../base/manual';
 import { ZONE_LABEL } from '../kube/names';
 import { groupView, ordinalOf, podsOf, type Pod } from '../kube/reader';
 import { known } from './database';
@@ -6,7 +7,7 @@ import type { Note } from './findings';
 import { nodeNameOf, type Observation } from './observe';
 
 const MOST_TABLES = 5;
-const HELP = 'See "When status warns" in docs/zones.md.';
+const HELP = `See ${manual('cluster.md#fix-a-placement-warning')}.`;
 
 type Domain = 'host' | 'zone';
 

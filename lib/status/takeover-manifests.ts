@@ -1,5 +1,6 @@
 /** Compares rendered manifests with the operator's running pods. `plan` cannot: a first render has no predecessor. */
 import { AWARENESS } from '../../sidecar/shared/allocation';
+import { manual } from '../base/manual';
 import { toKeep } from '../base/problem';
 import { launchSettings } from '../import/launch';
 import { accessOf, balancerOfService } from '../kube/access';
@@ -48,7 +49,7 @@ function* differences(group: GroupView, pods: readonly Pod[]): Iterable<string> 
     yield `${name} and its new nodes would differ in TLS between nodes, and could not talk. Correct spec.cluster.ssl.nodeToNode, and switch it afterwards.`;
   const hasZone = ours.has(AWARENESS) || ours.get('node.attr.zone')?.startsWith('$') === false;
   if (theirs.get(AWARENESS)?.includes('zone') && !hasZone)
-    yield `${name} places shards by zone, and its new nodes would have none. Follow docs/zones.md.`;
+    yield `${name} places shards by zone, and its new nodes would have none. Follow ${manual('cluster.md#spread-over-zones')}.`;
 }
 
 /** StatefulSets roll side by side, so two data groups could take both copies of a shard away at once. */

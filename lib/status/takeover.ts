@@ -1,4 +1,4 @@
-/** Says which step of the takeover in docs/migration.md is next, and whether it is safe. */
+/** Says which step of the takeover in docs/takeover.md is next, and whether it is safe. */
 import { namesOf, type KubeObject } from '../kube/object';
 import type { Stored } from '../kube/reader';
 import type { Reader, Target } from './reader';

@@ -129,7 +129,7 @@ suite('a cluster returns to service by itself', NEEDS, () => {
     await db.kubectl('delete', 'pvc', `data0-${pod(1)}`, `data0-${pod(2)}`);
     await suspend(false);
     await until('status to name it', async () =>
-      /\[blank-disks\].*db-1, .*db-2 .*\n.*Recover from a lost quorum/.test(await status(db)),
+      /\[blank-disks\].*db-1, .*db-2 .*\n.*#recover-a-lost-quorum/.test(await status(db)),
     );
 
     await suspend(true);
@@ -156,7 +156,7 @@ suite('a cluster returns to service by itself', NEEDS, () => {
   test('after every disk is lost it stays down, and starts afresh by following the manual', async () => {
     await db.kubectl('delete', 'pvc', '--all', '--wait=false');
     await db.kubectl('delete', 'pods', pod(0), pod(1), pod(2), '--grace-period=1');
-    await until('status to name it', async () => /\[blank-disks\].*\n.*Start afresh/.test(await status(db)));
+    await until('status to name it', async () => /\[blank-disks\].*\n.*#start-afresh/.test(await status(db)));
 
     await suspend(true);
     await db.follow('operations.md', 'afresh');

@@ -1,4 +1,5 @@
 /** What the disks of a stopped cluster hold, and which of them to keep. */
+import { manual } from '../../base/manual';
 import { columns, someOf } from '../../base/text';
 
 export interface Index {
@@ -71,7 +72,7 @@ export function chooseSurvivor(disks: readonly Disk[], wanted?: string): Disk {
   const choices = someOf(able.map(({ pod }) => pod));
   if (able.length === 0)
     throw new Error(
-      'No master-eligible node has a disk with the state of the cluster, so there is nothing to repair it from. Follow "Start afresh" in docs/operations.md, and restore a backup.',
+      `No master-eligible node has a disk with the state of the cluster, so there is nothing to repair it from. Start afresh, and restore a backup: see ${manual('recovery.md#start-afresh')}.`,
     );
   if (wanted !== undefined) {
     const disk = able.find(({ pod }) => pod === wanted);

@@ -14,6 +14,7 @@ import {
 import { plainName } from '../../../sidecar/shared/restore/relations';
 import type { Sql } from '../../../sidecar/shared/sql';
 import { compareVersions } from '../../../sidecar/shared/version';
+import { manual } from '../../base/manual';
 import { someOf } from '../../base/text';
 import { isInBackups, labelOf, NO_SNAPSHOTS, type Snapshot } from '../snapshots';
 
@@ -34,7 +35,7 @@ export function checkVersions(nodes: readonly { name: string; version: string | 
     const fault = renamingFault(version);
     if (fault)
       throw new Error(
-        `${name} runs CrateDB ${version}, which ${fault}. Upgrade to 5.9.10, or to 5.10.1 or later. Or restore into a new cluster with restoreSnapshot: see docs/backup.md.`,
+        `${name} runs CrateDB ${version}, which ${fault}. Upgrade to 5.9.10, or to 5.10.1 or later. Or restore into a new cluster with restoreSnapshot: see ${manual('recovery.md#copy-a-cluster')}.`,
       );
   }
 }

@@ -4,6 +4,7 @@ import { inWords, readingsOf, type Given, type TableOrPartition } from '../../..
 import { existingAmong, isSame, plainName, sqlName, type TableName } from '../../../sidecar/shared/restore/relations';
 import { countRows } from '../../../sidecar/shared/restore/transfer';
 import { counted } from '../../../sidecar/shared/text';
+import { manual } from '../../base/manual';
 import { Failure, type Call, type Outcome } from '../call';
 import { findRunning, podToAsk, type LiveCluster } from '../cluster';
 import { databaseOn, type Database } from '../database';
@@ -65,7 +66,7 @@ function inLines({ part, snapshot, rows, kept, damaged }: Replaced): string[] {
     `${done}${kept > 0 ? `, and kept ${counted(kept, 'row')} of the shards that were left` : ''}.`,
     ...(damaged
       ? [
-          `Warning: Its other shards have changes that were not restored, so the old table is kept as ${damaged}. The cluster is red while that exists: see "A table has lost a shard" in docs/troubleshooting.md.`,
+          `Warning: Its other shards have changes that were not restored, so the old table is kept as ${damaged}. The cluster is red while that exists: see ${manual('recovery.md#recover-from-a-lost-disk')}.`,
         ]
       : []),
   ];

@@ -1,4 +1,5 @@
 /** Git shows that a drain was asked for, and not that it has finished. So the commit that removes the nodes has to. */
+import { manual } from '../../base/manual';
 import { isExtra } from '../../kube/names';
 import { ofKind, type ClusterView } from '../../kube/reader';
 import { abandonment } from '../../spec/schema/drained';
@@ -63,6 +64,6 @@ export function* drainedRules(change: Change): Iterable<Found> {
     'drain-unproved',
     [nodes],
     `${nodes.join(', ')} would stop for good, and ${fault}. Shards that are still there would be lost.`,
-    `Run "status --wait" on the cluster while it has the last commit${before.suspended ? ', and resume it first if it was not drained before it stopped' : ''}. When the drain is done, that prints the proof to put into spec.drained. If the cluster is lost or never ran, see "Without a proof" in docs/operations.md.`,
+    `Run "status --wait" on the cluster while it has the last commit${before.suspended ? ', and resume it first if it was not drained before it stopped' : ''}. When the drain is done, that prints the proof to put into spec.drained. If the cluster is lost or never ran, see ${manual('troubleshooting.md#remove-nodes-without-a-proof')}.`,
   );
 }

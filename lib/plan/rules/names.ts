@@ -38,7 +38,7 @@ type EitherRule =
   | 'secret-shared'
   | 'secret-exported';
 
-/** The rules that can refuse a change. docs/plan.md explains each. */
+/** The rules that can refuse a change. docs/reference/rules.md explains each. */
 export type RefusingRule =
   | EitherRule
   | (typeof LIVE_RULES)[number]

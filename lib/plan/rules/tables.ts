@@ -3,6 +3,7 @@ import { admits, copiesOn } from '../../../sidecar/shared/allocation';
 import { normalText } from '../../../sidecar/shared/checksum';
 import { activeDrop, tableOf } from '../../../sidecar/shared/lifecycle/contract';
 import type { SqlStatement } from '../../../sidecar/shared/migrations';
+import { manual } from '../../base/manual';
 import { someOf } from '../../base/text';
 import type { ClusterView } from '../../kube/reader';
 import { ageInWords } from '../../spec/schema/lifecycle';
@@ -189,7 +190,7 @@ function* rollUps(cluster: ClusterView): Iterable<Found> {
             'sql-overwrites',
             [normalText(statement), tableOf(rule), hours],
             `The schedule ${name} overwrites its results from ${tableOf(rule)}, whose partitions are dropped after ${ageInWords(hours)}, and is not limited to a shorter interval. One late row could then replace the result of a whole period.`,
-            'Make old results final, or read only recent periods: see docs/lifecycle.md#roll-ups.',
+            `Make old results final, or read only recent periods: see ${manual('retention.md#keep-totals-of-dropped-rows')}.`,
           );
       }
     }

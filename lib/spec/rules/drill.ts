@@ -1,3 +1,4 @@
+import { manual } from '../../base/manual';
 import { isDeepStrictEqual } from 'node:util';
 import { compareVersions } from '../../../sidecar/shared/version';
 import { error, warning, type Problem } from '../../base/problem';
@@ -26,7 +27,7 @@ function* credentialRules(spec: Spec, { credentials }: DrillSpec, provider: Prov
   if (gcs && given.length === 0)
     yield error(
       path,
-      `is required with gcs, which CrateDB cannot open read-only. Give ${needed.join(', ')} of a service account that cannot change the backups; see docs/drills.md.`,
+      `is required with gcs, which CrateDB cannot open read-only. Give ${needed.join(', ')} of a service account that cannot change the backups; see ${manual('reference/tasks.md#drills')}.`,
     );
   for (const field of given.filter((each) => !needed.includes(each)))
     yield error([...path, field], `does not apply to ${provider}. Remove it.`);
@@ -67,6 +68,6 @@ export function* drillRules(spec: Spec, { backup, version, patches }: Cluster): 
   if (provider === 'aws' && !backup.drill.config.store.options.access_key && !mayHaveIdentity)
     yield warning(
       DRILL_PATH,
-      "has no keys to the store, and its pod does not share the nodes' service account. Unless the hosts' role can read the bucket, add credentials, or give it an identity as in docs/drills.md.",
+      `has no keys to the store, and its pod does not share the nodes' service account. Unless the hosts' role can read the bucket, add credentials, or give it an identity: see ${manual('reference/tasks.md#drills')}.`,
     );
 }

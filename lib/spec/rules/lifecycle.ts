@@ -5,6 +5,7 @@ import {
   type LifecycleStep,
 } from '../../../sidecar/shared/lifecycle/contract';
 import { lineOf } from '../../../sidecar/shared/version';
+import { manual } from '../../base/manual';
 import { nearest } from '../../base/nearest';
 import { error, warning, type Path, type Problem } from '../../base/problem';
 import { Words } from '../../sql/words';
@@ -87,7 +88,7 @@ function* rollUpRules({ lifecycle, schedules }: Cluster): Iterable<Problem> {
       if (update && !/\b(WHERE|HAVING)\b/i.test(query) && !/\b(CASE|IF|GREATEST|LEAST)\b/i.test(update))
         yield error(
           ['spec', 'schedules', i, 'sql'],
-          `line ${statement.line} overwrites its results from all of ${table}, whose old partitions are dropped. One late row would then replace the result of a whole period. Make old results final with CASE, or read only recent periods with WHERE: see docs/lifecycle.md#roll-ups.`,
+          `line ${statement.line} overwrites its results from all of ${table}, whose old partitions are dropped. One late row would then replace the result of a whole period. Make old results final with CASE, or read only recent periods with WHERE: see ${manual('retention.md#keep-totals-of-dropped-rows')}.`,
         );
     }
 }

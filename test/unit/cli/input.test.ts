@@ -112,7 +112,7 @@ test.for<[string, string | Buffer, RegExp]>([
   ['a Helm value', CLEAN.replace('6.4.3', '{{ .Values.version }}'), /:8: .*Helm template/],
   ['a Helm condition', `{{- if .Values.on }}\n${CLEAN}{{- end }}\n`, /:1: .*Helm template/],
   ['a template inside a name', CLEAN.replace('name: db', 'name: db-{{ env }}'), /:4: .*placeholder/],
-  ['the small operator', 'apiVersion: k8s.tlspu.com/v1\nkind: Crate\n', /"kind: Crate" operator.*docs\/migration\.md/],
+  ['the small operator', 'apiVersion: k8s.tlspu.com/v1\nkind: Crate\n', /"kind: Crate" operator.*docs\/takeover\.md/],
   ['a code fence', `\`\`\`yaml\n${CLEAN}\`\`\`\n`, /:1: .*code fence/],
   ['a no-break space after a key', CLEAN.replace('name: db', 'name:\u00a0db'), /:4: .*no-break space/],
   ['a no-break space as indentation', `${CLEAN}\u00a0\u00a0suspended: true\n`, /:26: .*no-break space/],

@@ -85,7 +85,7 @@ describe('the folder', () => {
     [{ 'sql/old/V1__t.sql': TABLE }, /sql\/old holds SQL files/],
     [{ 'sql/V1__t.sql': Buffer.from('\ufeffSELECT true', 'utf16le') }, /V1__t.sql is not UTF-8/],
     [{ 'sql/V1__t.sql': 'SELECT true;\n\nSELECT \0' }, /^sql\/V1__t.sql:3: error: .*U\+0000/],
-    [{ 'sql/V1__t.sql': ' '.repeat(2 ** 21) }, /sql is more than the 512 KiB.*When the folder is full/],
+    [{ 'sql/V1__t.sql': ' '.repeat(2 ** 21) }, /sql is more than the 512 KiB.*#merge-old-migrations/],
     [{ 'sql/V1__t.sql': 'SELECT true;'.repeat(9000) }, /spec.migrations: is more than the 512 KiB/],
   ])('mistake %# is told with its place', (files, message) => expect(messages(files)).toMatch(message));
 
