@@ -6,6 +6,8 @@ import { packageRoot } from '../init/package';
 
 export interface CommandHelp {
   readonly group: string;
+  /** What a user should know that no flag says. */
+  readonly notes?: readonly string[];
   /** What each does, and the arguments that follow the command's name. */
   readonly examples: Readonly<Record<string, string>>;
   readonly exits: Readonly<Record<number, string>>;
@@ -100,6 +102,11 @@ export const HELP: Readonly<Record<string, CommandHelp>> = {
   },
   sql: {
     group: RUN,
+    notes: [
+      'A script stops at its first error, and may be up to 16 MiB.',
+      'A SET lasts until the command ends, and a cursor only for its statement.',
+      'Give a statement with a password on standard input. The prompt saves no history.',
+    ],
     examples: {
       'Open a prompt': 'events -n data',
       'Run one statement': "events -n data -c 'SELECT table_name, health FROM sys.health'",
@@ -109,12 +116,14 @@ export const HELP: Readonly<Record<string, CommandHelp>> = {
   },
   converge: {
     group: RUN,
+    notes: ['It works from the manifests that are applied, and not from your checkout.'],
     examples: { "Apply a password's new value at once": 'events -n data' },
     exits: { 0: 'the task succeeded', 1: 'it failed, could not start, or ran out of time', ...INTERRUPTED },
     page: 'operations.md#run-a-task-now',
   },
   backup: {
     group: RECOVER,
+    notes: ['A snapshot that CrateDB has begun goes on after the timeout, and after Ctrl-C.'],
     examples: { 'Take a backup before a risky change': 'events -n data' },
     exits: {
       0: 'the backup is in the store',
@@ -131,6 +140,10 @@ export const HELP: Readonly<Record<string, CommandHelp>> = {
   },
   restore: {
     group: RECOVER,
+    notes: [
+      'Write a table as in SQL: the schema is doc unless you give one, and capitals need double quotes.',
+      'Name a snapshot in a repository of your own as REPOSITORY.SNAPSHOT.',
+    ],
     examples: {
       'Restore a table, beside the live one if there is one': 'events -n data --table iot.readings',
       'Restore one partition': 'events -n data --table iot.readings --partition day=2027-01-15',
@@ -159,7 +172,8 @@ function afterFlags(name: string, help: CommandHelp): string {
   const section = (title: string, lines: readonly string[]): string =>
     `\n${title}:\n${lines.map((line) => `  ${line}\n`).join('')}`;
   const exits = Object.entries(help.exits).map(([code, meaning]) => `${code.padEnd(4)} ${meaning}`);
-  return `${section('Examples', exampleLines(name, help))}${section('Exit codes', exits)}\nSee ${manual(help.page)}`;
+  const notes = help.notes ? section('Notes', help.notes) : '';
+  return `${notes}${section('Examples', exampleLines(name, help))}${section('Exit codes', exits)}\nSee ${manual(help.page)}`;
 }
 
 /** Help lists the groups in the order of their first commands. */
