@@ -5,7 +5,7 @@ export const median = (values: readonly number[]): number =>
 
 export const machine = (): string => `Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}`;
 
-/** Prints rows as a Markdown table, ready for docs/benchmarks.md. */
+/** Prints rows as a Markdown table, ready for docs/reference/benchmarks.md. */
 export function printTable(rows: readonly Readonly<Record<string, string | number>>[]): void {
   const columns = Object.keys(rows[0] ?? {});
   const lines = [columns, columns.map(() => '---'), ...rows.map((row) => columns.map((column) => row[column]))];

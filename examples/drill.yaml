@@ -1,4 +1,4 @@
-# Nightly backups, and a restore drill each Sunday. See docs/drills.md.
+# Nightly backups, and a restore drill each Sunday. See docs/backup.md.
 apiVersion: cloud.crate.io/v1
 kind: CrateDB
 metadata:

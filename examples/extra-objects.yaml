@@ -1,4 +1,4 @@
-# An issuer of your own beside the cluster, a patched Service, and a claim for backups. See docs/extra-objects.md.
+# An issuer of your own beside the cluster, a patched Service, and a claim for backups. See docs/customizing.md.
 apiVersion: cloud.crate.io/v1
 kind: CrateDB
 metadata: {name: events, namespace: data}

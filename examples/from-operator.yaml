@@ -1,4 +1,4 @@
-# A resource of the official operator, for `import` to turn into a cluster file. See docs/migration.md.
+# A resource of the official operator, for `import` to turn into a cluster file. See docs/takeover.md.
 apiVersion: cloud.crate.io/v1
 kind: CrateDB
 metadata:

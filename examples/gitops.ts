@@ -1,4 +1,4 @@
-// Three ways to hand rendered clusters to a controller; use one. See docs/gitops.md.
+// Three ways to hand rendered clusters to a controller; use one. See docs/deploying.md.
 import { App, Chart } from 'cdk8s';
 import { ArgoCdApplication, ArgoCdApplicationSet, FluxKustomization } from '../lib';
 

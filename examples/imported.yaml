@@ -1,5 +1,5 @@
 # What `import` writes for a StatefulSet of the small `kind: Crate` operator, given its cluster name and data path.
-# See docs/migration.md.
+# See docs/takeover.md.
 apiVersion: cloud.crate.io/v1
 kind: CrateDB
 metadata:

@@ -1,4 +1,4 @@
-# One commit restarts or upgrades all three groups, on Saturday night. See docs/rollout.md.
+# One commit restarts or upgrades all three groups, on Saturday night. See docs/operations.md.
 apiVersion: cloud.crate.io/v1
 kind: CrateDB
 metadata: {name: events, namespace: data}

@@ -1,4 +1,4 @@
-# Two clusters on one pair of Traefik entry points, told apart by the host name in TLS (SNI). See docs/exposure.md.
+# Two clusters on one pair of Traefik entry points, told apart by the host name in TLS (SNI). See docs/networking.md.
 apiVersion: cloud.crate.io/v1
 kind: CrateDB
 metadata: {name: events, namespace: data}

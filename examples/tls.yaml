@@ -1,4 +1,4 @@
-# TLS for clients and between the nodes, with no other tool. See docs/tls.md.
+# TLS for clients and between the nodes, with no other tool. See docs/networking.md.
 apiVersion: cloud.crate.io/v1
 kind: CrateDB
 metadata: {name: events, namespace: data}

@@ -1,4 +1,4 @@
-# Two data groups in two zones, so that each shard has a copy in both. See docs/zones.md.
+# Two data groups in two zones, so that each shard has a copy in both. See docs/cluster.md.
 apiVersion: cloud.crate.io/v1
 kind: CrateDB
 metadata:

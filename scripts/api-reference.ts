@@ -1,4 +1,4 @@
-// docs/api.md, from the declarations and doc comments of what lib/index.ts exports.
+// docs/reference/api.md, from the declarations and doc comments of what lib/index.ts exports.
 import { resolve } from 'node:path';
 import { exportsOf, withProgram, type Export, type Member } from './exports';
 
@@ -9,8 +9,8 @@ export function publicExports(): Export[] {
   return withProgram([entry], (program) => exportsOf(program, entry, resolve('.')));
 }
 
-const INTRO = `Everything that \`cdk8s-cratedb\` exports. [Constructs](constructs.md) shows how to use it. The types of a cluster's own
-fields, such as \`DataGroup\` and \`User\`, are in the [field reference](reference.md).
+const INTRO = `Everything that \`cdk8s-cratedb\` exports. [Constructs](../constructs.md) shows how to use it. The types of a cluster's own
+fields, such as \`DataGroup\` and \`User\`, are in the [field reference](fields.md).
 `;
 
 const SECTIONS: readonly (readonly [string, Export['kind']])[] = [
@@ -23,7 +23,7 @@ const SECTIONS: readonly (readonly [string, Export['kind']])[] = [
 export function apiReference(): string {
   const all = publicExports();
   const links = new Map(
-    all.map((each) => [each.name, `${isField(each) ? 'reference.md' : ''}#${each.name.toLowerCase()}`]),
+    all.map((each) => [each.name, `${isField(each) ? 'fields.md' : ''}#${each.name.toLowerCase()}`]),
   );
   const link = (name: string): string => `[${name}](${links.get(name)})`;
   const mentioned = (code: string): string[] => [...new Set(code.match(/\w+/g))].filter((word) => links.has(word));

@@ -1,4 +1,4 @@
-// Regenerates imports/ from the pinned CRDs, in the folder that LAB_CRDS names (docs/contributing.md).
+// Regenerates imports/ from the pinned CRDs, in the folder that LAB_CRDS names (CONTRIBUTING.md).
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -53,7 +53,7 @@ function stripped(file: string): string {
 }
 
 const folder = process.env.LAB_CRDS;
-if (!folder) throw new Error('Set LAB_CRDS to the folder of pinned CRDs; see docs/contributing.md.');
+if (!folder) throw new Error('Set LAB_CRDS to the folder of pinned CRDs; see CONTRIBUTING.md.');
 const scratch = mkdtempSync(join(tmpdir(), 'crds-'));
 const file = join(scratch, 'crds.yaml');
 writeFileSync(file, CRDS.map((path) => stripped(join(folder, path))).join('\n---\n'));

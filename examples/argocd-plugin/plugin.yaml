@@ -1,4 +1,4 @@
-# Renders the cluster files in an Application's folder. See docs/gitops.md.
+# Renders the cluster files in an Application's folder. See docs/deploying.md.
 apiVersion: argoproj.io/v1alpha1
 kind: ConfigManagementPlugin
 metadata:

@@ -1,4 +1,4 @@
-# Each file of sql/ reaches dev when it is merged, and prod when prod.yaml raises its target. See docs/schema.md.
+# Each file of sql/ reaches dev when it is merged, and prod when prod.yaml raises its target. See docs/tables.md.
 apiVersion: cloud.crate.io/v1
 kind: CrateDB
 metadata: {namespace: data}

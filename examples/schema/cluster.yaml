@@ -1,4 +1,4 @@
-# Tables from the folder sql/ beside this file, a user for them, and a roll-up. See docs/schema.md.
+# Tables from the folder sql/ beside this file, a user for them, and a roll-up. See docs/tables.md.
 apiVersion: cloud.crate.io/v1
 kind: CrateDB
 metadata: {name: shop, namespace: data}

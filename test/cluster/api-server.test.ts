@@ -76,8 +76,9 @@ const VARIANTS: Record<string, [any, string[], string[]]> = {
 };
 
 function documentedRules(features: string[]) {
-  const rows = docPage('kubectl.md')
+  const rows = docPage('reference/delivery.md')
     .split('## Permissions')[1]!
+    .split('\n## ')[0]!
     .split('\n')
     .map((row) => row.split('|').map((cell) => cell.trim()));
   return rows
@@ -137,7 +138,7 @@ suite('the API server and the manifests', {}, () => {
       db.extraKinds = extraKinds;
       const env = await applier(`applier-${name}`, documentedRules(features));
       const objects = await db.render();
-      await db.follow('kubectl.md', 'apply', env);
+      await db.follow('deploying.md', 'apply', env);
       expect(await db.kubectl('diff', '-f', db.rendered)).toBe('');
       expect(
         (
@@ -155,7 +156,7 @@ suite('the API server and the manifests', {}, () => {
 
       db.spec.suspended = true;
       const kept = ids(await db.render());
-      const pruned = (await db.follow('kubectl.md', 'apply', env)).match(/ pruned$/gm);
+      const pruned = (await db.follow('deploying.md', 'apply', env)).match(/ pruned$/gm);
       expect(pruned).toHaveLength(objects.length - kept.length);
     },
   );
@@ -163,9 +164,9 @@ suite('the API server and the manifests', {}, () => {
   test("Traefik's objects are refused without the permissions on traefik.io", async () => {
     const db = new Database(namespace, 'refused', { cluster: { ...VARIANTS.traefik![0].cluster, version: '6.4.1' } });
     await db.render();
-    await expect(db.follow('kubectl.md', 'apply', await applier('applier-basic', documentedRules([])))).rejects.toThrow(
-      /traefik\.io.*forbidden/,
-    );
+    await expect(
+      db.follow('deploying.md', 'apply', await applier('applier-basic', documentedRules([]))),
+    ).rejects.toThrow(/traefik\.io.*forbidden/);
   });
 
   test('the standard channel of Gateway API accepts TCPRoute v1 and TLSRoute', async () => {

@@ -59,7 +59,7 @@ for (const [enabled, replicas] of [
     });
 
     test('the same files with restoreSnapshot bring back every row and login in a new namespace', async () => {
-      await db.follow('removal.md', 'namespace');
+      await db.follow('deploying.md', 'namespace');
       await createNamespace(db.namespace);
       await db.putSecret('s3', S3_KEYS[0]);
       await db.putSecret('app', { password: 'after' });
@@ -92,7 +92,7 @@ for (const [enabled, replicas] of [
       await db.sql('DROP TABLE events');
       await db.sql('DROP TABLE "Sales"."By-Däy$"');
       await db.kubectl('delete', 'configmap', 'crate-state-db');
-      await db.follow('operations.md', 'retry');
+      await db.follow('troubleshooting.md', 'retry');
       await db.deploy();
       expect(await db.column('SELECT table_name FROM sys.health')).toEqual([]);
     });

@@ -25,7 +25,7 @@ const labDrill = (fields: object) => ({
 async function start(db: Database, fields: object = {}) {
   Object.assign(db.spec.backups.drill, fields);
   await db.commit();
-  const job = (await db.follow('drills.md', 'now')).match(/job\.batch\/(\S+)/)![1]!;
+  const job = (await db.follow('backup.md', 'drill')).match(/job\.batch\/(\S+)/)![1]!;
   const pod = async () => (await db.get('pods', '-l', `job-name=${job}`)).items[0];
   const inNode = async (script: string) =>
     db.kubectl('exec', (await pod()).metadata.name, '-c', 'drill-node', '--', 'sh', '-c', script);

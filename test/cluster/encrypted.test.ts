@@ -54,7 +54,7 @@ suite('the cluster that init describes', { ...CRATEDB, ...TCPDUMP, psql: onPath(
     await db.settled();
     await nodeCount(db, 3);
     expect((await psql()).stderr).toContain(`root certificate file "${caFile}" does not exist`);
-    await db.follow('tls.md', 'authority');
+    await db.follow('networking.md', 'authority');
     expect(readFileSync(caFile, 'utf8')).toBe(await db.secret('crate-app', 'ca.crt'));
     expect(await psql()).toMatchObject({ stdout: 'app\n', stderr: '' });
     const { clusterIP } = (await db.get('service', 'crate-db')).spec;

@@ -19,9 +19,9 @@ async function repair(db: Database, input: string, ...flags: string[]) {
   return { code, stderr, ...JSON.parse(stdout) };
 }
 
-/** Runs a block of the operations page that asks a question. */
+/** Runs a block of the page on recovery that asks a question. */
 const followTyping = (db: Database, id: string, input: string) =>
-  run('bash', ['-euc', `cdk8s-cratedb() { node "${CLI}" "$@"; }\n${docBlock('operations.md', id)}`], {
+  run('bash', ['-euc', `cdk8s-cratedb() { node "${CLI}" "$@"; }\n${docBlock('recovery.md', id)}`], {
     env: { NAME: db.name, NAMESPACE: db.namespace },
     input,
   });
@@ -159,7 +159,7 @@ suite('a cluster returns to service by itself', NEEDS, () => {
     await until('status to name it', async () => /\[blank-disks\].*\n.*#start-afresh/.test(await status(db)));
 
     await suspend(true);
-    await db.follow('operations.md', 'afresh');
+    await db.follow('recovery.md', 'afresh');
     await suspend(false);
     await db.settled();
     expect([

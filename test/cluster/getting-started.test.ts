@@ -23,5 +23,7 @@ suite('getting started, to the letter', CRATEDB, () => {
     const script = ['render', 'apply', 'query'].map((id) => docBlock('getting-started.md', id)).join('');
     const { stdout, stderr } = await clone.shell(script.replace('npm ci\n', ''));
     expect(stdout + stderr).toContain('"rows":[["data-hot-0"],["data-hot-1"],["data-hot-2"]]');
+    const readme = await clone.shell(docBlock('../README.md', 'query'));
+    expect([readme.code, readme.stdout]).toEqual([0, expect.stringMatching(/^data-hot-2$/m)]);
   });
 });

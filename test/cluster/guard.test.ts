@@ -143,10 +143,10 @@ suite('under the guard', CRATEDB, () => {
   });
 
   test.for([
-    ['operations.md', 'lost-disk', [0, 3]],
-    ['removal.md', 'left-over', [0, 1]],
-    ['operations.md', 'afresh', []],
-    ['removal.md', 'destroy', []],
+    ['recovery.md', 'lost-disk', [0, 3]],
+    ['deploying.md', 'left-over', [0, 1]],
+    ['recovery.md', 'afresh', []],
+    ['deploying.md', 'destroy', []],
   ] as const)('the runbook %s#%s deletes its claims, and no others', async ([page, id, left]) => {
     const nameOf = (ordinal: number) => `data0-crate-data-hot-db-${ordinal}`;
     const other = await namespaceWith(
@@ -185,7 +185,7 @@ suite('under the guard', CRATEDB, () => {
 
   test('once annotated as the manual says, the namespace goes with its claims', async () => {
     expect(await claimsOf(db)).toEqual(['crate-backups-db', 'data0-crate-data-hot-db-0']);
-    await db.follow('removal.md', 'namespace');
+    await db.follow('deploying.md', 'namespace');
     expect(await kubectl(['get', 'namespace', db.namespace, '--ignore-not-found'])).toBe('');
   });
 });

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { cli, run, until } from '../support/process';
 import { KUBECTL_VALUES } from '../support/kubectl-values';
+import { cli, run, until } from '../support/process';
 import { smallOperatorObjects } from '../support/small-operator';
 import { database } from './support/database';
 import { applyObjects, CRATEDB, createNamespace, CURRENT, kubectl, onPath, suite } from './support/lab';
@@ -67,7 +67,7 @@ suite('leaving the small kind: Crate operator', CRATEDB, () => {
     CONTROLLER_NAMESPACE: db.namespace,
     GROUP,
   };
-  const step = (id: string) => db.follow('migration.md', id, variables);
+  const step = (id: string) => db.follow('takeover.md', id, variables);
   const everything = async (headers = {}) => ({
     ...(await content(url, headers)),
     ...(await identities(db, 'simple')),

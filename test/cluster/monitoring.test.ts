@@ -65,7 +65,7 @@ suite('monitoring', { ...CRATEDB, prometheus: onPath('prometheus'), promtool: on
     await record(null);
     await run('promtool', ['check', 'metrics'], { input: text });
     const named = (source: string, pattern: RegExp) => [...source.matchAll(pattern)].map(([, name]) => name!).sort();
-    expect(named(text, /^# TYPE (\w+)/gm)).toEqual(named(docPage('monitoring.md'), /^\| `(cratedb_\w+)`/gm));
+    expect(named(text, /^# TYPE (\w+)/gm)).toEqual(named(docPage('reference/metrics.md'), /^\| `(cratedb_\w+)`/gm));
     expect(text).not.toMatch(/collector_success.* 0$/m);
     expect((await fetch(new URL('/exec', await metricsUrl()), { method: 'POST' })).status).toBe(404);
   });

@@ -218,12 +218,12 @@ suite('a night on call', { ...CRATEDB, ...HISTORY, script: onPath('script') }, (
 
   test('when the newest backup has the table empty, the commands of the manual bring the rows back', async () => {
     await sql('DROP BLOB TABLE pictures');
-    await db.follow('on-call.md', 'backup');
+    await db.follow('backup.md', 'backup');
     expect(await json('restore', '--table', 'iot.readings', '--as', 'empty')).toMatchObject({
       rows: 0,
       warnings: [expect.stringContaining(`try --snapshot ${good}`)],
     });
-    await db.follow('on-call.md', 'dropped', { SNAPSHOT: good });
+    await db.follow('recovery.md', 'dropped', { SNAPSHOT: good });
     expect(await db.column('SELECT sum(value) FROM iot.readings')).toEqual([55]);
   });
 

@@ -128,7 +128,7 @@ suite("under OpenShift's admission, with no pod exec", { ...CRATEDB, ...S3, ...H
 
   test('a backup is restored in a new project, which has another UID', async () => {
     expect((await db.runTask('backup')).result).toBe('Complete');
-    await db.follow('removal.md', 'namespace');
+    await db.follow('deploying.md', 'namespace');
     uid += 10_000;
     await createNamespace(db.namespace);
     await db.putSecret('s3', S3_KEYS[0]);

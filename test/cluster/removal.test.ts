@@ -5,7 +5,7 @@ import { CRATEDB, portableSuite } from './support/lab';
 
 portableSuite('removing a cluster as the manual says', CRATEDB, () => {
   const db = database('removal', { nodes: { data: [labGroup({ replicas: 1 })] } });
-  const step = (id: string) => db.follow('removal.md', id);
+  const step = (id: string) => db.follow('deploying.md', id);
   const remaining = () =>
     db.kubectl(
       'get',

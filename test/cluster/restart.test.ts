@@ -104,7 +104,7 @@ portableSuite('three nodes restart from commits, with rollout: rolling', BOTH_LI
   });
 
   test('deleting the namespace does not wait out the grace period', { timeout: 120_000 }, async () => {
-    await db.follow('removal.md', 'namespace');
+    await db.follow('deploying.md', 'namespace');
     expect(await kubectl(['get', 'namespace', db.namespace, '--ignore-not-found'])).toBe('');
   });
 });

@@ -75,7 +75,7 @@ suite('a cluster grows and shrinks from commits', CRATEDB, () => {
 
     const failures = await underTraffic(db, async () => {
       await db.sql('RESET GLOBAL "cluster.routing.allocation.disk.watermark.low"');
-      await db.follow('operations.md', 'retry');
+      await db.follow('troubleshooting.md', 'retry');
       await db.apply();
       expect(await db.follow('operations.md', 'wait')).toMatch(/data-hot-4 +ready +\S+ +0 .*drained/);
       expect(await holders()).toEqual(['data-hot-0', 'data-hot-1', 'data-hot-2']);

@@ -41,7 +41,7 @@ suite(
     );
     const { start } = daemons();
 
-    const step = (id: string) => db.follow('migration.md', id);
+    const step = (id: string) => db.follow('takeover.md', id);
     /** What `status` says of the takeover, whatever its exit code. */
     const verdict = async () => /^Takeover: .*(\n  .*)*/m.exec(await step('check').catch(String))?.[0];
     const says = (text: RegExp) => expect.poll(verdict, { timeout: 180_000, interval: 2000 }).toMatch(text);

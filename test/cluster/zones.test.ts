@@ -72,7 +72,7 @@ suite("zones from the pods' labels", CRATEDB, () => {
 
   test('with it, no shard has both copies in one zone', async () => {
     labelled = true;
-    await db.follow('migration.md', 'stopped');
+    await db.follow('takeover.md', 'stopped');
     await db.settled();
     await expectCopiesApart(db);
   });

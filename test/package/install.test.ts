@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { docBlock } from '../support/docs';
+import { docBlock, leadsSomewhere, linksOf, pagesIn } from '../support/docs';
 import { ROOT, run } from '../support/process';
 import { find } from '../support/render';
 import { Repository } from '../support/repository';
@@ -31,6 +31,23 @@ test("the README's command renders in a fresh clone", async () => {
   expect(source.read('rendered/data/events/manifests.yaml')).toContain('name: crate-data-hot-events');
 });
 
+test("the README's construct gives the same objects there", async () => {
+  const [command] = /cd examples\/construct && [^`]+/.exec(source.read('README.md'))!;
+  await succeed(source, `export CDK8S_CHECK_UPGRADE=false; ${command}`);
+  expect(source.objects('examples/construct/dist/events.k8s.yaml')).toEqual(
+    source.objects('rendered/data/events/manifests.yaml'),
+  );
+});
+
+/** The links of an installed package's manual that lead nowhere. */
+function brokenLinks(user: Repository) {
+  const root = user.path('node_modules/cdk8s-cratedb');
+  expect(pagesIn(root)).toEqual(pagesIn(ROOT));
+  return pagesIn(root)
+    .flatMap((page) => linksOf(root, page))
+    .filter((target) => !leadsSomewhere(root, target));
+}
+
 test.each(['yaml', 'typescript'])(
   'a repository in %s from init works with no edit, also in a clone',
   async (language) => {
@@ -46,6 +63,7 @@ test.each(['yaml', 'typescript'])(
     expect(await clone.git('status', '--porcelain')).toBe('');
     const cli = 'node_modules/cdk8s-cratedb/build/cli.js';
     expect(clone.read(cli)).toBe(source.read('build/cli.js'));
+    expect(brokenLinks(clone)).toEqual([]);
     // An installed copy passes itself on.
     await succeed(
       clone,
@@ -64,6 +82,12 @@ describe.each([
     await succeed(app, `npm install '${[await address(), ...TOOLS].join("' '")}'`);
   });
   afterAll(() => rmSync(app.folder, { recursive: true }));
+
+  test('it has the whole manual, where help says', async () => {
+    expect(brokenLinks(app)).toEqual([]);
+    const [, page] = /^See (.+)/m.exec(await succeed(app, 'npx --no-install cdk8s-cratedb plan --help'))!;
+    expect(leadsSomewhere(app.folder, page!)).toBe(true);
+  });
 
   test('the CLI renders the same bytes as in the clone', async () => {
     await succeed(app, `npx --no-install cdk8s-cratedb render '${source.path('examples/cluster.yaml')}' -o rendered`);

@@ -27,14 +27,14 @@ spec:
 test.skipIf(!HAS_PYTHON)("typed classes in Python: the manual's program renders as the same file does", async () => {
   const project = new Repository();
   onTestFinished(() => rmSync(project.folder, { recursive: true }));
-  project.write('main.py', docBlock('languages.md', 'program'));
-  project.write('wrong.py', docBlock('languages.md', 'program').replace('replicas=3', 'replicas="three"'));
+  project.write('main.py', docBlock('constructs.md', 'program'));
+  project.write('wrong.py', docBlock('constructs.md', 'program').replace('replicas=3', 'replicas="three"'));
   project.write('events.yaml', SAME_IN_YAML);
   const outcome = await project.shell(
     `cdk8s-cratedb() { node '${CLI}' "$@"; }
     python3 -m venv venv; . venv/bin/activate; pip install --quiet cdk8s
-    ${docBlock('languages.md', 'import')}
-    ${docBlock('languages.md', 'render')}
+    ${docBlock('constructs.md', 'import')}
+    ${docBlock('constructs.md', 'python-render')}
     cdk8s-cratedb render events.yaml -o expected`,
     { PATH: `${join(ROOT, 'node_modules/.bin')}:${process.env.PATH}`, CDK8S_CHECK_UPGRADE: 'false' },
   );

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { parse } from 'yaml';
+import { docBlock } from '../support/docs';
 import { ROOT } from '../support/process';
 import {
   ARCHIVE,
@@ -189,7 +190,7 @@ story('roll-up', 'nothing that a roll-up has yet to read is dropped, even if it 
 });
 
 story('late-total', "one late row leaves the kept total of the manual's roll-up as it is", async (db) => {
-  const { spec } = parse(/## Roll-ups[^]*?```yaml\n([^]*?)```/.exec(text('docs/lifecycle.md'))![1]!);
+  const { spec } = parse(docBlock('retention.md', 'roll-up'));
   await db.sql(
     "CREATE TABLE shop.orders (placed TIMESTAMPTZ, amount INT, day AS date_trunc('day', placed)) CLUSTERED INTO 1 SHARDS PARTITIONED BY (day)",
     'CREATE TABLE shop.daily_totals (day TIMESTAMPTZ PRIMARY KEY, total BIGINT, computed TIMESTAMPTZ) CLUSTERED INTO 1 SHARDS',

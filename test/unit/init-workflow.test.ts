@@ -173,7 +173,7 @@ test("the manual's plan for the plugin needs no rendered folder", async () => {
   const repository = await pullRequest('yaml');
   rmSync(repository.path('rendered'), { recursive: true });
   const plan = () =>
-    repository.shell(docBlock('gitops.md', 'plugin-plan'), {
+    repository.shell(docBlock('deploying.md', 'plugin-plan'), {
       PATH: `${repository.path('node_modules/.bin')}:${process.env.PATH}`,
     });
   // A new cluster would be refused for this schedule, whose id may have left the file long ago.

@@ -83,7 +83,9 @@ describe('the objects', () => {
   });
 
   test('the manual lists every alert', () => {
-    const listed = [...docPage('monitoring.md').matchAll(/^\| `(CrateDB\w+)` +\| (\w+)/gm)].map((row) => row.slice(1));
+    const listed = [...docPage('reference/metrics.md').matchAll(/^\| `(CrateDB\w+)` +\| (\w+)/gm)].map((row) =>
+      row.slice(1),
+    );
     const lifecycle = [{ table: 'iot.readings', column: 'day', steps: [{ after: '7d', drop: true }] }];
     const rules = rulesOf({
       monitoring: ALL,

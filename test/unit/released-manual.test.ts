@@ -61,13 +61,16 @@ describe.runIf(HAS_LAST_RELEASE)("the last release's manual", () => {
     }
   });
 
-  test.for(['api.md', 'reference.md'])('each name in its %s is there', (page) => {
+  test.for([
+    ['api.md', 'reference/api.md'],
+    ['reference.md', 'reference/fields.md'],
+  ] as const)('each name in its %s is there', ([page, successor]) => {
     const namesIn = (text: string) =>
       text.split(/^(?=#+ )/m).flatMap((section) => {
         const title = /^#+ (\w+)/.exec(section)?.[1];
         return [title, ...(section.match(/(?<=^\| `)\w+/gm) ?? []).map((member) => `${title}.${member}`)];
       });
-    const [old, today] = [namesIn(read(`docs/${page}`)), namesIn(docPage(page))];
+    const [old, today] = [namesIn(read(`docs/${page}`)), namesIn(docPage(successor))];
     expect([old.length > 100, old.filter((name) => !today.includes(name))]).toEqual([true, []]);
   });
 

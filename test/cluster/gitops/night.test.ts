@@ -171,7 +171,7 @@ suite('two environments, an application and a night on call', { ...CRATEDB, ...A
     await app('second', CREATE);
     expect(await app('second', VALUES)).toEqual([]);
     await app('second', 'INSERT INTO iot.readings VALUES (4, 40)');
-    expect(await prod.follow('on-call.md', 'dropped', { SNAPSHOT: snapshot })).toContain(snapshot);
+    expect(await prod.follow('recovery.md', 'dropped', { SNAPSHOT: snapshot })).toContain(snapshot);
     expect(await app('second', VALUES)).toEqual([10, 20, 30, 40]);
   });
 

@@ -68,7 +68,7 @@ suite('a lost namespace under Argo CD', { ...CRATEDB, ...ARGO_CD, ...S3 }, () =>
     const uid = async () => (await db.get('namespace', db.namespace)).metadata.uid;
     const old = await uid();
     await kubectl(['delete', 'namespace', db.namespace, '--wait=false']);
-    // An edit makes Kubernetes look at the namespace again, as docs/removal.md says.
+    // An edit makes Kubernetes look at the namespace again, as docs/deploying.md says.
     await until('the pods to stop', async () => (await db.pods()).length === 0);
     await attempt('kubectl', ['annotate', 'namespace', db.namespace, 'cloud.crate.io/stopped=true']);
     await until('self-heal to bring the namespace back', async () => (await uid()) !== old, 600);

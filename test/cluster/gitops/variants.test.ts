@@ -70,7 +70,7 @@ suite('the config management plugin', { ...CRATEDB, ...ARGO_CD }, () => {
   test("the manual's commands give the plan of a branch", async () => {
     await repo.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
     repo.edit(CLUSTER_FILE, ({ spec }) => (spec.cluster.restart = 'now'));
-    expect(await db.follow('gitops.md', 'plugin-plan')).toContain('restarts crate-data-hot-db-0: restart requested');
+    expect(await db.follow('deploying.md', 'plugin-plan')).toContain('restarts crate-data-hot-db-0: restart requested');
   });
 
   test("shows a mistake as the Application's error, and applies nothing", async () => {

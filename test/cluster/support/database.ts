@@ -133,7 +133,7 @@ export class Database {
   }
 
   apply() {
-    return this.follow('kubectl.md', 'apply');
+    return this.follow('deploying.md', 'apply');
   }
 
   async commit() {

@@ -119,7 +119,7 @@ describe('the folder', () => {
   });
 
   test.each(['folder', 'resolve'])("the manual's block %s renders", (id) => {
-    const text = `metadata: {name: db}\n${docBlock('schema.md', id)}`;
+    const text = `metadata: {name: db}\n${docBlock('tables.md', id)}`;
     expect(messages({ 'db.yaml': text, 'sql/V1__t.sql': TABLE })).not.toContain('error');
   });
 

@@ -88,7 +88,7 @@ describe('with environments', () => {
     const hasFile = (name: string) => JSON.stringify(repo.tree(`out/${name}`)).includes('ADD COLUMN currency');
     expect(['dev', 'prod'].map(hasFile)).toEqual([true, false]);
     expect(readFileSync(join(ROOT, 'examples/promotion/prod.yaml'), 'utf8').trim()).toBe(
-      docBlock('schema.md', 'target').trim(),
+      docBlock('tables.md', 'target').trim(),
     );
   });
 

@@ -364,12 +364,12 @@ describe.runIf(HAS_CRATE)('on real CrateDB', { timeout: 600_000 }, () => {
     const { cli, cwd, write } = workspace();
     cpSync(join(ROOT, 'examples/schema'), cwd, { recursive: true });
     await cli('render', 'cluster.yaml', '-o', 'before');
-    write('sql/V3__cents.sql', docBlock('rehearse.md', 'file'));
+    write('sql/V3__cents.sql', docBlock('plan.md', 'file'));
     await cli('render', 'cluster.yaml', '-o', 'after');
     const { code, stdout } = await cli('rehearse', 'after', '--against', 'before', '--url', node.url.origin);
     // The release here need not be the example's.
     const anyRelease = (text: string) => text.replace(/.*names CrateDB.*\n|(?<=on CrateDB )[\d.]+|\d(?= warning)/g, '');
-    expect([code, anyRelease(stdout)]).toEqual([2, anyRelease(docBlock('rehearse.md', 'output'))]);
+    expect([code, anyRelease(stdout)]).toEqual([2, anyRelease(docBlock('plan.md', 'rehearsal'))]);
   });
 
   /** A folder with two new clusters, of which two environments share one. */
