@@ -1,47 +1,26 @@
 // A rolling restart of three nodes in the lab, by Kubernetes and by the rollout task, beside CrateDB's own start and
 // recovery: `npm run bench:restart -- 6.4.1`.
-import { execFile, spawn, type ChildProcess } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { CLI } from './fleet';
+import { clusterFile, execSql, inNamespace, kubectl, NAMESPACE, NODES, output, ROWS } from './lab';
 import { machine, printTable } from './table';
 
 const [version = '6.4.1'] = process.argv.slice(2);
-const namespace = `bench-${process.pid}`;
-const NODES = 3;
 /** The default of `stopPauseSeconds` with `exposure: clusterip`. */
 const PAUSE_MS = 4000;
-
-async function output(program: string, args: readonly string[], input?: string): Promise<string> {
-  const running = promisify(execFile)(program, args);
-  running.child.stdin!.end(input);
-  return (await running).stdout;
-}
-
-const kubectl = (args: readonly string[], input?: string): Promise<string> =>
-  output('kubectl', ['-n', namespace, ...args], input);
 
 const followers: ChildProcess[] = [];
 
 function follow(args: readonly string[], onLine: (line: string) => void): void {
-  const child = spawn('kubectl', ['-n', namespace, ...args], { stdio: ['ignore', 'pipe', 'ignore'] });
+  const child = spawn('kubectl', ['-n', NAMESPACE, ...args], { stdio: ['ignore', 'pipe', 'ignore'] });
   followers.push(child);
   createInterface(child.stdout).on('line', onLine);
 }
 
 async function apply(rollout: string, restart: string): Promise<void> {
-  const group = {
-    resources: {
-      requests: { cpu: '50m', memory: '256Mi' },
-      limits: { memory: '1200Mi' },
-      heap: '512Mi',
-      disk: { size: '1Gi' },
-    },
-    javaOptions: ['-XX:TieredStopAtLevel=1'],
-  };
-  const spec = { cluster: { version, exposure: 'clusterip', restart }, rollout, nodes: { data: [group] } };
-  const file = JSON.stringify({ metadata: { name: 'db', namespace }, spec });
+  const file = clusterFile({ version, restart }, { rollout });
   await kubectl(['apply', '-f', '-'], await output('node', [CLI, 'render', '-'], file));
 }
 
@@ -124,32 +103,17 @@ async function measure(rollout: string): Promise<Record<string, string>[]> {
 }
 
 async function main(): Promise<void> {
-  await kubectl(['create', 'namespace', namespace]);
   try {
     watchPods();
     await apply('rolling', 'never');
     await readyPods(NODES);
-    for (const stmt of [
-      'CREATE TABLE t (id INT, body TEXT) CLUSTERED INTO 6 SHARDS WITH (number_of_replicas = 1)',
-      'INSERT INTO t SELECT g, md5(g::TEXT) FROM generate_series(1, 200000) AS g',
-    ])
-      await kubectl([
-        'exec',
-        'crate-data-hot-db-0',
-        '--',
-        'curl',
-        '-sf',
-        '-d',
-        JSON.stringify({ stmt }),
-        '127.0.0.1:4200/_sql',
-      ]);
+    for (const stmt of ROWS) await execSql(stmt);
     const rows = [...(await measure('rolling')), ...(await measure('supervised'))];
     console.log(`${machine()}\n`);
     printTable(rows);
   } finally {
     for (const child of followers) child.kill();
-    await kubectl(['delete', 'namespace', namespace, '--wait=false']);
   }
 }
 
-void main();
+void inNamespace(main);
