@@ -1,6 +1,7 @@
 /** Makes up a row for a table, since some statements fail only on one that has rows. */
 import { quoted, SqlError, type Sql } from '../../sidecar/shared/sql';
 import { tokensOf } from '../../sidecar/shared/sql-tokens';
+import { DAY } from '../../sidecar/shared/time';
 import { contentOf } from '../sql/words';
 import { mentions, type Column, type Relation } from './catalog';
 import { unlessRefused } from './wipe';
@@ -16,7 +17,6 @@ const VALUES = [
 
 export const MADE_UP = /made-up|\b7[34]\b/;
 
-const DAY_MS = 86_400_000;
 /** After half of these, a column that no value has suited may be NULL. */
 const MOST_TRIES = 160;
 const AT_ONCE = 8;
@@ -30,7 +30,7 @@ function candidatesFor({ type, length }: Column, { number, text }: (typeof VALUE
     );
   if (/^(byte|char|smallint|integer|bigint)$/.test(base)) return [number, 1, 100, 0, -1];
   if (/^(real|double precision|numeric)$/.test(base)) return [1, 0.5, 2, number, 0, -1];
-  if (/^(timestamp|date)/.test(base)) return [now - 1000 * number, now - DAY_MS, now + DAY_MS];
+  if (/^(timestamp|date)/.test(base)) return [now - 1000 * number, now - DAY, now + DAY];
   const others: Record<string, unknown[]> = {
     boolean: [true, false],
     ip: [`192.0.2.${number}`],
@@ -54,7 +54,7 @@ function suggestedBy(check: string, { type }: Column): unknown[] {
       ...numbers.flatMap((n) => (n > 0 && n < 300 ? ['A'.repeat(n), 'a'.repeat(n + 1), '1'.repeat(n)] : [])),
     ];
   if (/^(timestamp|date)/.test(type))
-    return [...numbers, ...strings.map(Date.parse)].flatMap((time) => (time > DAY_MS ? [time, time - DAY_MS] : []));
+    return [...numbers, ...strings.map(Date.parse)].flatMap((time) => (time > DAY ? [time, time - DAY] : []));
   if (!/^(byte|smallint|integer|bigint|real|double|numeric)/.test(type)) return [];
   const middles = numbers.slice(1).map((n, i) => (n + numbers[i]!) / 2);
   return [...numbers.flatMap((n) => [n + 1, n, n - 1]), ...middles];

@@ -2,6 +2,7 @@
 import { copiesOn } from '../../sidecar/shared/allocation';
 import { tableOf, type LifecycleRule, type LifecycleStep } from '../../sidecar/shared/lifecycle/contract';
 import { ZONE_SLACK } from '../../sidecar/shared/lifecycle/stated-period';
+import { HOUR } from '../../sidecar/shared/time';
 import { averageLength, provenPeriod } from '../../sidecar/tasks/lifecycle/period';
 import { someOf } from '../base/text';
 import type { Relation } from './catalog';
@@ -16,7 +17,6 @@ import {
   type Script,
 } from './types';
 
-const HOUR_MS = 3_600_000;
 const PASS_HOURS = 1;
 const HORIZON_DAYS = 3653;
 
@@ -43,7 +43,7 @@ function hoursOf({ columns, partitionedBy }: Relation, rule: LifecycleRule | und
   const proven = columns.filter(({ name }) => partitionedBy.includes(name)).map((each) => provenPeriod(each, columns));
   const periods = proven.filter((each) => typeof each !== 'string');
   const lengths = periods.length === 0 && rule?.period ? [{ stated: rule.period, timeColumns: [] }] : periods;
-  return lengths.length > 0 ? Math.min(...lengths.map(averageLength)) / HOUR_MS : undefined;
+  return lengths.length > 0 ? Math.min(...lengths.map(averageLength)) / HOUR : undefined;
 }
 
 function growthOf(table: Relation, { lifecycle = [], groups: all }: Script): Growth {
@@ -51,7 +51,7 @@ function growthOf(table: Relation, { lifecycle = [], groups: all }: Script): Gro
   const period = hoursOf(table, rule);
   const steps: LifecycleStep[] = period ? [...(rule?.steps ?? [])] : [];
   // A step waits for the next pass, so the new period's partition comes before the old one goes.
-  const delay = PASS_HOURS + (rule?.period ? ZONE_SLACK / HOUR_MS : 0);
+  const delay = PASS_HOURS + (rule?.period ? ZONE_SLACK / HOUR : 0);
   const starts = [0, ...steps.map(({ afterHours }) => afterHours + period! + delay)];
   const tiers = starts.flatMap((from, i): Tier[] => {
     const { moveTo, drop, replicas = table.replicas } = Object.assign({}, ...steps.slice(0, i)) as LifecycleStep;

@@ -1,6 +1,7 @@
 /** What `status` says of the backups, and of a blank cluster that its store holds back. */
 import type { TaskConfig } from '../../sidecar/shared/contract';
 import { explain, explainSteps } from '../../sidecar/shared/reasons/words';
+import { DAY } from '../../sidecar/shared/time';
 import { someOf } from '../base/text';
 import { ANNOTATIONS } from '../kube/names';
 import type { KubeObject } from '../kube/object';
@@ -36,7 +37,7 @@ export function holdOf(seen: Observation): Hold | undefined {
 }
 
 /** How long the remarks on a recovery are shown. */
-const RECOVERY_MS = 7 * 86_400_000;
+const RECOVERY_MS = 7 * DAY;
 
 function* recovery({ records: { recovery: record, converge } }: Observation): Iterable<Note> {
   if (record?.state !== 'free' || !(Date.parse(converge?.at ?? '') - (record.at ?? 0) < RECOVERY_MS)) return;

@@ -1,9 +1,7 @@
 /** Which of a cluster's snapshots its backups no longer need. */
 import type { BackupConfig, KeepByAge } from '../contract';
+import { DAY, HOUR } from '../time';
 import { isBackup, isUnreadable, isWhole, type Snapshot } from './snapshot';
-
-const HOUR = 3_600_000;
-const DAY = 24 * HOUR;
 
 /** How long backups by hand and safety snapshots stay. */
 export const UNSCHEDULED_DAYS = 14;

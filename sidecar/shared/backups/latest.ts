@@ -1,9 +1,10 @@
 /** What `latest` means, for restores, drills and the `restore` command alike. */
 import { Failed, Stuck } from '../step-error';
+import { DAY } from '../time';
 import { holdsTables, isBackup, isUnreadable, isWhole, type Snapshot } from './snapshot';
 
 /** A cluster that has gone on alone for this long is taken to be the one that counts. */
-const ALONE_MS = 14 * 86_400_000;
+const ALONE_MS = 14 * DAY;
 
 /** Throws if another cluster was still backing up after the one with the newest backup had begun. */
 function checkOverlap(all: readonly Snapshot[], backups: readonly Snapshot[]): void {

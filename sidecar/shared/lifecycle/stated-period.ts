@@ -1,6 +1,5 @@
 /** A period that a rule states, for a column whose definition proves none, and the dates that such a column holds. */
-
-export const HOUR = 3_600_000;
+import { HOUR } from '../time';
 
 /** Seconds that were sent as milliseconds land in January 1970, and the zero of most programs there or earlier. */
 export const EARLIEST_PLAUSIBLE = Date.UTC(1971, 0);

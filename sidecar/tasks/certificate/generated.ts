@@ -1,11 +1,12 @@
 /** `ssl.generate`: an authority that signs for this cluster alone, and the nodes' certificate. */
+import { DAY } from '../../shared/time';
 import { STORE_KEYS, type CertificateConfig } from '../../shared/certificate';
 import { log } from '../../shared/log';
 import type { Reason } from '../../shared/reasons';
 import { Failed } from '../../shared/step-error';
 import type { Context } from '../runtime/context';
 import { certificatesIn, identityIn, textOf, validity, valuesOf, write, writtenAt } from './secrets';
-import { authorityName, DAY, hostsOf, issueAuthority, issueForNodes, newKey, stores, type Identity } from './x509';
+import { authorityName, hostsOf, issueAuthority, issueForNodes, newKey, stores, type Identity } from './x509';
 
 /** How long nodes and applications get to read their Secrets, between two steps of a change of authority. */
 const NOTICE = DAY;

@@ -1,4 +1,5 @@
 /** Makes a cluster's certificates (RFC 5280), and the PKCS12 files that CrateDB reads them from (RFC 7292). */
+import { DAY, HOUR } from '../../shared/time';
 import {
   createHash,
   createPublicKey,
@@ -17,10 +18,9 @@ export interface Identity {
   readonly intermediates?: readonly X509Certificate[];
 }
 
-export const DAY = 86_400_000;
 const AUTHORITY_DAYS = 3650;
 /** A certificate begins this much in the past, for a host whose clock is behind. */
-const CLOCK_SKEW = 3_600_000;
+const CLOCK_SKEW = HOUR;
 
 const OIDS = {
   ecdsaWithSha256: '1.2.840.10045.4.3.2',

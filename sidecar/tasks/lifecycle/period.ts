@@ -1,7 +1,8 @@
 /** The length of time that one partition covers: what the table's definition proves, or else what its rule states. */
 import { tableOf, type LifecycleRule } from '../../shared/lifecycle/contract';
-import { HOUR, hoursOf } from '../../shared/lifecycle/stated-period';
+import { hoursOf } from '../../shared/lifecycle/stated-period';
 import { Failed } from '../../shared/step-error';
+import { HOUR } from '../../shared/time';
 
 export interface Column {
   readonly name: string;

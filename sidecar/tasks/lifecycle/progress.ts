@@ -12,6 +12,7 @@ import {
 import { periodStart, type Partition } from '../../shared/lifecycle/partition';
 import { parseSnapshotName } from '../../shared/naming';
 import { Waiting } from '../../shared/step-error';
+import { DAY } from '../../shared/time';
 import type { Context } from '../runtime/context';
 import { annotate, annotationOf } from '../runtime/records';
 import type { Survey } from './survey';
@@ -81,7 +82,7 @@ export class Tally {
 }
 
 const whileKept = ({ clock }: Context, snapshot = ''): string | undefined =>
-  clock.now() - (parseSnapshotName(snapshot)?.time ?? 0) < UNSCHEDULED_DAYS * 86_400_000 ? snapshot : undefined;
+  clock.now() - (parseSnapshotName(snapshot)?.time ?? 0) < UNSCHEDULED_DAYS * DAY ? snapshot : undefined;
 
 /** A table that this pass could not survey keeps its earlier entry. */
 export async function recordProgress(context: Context, surveyed: ReadonlyMap<string, Tally>): Promise<void> {

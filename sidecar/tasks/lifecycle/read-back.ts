@@ -9,6 +9,7 @@ import { shortHash } from '../../shared/naming';
 import { isStarted } from '../../shared/restore/watch';
 import { quoted, SqlError, type Sql } from '../../shared/sql';
 import { Failed, Stuck, Waiting, type StepError } from '../../shared/step-error';
+import { DAY } from '../../shared/time';
 import type { Session } from '../runtime/context';
 import { annotate, annotationOf } from '../runtime/records';
 import { COPY_PREFIX, dropCopy, isArriving, PRIMARIES, primariesOf, restoringTables } from './copies';
@@ -21,7 +22,7 @@ const START_SECONDS = 300;
 /** Followed by a hash of the table's name. Without it, an archive that takes longer than one run would never be through. */
 const RECORD = 'cloud.crate.io/read-back-';
 /** After this long, the store may have lost what was read from it. */
-const PROOF_MS = 86_400_000;
+const PROOF_MS = DAY;
 
 export interface Archive {
   readonly repository: string;

@@ -5,13 +5,14 @@ import { tableOf, type LifecycleRule, type RollUp } from '../../shared/lifecycle
 import { LEDGER_SCHEMA, SCHEDULE_RECORD, type Schedule } from '../../shared/migrations';
 import { CODES, unless, type Sql } from '../../shared/sql';
 import { Waiting } from '../../shared/step-error';
+import { DAY } from '../../shared/time';
 import type { Session } from '../runtime/context';
 import { annotationOf } from '../runtime/records';
 
 /** A record that has said `waiting` for longer is taken to be a killed run's. */
 const RUNNING_MS = 600_000;
 /** A record tells when its run ended, and the run is taken to have begun this much earlier. */
-const LONGEST_RUN_MS = 86_400_000;
+const LONGEST_RUN_MS = DAY;
 
 export interface Reader {
   readonly schedule: string;

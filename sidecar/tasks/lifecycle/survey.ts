@@ -1,10 +1,11 @@
 /** Finds the partitions of a table for which a step is due, with the same four statements however many there are. */
 import { tableOf, type LifecycleRule, type TableProgress } from '../../shared/lifecycle/contract';
 import { valuesInSql, type Partition, type Table } from '../../shared/lifecycle/partition';
-import { EARLIEST_PLAUSIBLE, HOUR, statedSpan, ZONE_SLACK } from '../../shared/lifecycle/stated-period';
+import { EARLIEST_PLAUSIBLE, statedSpan, ZONE_SLACK } from '../../shared/lifecycle/stated-period';
 import type { Reason } from '../../shared/reasons';
 import type { Sql } from '../../shared/sql';
 import { Failed } from '../../shared/step-error';
+import { HOUR } from '../../shared/time';
 import type { Session } from '../runtime/context';
 import { isTimestamp, periodOf, type Column, type Period, type Truncated } from './period';
 import type { Reader } from './roll-ups';

@@ -4,6 +4,7 @@ import type { Migrations } from '../../shared/migrations';
 import type { Reason } from '../../shared/reasons';
 import { isStop, type Stop } from '../../shared/reasons/migrations';
 import { Failed, StepError, Stuck, Waiting } from '../../shared/step-error';
+import { DAY } from '../../shared/time';
 import type { Remarks, Session } from '../runtime/context';
 import { readLedger, type Entry } from './ledger';
 import { renewChecksums } from './old-checksums';
@@ -12,7 +13,7 @@ import { runScript, unconfirmed, type Move } from './runner';
 import { tablesIn } from './tables';
 
 /** The record tells of a statement for as long as its safety snapshot is kept, and of no more than so many. */
-const RECENT_MS = UNSCHEDULED_DAYS * 86_400_000;
+const RECENT_MS = UNSCHEDULED_DAYS * DAY;
 const MOST_TOLD = 10;
 
 function remarksOn(entries: readonly Entry[]): Reason[] {

@@ -1,12 +1,12 @@
+import { DAY, HOUR } from '../../../sidecar/shared/time';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { HOUR, statedSpan } from '../../../sidecar/shared/lifecycle/stated-period';
+import { statedSpan } from '../../../sidecar/shared/lifecycle/stated-period';
 import { averageLength, periodOf } from '../../../sidecar/tasks/lifecycle/period';
 import { render } from '../../support/render';
 import { SEED } from '../../support/specs';
 
 const TIMESTAMP = 'timestamp with time zone';
-const DAY = 24 * HOUR;
 const OTHERS = [
   ...['ts', 'My "Ts"', "o['t']", "list['t']"].map((name) => ({ name, type: TIMESTAMP, expression: null })),
   { name: 'list', type: 'object_array', expression: null },

@@ -1,3 +1,4 @@
+import { DAY } from '../../../sidecar/shared/time';
 import { X509Certificate } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,7 +7,7 @@ import { describe, expect, test } from 'vitest';
 import { MemoryKube } from '../../../lib/rehearse/kube';
 import { convergeCertificate } from '../../../sidecar/tasks/certificate';
 import { valuesOf } from '../../../sidecar/tasks/certificate/secrets';
-import { DAY, issueAuthority, issueForNodes, newKey } from '../../../sidecar/tasks/certificate/x509';
+import { issueAuthority, issueForNodes, newKey } from '../../../sidecar/tasks/certificate/x509';
 import { attempt, run, scratch } from '../../support/process';
 import { SEED } from '../../support/specs';
 
