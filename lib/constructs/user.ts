@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import type * as kplus from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
+import { CONNECTION_KEYS } from '../../sidecar/shared/connection';
 import { error, shown, SpecError, type Path } from '../base/problem';
 import { hash } from '../kube/object';
 import { defaultCaFile } from '../manifests/secrets/connections';
@@ -19,15 +20,14 @@ export interface CrateDbUser {
   /** The Secret, for a volume. With TLS it may also hold `ca.crt`. */
   readonly secret: kplus.ISecret;
   /**
-   * For a container's `envVariables`: `CRATE_HOST`, `CRATE_PORT`, `CRATE_USERNAME`, `CRATE_PASSWORD`, `CRATE_URI`,
-   * `CRATE_JDBC_URI` and `CRATE_HTTP_URL`, each from its key of the Secret.
+   * For a container's `envVariables`: `CRATE_HOST`, `CRATE_PORT` (of PostgreSQL), `CRATE_HTTP_PORT`, `CRATE_USERNAME`,
+   * `CRATE_PASSWORD`, `CRATE_SSLMODE`, `CRATE_CA_FILE`, `CRATE_URI`, `CRATE_JDBC_URI`, `CRATE_SQLALCHEMY_URI` and
+   * `CRATE_HTTP_URL`, each from its key of the Secret.
    */
   readonly env: Record<string, kplus.EnvValue>;
   /** For a container's `volumeMounts`. With TLS, it puts `ca.crt` where the URIs look for it. */
   readonly volumeMounts: kplus.VolumeMount[];
 }
-
-const KEYS = ['host', 'port', 'username', 'password', 'uri', 'jdbc-uri', 'http-url'];
 
 export function userOf(scope: Construct, users: readonly User[], name: string, home: string): CrateDbUser {
   const mistake = (path: Path, message: string): SpecError => new SpecError(scope.node.path, [error(path, message)]);
@@ -70,7 +70,10 @@ export function userOf(scope: Construct, users: readonly User[], name: string, h
       const { EnvValue } = require('cdk8s-plus-28') as typeof kplus;
       const { secret } = reference;
       return Object.fromEntries(
-        KEYS.map((key) => [`CRATE_${key.toUpperCase().replace('-', '_')}`, EnvValue.fromSecretValue({ secret, key })]),
+        CONNECTION_KEYS.map((key) => [
+          `CRATE_${key.toUpperCase().replace('-', '_')}`,
+          EnvValue.fromSecretValue({ secret, key }),
+        ]),
       );
     },
   };

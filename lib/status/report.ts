@@ -120,13 +120,17 @@ function connectionFacts(seen: Observation): Fact[] {
   const last = currentConverge(seen);
   const isDone = last?.steps.some(({ step, result }) => step === 'users' && result === 'done');
   const troubled = [...reasonsOf(last, 'connection-unwritable'), ...reasonsOf(last, 'connection-foreign')];
+  const waiting = reasonsOf(last, 'connection-waiting');
+  const unconfirmed = reasonsOf(last, 'restore-first').length > 0 ? 'waits for the restore' : 'not confirmed yet';
   return (seen.config?.principals ?? []).flatMap(({ name, generate, connection }) => {
     if (!connection && !generate) return [];
-    const state = isDone
-      ? 'up to date'
-      : troubled.some((each) => each.name === name)
-        ? 'not written'
-        : 'not confirmed yet';
+    const state = waiting.some((each) => each.name === name)
+      ? 'waits for the migrations'
+      : isDone
+        ? 'up to date'
+        : troubled.some((each) => each.name === name)
+          ? 'not written'
+          : unconfirmed;
     const parts = [
       ...(generate ? [`generated password${generate.rotate ? ` for "${generate.rotate}"` : ''}`] : []),
       ...(connection ? [`connection Secret ${connection.namespace}/${connection.name}`] : []),

@@ -20,13 +20,15 @@ export class StateRoles {
   }
 
   static async read(sql: Sql, kind: string): Promise<StateRoles> {
+    const roles = await sql<{ name: string }>('SELECT name FROM sys.roles WHERE name LIKE ?', [`cdk8s:${kind}:%`]);
+    return StateRoles.among(sql, kind, roles);
+  }
+
+  /** For a caller that has read all roles already. */
+  static among(sql: Sql, kind: string, roles: readonly { name: string }[]): StateRoles {
     const prefix = `cdk8s:${kind}:`;
-    const roles = await sql<{ name: string }>('SELECT name FROM sys.roles WHERE name LIKE ?', [`${prefix}%`]);
-    return new StateRoles(
-      sql,
-      prefix,
-      roles.map((role) => role.name.slice(prefix.length)),
-    );
+    const names = roles.flatMap(({ name }) => (name.startsWith(prefix) ? name.slice(prefix.length) : []));
+    return new StateRoles(sql, prefix, names);
   }
 
   async add(name: string): Promise<void> {

@@ -12,6 +12,8 @@ export type UserReason =
   | { code: 'not-dropped'; name: string; kind: 'user' | 'role'; detail: string }
   /** `secret` is the connection Secret of the user `name`, as `namespace/name`. */
   | { code: 'connection-unwritable'; name: string; secret: string; detail: string }
+  /** The step is done, and runs again after the migrations. */
+  | { code: 'connection-waiting'; name: string; secret: string }
   | { code: 'connection-foreign'; name: string; secret: string };
 
 export const USER_WORDS: Words<UserReason> = {
@@ -25,6 +27,8 @@ export const USER_WORDS: Words<UserReason> = {
     `the ${kind} ${name} has lost all access, and a later run drops it once CrateDB allows that: ${detail}`,
   'connection-unwritable': ({ name, secret, detail }) =>
     `the connection Secret ${secret} of ${name} cannot be written. Check that its namespace exists, and that the Secret, Role and RoleBinding of the manifests were applied there. Kubernetes says: ${detail}`,
+  'connection-waiting': ({ name, secret }) =>
+    `the connection Secret ${secret} of ${name} is filled once all migrations have been applied`,
   'connection-foreign': ({ name, secret }) =>
     `the connection Secret ${secret} of ${name} is left alone, because its labels do not name this cluster. If another cluster renders it too, give each its own name. Otherwise apply the manifests again.`,
 };

@@ -1,4 +1,5 @@
 /** Fills the Secret from which an application learns how to connect. */
+import type { ConnectionKey } from '../../shared/connection';
 import { OWNER_LABELS, type Connection } from '../../shared/contract';
 import { log } from '../../shared/log';
 import { PATIENT_TRIES, StepError } from '../../shared/step-error';
@@ -16,17 +17,24 @@ export function connectionValues(
   { host, ports, tls }: Pick<Connection, 'host' | 'ports' | 'tls'>,
   username: string,
   password: string,
-): Record<string, string> {
+): Record<ConnectionKey, string> {
   const [user, secret] = [escaped(username), escaped(password)];
-  const mode = tls?.caFile ? `verify-full&sslrootcert=${tls.caFile}` : tls ? 'require' : 'disable';
-  const address = `${host}:${ports.postgres}/${SCHEMA}?sslmode=${mode}`;
+  const caFile = tls?.caFile ?? '';
+  const sslmode = caFile ? 'verify-full' : tls ? 'require' : 'disable';
+  const address = `${host}:${ports.postgres}/${SCHEMA}?sslmode=${sslmode}${caFile && `&sslrootcert=${caFile}`}`;
+  // The dialect takes no database, and its older releases know no sslmode.
+  const options = tls ? `?sslmode=${sslmode}${caFile && `&ca_cert=${caFile}`}` : '';
   return {
     host,
     port: String(ports.postgres),
+    'http-port': String(ports.http),
     username,
     password,
+    sslmode,
+    'ca-file': caFile,
     uri: `postgresql://${user}:${secret}@${address}`,
     'jdbc-uri': `jdbc:postgresql://${address}&user=${user}&password=${secret}`,
+    'sqlalchemy-uri': `crate://${user}:${secret}@${host}:${ports.http}/${options}`,
     'http-url': `${tls ? 'https' : 'http'}://${host}:${ports.http}`,
   };
 }
@@ -39,6 +47,12 @@ const explained =
     const detail = cause.reason.code === 'api-refused' ? cause.reason.detail : 'it does not exist';
     throw new StepError({ code: 'connection-unwritable', name: user, secret, detail }, cause.tries);
   };
+
+/** Release 0.2.0 filled Secrets without a record of it, and with fewer keys. An application may be using such a one. */
+export async function isFromBefore({ kube }: Context, { namespace, name }: Connection, user: string): Promise<boolean> {
+  const { data } = await kube.get('Secret', name, namespace).catch(explained(user, `${namespace}/${name}`));
+  return Boolean(data?.uri) && !data?.['http-port'];
+}
 
 /** Call it with the password that CrateDB has just accepted. An unchanged Secret is not written. */
 export async function publishConnection(

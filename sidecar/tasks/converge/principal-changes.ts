@@ -5,7 +5,6 @@ import type { Reason } from '../../shared/reasons';
 import { CODES, hasCode, quoted, SqlError } from '../../shared/sql';
 import { Attempts, StepError, triesFor } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
-import { publishConnection } from './connection';
 import { generate } from './generate';
 import { clause, describe, ledgerGuards, privilegeChanges, readingRights, type HeldPrivilege } from './grants';
 import type { Passwords } from './passwords';
@@ -26,7 +25,7 @@ export class Changes {
   readonly remarks: Reason[] = [];
   readonly absentRelations = new Set<string>();
   /** The password that each user is known to have. */
-  private readonly passwords = new Map<string, string>();
+  readonly passwords = new Map<string, string>();
   private readonly session: Session;
   private readonly existing: ReadonlyMap<string, Existing>;
   private readonly privileges: readonly HeldPrivilege[];
@@ -107,13 +106,6 @@ export class Changes {
       if (current) await setJwt(null);
       if (jwt) await setJwt(jwt);
     });
-  }
-
-  /** An application never reads a password that CrateDB does not have yet. */
-  async publish({ name, connection }: Principal): Promise<void> {
-    const password = this.passwords.get(name);
-    if (connection && password)
-      await this.attempts.run(() => publishConnection(this.session, connection, name, password));
   }
 
   /** Returns whether it is gone. */

@@ -9,6 +9,7 @@ import { CODES, quoted, unless, type Sql } from '../../shared/sql';
 import { StateRoles } from '../../shared/state-roles';
 import { Failed } from '../../shared/step-error';
 import type { Remarks, Session } from '../runtime/context';
+import { Applications } from './applications';
 import { readPrivileges } from './grants';
 import { Passwords } from './passwords';
 import { Changes, type Existing } from './principal-changes';
@@ -63,11 +64,13 @@ export async function convergePrincipals(session: Session): Promise<Remarks> {
   if (config.migrations || config.schedules?.length)
     for (const name of new Set([...existing.keys(), ...present.map((each) => each.name)]))
       await changes.guardLedger(name, wanted.get(name));
+  const applications = new Applications(session, changes.attempts, [...existing.values()]);
+  await applications.checkTables();
   for (const principal of present) await changes.grant(principal);
   // Those who leave come first, since another user may take over a JWT login.
   for (const principal of [...leaving, ...present]) await changes.setLogin(principal, passwords);
   for (const principal of [...present, ...leaving]) await changes.revoke(principal);
-  for (const principal of present) await changes.publish(principal);
+  changes.remarks.push(...(await applications.publish(present, changes.passwords)));
 
   const dropped = new Set<string>();
   for (const principal of leaving)

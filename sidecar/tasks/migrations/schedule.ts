@@ -9,22 +9,15 @@ import { pendingRestore } from '../restore/recovery';
 import { connect } from '../runtime/connect';
 import type { Context, Remarks, Session } from '../runtime/context';
 import type { Task } from '../runtime/run';
-import { LEDGER, readLedger, type Entry } from './ledger';
-import { MIGRATION_SERIES, nextMigration } from './order';
+import { LEDGER, type Entry } from './ledger';
+import { migrationProgress } from './progress';
 import { attemptAt, runScript, unconfirmed, type Move } from './runner';
 
 /** A schedule is written for the tables as the last migration leaves them. */
 async function awaitTables(session: Session): Promise<void> {
   if (await pendingRestore(session)) throw new Waiting({ code: 'sql-after-restore' });
-  const { migrations } = session.config;
-  if (!migrations) return;
-  const entries = await readLedger(session.sql, MIGRATION_SERIES);
-  try {
-    if (!nextMigration(migrations, entries)) return;
-  } catch {
-    throw new Failed({ code: 'migrations-first' });
-  }
-  throw new Waiting({ code: 'migrations-first' });
+  const progress = await migrationProgress(session);
+  if (progress !== 'applied') throw new (progress === 'stopped' ? Failed : Waiting)({ code: 'migrations-first' });
 }
 
 function nextOf({ name, statements }: Schedule, series: string, entries: readonly Entry[]): Move | undefined {

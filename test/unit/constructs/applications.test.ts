@@ -22,7 +22,9 @@ function setUp(more: Partial<Input<CrateDbProps>> = {}) {
 test('user() gives a container every key of the connection Secret', () => {
   const { db, own } = setUp();
   const { env } = own.toJson()[0].spec.template.spec.containers[0];
-  expect(env).toHaveLength(7);
+  expect(env.map(({ name }: any) => name.replace('CRATE_', '')).join(' ')).toBe(
+    'HOST PORT HTTP_PORT USERNAME PASSWORD SSLMODE CA_FILE URI JDBC_URI SQLALCHEMY_URI HTTP_URL',
+  );
   expect(env).toContainEqual({
     name: 'CRATE_JDBC_URI',
     valueFrom: { secretKeyRef: { name: 'crate-ingest', key: 'jdbc-uri' } },

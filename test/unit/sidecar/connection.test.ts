@@ -6,6 +6,8 @@ import { SqlError } from '../../../sidecar/shared/sql';
 import { connectionValues, publishConnection } from '../../../sidecar/tasks/converge/connection';
 import { generate } from '../../../sidecar/tasks/converge/generate';
 import { convergePrincipals } from '../../../sidecar/tasks/converge/principals';
+import { fault } from '../../support/fault-files';
+import { find, render } from '../../support/render';
 import { awkward, SEED } from '../../support/specs';
 
 const password = { name: 'own', key: 'password' };
@@ -31,13 +33,15 @@ function world(owner = 'db') {
   return { kube, read, context: { kube } as any };
 }
 
-test('any name and password come back out of both URIs', () => {
+test('any name and password come back out of every URI', () => {
   fc.assert(
     fc.property(awkward, fc.oneof(awkward, fc.string({ minLength: 1 })), (user, secret) => {
       const values = connectionValues(plain, user, secret);
-      const uri = new URL(values.uri!);
-      const query = new URL(values['jdbc-uri']!.slice('jdbc:'.length)).searchParams;
+      const uri = new URL(values.uri);
+      const query = new URL(values['jdbc-uri'].slice('jdbc:'.length)).searchParams;
       expect([uri.username, uri.password].map(decodeURIComponent)).toEqual([user, secret]);
+      const { username, password: encoded, host } = new URL(values['sqlalchemy-uri']);
+      expect([username, encoded, host].map(decodeURIComponent)).toEqual([user, secret, 'db.data.svc:80']);
       expect([query.get('user'), query.get('password'), uri.host]).toEqual([user, secret, 'db.data.svc:5433']);
     }),
     { seed: SEED, numRuns: 200 },
@@ -102,4 +106,13 @@ test('a password that CrateDB has refused does not reach the application', async
   refuses = false;
   await converge();
   expect(read('crate-app', 'password')).toBe(made);
+});
+
+test('the Secret has an address for SQLAlchemy, and each port alone', () => {
+  const { data } = find(render(...fault('connection-secret-no-http-port')), 'ConfigMap', 'crate-tasks-events');
+  expect(connectionValues(JSON.parse(data['config.json']).principals[0].connection, 'app', 'pw')).toMatchObject({
+    port: '5432',
+    'http-port': '4200',
+    'sqlalchemy-uri': 'crate://app:pw@crate-events.data.svc.cluster.local:4200/',
+  });
 });

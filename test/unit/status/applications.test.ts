@@ -22,3 +22,10 @@ test('a connection Secret that a later converge cannot write makes the cluster s
   expect(state).toBe('stuck');
   expect(text).toMatch(/\(not written\)[^]*Stuck \[missing-secret\].*forbidden\n.*kubectl -n app get/);
 });
+
+test.for([
+  ['the migrations', 'done', { code: 'connection-waiting', name: 'ingest', secret: 'app/crate-ingest' }],
+  ['the restore', 'waiting', { code: 'restore-first' }],
+] as const)('status says that a connection Secret waits for %s', async ([what, result, reason]) => {
+  expect((await after(result, reason)).text).toContain(`connection Secret app/crate-ingest (waits for ${what})`);
+});
