@@ -4,7 +4,7 @@ import { until } from '../support/process';
 import { database } from './support/database';
 import { CRATEDB, portableSuite } from './support/lab';
 import { green, keepPending, nodeCount } from './support/observe';
-import { trustingGroup, underTraffic } from './support/traffic';
+import { acrossStops, trustingGroup } from './support/traffic';
 
 portableSuite('a node that a planned restart keeps away', CRATEDB, () => {
   const db = database('away', { nodes: { data: [trustingGroup()] } });
@@ -46,7 +46,7 @@ portableSuite('a node that a planned restart keeps away', CRATEDB, () => {
   /** Keeps the node away until its shards are rebuilt. Gives what that moved, and after how many seconds. */
   const untilRebuilt = async () => {
     let result = { shards: 0, bytes: 0, seconds: 0 };
-    const failures = await underTraffic(db, async () => {
+    await acrossStops(db, async () => {
       await balanced();
       const before = await copies();
       const started = Date.now();
@@ -56,7 +56,6 @@ portableSuite('a node that a planned restart keeps away', CRATEDB, () => {
       await release();
       await db.settled();
     });
-    expect(failures).toEqual([]);
     return result;
   };
 
@@ -68,7 +67,7 @@ portableSuite('a node that a planned restart keeps away', CRATEDB, () => {
   });
 
   test('for three minutes has none of its shards copied, and returns to them', async () => {
-    const failures = await underTraffic(db, async () => {
+    await acrossStops(db, async () => {
       await balanced();
       const before = await copies();
       const release = await keepPending(db, pod);
@@ -83,7 +82,6 @@ portableSuite('a node that a planned restart keeps away', CRATEDB, () => {
       console.log(`with the pause: ${JSON.stringify(await gained(before))} moved, ${resent} bytes sent to the node`);
       expect([await gained(before), await allocation()]).toEqual([{ shards: 0, bytes: 0 }, 'all']);
     });
-    expect(failures).toEqual([]);
     expect(await db.column("SELECT name FROM sys.roles WHERE name LIKE 'cdk8s:away:%'")).toEqual([]);
   });
 

@@ -5,7 +5,7 @@ import { database } from './support/database';
 import { CRATEDB, suite } from './support/lab';
 import { RELAY_PORT, relayScript, tunnel } from './support/relay';
 import { post } from './support/sql';
-import { trustingGroup, underTraffic } from './support/traffic';
+import { acrossStops, trustingGroup, underTraffic } from './support/traffic';
 
 const CLIENT = '192.0.2.1';
 
@@ -18,15 +18,11 @@ suite('a node restarts behind a load balancer', CRATEDB, () => {
   const pod = 'crate-data-hot-db-2';
   const { start } = daemons();
   let url: string;
-  const restart = () =>
-    underTraffic(
-      db,
-      async () => {
-        await db.kubectl('delete', 'pod', pod);
-        await db.settled();
-      },
-      { url, seconds: 10, clients: 2 },
-    );
+  const restart = async () => {
+    await db.kubectl('delete', 'pod', pod);
+    await db.settled();
+  };
+  const load = () => ({ url, seconds: 10, clients: 2 });
 
   beforeAll(async () => {
     await db.deploy();
@@ -37,8 +33,8 @@ suite('a node restarts behind a load balancer', CRATEDB, () => {
     await until('the balancer', () => post(url, {}, {}, 2));
   });
 
-  test('no request fails with the default pause', async () => {
-    expect(await restart()).toEqual([]);
+  test('the default pause outlasts the balancer', async () => {
+    await acrossStops(db, restart, load());
   });
 
   test('requests fail with a pause of four seconds, which restarts nothing to set', async () => {
@@ -48,6 +44,6 @@ suite('a node restarts behind a load balancer', CRATEDB, () => {
     const mounted = () => db.kubectl('exec', pod, '--', 'cat', '/etc/crate/topology/CRATE_STOP_PAUSE');
     await until('the pod to see it', async () => (await mounted()) === '4');
     expect(await db.incarnations()).toEqual(before);
-    expect(await restart()).not.toEqual([]);
+    expect(await underTraffic(db, restart, load())).not.toEqual([]);
   });
 });

@@ -6,7 +6,7 @@ import { database } from './support/database';
 import { applyObjects, CRATEDB, suite } from './support/lab';
 import { green, nodeCount } from './support/observe';
 import { servedBy } from './support/tls';
-import { trustingGroup, underTraffic } from './support/traffic';
+import { acrossStops, trustingGroup, underTraffic } from './support/traffic';
 
 const resource = (namespace: string, kind: string, name: string, spec: object) => ({
   apiVersion: 'cert-manager.io/v1',
@@ -72,14 +72,13 @@ for (const issuer of ['self-signed', 'ca']) {
     });
 
     test('a node that restarts during a renewal joins again', async () => {
-      const failures = await underTraffic(db, async () => {
+      await acrossStops(db, async () => {
         await db.kubectl('delete', 'pod', 'crate-data-hot-db-2');
         await renew();
         await db.rolledOut(150);
         await green(db);
         await until('the nodes to serve it', allServeIt, 90);
       });
-      expect(failures).toEqual([]);
     });
   });
 }

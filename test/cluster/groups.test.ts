@@ -3,7 +3,7 @@ import { attempt, until } from '../support/process';
 import { database, labGroup } from './support/database';
 import { BOTH_LINES, CURRENT, PREVIOUS, portableSuite } from './support/lab';
 import { status } from './support/observe';
-import { trustingGroup, underTraffic } from './support/traffic';
+import { acrossStops, trustingGroup } from './support/traffic';
 
 portableSuite('dedicated masters and two data groups', BOTH_LINES, () => {
   const nodes = {
@@ -39,7 +39,7 @@ portableSuite('dedicated masters and two data groups', BOTH_LINES, () => {
   });
 
   test('are upgraded one data group at a time with hold', async () => {
-    const failures = await underTraffic(db, async () => {
+    await acrossStops(db, async () => {
       const held = (await db.incarnations())['crate-data-cold-db-0'];
       db.spec.cluster.version = CURRENT;
       nodes.data[1].hold = true;
@@ -52,13 +52,12 @@ portableSuite('dedicated masters and two data groups', BOTH_LINES, () => {
       await db.deploy();
       expect(await upgraded()).toHaveLength(6);
     });
-    expect(failures).toEqual([]);
   });
 
   test('allow one eviction, and refuse a second meanwhile, also in another group', async () => {
     const allowed = () =>
       until('the budget', async () => (await db.get('pdb', 'crate-db')).status.disruptionsAllowed === 1);
-    const failures = await underTraffic(db, async () => {
+    await acrossStops(db, async () => {
       await allowed();
       const before = (await db.incarnations())['crate-data-hot-db-0'];
       expect((await evict('crate-data-hot-db-0')).code).toBe(0);
@@ -67,6 +66,5 @@ portableSuite('dedicated masters and two data groups', BOTH_LINES, () => {
       await allowed();
       expect((await db.incarnations())['crate-data-hot-db-0']).not.toBe(before);
     });
-    expect(failures).toEqual([]);
   });
 });

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { until } from '../support/process';
+import { expectOnlyStopErrors } from '../support/stop-errors';
 import { database } from './support/database';
 import { CRATEDB, host, HOSTS, kubectl, suite } from './support/lab';
 import { green, isReady, masterPod, nodeCount } from './support/observe';
-import { trustingGroup, underTraffic } from './support/traffic';
+import { trustingGroup, underTraffic, withRetries } from './support/traffic';
 
 suite('hosts are drained, die and are cut off', CRATEDB, () => {
   const db = database('hosts', { rollout: 'rolling', nodes: { data: [trustingGroup()] } });
@@ -34,27 +35,36 @@ suite('hosts are drained, die and are cut off', CRATEDB, () => {
     for (const name of HOSTS) await Promise.all([host(name, 'on'), host(name, 'heal'), kubectl(['uncordon', name])]);
   });
 
-  test('no request of 10,000 fails while each host is drained and the nodes restart', async () => {
-    const failures = await underTraffic(
-      db,
-      async (counts) => {
-        for (const name of HOSTS) {
-          await kubectl(['drain', name, '--delete-emptydir-data', '--force', '--timeout=10m']);
-          expect(await occupied()).not.toContain(name);
-          await db.rolledOut();
-          await kubectl(['uncordon', name]);
-        }
-        let round = 0;
-        do {
-          db.spec.cluster.restart = `round ${++round}`;
-          await db.deploy();
-        } while (counts().requests < 10_000);
-      },
-      load,
-    );
-    expect(failures).toEqual([]);
-    expect(await occupied()).toEqual(HOSTS);
-  });
+  test(
+    "the manual's client has no failure and no doubled row in 100,000 requests, while each host is drained and the nodes restart",
+    { timeout: 1_800_000 },
+    async () => {
+      const { failures, firstFailures, requests } = await withRetries(
+        db,
+        async (counts) => {
+          for (const name of HOSTS) {
+            await kubectl(['drain', name, '--delete-emptydir-data', '--force', '--timeout=10m']);
+            expect(await occupied()).not.toContain(name);
+            await db.rolledOut();
+            await kubectl(['uncordon', name]);
+            console.log(`${counts().requests} requests after the drain of ${name}`);
+          }
+          let round = 0;
+          do {
+            db.spec.cluster.restart = `round ${++round}`;
+            await db.deploy();
+            console.log(`${counts().requests} requests after rolling restart ${round}`);
+          } while (counts().requests < 100_000);
+        },
+        { clients: 5, pause: 5 },
+      );
+      expect(failures).toEqual([]);
+      // Each write was followed by one read.
+      expect(await db.column('SELECT count(*) FROM traffic')).toEqual([requests / 2]);
+      expectOnlyStopErrors(firstFailures, requests);
+      expect(await occupied()).toEqual(HOSTS);
+    },
+  );
 
   test("the master's host dies and returns, and nobody has to act", async () => {
     const pod = await masterPod(db);

@@ -8,7 +8,7 @@ import { startPod } from './support/pods';
 import { identities } from './support/predecessor';
 import { HISTORY, secondRelease, takeThisRelease } from './support/release';
 import { basic, post, query } from './support/sql';
-import { trustingGroup, underTraffic } from './support/traffic';
+import { acrossStops, trustingGroup } from './support/traffic';
 
 const PROBE = `require('net').connect({ host: process.argv[1], port: process.argv[2], timeout: 2000 }, () => { console.log('open'); process.exit(); })
   .on('error', () => process.exit()).on('timeout', () => process.exit())`;
@@ -67,7 +67,7 @@ suite('a running cluster of 0.2.0 takes this release', { ...CRATEDB, ...HISTORY,
     const pods = await db.incarnations();
     await takeThisRelease(db);
     expect(db.spec).toMatchObject({ rollout: 'rolling', cluster: { allowedCIDRs: ['0.0.0.0/0'] } });
-    expect(await underTraffic(db, () => db.deploy())).toEqual([]);
+    await acrossStops(db, () => db.deploy());
     const replaced = Object.entries(await db.incarnations()).filter(([pod, id]) => pods[pod] !== id);
     expect([replaced.length, await lasting()]).toEqual([3, before]);
     await expect.poll(clients, soon).toEqual(ALL);

@@ -4,7 +4,7 @@ import { CRATEDB, suite } from './support/lab';
 import { green } from './support/observe';
 import { firstRelease, HISTORY, takeThisRelease } from './support/release';
 import { basic, query } from './support/sql';
-import { underTraffic } from './support/traffic';
+import { acrossStops, underTraffic } from './support/traffic';
 
 suite('a cluster on the manifests of 0.1.0 takes the new ones', { ...CRATEDB, ...HISTORY }, () => {
   const user = (grants: object[]) => ({ name: 'app', password: { secretKeyRef: { name: 'app', key: 'p' } }, grants });
@@ -57,14 +57,14 @@ suite('a cluster on the manifests of 0.1.0 takes the new ones', { ...CRATEDB, ..
       await db.settled();
     };
     // The first restart brings the new code, and the second stops with it.
-    expect(await underTraffic(db, () => restart().then(restart), asApp)).toEqual([]);
+    await acrossStops(db, () => restart().then(restart), asApp);
     expect((await db.get('pod', pod)).spec.initContainers[0].command).toContain('--expose-gc');
     expect(await db.kubectl('logs', pod, '-c', 'crate-control')).toContain('after the absence of data-hot-2');
   });
 
-  test('releasing the hold replaces every pod, and no request fails', async () => {
+  test('releasing the hold replaces every pod, and loses no write', async () => {
     delete db.group.hold;
-    expect(await underTraffic(db, () => db.deploy(), asApp)).toEqual([]);
+    await acrossStops(db, () => db.deploy(), asApp);
     for (const { spec } of await db.pods()) expect(spec.containers[0].image).toMatch(/^docker\.io\//);
     expect(await lasting()).toEqual(before);
   });

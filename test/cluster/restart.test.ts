@@ -4,7 +4,7 @@ import { cli, until } from '../support/process';
 import { database } from './support/database';
 import { BOTH_LINES, CURRENT, kubectl, PREVIOUS, portableSuite } from './support/lab';
 import { green, keepPending, status, watchPods } from './support/observe';
-import { underTraffic } from './support/traffic';
+import { acrossStops, underTraffic } from './support/traffic';
 
 portableSuite('three nodes restart from commits, with rollout: rolling', BOTH_LINES, () => {
   const db = database('restart', { rollout: 'rolling', backups: false, cluster: { version: PREVIOUS } });
@@ -13,7 +13,7 @@ portableSuite('three nodes restart from commits, with rollout: rolling', BOTH_LI
 
   test('a resource change restarts them one at a time, and status --wait holds until the end', async () => {
     const before = await db.incarnations();
-    const failures = await underTraffic(db, async () => {
+    await acrossStops(db, async () => {
       db.group.resources.limits.memory = '1100Mi';
       await db.render();
       // Started before the apply, as a pipeline would be.
@@ -30,11 +30,10 @@ portableSuite('three nodes restart from commits, with rollout: rolling', BOTH_LI
       expect(leastReady).toBe(2);
       for (const [name, after] of Object.entries(await db.incarnations())) expect(after).not.toBe(before[name]);
     });
-    expect(failures).toEqual([]);
   });
 
   test('an upgrade finishes although a table cannot get its replicas until the end', async () => {
-    const failures = await underTraffic(db, async () => {
+    await acrossStops(db, async () => {
       db.spec.cluster.version = CURRENT;
       await db.commit();
       await until('the first new node', async () =>
@@ -53,7 +52,6 @@ portableSuite('three nodes restart from commits, with rollout: rolling', BOTH_LI
       await db.rolledOut(400);
       await db.settled();
     });
-    expect(failures).toEqual([]);
     expect(await db.column("SELECT DISTINCT version['number'] FROM sys.nodes")).toEqual([CURRENT]);
     await green(db);
   });

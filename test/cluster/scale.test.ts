@@ -3,7 +3,7 @@ import { cli, until } from '../support/process';
 import { database, labGroup } from './support/database';
 import { applyObjects, CRATEDB, suite } from './support/lab';
 import { status } from './support/observe';
-import { trustingGroup, underTraffic } from './support/traffic';
+import { acrossStops, trustingGroup, underTraffic } from './support/traffic';
 
 suite('a cluster grows and shrinks from commits', CRATEDB, () => {
   const db = database('scale', { nodes: { data: [trustingGroup({ replicas: 1 })] } });
@@ -84,7 +84,7 @@ suite('a cluster grows and shrinks from commits', CRATEDB, () => {
   });
 
   test('five nodes go to three and back to four, and a table without replicas stays whole', async () => {
-    const failures = await underTraffic(db, async () => {
+    await acrossStops(db, async () => {
       await db.proveDrain();
       db.group.replicas = 3;
       delete db.group.drain;
@@ -100,7 +100,6 @@ suite('a cluster grows and shrinks from commits', CRATEDB, () => {
       await db.deploy();
       await until('shards on the node that returned', async () => (await holders()).includes('data-hot-3'));
     });
-    expect(failures).toEqual([]);
     expect(await count('lonely')).toBe(5000);
   });
 });

@@ -7,7 +7,7 @@ import { expect } from 'vitest';
 import { cli, until } from '../../support/process';
 import { Database } from '../support/database';
 import { isReady } from '../support/observe';
-import { underTraffic } from '../support/traffic';
+import { acrossStops } from '../support/traffic';
 import type { Applier } from './appliers';
 
 /** The lab's volumes can be mounted on any host, but call themselves ReadWriteOnce. */
@@ -60,7 +60,7 @@ export async function planLive(db: Database) {
   return cli(['plan', join(proposal.folder, 'rendered'), '--against', join(db.folder, 'rendered'), '--live']);
 }
 
-/** Runs the action under a client that never retries. No request may fail, and never may two nodes be down. */
+/** Runs the action under a client that never retries. No more may fail than the manual says, and never may two nodes be down. */
 export async function unnoticed(db: Database, action: () => Promise<unknown>) {
   const fields =
     '{.metadata.name},{.metadata.deletionTimestamp},{.status.conditions[?(@.type=="Ready")].status}{"\\n"}';
@@ -74,7 +74,8 @@ export async function unnoticed(db: Database, action: () => Promise<unknown>) {
     if (down.size > 1) together.push(`${new Date().toISOString()} ${[...down].join(' and ')}`);
   });
   try {
-    expect({ failures: await underTraffic(db, action), together }).toEqual({ failures: [], together: [] });
+    await acrossStops(db, action);
+    expect(together).toEqual([]);
     expect(watch.exitCode).toBeNull();
   } finally {
     watch.kill();

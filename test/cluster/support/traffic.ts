@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { until } from '../../support/process';
+import { retryingClient } from '../../support/retrying-client';
+import { expectOnlyStopErrors } from '../../support/stop-errors';
 import { labGroup, type Database } from './database';
 import { basic, post } from './sql';
 
@@ -29,16 +31,18 @@ export interface Load {
   headers?: Record<string, string>;
 }
 
-/**
- * Runs `action` while clients write to and read from a replicated table through the Service, on new connections
- * and without retries. Afterwards every acknowledged write must be there. Returns the requests that failed.
- * The action can ask how many requests have been made, and how many writes acknowledged.
- */
-export async function underTraffic(
-  db: Database,
-  action: (counts: () => { requests: number; writes: number }) => Promise<unknown>,
-  { clients = 1, pause = 400, seconds, url = db.url, ...load }: Load = {},
-) {
+/** The action can ask how many requests have been made, and how many writes acknowledged. */
+type Action = (counts: () => { requests: number; writes: number }) => Promise<unknown>;
+
+/** Sends one request for a row, and throws if it fails. */
+type Client = (kind: keyof typeof STATEMENTS, id: number) => Promise<void>;
+
+const STATEMENTS = { write: 'INSERT INTO traffic (id) VALUES (?)', read: 'SELECT id FROM traffic WHERE id = ?' };
+
+const described = (kind: string, { code, message }: NodeJS.ErrnoException) =>
+  `${new Date().toISOString()} ${kind}: ${code ?? ''} ${message.slice(0, 400)}`;
+
+async function createTable(db: Database) {
   await db.sql(
     "CREATE TABLE IF NOT EXISTS traffic (id INT PRIMARY KEY) CLUSTERED INTO 3 SHARDS WITH (number_of_replicas = '0-1')",
   );
@@ -46,29 +50,29 @@ export async function underTraffic(
     'green tables',
     async () => (await db.column("SELECT health FROM sys.health WHERE table_name = 'traffic'"))[0] === 'GREEN',
   );
-  const headers = load.headers ?? (await login(db));
+}
+
+/** Runs the action while clients write rows and read them. Afterwards every acknowledged write must be there, once. */
+async function drive(db: Database, action: Action, client: Client, { clients = 1, pause = 400 }: Load) {
   const acknowledged: number[] = [];
   const failures: string[] = [];
   let requests = 0;
   const stop = new AbortController();
 
-  async function request(stmt: string, id: number) {
+  function request(...[kind, id]: Parameters<Client>) {
     requests++;
-    const { status, body } = await post(url, { stmt, args: [id] }, headers, seconds).catch((cause) => ({
-      status: 0,
-      body: String(cause),
-    }));
-    if (status === 200 && JSON.parse(body).rowcount === 1) return true;
-    failures.push(`${new Date().toISOString()} ${stmt}: ${status} ${body.slice(0, 300)}`);
-    return false;
+    return client(kind, id).then(
+      () => true,
+      (cause) => void failures.push(described(kind, cause)),
+    );
   }
 
   const running = Array.from({ length: clients }, async () => {
     while (!stop.signal.aborted) {
       const id = nextId++;
-      if (await request('INSERT INTO traffic (id) VALUES (?)', id)) {
+      if (await request('write', id)) {
         acknowledged.push(id);
-        await request('SELECT id FROM traffic WHERE id = ?', id);
+        await request('read', id);
       }
       await sleep(pause);
     }
@@ -80,12 +84,60 @@ export async function underTraffic(
     await Promise.all(running);
   }
 
-  const stored = await until('the table to be readable', async () => {
+  const rows = await until('the table to be readable', async () => {
     await db.sql('REFRESH TABLE traffic');
-    return new Set(await db.column('SELECT id FROM traffic LIMIT 1000000'));
+    return db.column('SELECT id FROM traffic LIMIT 1000000');
   });
+  const stored = new Set(rows);
   expect(acknowledged.length).toBeGreaterThan(0);
   expect(acknowledged.filter((id) => !stored.has(id))).toEqual([]);
+  expect(rows.length).toBe(stored.size);
   console.log(`${acknowledged.length} writes acknowledged and kept, ${failures.length} of ${requests} requests failed`);
-  return failures;
+  return { failures, requests };
+}
+
+async function withoutRetries(db: Database, action: Action, load: Load) {
+  await createTable(db);
+  const { url = db.url, seconds, headers = await login(db) } = load;
+  const client: Client = async (kind, id) => {
+    const { status, body } = await post(url, { stmt: STATEMENTS[kind], args: [id] }, headers, seconds);
+    if (status !== 200 || JSON.parse(body).rowcount !== 1) throw new Error(`${status} ${body}`);
+  };
+  return drive(db, action, client, load);
+}
+
+/**
+ * Runs `action` while clients write to and read from a replicated table through the Service, on new connections
+ * and without retries. No acknowledged write may be lost. Returns the requests that failed.
+ */
+export const underTraffic = async (db: Database, action: Action, load: Load = {}) =>
+  (await withoutRetries(db, action, load)).failures;
+
+/** The same for an action that stops nodes in good order, which may fail no more than the manual says. */
+export async function acrossStops(db: Database, action: Action, load: Load = {}) {
+  const { failures, requests } = await withoutRetries(db, action, load);
+  expectOnlyStopErrors(failures, requests);
+}
+
+/** The same with the manual's client, which keeps its connections and retries. It needs a `trustingGroup`. */
+export async function withRetries(db: Database, action: Action, load: Load) {
+  await createTable(db);
+  await login(db);
+  const sql = await retryingClient({
+    CRATE_HTTP_URL: new URL(db.url).origin,
+    CRATE_USERNAME: 'traffic',
+    CRATE_PASSWORD: '',
+  });
+  const firstFailures: string[] = [];
+  const client: Client = async (kind, id) => {
+    const stmt = kind === 'write' ? `${STATEMENTS.write} ON CONFLICT DO NOTHING` : STATEMENTS.read;
+    const { rowcount } = await sql(stmt, [id], (error, tries) => {
+      console.log(`try ${tries}, ${described(kind, error)}`);
+      if (tries === 1) firstFailures.push(described(kind, error));
+    });
+    if (kind === 'read' && rowcount !== 1) throw new Error(`${rowcount} rows have the id ${id}`);
+  };
+  const { failures, requests } = await drive(db, action, client, load);
+  console.log(`${firstFailures.length} of ${requests} first tries failed`);
+  return { failures, firstFailures, requests };
 }
