@@ -69,7 +69,7 @@ describe('examples', () => {
     expect((await workspace().cli('render', join(ROOT, 'examples/time-series/cluster.yaml'))).code).toBe(0);
   });
 
-  // `vitest -u` draws it again.
+  // `vitest run test/unit/docs.test.ts --update` draws it again.
   test('the picture of a plan shows the real one', async () => {
     const { cli } = workspace();
     for (const side of ['before', 'after']) await cli('render', join(ROOT, `examples/plan/${side}.yaml`), '-o', side);
@@ -88,6 +88,7 @@ test('the manual lists exactly the rules of plan', () => {
   const rules = read('lib/plan/rules/names.ts').match(/(?<=^ {2}\| ')[\w-]+/gm)!;
   expect(
     docPage('reference/rules.md')
+      .split('## What plan does not know')[0]!
       .match(/^\| `[^|]+/gm)!
       .flatMap((cell) => cell.match(/[\w-]+/g)!)
       .toSorted(),
@@ -110,9 +111,9 @@ test('each page and picture is linked from another page', () => {
 
 describe.runIf(existsSync(join(ROOT, '.git')))('pointers in the code', () => {
   const sources = (...paths: string[]) =>
-    execFileSync('git', ['ls-files', '-z', '--', ...paths, ':!*.md', ':!*.jsonl'], { cwd: ROOT, encoding: 'utf8' })
+    execFileSync('git', ['ls-files', '-z', '--', ...paths], { cwd: ROOT, encoding: 'utf8' })
       .split('\0')
-      .filter((path) => path && existsSync(join(ROOT, path)));
+      .filter((path) => path && !path.endsWith('.md') && existsSync(join(ROOT, path)));
   const matches = (paths: string[], pattern: RegExp) =>
     sources(...paths).flatMap((path) => [...read(path).matchAll(pattern)].map((match) => ({ path, match })));
 
