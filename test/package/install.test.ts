@@ -34,9 +34,10 @@ test("the README's command renders in a fresh clone", async () => {
 test("the README's construct gives the same objects there", async () => {
   const [command] = /cd examples\/construct && [^`]+/.exec(source.read('README.md'))!;
   await succeed(source, `export CDK8S_CHECK_UPGRADE=false; ${command}`);
-  expect(source.objects('examples/construct/dist/events.k8s.yaml')).toEqual(
-    source.objects('rendered/data/events/manifests.yaml'),
-  );
+  const expected = source.objects('rendered/data/events/manifests.yaml');
+  // cdk8s gives even a Namespace its chart's namespace, which Kubernetes ignores.
+  find(expected, 'Namespace').metadata.namespace = 'data';
+  expect(source.objects('examples/construct/dist/events.k8s.yaml')).toEqual(expected);
 });
 
 /** The links of an installed package's manual that lead nowhere. */

@@ -99,6 +99,12 @@ test.each(PAGES)('the links of %s lead somewhere', (page) => {
   expect(linksOf(ROOT, page).filter((target) => !leadsSomewhere(ROOT, target))).toEqual([]);
 });
 
+test('the package ships the pages, and all that they link to', () => {
+  const shipped: string[] = [...JSON.parse(read('package.json')).files, 'LICENSE'];
+  const targets = [...PAGES, ...PAGES.flatMap((page) => linksOf(ROOT, page))].map((target) => target.split('#')[0]!);
+  expect(targets.filter((path) => !shipped.some((each) => `${path}/`.startsWith(`${each}/`)))).toEqual([]);
+});
+
 test('each page and picture is linked from another page', () => {
   const linked = MANUAL.flatMap((page) =>
     linksOf(ROOT, page)
