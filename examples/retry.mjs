@@ -4,19 +4,20 @@ import https from 'node:https';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const { CRATE_HTTP_URL: url, CRATE_USERNAME: user, CRATE_PASSWORD: password, CRATE_CA_FILE: caFile } = process.env;
-const { request } = url.startsWith('https') ? https : http;
+const { CRATE_HTTP_URL, CRATE_USERNAME, CRATE_PASSWORD, CRATE_CA_FILE, CRATE_SSLMODE } = process.env;
+const { request } = CRATE_HTTP_URL.startsWith('https') ? https : http;
 
 async function send(stmt, args) {
   const options = {
     method: 'POST',
-    auth: `${user}:${password}`,
-    ca: caFile && readFileSync(caFile),
+    auth: `${CRATE_USERNAME}:${CRATE_PASSWORD}`,
+    ca: CRATE_CA_FILE && readFileSync(CRATE_CA_FILE),
+    rejectUnauthorized: CRATE_SSLMODE !== 'require',
     headers: { 'content-type': 'application/json' },
     signal: AbortSignal.timeout(30_000),
   };
   const response = await new Promise((resolve, reject) => {
-    request(`${url}/_sql`, options, resolve).on('error', reject).end(JSON.stringify({ stmt, args }));
+    request(`${CRATE_HTTP_URL}/_sql`, options, resolve).on('error', reject).end(JSON.stringify({ stmt, args }));
   });
   const { statusCode, socket } = response;
   const body = await text(response);

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import type * as kplus from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
-import { CONNECTION_KEYS } from '../../sidecar/shared/connection';
+import { CONNECTION_KEYS, variableOf } from '../../sidecar/shared/connection';
 import { error, shown, SpecError, type Path } from '../base/problem';
 import { hash } from '../kube/object';
 import { defaultCaFile } from '../manifests/secrets/connections';
@@ -70,10 +70,7 @@ export function userOf(scope: Construct, users: readonly User[], name: string, h
       const { EnvValue } = require('cdk8s-plus-28') as typeof kplus;
       const { secret } = reference;
       return Object.fromEntries(
-        CONNECTION_KEYS.map((key) => [
-          `CRATE_${key.toUpperCase().replace('-', '_')}`,
-          EnvValue.fromSecretValue({ secret, key }),
-        ]),
+        CONNECTION_KEYS.map((key) => [variableOf(key), EnvValue.fromSecretValue({ secret, key })]),
       );
     },
   };

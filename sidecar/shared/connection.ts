@@ -17,3 +17,6 @@ export const CONNECTION_KEYS = [
 ] as const;
 
 export type ConnectionKey = (typeof CONNECTION_KEYS)[number];
+
+/** The variable under which the constructs and the manual give a key to a container. */
+export const variableOf = (key: ConnectionKey): string => `CRATE_${key.toUpperCase().replace('-', '_')}`;

@@ -10,3 +10,16 @@ export function docBlock(page: string, id: string) {
   if (!match) throw new Error(`docs/${page} has no block "${id}"`);
   return match[2]!.replace(new RegExp(`^${match[1]}`, 'gm'), '');
 }
+
+/** The rows of the table that follows `<!-- id -->`, without its head. */
+export function docTable(page: string, id: string) {
+  const table = new RegExp(`<!-- ${id} -->\\n+((\\|.*\\n)+)`).exec(docPage(page))?.[1];
+  if (!table) throw new Error(`docs/${page} has no table "${id}"`);
+  const rows = table.trimEnd().split('\n').slice(2);
+  return rows.map((row) =>
+    row
+      .split('|')
+      .slice(1, -1)
+      .map((cell) => cell.trim()),
+  );
+}

@@ -1,15 +1,12 @@
 /** What a planned stop of a node may cost the clients. */
 import { expect } from 'vitest';
-import { docPage } from './docs';
+import { docTable } from './docs';
 
 const REQUESTS_PER_FAILURE = 2000;
 
 /** The names in the first column of the manual's table. */
-export function stopErrors() {
-  const table = /<!-- stop-errors -->\n+((\|.*\n)+)/.exec(docPage('applications.md'))?.[1];
-  if (!table) throw new Error('docs/applications.md has no table "stop-errors"');
-  return table.split('\n').flatMap((row) => row.split('|')[1]?.match(/(?<=`)\w+(?=`)/g) ?? []);
-}
+const stopErrors = () =>
+  docTable('applications.md', 'stop-errors').flatMap(([names]) => names!.match(/(?<=`)\w+(?=`)/g) ?? []);
 
 /** At most one failure in each 2,000 requests or part of that, and only with an error that the manual lists. */
 export function expectOnlyStopErrors(failures: readonly string[], requests: number) {
