@@ -5,8 +5,8 @@ import { clustersIn, type ClusterObjects } from '../kube/reader';
 import { objectsOfOneEnvironment } from '../output/environments';
 import { status, unseen, type Status } from '../status';
 import { listOf } from '../status/text';
-import { waitFor } from '../status/wait';
-import { kubectlIn, kubectlReader } from './kubectl';
+import { glanceAt, waitFor } from '../status/wait';
+import { kubectlReader } from './kubectl';
 
 /** How many clusters of a list are looked at together. */
 const AT_ONCE = 4;
@@ -28,20 +28,15 @@ function renderedClusters(path: string): ClusterObjects[] {
 }
 
 const look = ({ objects, namespace, name }: ClusterObjects, context?: string): Promise<Status> =>
-  status(kubectlReader(namespace, context), { namespace, name }, objects);
+  status(kubectlReader(namespace, context), { namespace, name, context }, objects);
 
 function settled(cluster: ClusterObjects, context: string | undefined, deadline: number): Promise<Status> {
-  const versions = [
-    'get',
-    'statefulsets,pods,jobs,persistentvolumeclaims,configmaps',
-    `--selector=${LABELS.name}=${cluster.name}`,
-    '--output=jsonpath={.items[*].metadata.resourceVersion}',
-  ];
+  const reader = kubectlReader(cluster.namespace, context);
   return waitFor(
     {
       look: () => look(cluster, context),
       failed: (cause) => unseen(cluster, cause.message),
-      glance: () => kubectlIn(cluster.namespace, context)(versions),
+      glance: () => reader.get('statefulsets,jobs', '-l', `${LABELS.name}=${cluster.name}`).then(glanceAt),
       tell: (summary) => console.error(`waiting: ${summary}`),
       now: Date.now,
       sleep,

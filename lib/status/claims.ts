@@ -1,12 +1,19 @@
 /** Which claims the manifests have, and what is wrong with them. Claims are never pruned, so others can be there too. */
+import { deleteClaims } from '../kube/commands';
+import { LABELS } from '../kube/names';
 import { groupView, isReady, mountedClaims, type Claim, type StatefulSet } from '../kube/reader';
 import type { Diagnosis, Note } from './findings';
 import { healthOf } from './health';
 import type { Observation } from './observe';
+import { isSuspended } from './progress';
 
 const SHARED = 'ReadWriteMany';
 
 const isShared = ({ spec }: Claim): boolean => spec.accessModes?.includes(SHARED) ?? false;
+
+/** An adopted disk can have any name. The official operator's claims for heap dumps are left to the takeover. */
+const isDisk = ({ metadata }: Claim): boolean =>
+  metadata.labels?.[LABELS.component] === 'cratedb' && !metadata.name.startsWith('debug-crate-');
 
 function diskClaims(set: StatefulSet): string[] {
   const { claims, replicas, statefulSet } = groupView(set);
@@ -22,6 +29,8 @@ export function wantedClaims({ claims, statefulSets }: Observation): Claim[] {
 
 export function* unboundClaims(seen: Observation): Iterable<Diagnosis> {
   const { events, namespace } = seen;
+  // Many storage classes bind a claim only once a pod uses it.
+  if (isSuspended(seen)) return;
   for (const claim of wantedClaims(seen).filter(({ status }) => status.phase !== 'Bound')) {
     const { metadata, spec } = claim;
     const detail = events.findLast((event) => event.involvedObject.name === metadata.name)?.message;
@@ -44,7 +53,7 @@ function leftClaims(seen: Observation): string[] {
   const hasPod = (name: string): boolean => pods.some(({ metadata }) => name.endsWith(`-${metadata.name}`));
   return claims
     .filter((claim) => !wanted.has(claim) && !claim.metadata.deletionTimestamp && !hasPod(claim.metadata.name))
-    .filter(({ metadata, status }) => /^data\d+-/.test(metadata.name) || status.phase === 'Pending')
+    .filter((claim) => isDisk(claim) || claim.status.phase === 'Pending')
     .map(({ metadata }) => metadata.name);
 }
 
@@ -64,7 +73,7 @@ export function* claimNotes(seen: Observation): Iterable<Note> {
   yield {
     id: 'claims-left',
     text: ['GREEN', 'YELLOW'].includes(healthOf(seen).level)
-      ? `${found} If you need nothing on them: kubectl -n ${namespace} delete pvc ${left.join(' ')}`
+      ? `${found} If you need nothing on them: ${deleteClaims(namespace, left)}`
       : `${found} Keep them until CrateDB says that no table lacks a shard: ${left.join(', ')}`,
   };
 }

@@ -1,10 +1,12 @@
+import { printable } from '../base/text';
+import { inContext } from '../kube/commands';
 import { isExtra } from '../kube/names';
 import type { KubeObject } from '../kube/object';
 import { holdOf } from './backups';
 import { diagnose } from './diagnose';
 import { observe } from './observe';
 import { comparable, pending, unapplied } from './progress';
-import type { LogReader, Target } from './reader';
+import { askingOnce, type LogReader, type Target } from './reader';
 import { report, type ClusterStatus } from './report';
 import { takeover } from './takeover';
 import { textOf } from './text';
@@ -16,22 +18,31 @@ export interface Status extends Pick<ClusterStatus, 'state'> {
   readonly summary: string;
 }
 
-/** For a cluster of which only these lines can be said. */
-function bare({ namespace, name }: Target, said: Pick<ClusterStatus, 'state' | 'headline' | 'takeover'>): Status {
-  const data = {
-    namespace,
-    name,
-    ...said,
-    nodes: [],
-    statements: [],
-    unchecked: [],
-    facts: [],
-    notes: [],
-    waiting: [],
-    stuck: [],
+/** The parts that advise a command, with the cluster and the context in each. A task's words name neither. */
+function advice(found: ClusterStatus, { namespace, name, context }: Target): Partial<ClusterStatus> {
+  const there = (text: string): string =>
+    inContext(text.replace(/\bcdk8s-cratedb restore(?= --)/g, `$& ${name} -n ${namespace}`), context);
+  return {
+    statements: found.statements.map((each) => ({ ...each, kill: there(each.kill) })),
+    facts: found.facts.map((each) => ({ ...each, text: there(each.text) })),
+    notes: found.notes.map((each) => ({ ...each, text: there(each.text) })),
+    waiting: found.waiting.map(there),
+    stuck: found.stuck.map((each) => ({ ...each, cause: there(each.cause), next: there(each.next) })),
+    takeover: found.takeover.map(there),
   };
+}
+
+function shown(found: ClusterStatus, target: Target, summary?: string): Status {
+  const data = { ...found, ...advice(found, target) };
   const text = textOf(data);
-  return { data, text, summary: text.split('\n')[0]!, state: data.state };
+  return { data, text, summary: printable(summary ?? text.split('\n')[0]!), state: data.state };
+}
+
+/** For a cluster of which only these lines can be said. */
+function bare(target: Target, said: Pick<ClusterStatus, 'state' | 'headline' | 'takeover'>): Status {
+  const { namespace, name } = target;
+  const nothing = { nodes: [], statements: [], unchecked: [], facts: [], notes: [], waiting: [], stuck: [] };
+  return shown({ namespace, name, ...said, ...nothing }, target);
 }
 
 export const unseen = (target: Target, why: string): Status =>
@@ -45,7 +56,8 @@ export async function status(reader: LogReader, target: Target, rendered: readon
   // Read first: what is observed afterwards is then at least as new.
   const late = wanted.length > 0 ? unapplied(wanted, await reader.get(...wanted.map(qualified))) : [];
   const ours = rendered.filter((object) => !isExtra(object));
-  const [seen, handover] = await Promise.all([observe(reader, target), takeover(reader, target, ours)]);
+  const shared = askingOnce(reader);
+  const [seen, handover] = await Promise.all([observe(shared, target), takeover(shared, target, ours)]);
   if (seen.statefulSets.length === 0 && late.length === 0)
     return handover
       ? bare(target, { state: handover.safe ? 'progressing' : 'stuck', takeover: handover.lines })
@@ -59,5 +71,5 @@ export async function status(reader: LogReader, target: Target, rendered: readon
   const isStuck = stuck.length > 0 || handover?.safe === false;
   const state = failed ? 'failed' : isStuck ? 'stuck' : waits.length > 0 ? 'progressing' : 'settled';
   const data = report(seen, { state, waiting: waits, stuck, takeover: handover?.lines ?? [] });
-  return { data, text: textOf(data), summary: [...stuck.map(({ cause }) => cause), ...waits].join('; '), state };
+  return shown(data, target, [...stuck.map(({ cause }) => cause), ...waits].join('; '));
 }

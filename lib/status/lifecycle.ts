@@ -24,7 +24,9 @@ function tableFact(name: string, progress: TableProgress | undefined, now: numbe
   const subject = `Table ${name}`;
   if (!progress) return { subject, text: 'not surveyed yet' };
   const { at, last } = progress;
-  const change = last ? `; last change at ${last.at}: ${doneInWords(last.done)}` : '';
+  const change = last
+    ? remembered(subject, last.at, now, (when) => `; last change at ${when}: ${doneInWords(last.done)}`).text
+    : '';
   return remembered(subject, at, now, (when) => `${standingInWords(progress)} (as of ${when})${change}`);
 }
 

@@ -23,7 +23,7 @@ import {
   type Stored,
 } from '../kube/reader';
 import { askDatabase, type Answers, type NodeFacts } from './database';
-import type { LogReader, Reader, Target } from './reader';
+import { labelledObjects, type LogReader, type Reader, type Target } from './reader';
 import { readRecords, readRollout, recordIn, type Records, type Report, type Rollout } from './records';
 
 export interface Observation extends Target, Answers {
@@ -104,7 +104,7 @@ async function foreignClaims(
 
 export async function observe(reader: LogReader, target: Target): Promise<Observation> {
   const [objects, maps, events, slices] = await Promise.all([
-    reader.get('statefulsets,pods,jobs,persistentvolumeclaims', '-l', `${LABELS.name}=${target.name}`),
+    labelledObjects(reader, target),
     reader.get('configmaps', names.tasks(target), names.state(target)),
     reader.get('events', '--field-selector=type=Warning').catch(() => []),
     reader.get('endpointslices', '-l', `${LABELS.name}=${target.name}`).catch(() => []),

@@ -1,10 +1,13 @@
 import type { Sql } from '../../sidecar/shared/sql';
+import { LABELS } from '../kube/names';
 import type { Stored } from '../kube/reader';
 
 /** The cluster that `status` looks at. */
 export interface Target {
   readonly namespace: string;
   readonly name: string;
+  /** The kubectl context, if the user has named one. */
+  readonly context?: string;
 }
 
 /** Read-only access to the target's namespace. The CLI provides it through kubectl. */
@@ -18,4 +21,21 @@ export interface Reader {
 export interface LogReader extends Reader {
   /** The end of the `crate` container's log, or of its last run's. Empty if there is none. */
   logs(pod: string, run: 'current' | 'previous'): Promise<string>;
+}
+
+/** The cluster's workloads and claims, whoever has made them. */
+export const labelledObjects = (reader: Reader, { name }: Target): Promise<Stored[]> =>
+  reader.get('statefulsets,pods,jobs,persistentvolumeclaims', '-l', `${LABELS.name}=${name}`);
+
+/** For one look. Each question costs a process, so one that is asked twice is sent once. */
+export function askingOnce(reader: LogReader): LogReader {
+  const answers = new Map<string, Promise<Stored[]>>();
+  return {
+    ...reader,
+    get(...args) {
+      const question = args.join(' ');
+      if (!answers.has(question)) answers.set(question, reader.get(...args));
+      return answers.get(question)!;
+    },
+  };
 }

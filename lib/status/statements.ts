@@ -15,10 +15,16 @@ const SLOW_SECONDS = 10;
 const MOST_STATEMENTS = 5;
 const MOST_CHARACTERS = 200;
 
-/** The sidecars, the tasks and `status` work as `crate`. So does the command `sql`, whose statements are the user's. */
+/**
+ * The tasks work as `crate`, but so does a person, through `sql` or any client in the pod. What a task sends that can last
+ * has a tag at its start or is about snapshots. No KILL is offered for those.
+ */
+const OF_TASKS = ['/* cdk8s:%', 'CREATE SNAPSHOT "cdk8s%', 'RESTORE SNAPSHOT "cdk8s%', 'SELECT % sys.snapshot%'];
+
 const SLOW = `SELECT id, username AS "user", node['name'] AS node, left(stmt, 2000) AS text,
     (current_timestamp::BIGINT - started::BIGINT) / 1000 AS seconds
-  FROM sys.jobs WHERE (username <> 'crate' OR stmt LIKE ?) AND current_timestamp::BIGINT - started::BIGINT >= ?
+  FROM sys.jobs WHERE (username <> 'crate' OR stmt LIKE ? OR NOT stmt LIKE ANY(?))
+    AND current_timestamp::BIGINT - started::BIGINT >= ?
   ORDER BY started LIMIT ${MOST_STATEMENTS}`;
 
 const QUERY = /^(SELECT|INSERT|UPDATE|DELETE|WITH|VALUES|DECLARE|\()$/i;
@@ -53,7 +59,7 @@ export function withoutValues(statement: string): string {
 }
 
 export const slowStatements = async (sql: Sql): Promise<Statement[]> =>
-  (await sql<Statement>(SLOW, [`%${SESSION_TAG}%`, SLOW_SECONDS * 1000])).map((row) => ({
+  (await sql<Statement>(SLOW, [`%${SESSION_TAG}%`, OF_TASKS, SLOW_SECONDS * 1000])).map((row) => ({
     ...row,
     text: withoutValues(row.text),
   }));

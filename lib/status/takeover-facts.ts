@@ -4,7 +4,7 @@ import { clientServiceOf } from '../kube/access';
 import { LABELS } from '../kube/names';
 import type { KubeObject } from '../kube/object';
 import { isReady, ofKind, setNameOf, type Claim, type Pod, type StatefulSet, type Stored } from '../kube/reader';
-import type { Reader, Target } from './reader';
+import { labelledObjects, type Reader, type Target } from './reader';
 
 const OPERATOR = 'crate-operator';
 
@@ -58,11 +58,11 @@ function unlessForbidden(cause: Error): [] {
 
 /** Nothing, for a cluster with no trace of the operator. */
 export async function takeoverFacts(reader: Reader, target: Target): Promise<Facts | undefined> {
-  const selector = `${LABELS.component}=cratedb,${LABELS.name}=${target.name}`;
-  const [[resource], objects] = await Promise.all([
+  const [[resource], all] = await Promise.all([
     reader.get('cratedbs.cloud.crate.io', target.name).catch(unlessForbidden),
-    reader.get('statefulsets,pods,persistentvolumeclaims', '-l', selector),
+    labelledObjects(reader, target),
   ]);
+  const objects = all.filter(({ metadata }) => metadata.labels?.[LABELS.component] === 'cratedb');
   const isTheirs = ({ metadata }: KubeObject): boolean => metadata.labels?.[LABELS.managedBy] === OPERATOR;
   const [sets, pods] = [ofKind(objects, 'StatefulSet'), ofKind(objects, 'Pod')];
   const claims = ofKind(objects, 'PersistentVolumeClaim');

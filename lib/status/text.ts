@@ -1,4 +1,7 @@
-/** The report as text. It is made from the data alone, so `--format json` cannot say anything else. */
+/**
+ * The report as text. It is made from the data alone, so `--format json` cannot say anything else.
+ * Every line is made printable, since any client can choose a partition's value or the text of an error.
+ */
 import { columns, printable } from '../base/text';
 import { usageOf } from './disks';
 import { lasting } from './facts';
@@ -21,11 +24,11 @@ export function textOf(cluster: ClusterStatus): string {
   const table = [['NODE', 'STATE', 'VERSION', 'SHARDS', 'DISK', 'HEAP', ''], ...nodes.map(nodeRow)];
   return [
     ...(headline ? [`${namespace}/${name}: ${headline}`] : []),
-    ...(nodes.length > 0 ? [columns(table).replace(/^/gm, '  ')] : []),
+    ...(nodes.length > 0 ? columns(table).replace(/^/gm, '  ').split('\n') : []),
     ...(health ? [`Health: ${healthInWords(health)}`] : []),
     ...(shards ? [`Shards: ${shards.open} of at most ${shards.limit}`] : []),
     ...cluster.statements.flatMap(({ seconds, user, node, text, kill }) => [
-      printable(`Running for ${lasting(seconds * 1000)}, by ${user} on ${node}: ${text}`),
+      `Running for ${lasting(seconds * 1000)}, by ${user} on ${node}: ${text}`,
       `  To end it: ${kill}`,
     ]),
     ...cluster.unchecked.map(({ subject, error }) => `Not checked: ${subject} (${error})`),
@@ -34,7 +37,9 @@ export function textOf(cluster: ClusterStatus): string {
     ...cluster.waiting.map((wait) => `Waiting: ${wait}`),
     ...cluster.stuck.flatMap(({ id, cause, next }) => [`Stuck [${id}]: ${cause}`, `  Next: ${next}`]),
     ...cluster.takeover,
-  ].join('\n');
+  ]
+    .map(printable)
+    .join('\n');
 }
 
 /** A row for each cluster. */

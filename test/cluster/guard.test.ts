@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { attempt, ROOT, run, until } from '../support/process';
+import { attempt, cli, ROOT, run, until } from '../support/process';
 import { find } from '../support/render';
 import { Repository } from '../support/repository';
 import { Database, database } from './support/database';
@@ -53,13 +53,37 @@ async function refused(...args: string[]) {
 /** The API server learns of a new policy, and of a new parameter, a moment after it has stored it. */
 const guarded = (...args: string[]) => until('the guard', () => refused('delete', ...args, '--dry-run=server'), 20);
 
+/**
+ * Once no policy has claims as its parameters, the lab's API server stops watching them, and never begins again. So that
+ * this suite can run twice, such a policy stays behind. It refuses nothing, and its binding matches no namespace.
+ */
+const CLAIM_WATCHER = Object.entries({
+  ValidatingAdmissionPolicy: {
+    paramKind: { apiVersion: 'v1', kind: 'PersistentVolumeClaim' },
+    matchConstraints: {
+      resourceRules: [{ apiGroups: [''], apiVersions: ['v1'], operations: ['DELETE'], resources: ['namespaces'] }],
+    },
+    validations: [{ expression: 'true' }],
+  },
+  ValidatingAdmissionPolicyBinding: {
+    policyName: 'claim-watcher',
+    matchResources: { objectSelector: { matchLabels: { 'claim-watcher': 'never' } } },
+    paramRef: { selector: {}, parameterNotFoundAction: 'Allow' },
+    validationActions: ['Warn'],
+  },
+}).map(([kind, spec]) => ({
+  apiVersion: 'admissionregistration.k8s.io/v1',
+  kind,
+  metadata: { name: 'claim-watcher' },
+  spec,
+}));
+
 suite('under the guard', CRATEDB, () => {
   const project = new Repository();
   const file = project.path('deploy/deletion-guard.yaml');
-  let wasInstalledBefore = false;
 
   beforeAll(async () => {
-    wasInstalledBefore = (await kubectl(['get', '--raw', '/metrics'])).includes('policy="cratedb-guard"');
+    await applyObjects(CLAIM_WATCHER);
     await project.init('--guard');
     await kubectl(['apply', '-f', file]);
   });
@@ -129,8 +153,7 @@ suite('under the guard', CRATEDB, () => {
     await kubectl(['delete', 'namespace', other.namespace, '--wait=false']);
   });
 
-  test('a namespace with only the claims of a stopped cluster stays', async ({ skip }) => {
-    skip(wasInstalledBefore, 'this API server stopped watching claims when an earlier run deleted the guard');
+  test('a namespace with only the claims of a stopped cluster stays', async () => {
     const { namespace } = await namespaceWith(claim('data0-crate-data-hot-db-0'));
     await run('sh', ['-c', await guarded('namespace', namespace)]);
     await kubectl(['delete', 'namespace', namespace, '--timeout=90s']);
@@ -181,6 +204,16 @@ suite('under the guard', CRATEDB, () => {
     });
     expect(failures).toEqual([]);
     expect(await state()).toEqual(before);
+  });
+
+  test('the command that status prints deletes the claim of a node that has gone, and no other', async () => {
+    await applyObjects([{ apiVersion: 'v1', ...claim('data0-crate-data-hot-db-1') }], `--namespace=${db.namespace}`);
+    await refused('-n', db.namespace, 'delete', 'pvc', 'data0-crate-data-hot-db-1');
+    const context = (await kubectl(['config', 'current-context'])).trim();
+    const { stdout } = await cli(['status', db.name, '-n', db.namespace, '--context', context]);
+    await run('sh', ['-c', /\[claims-left\].*?: (kubectl .* --context .*)/.exec(stdout)![1]!]);
+    expect(await claimsOf(db)).not.toContain('data0-crate-data-hot-db-1');
+    await refused('-n', db.namespace, 'delete', 'pvc', 'data0-crate-data-hot-db-0');
   });
 
   test('once annotated as the manual says, the namespace goes with its claims', async () => {

@@ -5,7 +5,7 @@ import { parse } from 'yaml';
 import { DRILL_KEYS } from '../../sidecar/shared/drill';
 import { PROGRESS_KEY } from '../../sidecar/shared/rollout/contract';
 import { docBlock, docPage } from '../support/docs';
-import { run, until } from '../support/process';
+import { cli, run, until } from '../support/process';
 import { find } from '../support/render';
 import { daemons } from './support/daemon';
 import { database, labGroup } from './support/database';
@@ -27,6 +27,7 @@ const reaches = (expr: string, value: number) =>
 
 suite('monitoring', { ...CRATEDB, prometheus: onPath('prometheus'), promtool: onPath('promtool') }, () => {
   const db = database('monitoring', {
+    cluster: { ssl: { generate: true } },
     nodes: { data: [labGroup({ replicas: 1 })] },
     backups: { volume: { claimName: 'backups' } },
     monitoring: { namespace: '*', podMonitor: true, alerts: true, dashboard: true },
@@ -52,7 +53,7 @@ suite('monitoring', { ...CRATEDB, prometheus: onPath('prometheus'), promtool: on
     expect((await db.runTask('backup')).result).toBe('Complete');
     expect(await scrape()).not.toMatch(/drill|rollout_progress/);
 
-    // What a drill and a rollout would record. This cluster has neither.
+    // What a drill and a rollout would record. Neither has run here.
     const record = (value: string | null) => {
       const data = { [DRILL_KEYS.passedAt]: value, [DRILL_KEYS.seconds]: value, [PROGRESS_KEY]: value };
       return db.kubectl('patch', 'configmap', 'crate-state-db', '--type=merge', '-p', JSON.stringify({ data }));
@@ -102,7 +103,7 @@ suite('monitoring', { ...CRATEDB, prometheus: onPath('prometheus'), promtool: on
   test('every query of the dashboard returns data', async () => {
     const [json] = Object.values<string>((await db.get('configmap', 'crate-dashboard-db')).data);
     const queries = JSON.parse(json!).panels.flatMap((panel: any) => panel.targets.map((target: any) => target.expr));
-    expect(queries).toHaveLength(13);
+    expect(queries).toHaveLength(15);
     for (const expr of queries) {
       const found = await until(
         expr,
@@ -124,6 +125,34 @@ suite('monitoring', { ...CRATEDB, prometheus: onPath('prometheus'), promtool: on
     await reaches('cratedb_cluster_shards{state="unassigned"}', 2);
     await reaches('cratedb_cluster_health', 2);
     await reaches('ALERTS{alertname="CrateDBShardsUnassigned"}', 1);
+  });
+
+  test('the shards are counted as CrateDB counts them, and its limit starts the alert', async () => {
+    const alert = 'count(ALERTS{alertname="CrateDBShardLimit"}) or vector(0)';
+    await reaches('cratedb_open_shards', 4);
+    await reaches('cratedb_shard_limit', 1000);
+    await reaches('cratedb_unreplicated_tables', 0);
+    expect(await values(alert)).toEqual([0]);
+    await db.sql('SET GLOBAL TRANSIENT cluster.max_shards_per_node = 5');
+    await expect(db.sql('CREATE TABLE u (id INT) CLUSTERED INTO 2 SHARDS')).rejects.toThrow('[4]/[5] maximum shards');
+    await reaches('cratedb_shard_limit', 5);
+    await reaches(alert, 1);
+    await db.sql('ALTER TABLE t SET (number_of_replicas = 0)');
+    await reaches('cratedb_unreplicated_tables', 1);
+    await reaches(alert, 0);
+  });
+
+  test("sys.jobs_log has people's statements and none of our polling, until a filter of the user's says otherwise", async () => {
+    const logged = (part: string) =>
+      db.column("SELECT stmt FROM sys.jobs_log WHERE username = 'crate' AND stmt LIKE ?", [`%${part}%`]);
+    await cli(['sql', db.name, '-n', db.namespace, '-c', 'SELECT hostname FROM sys.nodes']);
+    expect(await cli(['status', db.name, '-n', db.namespace])).toMatchObject({
+      stdout: expect.stringContaining('Shards: 2 of at most 5'),
+    });
+    console.log(await values('sum(cratedb_queries_total)'), await logged(''));
+    expect(await logged(' sys.')).toEqual([expect.stringContaining('SELECT hostname')]);
+    await db.sql("SET GLOBAL TRANSIENT stats.jobs_log_filter = 'true'");
+    await until('a scrape in the log', async () => (await logged('thread_pools')).length > 0, 20);
   });
 
   test('a burst of scrapes leaves the sidecar running inside its memory limit', async () => {

@@ -108,23 +108,26 @@ story('jobs-log', "sys.jobs_log leaves out our polling and no more, and a user's
   await db.sql('RESET GLOBAL "stats.jobs_log_filter"');
 });
 
-story.live("a user's slow statement is shown without its values, and ours is not", async (blank) => {
-  const db = await blank();
-  await db.sql("CREATE USER app WITH (password = 'pw')");
-  const slow = "SELECT 'hunter2', pg_sleep(n / n / 100.0) FROM generate_series(1, 2000) AS n";
-  const running = [db.sql(slow), db.sql(`${slow} /* cdk8s:sql:0 */`), db.as('app:pw', slow)].map((each) =>
-    each.catch(String),
-  );
-  const { text, data } = await until(
-    'two statements',
-    async () => {
-      const current = await statusOf(db);
-      return current.data.statements.length > 1 ? current : undefined;
-    },
-    18,
-  );
-  expect(data.statements.map(({ user }) => user).sort()).toEqual(['app', 'crate']);
-  expect(text + JSON.stringify(data)).not.toContain('hunter2');
-  for (const { kill } of data.statements) await db.sql(/"(.*)"/.exec(kill)![1]!);
-  expect(await Promise.all(running)).toEqual([undefined, expect.stringMatching(/killed/i), 'refused']);
-});
+story.live(
+  "a person's slow statement is shown without its values, whatever the client, and a task's is not",
+  async (blank) => {
+    const db = await blank();
+    await db.sql("CREATE USER app WITH (password = 'pw')");
+    const slow = "SELECT 'hunter2', pg_sleep(n / n / 100.0) FROM generate_series(1, 2000) AS n";
+    const running = [db.sql(`${LEASE_TAG} */ ${slow}`), db.sql(slow), db.as('app:pw', slow)].map((each) =>
+      each.catch(String),
+    );
+    const { text, data } = await until(
+      'two statements',
+      async () => {
+        const current = await statusOf(db);
+        return current.data.statements.length > 1 ? current : undefined;
+      },
+      18,
+    );
+    expect(data.statements.map(({ user }) => user).sort()).toEqual(['app', 'crate']);
+    expect(text + JSON.stringify(data)).not.toContain('hunter2');
+    for (const { kill } of data.statements) await db.sql(/"(.*)"/.exec(kill)![1]!);
+    expect(await Promise.all(running)).toEqual([undefined, expect.stringMatching(/killed/i), 'refused']);
+  },
+);

@@ -4,7 +4,11 @@ import type { Reader } from '../../lib/status/reader';
 import { takeover } from '../../lib/status/takeover';
 import { render } from '../support/render';
 
-const labels = (manager: string) => ({ 'app.kubernetes.io/managed-by': manager, 'cloud.crate.io/node-data': 'true' });
+const labels = (manager: string) => ({
+  'app.kubernetes.io/component': 'cratedb',
+  'app.kubernetes.io/managed-by': manager,
+  'cloud.crate.io/node-data': 'true',
+});
 
 const set = (manager: string, group = 'hot') => ({
   kind: 'StatefulSet',
@@ -24,7 +28,7 @@ function pods(manager: string, group = 'hot', ...more: string[]) {
 
 const claim = (name: string, owner?: string) => ({
   kind: 'PersistentVolumeClaim',
-  metadata: { name, ownerReferences: owner && [{ kind: owner }] },
+  metadata: { name, labels: labels('crate-operator'), ownerReferences: owner && [{ kind: owner }] },
 });
 
 const THEIRS = [set('crate-operator'), ...pods('crate-operator')];

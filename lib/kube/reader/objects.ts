@@ -9,6 +9,7 @@ export interface Stored extends KubeObject {
   readonly metadata: KubeObject['metadata'] & {
     readonly uid?: string;
     readonly generation?: number;
+    readonly resourceVersion?: string;
     readonly creationTimestamp?: string;
     readonly deletionTimestamp?: string;
     readonly finalizers?: readonly string[];
@@ -28,6 +29,7 @@ export interface StatefulSet extends Stored {
   };
   readonly status?: {
     readonly observedGeneration?: number;
+    readonly readyReplicas?: number;
     readonly currentRevision?: string;
     readonly updateRevision?: string;
   };

@@ -1,5 +1,6 @@
 /** `repair-quorum`: makes one surviving node a quorum of its own, and lets the other disks join it. */
 import { counted } from '../../../sidecar/shared/text';
+import { deleteClaims, inContext } from '../../kube/commands';
 import { groupView, hasCondition, ofKind, type Claim } from '../../kube/reader';
 import { Failure, type Call, type Outcome } from '../call';
 import { findCluster, selectorOf, titleOf, type LiveCluster } from '../cluster';
@@ -59,6 +60,13 @@ function nodesOf({ statefulSets }: LiveCluster, claims: readonly Claim[]): Node[
   });
 }
 
+/** The command that deletes those claims of a node that are there. */
+function giveUp({ namespace, context }: Call, node: Node, claims: readonly Claim[]): string {
+  const own = claimsOf(node).map(({ claim }) => claim);
+  const present = own.filter((name) => claims.some(({ metadata }) => metadata.name === name));
+  return inContext(deleteClaims(namespace, present), context);
+}
+
 async function readDisk(call: Call, node: Node, claims: readonly Claim[], options: ToolOptions): Promise<Disk> {
   const base = { pod: node.pod, masterEligible: groupView(node.set).masterEligible, voters: [], indices: [] };
   const wanted = claimsOf(node).map(({ claim }) => claim);
@@ -73,7 +81,7 @@ async function readDisk(call: Call, node: Node, claims: readonly Claim[], option
   call.progress(`Reading the disk of ${node.pod}.`);
   const { succeeded, log } = await runTool(call, node, 'inspect', options).catch((cause: Error) => {
     throw new Error(
-      `The disk of ${node.pod} was not read. ${cause.message}\nIf its volume is gone for good, delete its claim.`,
+      `The disk of ${node.pod} was not read. ${cause.message}\nIf its volume is gone for good: ${giveUp(call, node, claims)}`,
     );
   });
   return succeeded && log.includes('disk end')
@@ -124,10 +132,12 @@ export async function repairQuorum(call: Call, options: RepairOptions): Promise<
 
   let survivor: Disk;
   try {
-    const unread = disks.find(({ holds }) => holds === 'unreadable');
+    const unread = nodes.find((_, i) => disks[i]!.holds === 'unreadable');
     // It may hold the newest state, or complete the quorum, and it could not join afterwards.
     if (unread)
-      throw new Error(`The disk of ${unread.pod} cannot be read. Mend it, or give it up by deleting its claims.`);
+      throw new Error(
+        `The disk of ${unread.pod} cannot be read. Mend it, or give it up: ${giveUp(call, unread, claims)}`,
+      );
     survivor = chooseSurvivor(disks, options.survivor);
   } catch (cause) {
     call.progress(table);

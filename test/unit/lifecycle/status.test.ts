@@ -39,7 +39,7 @@ test('it shows what is due, and what the last change was', async () => {
     'settled',
     [
       `Last lifecycle pass: done at ${AT}, 1 min 30 s ago`,
-      'Table iot.readings: 40 partition(s), dry run, 2 to move, 3 to drop (the periods that begin from 2025-01-01T00:00:00Z to 2025-01-03T00:00:00Z) (as of 2026-01-02T03:04:05.000Z, 1 min 30 s ago); last change at 2026-01-01T00:20:00.000Z: 1 optimized, 2 archived, 2 dropped',
+      'Table iot.readings: 40 partition(s), dry run, 2 to move, 3 to drop (the periods that begin from 2025-01-01T00:00:00Z to 2025-01-03T00:00:00Z) (as of 2026-01-02T03:04:05.000Z, 1 min 30 s ago); last change at 2026-01-01T00:20:00.000Z, 1 d 2 h ago: 1 optimized, 2 archived, 2 dropped',
     ],
   ]);
 });

@@ -68,7 +68,14 @@ test.each([
   ['a blank survivor', TWO_LEFT, { survivor: pod(2) }, 'cannot be the survivor'],
   ['only blank disks', { [pod(0)]: BLANK }, {}, 'Start afresh'],
   ['disks of two clusters', { [pod(0)]: disk(0), [pod(1)]: disk(1, { cluster: 'new' }) }, {}, 'Choose with --survivor'],
-  ['an unreadable disk', { ...TWO_LEFT, [pod(3)]: ['CorruptIndexException: x'] }, {}, `${pod(3)} cannot be read`],
+  [
+    'an unreadable disk',
+    { ...TWO_LEFT, [pod(3)]: ['CorruptIndexException: x'] },
+    {},
+    new RegExp(
+      `${pod(3)} cannot be read.* annotate --overwrite pvc data0-${pod(3)} \\S+=true && .* delete pvc data0-${pod(3)}$`,
+    ),
+  ],
 ])('nothing changes with %s', async (_, disks, options, message) => {
   const { repair, changes, world } = stopped(disks);
   await expect(repair(options)).rejects.toThrow(message);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { liveCluster } from '../../support/live-cluster';
+import { status } from '../../../lib/status';
+import { CRASHED, liveCluster } from '../../support/live-cluster';
 import { find } from '../../support/render';
 
 const withVolume = () => liveCluster({ backups: { volume: { size: '10Gi', storageClass: 'block' } } });
@@ -69,4 +70,33 @@ test('a claim that may hold a missing shard is not offered for deletion', async 
   const { text } = await db.status();
   expect(text).toMatch(/\[claims-left\].*Keep them .*: data0-crate-data-hot-db-3$/m);
   expect(text).not.toContain('delete pvc');
+});
+
+test('a suspended cluster is not stuck on a claim that waits for its first pod', async () => {
+  const db = liveCluster({ suspended: true, backups: { volume: { size: '10Gi' } } });
+  unboundBackups(db);
+  expect(await db.status()).toMatchObject({ state: 'settled', data: { headline: 'suspended' } });
+});
+
+test('the disks that an adopted group leaves behind are named too, with the annotation that the guard asks for', async () => {
+  const adopted = (replicas: number) =>
+    liveCluster({ nodes: { data: [{ replicas, adopt: { statefulSet: 'old', claimTemplate: 'store' } }] } });
+  const [db, left] = [adopted(3), adopted(4).claims[3]];
+  db.claims.push(left, { ...left, metadata: { ...left.metadata, name: 'debug-crate-data-hot-db-3' } });
+  expect((await db.status()).data.notes.find(({ id }) => id === 'claims-left')?.text.split(': ')[1]).toBe(
+    'kubectl -n data annotate --overwrite pvc store-old-3 cloud.crate.io/allow-delete=true && kubectl -n data delete pvc store-old-3',
+  );
+});
+
+test('with --context, every printed command has it, so that none reaches a namesake in another Kubernetes', async () => {
+  const db = withVolume();
+  db.claims.push(liveCluster({ nodes: { data: [{ replicas: 4 }] } }).claims[3]);
+  db.breakPod(1, '', CRASHED);
+  unboundBackups(db);
+  const sql = db.reader.sql('any');
+  const slow = { id: '1', user: 'app', node: 'data-hot-0', seconds: 11, text: 'SELECT 1' };
+  db.reader.sql = () => async (stmt) => (stmt.includes('sys.jobs') ? ([slow] as any) : sql(stmt));
+  const { text } = await status(db.reader, { namespace: 'data', name: 'db', context: 'eu prod' });
+  expect(text.match(/ -n data --context 'eu prod' /g)).toHaveLength(5);
+  expect(text).not.toMatch(/-n data(?! --context)/);
 });

@@ -77,3 +77,20 @@ test.each([
 ])('%j is shown as %j', (statement, shown) => {
   expect(withoutValues(statement)).toBe(shown);
 });
+
+test("a partition's value can neither move the cursor nor add a line", async () => {
+  const db = liveCluster();
+  db.database.unhealthy.push({ table: 'doc.t', health: 'RED' });
+  db.database.redPartitions.push({ table: 'doc.t', values: { site: '\x1b[2J\n  Next: rm' } });
+  const { text, summary, data } = await db.status();
+  for (const each of [text, summary]) expect(each).toContain('(site=\\x1b[2J\\n  Next: rm)');
+  expect(data.health?.red[0]?.partitions).toEqual([{ site: '\x1b[2J\n  Next: rm' }]);
+});
+
+test("a command in a task's words gets the cluster's name, without which it does not run", async () => {
+  const db = liveCluster({ backups: { volume: { claimName: 'backups' } } });
+  const reasons = [{ code: 'primaries-missing', tables: ['doc.t'] }];
+  db.record('backup', { result: 'failed', steps: [{ step: 'backup', result: 'failed', reasons }] });
+  const commands = (await db.status()).text.match(/cdk8s-cratedb restore.*/g);
+  expect(commands).toEqual(Array(2).fill('cdk8s-cratedb restore db -n data --missing'));
+});

@@ -8,7 +8,7 @@ import { text as textOf } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { sqlIn } from '../../../lib/cli/kubectl';
 import { unseen, type Status } from '../../../lib/status';
-import { waitFor } from '../../../lib/status/wait';
+import { glanceAt, waitFor } from '../../../lib/status/wait';
 import { run, scratch } from '../../support/process';
 
 /** The seconds of each look, in a wait of 100 s for a cluster that settles at `settles`. */
@@ -28,19 +28,30 @@ async function looks(settles: number, glance: (second: number) => string) {
   return times;
 }
 
-test('while no object changes it looks ever more rarely, and once more at the timeout', async () => {
-  expect(await looks(Infinity, () => 'same')).toEqual([0, 6, 18, 42, 72, 102]);
+test('while no object changes it looks twice a minute, and once more at the timeout', async () => {
+  expect(await looks(Infinity, () => 'same')).toEqual([0, 30, 60, 90, 100]);
 });
 
 test('it looks as soon as an object changes', async () => {
-  expect(await looks(50, (second) => String(second >= 50))).toEqual([0, 6, 18, 42, 51]);
+  expect(await looks(44, (second) => String(second >= 44))).toEqual([0, 30, 45]);
 });
 
 test('it looks every time if it may not list the objects', async () => {
   const forbidden = () => {
     throw new Error('forbidden');
   };
-  expect(await looks(9, forbidden)).toEqual([0, 3, 6, 9]);
+  expect(await looks(9, forbidden)).toEqual([0, 5, 10]);
+});
+
+test('a glance changes when a Job ends or the last pod is ready, and not for each step on the way', () => {
+  const glance = (resourceVersion: string, readyReplicas: number, ended?: string) =>
+    glanceAt([
+      { kind: 'StatefulSet', metadata: { resourceVersion }, spec: { replicas: 3 }, status: { readyReplicas } },
+      { kind: 'Job', metadata: { resourceVersion }, status: { conditions: [{ type: ended, status: 'True' }] } },
+    ] as any);
+  expect(glance('2', 2)).toBe(glance('1', 1));
+  const ends = [glance('2', 2), glance('3', 3), glance('4', 3), glance('5', 2, 'Failed'), glance('6', 2, 'Complete')];
+  expect(new Set(ends).size).toBe(ends.length);
 });
 
 async function httpsServer() {
