@@ -11,7 +11,10 @@ import { machine, median, printTable } from './table';
 const [version = '6.4.1', scales = '1,10'] = process.argv.slice(2);
 const site = new Site(version);
 
-const WAIT_SECONDS = 30;
+// Node would read that file at each start, and kubectl does not.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
+const WAIT_SECONDS = 60;
 const SCRIPT_STATEMENTS = 50;
 
 /** Does something once, and gives the seconds that count. */

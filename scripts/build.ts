@@ -8,14 +8,22 @@ buildSync({
   ...common,
   entryPoints: ['lib/cli/main.ts'],
   outfile: 'build/cli.js',
-  external: ['#sidecar', './on-call.js', './rehearsal.js'],
+  external: ['./on-call.js', './program.js'],
   banner: { js: '#!/usr/bin/env node' },
+});
+
+buildSync({
+  ...common,
+  entryPoints: ['lib/cli/program.ts'],
+  outfile: 'build/program.js',
+  external: ['#sidecar', './on-call.js', './rehearsal.js'],
 });
 
 buildSync({
   ...common,
   entryPoints: ['lib/cli/on-call.ts'],
   outfile: 'build/on-call.js',
+  external: ['#sidecar'],
   banner: {
     js: '// The on-call commands of cdk8s-cratedb (Apache-2.0). It bundles commander and lossless-json (both MIT).',
   },

@@ -107,3 +107,6 @@ export function readUpTo(path: string, limit: number): Buffer {
     if (path !== '-') closeSync(descriptor);
   }
 }
+
+/** The folder of the running copy of the package. */
+export const packageRoot = (): string => join(require.resolve('#sidecar'), '../../..');

@@ -57,3 +57,5 @@ export function shown(value: unknown): string {
 /** The sentence that gives the line with which a file keeps a default of an earlier release. `value` is YAML. */
 export const toKeep = (path: Path, value: string): string =>
   `To keep that, write "${path.at(-1)}: ${value}" under ${formatPath(path.slice(0, -1))}.`;
+
+export const EXIT = { badInput: 1, refused: 2 };

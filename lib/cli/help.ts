@@ -1,8 +1,8 @@
 /** What `--help` and the reference say of each command, beside its flags. */
 import { join } from 'node:path';
 import type { Command } from 'commander';
+import { packageRoot } from '../base/files';
 import { manual } from '../base/manual';
-import { packageRoot } from '../init/package';
 
 export interface CommandHelp {
   readonly group: string;

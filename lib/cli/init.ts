@@ -120,10 +120,13 @@ async function init(folder: string, options: Options): Promise<void> {
   if (clashes.length > 0)
     throw new Error(`${clashes.join(', ')}: in the way in ${folder}, so nothing was written. Give init a new folder.`);
 
-  for (const [path, text] of Object.entries(files).filter(([each]) => !taken.includes(each))) {
+  const contents = Object.entries(files)
+    .filter(([path]) => !taken.includes(path))
+    .map(([path, content]) => [path, typeof content === 'string' ? content : content()] as const);
+  for (const [path, content] of contents) {
     const file = join(folder, path);
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text, { flag: 'wx' });
+    writeFileSync(file, content, { flag: 'wx' });
     if (!path.startsWith(`${RENDERED}/`)) console.log(`wrote ${file}`);
   }
   if (project.language === 'yaml')

@@ -1,13 +1,5 @@
-import { addCommands } from './help';
-import { createProgram, fail } from './program';
+/** The renderer and the on-call commands are a bundle each, so that a command does not wait for the other one to load. */
+const ON_CALL = ['sql', 'backup', 'snapshots', 'restore', 'converge', 'repair-quorum'];
 
-const program = createProgram();
-
-// Loaded only for help or for one of themselves, so that render starts no slower for them.
-if (!program.commands.some((command) => command.name() === process.argv[2])) {
-  const { onCallCommands } = require('./on-call.js') as typeof import('./on-call');
-  addCommands(program, onCallCommands());
-}
-
-process.on('uncaughtException', fail);
-program.parseAsync().catch(fail);
+if (ON_CALL.includes(process.argv[2] ?? '')) (require('./on-call.js') as typeof import('./on-call')).main();
+else (require('./program.js') as typeof import('./program')).main();

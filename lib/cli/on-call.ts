@@ -10,7 +10,9 @@ import { decodeScript, LARGEST_SCRIPT_MIB, runScript, statementsOf } from '../on
 import type { Result } from '../on-call/sql/session';
 import { backup, converge } from '../on-call/tasks';
 import { commandOnCluster, onCluster, type CallOptions } from './call';
+import { addCommands } from './help';
 import { ask, sqlPrompt } from './prompt';
+import { emptyProgram, run } from './root';
 
 type Timed = CallOptions & { readonly timeout: number };
 
@@ -109,3 +111,9 @@ const repairCommand = (): Command =>
 
 export const onCallCommands = (): Command[] =>
   [sqlCommand, backupCommand, snapshotsCommand, restoreCommand, convergeCommand, repairCommand].map((make) => make());
+
+export function main(): void {
+  const program = emptyProgram();
+  addCommands(program, onCallCommands());
+  run(program);
+}

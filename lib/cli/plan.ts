@@ -1,7 +1,8 @@
 import { Command } from 'commander';
+import { EXIT } from '../base/problem';
 import type { Baseline } from '../output/baseline';
 import { deployFolders } from '../output/guard';
-import { EXIT, printPlan, tell } from '../output/report';
+import { printPlan, tell } from '../output/report';
 import { comparisonOf } from '../output/sides';
 import type { DiskTree } from '../output/tree';
 import { planOfFiles, reviewedPlan } from '../plan';

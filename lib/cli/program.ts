@@ -1,16 +1,14 @@
-/** The CLI, apart from the on-call commands and the process that it runs in. */
+/** The CLI, apart from the on-call commands. */
 import { Command } from 'commander';
-import { explained } from '../base/files';
 import { importableCrd } from '../input/crd';
 import { editorSchema } from '../input/schema';
-import { EXIT } from '../output/report';
-import { PACKAGE_VERSION } from '../spec/package.generated';
-import { addCommands, whereToGoOn } from './help';
+import { addCommands } from './help';
 import { importCommand } from './import';
 import { initCommand } from './init';
 import { planCommand } from './plan';
 import { rehearseCommand } from './rehearse';
 import { renderCommand } from './render';
+import { emptyProgram, run } from './root';
 import { statusCommand } from './status';
 
 const schemaCommand = (): Command =>
@@ -21,20 +19,8 @@ const schemaCommand = (): Command =>
       console.log(JSON.stringify(crd ? importableCrd() : editorSchema(), null, 2)),
     );
 
-export function fail(cause: unknown): void {
-  // A reader such as `head` has seen enough.
-  if ((cause as NodeJS.ErrnoException).code === 'EPIPE') process.exit();
-  console.error(`error: ${explained(cause)}`);
-  process.exit(EXIT.badInput);
-}
-
 export function createProgram(): Command {
-  const program = new Command('cdk8s-cratedb')
-    .description('CrateDB on Kubernetes from plain YAML in Git, with no operator')
-    .version(PACKAGE_VERSION)
-    .commandsGroup('Get help:')
-    .helpCommand(true)
-    .addHelpText('after', whereToGoOn);
+  const program = emptyProgram();
   addCommands(
     program,
     [initCommand, importCommand, schemaCommand, renderCommand, planCommand, rehearseCommand, statusCommand].map(
@@ -42,4 +28,12 @@ export function createProgram(): Command {
     ),
   );
   return program;
+}
+
+export function main(): void {
+  const program = createProgram();
+  // For help, and to suggest a command in place of one that is mistyped.
+  if (!program.commands.some((command) => command.name() === process.argv[2]))
+    addCommands(program, (require('./on-call.js') as typeof import('./on-call')).onCallCommands());
+  run(program);
 }

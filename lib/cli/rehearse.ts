@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { Command, Option } from 'commander';
-import { EXIT, tell } from '../output/report';
+import { EXIT } from '../base/problem';
+import { tell } from '../output/report';
 import { comparisonOf } from '../output/sides';
 import { NOTHING } from '../output/tree';
 import type { PlanFormat } from '../plan/format';

@@ -1,13 +1,14 @@
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { Command, Option } from 'commander';
+import { EXIT } from '../base/problem';
 import { toYamlStream } from '../base/yaml/write';
 import { HEADER } from '../kube/marks';
 import { clusterView } from '../kube/reader';
 import { writeFolders, type WriteOptions } from '../output';
 import { ClusterFolder, type LayoutOptions } from '../output/clusters';
 import { withProgress } from '../output/progress';
-import { EXIT, findingLines, printPlans, reportOf, tell } from '../output/report';
+import { findingLines, printPlans, reportOf, tell } from '../output/report';
 import { notReviewed, reviewAlone } from '../output/review';
 import { UPGRADE_RULES } from '../plan/rules/old-defaults';
 import { remember } from '../render/record';

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, posix, sep } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { createTar } from 'nanotar';
+import { packageRoot } from '../base/files';
 import { PACKAGE_VERSION } from '../spec/package.generated';
 import { RENDERED, type Files } from './project';
 
@@ -11,9 +12,6 @@ export const json = (value: unknown): string => `${JSON.stringify(value, null, 2
 export const RENDERER = `renderer/cdk8s-cratedb-${PACKAGE_VERSION}.tgz`;
 /** Also that of a later release. */
 export const RENDERER_TARBALLS = `${posix.dirname(RENDERER)}/*.tgz`;
-
-/** The folder of the running copy of the package. */
-export const packageRoot = (): string => join(require.resolve('#sidecar'), '../../..');
 
 /** The running copy of the package, as `npm pack` would make it. */
 function tarball(): Buffer {
@@ -34,7 +32,7 @@ function tarball(): Buffer {
 }
 
 export const rendererFiles = (): Files => ({
-  [RENDERER]: tarball(),
+  [RENDERER]: tarball,
   // The usual .gitignore of a Node project leaves tarballs out.
   [`${posix.dirname(RENDERER)}/.gitignore`]: '!*.tgz\n',
 });

@@ -38,7 +38,8 @@ export const targetsOf = (project: Project): Target[] =>
     : [project];
 
 /** Content by path. */
-export type Files = Readonly<Record<string, string | Buffer>>;
+/** Each path with its text, or with a function that makes content which takes long. */
+export type Files = Readonly<Record<string, string | (() => Buffer)>>;
 
 export const CLUSTERS = 'clusters';
 export const RENDERED = 'rendered';

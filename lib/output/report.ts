@@ -1,6 +1,7 @@
 /** Puts what the writer did into words and an exit code. */
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { EXIT } from '../base/problem';
 import { findingText, formatPlan, type PlanFormat } from '../plan/format';
 import type { ClusterPlan, Plan } from '../plan/types';
 import { titleOf } from '../plan/view';
@@ -8,8 +9,6 @@ import type { Outcome } from '.';
 import { folderOf } from './environments';
 import type { Review } from './review';
 import { MANIFESTS } from './split';
-
-export const EXIT = { badInput: 1, refused: 2 };
 
 export interface Report {
   readonly lines: readonly string[];

@@ -44,8 +44,7 @@ test.each(['yaml', 'typescript'])(
     await first.commit('Start');
     await succeed(clone, `git clone '${first.folder}' .; npm ci; npm run render -- --check`);
     expect(await clone.git('status', '--porcelain')).toBe('');
-    const cli = 'node_modules/cdk8s-cratedb/build/cli.js';
-    expect(clone.read(cli)).toBe(source.read('build/cli.js'));
+    expect(clone.read('node_modules/cdk8s-cratedb/build/program.js')).toBe(source.read('build/program.js'));
     // An installed copy passes itself on.
     await succeed(
       clone,

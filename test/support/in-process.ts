@@ -1,7 +1,8 @@
 /** Runs the CLI in the test's own process, which takes a twentieth of the time of starting Node. */
 import { format } from 'node:util';
 import { vi } from 'vitest';
-import { createProgram, fail } from '../../lib/cli/program';
+import { createProgram } from '../../lib/cli/program';
+import { fail } from '../../lib/cli/root';
 import { cli, type Options } from './process';
 
 type Result = Awaited<ReturnType<typeof cli>>;

@@ -91,7 +91,7 @@ describe.skipIf(process.platform === 'win32')('a read-only folder', () => {
   /** Permissions do not bind root, so there the CLI runs as nobody, from a copy that nobody can read. */
   function unprivileged(repo: Workspace, ...args: string[]) {
     if (process.getuid!() !== 0) return repo.cli(...args);
-    for (const name of ['package.json', 'build/cli.js', 'build/on-call.js', 'build/runtime'])
+    for (const name of ['package.json', 'build/cli.js', 'build/program.js', 'build/on-call.js', 'build/runtime'])
       fs.cpSync(join(ROOT, name), join(repo.cwd, 'tool', name), { recursive: true });
     execFileSync('chown', ['-R', '65534:65534', repo.cwd]);
     const script = "process.setgid(65534); process.setuid(65534); require('./tool/build/cli.js')";

@@ -1,6 +1,7 @@
 import { chmodSync, cpSync, existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { onCallCommands } from '../../../lib/cli/on-call';
 import { withPods } from '../../support/on-call';
 import { attempt, cli, CLI, ROOT, until } from '../../support/process';
 import { render } from '../../support/render';
@@ -125,11 +126,16 @@ test('a missing kubectl is named', async () => {
   expect(stderr).toBe('error: kubectl is not on the PATH. Install it.\n');
 });
 
-test('render does not load these commands', async () => {
-  const { cwd } = workspace();
-  for (const path of ['package.json', 'build/cli.js', 'build/runtime'])
-    cpSync(join(ROOT, path), join(cwd, path), { recursive: true });
-  const without = (...args: string[]) => attempt('node', [join(cwd, 'build/cli.js'), ...args]);
-  expect((await without('render', join(ROOT, 'examples/cluster.yaml'))).code).toBe(0);
-  expect((await without('sql', '--help')).stderr).toContain('on-call.js');
+test('render does not load these commands, and they do not load the renderer', async () => {
+  const withOnly = (bundle: string) => {
+    const { cwd } = workspace();
+    for (const path of ['package.json', 'build/cli.js', 'build/runtime', bundle])
+      cpSync(join(ROOT, path), join(cwd, path), { recursive: true });
+    return (...args: string[]) => attempt('node', [join(cwd, 'build/cli.js'), ...args]);
+  };
+  const [renderer, onCall] = [withOnly('build/program.js'), withOnly('build/on-call.js')];
+  expect((await renderer('render', join(ROOT, 'examples/cluster.yaml'))).code).toBe(0);
+  expect((await renderer('sql', '--help')).stderr).toContain('on-call.js');
+  for (const command of onCallCommands())
+    expect((await onCall(command.name(), '--help')).stdout).toContain(`Usage: cdk8s-cratedb ${command.name()}`);
 });
