@@ -18,6 +18,7 @@ const LOADED = {
   ...Object.fromEntries(TASK_NAMES.map((name) => [name, `sidecar/tasks/${TASKS[name].source}`])),
   exec: 'sidecar/tasks/runtime/pod-exec.ts',
   certificate: 'sidecar/tasks/certificate/index.ts',
+  growth: 'sidecar/tasks/growth/index.ts',
 };
 
 function partsOf({ outputs }: Metafile): Parts {

@@ -10,6 +10,7 @@ import { formatSize } from '../spec/quantity';
 interface OtherForms {
   size: Size;
   growTo: Size;
+  upTo: Size;
   heap: Size;
   memory: Size;
   cpu: kplus.Cpu;

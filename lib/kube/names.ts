@@ -34,6 +34,7 @@ export const ANNOTATIONS = {
   drain: 'cloud.crate.io/drain',
   drained: 'cloud.crate.io/drained',
   growTo: 'cloud.crate.io/grow-to',
+  upTo: 'cloud.crate.io/auto-grow-up-to',
   /** `false` if the file says that the cluster is meant to have none. */
   backups: 'cloud.crate.io/backups',
   masterEligible: 'cloud.crate.io/master-eligible',

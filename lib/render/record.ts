@@ -39,7 +39,7 @@ function sorted(value: unknown): unknown {
 /** A single value in its normal form, unless that would not parse to the same again: it has another type, unit or quoting. */
 function spelling(parsed: unknown, given: unknown, key: string): unknown {
   if (typeof parsed === 'number' && /^cpus?$/.test(key)) return formatCpu(parsed);
-  if (typeof parsed === 'number' && /^(memory|heap|size|growTo)$/.test(key)) return formatSize(parsed);
+  if (typeof parsed === 'number' && /^(memory|heap|size|growTo|upTo)$/.test(key)) return formatSize(parsed);
   if (typeof parsed === 'number') return parsed === Number(given) ? parsed : given;
   return typeof parsed === 'object' || String(given).startsWith("'") ? given : parsed;
 }

@@ -45,6 +45,7 @@ export interface Group extends Pick<GroupSpec, 'adopt' | 'podTemplate' | 'zone'>
     readonly count: number;
     readonly storageClass?: string;
     readonly growTo?: number;
+    readonly autoGrow?: { readonly upTo: number };
     readonly labels?: Strings;
     readonly annotations?: Strings;
   };

@@ -1,10 +1,7 @@
+import { formatSize, GiB, MiB } from '../../sidecar/shared/quantity';
 import { Invalid, shown } from '../base/problem';
 
-const BINARY = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi'];
-const DECIMAL = ['', 'k', 'M', 'G', 'T', 'P'];
-
-export const MiB = 1024 ** 2;
-export const GiB = 1024 ** 3;
+export { formatSize, GiB, MiB };
 
 /** Bytes, from a size as Kubernetes (`48Gi`, `48G`) or the official operator (`48GiB`, `48GB`, plain bytes) spells it. */
 export function parseSize(value: unknown): number {
@@ -27,18 +24,6 @@ export function parseSize(value: unknown): number {
   if (bytes < 1 || !Number.isSafeInteger(bytes))
     throw new Invalid(`${shown(value)} is out of range. Write a size above 0 and below 8Pi.`);
   return bytes;
-}
-
-function withLargestUnit(bytes: number, base: number, units: readonly string[]): string {
-  const power = units.findLastIndex((_, i) => bytes % base ** i === 0);
-  return `${bytes / base ** power}${units[power]}`;
-}
-
-/** The spelling that the API server stores, so that GitOps sees no drift. */
-export function formatSize(bytes: number): string {
-  const binary = withLargestUnit(bytes, 1024, BINARY);
-  const decimal = withLargestUnit(bytes, 1000, DECIMAL);
-  return binary.endsWith('i') && binary.length <= decimal.length + 1 ? binary : decimal;
 }
 
 /** Thousandths of a core, from `1.5`, `"1.5"` or `1500m`. */

@@ -2,6 +2,7 @@
 import { absences, type Absence } from '../../sidecar/shared/away';
 import { countShards, type ShardCount } from '../../sidecar/shared/shard-limit';
 import type { Sql } from '../../sidecar/shared/sql';
+import type { DiskLimits } from '../../sidecar/shared/watermarks';
 import { isReady, type Pod } from '../kube/reader';
 import type { Reader } from './reader';
 import { slowStatements, type Statement } from './statements';
@@ -23,12 +24,6 @@ export interface NodeFacts {
   readonly heap?: { readonly used: number; readonly max: number };
   /** How many tasks each thread pool has turned away since the node started, for those that have. */
   readonly rejected: Readonly<Record<string, number>>;
-}
-
-/** The live settings under `cluster.routing.allocation.disk`. */
-export interface DiskLimits {
-  readonly threshold_enabled: boolean;
-  readonly watermark: Readonly<Record<'low' | 'high' | 'flood_stage', string>>;
 }
 
 export interface Database {

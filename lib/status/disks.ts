@@ -1,5 +1,8 @@
 /** Finds full disks: from CrateDB's own figures while a node is in the cluster, and from its log once it is not. */
+import { roundedUp } from '../../sidecar/shared/growth/policy';
 import { parseQuantity } from '../../sidecar/shared/quantity';
+import { reserveOf, roomIn, type DiskLimits } from '../../sidecar/shared/watermarks';
+import { names } from '../kube/names';
 import {
   capacityOf,
   crateContainerOf,
@@ -7,52 +10,60 @@ import {
   lastExit,
   mountOf,
   podsOf,
+  startingSizeOf,
   type Claim,
+  type GroupView,
   type Pod,
   type StatefulSet,
 } from '../kube/reader';
 import { formatSize, GiB } from '../spec/quantity';
-import type { Disk, DiskLimits } from './database';
+import type { Disk } from './database';
 import type { Diagnosis, Note } from './findings';
 import { nodeNameOf, nodeOf, type Observation } from './observe';
 
 export const usageOf = ({ size, available }: Disk): string =>
   `${Math.round(100 * (1 - available / size))}% of ${(size / GiB).toFixed(1)}Gi`;
 
-/** The bytes that a watermark keeps free. It is the share in use, as `95%` or `0.95`, or the free space, as `10gb`. */
-export function reserved(watermark: string, size: number): number {
-  const [, amount, unit = ''] = /^([\d.]+)\s*([%a-z]?)/.exec(watermark.trim().toLowerCase()) ?? [];
-  if (unit === '%' || unit === '') return size * (1 - Number(amount) / (unit ? 100 : 1));
-  return Number(amount) * 1024 ** 'bkmgtp'.indexOf(unit);
-}
-
 const isPast = (stage: keyof DiskLimits['watermark'], limits: DiskLimits, { size, available }: Disk): boolean =>
-  limits.threshold_enabled && available < reserved(limits.watermark[stage], size);
+  limits.threshold_enabled && size - available > roomIn(size, reserveOf(limits.watermark[stage]));
 
 /** The data claim that a path of the pod lies on, or all of them when there is no path to go by. */
 function claimsAt({ claims }: Observation, set: StatefulSet, pod: Pod, path?: string): Claim[] {
   const container = crateContainerOf(pod);
-  const names = groupView(set)
+  const wanted = groupView(set)
     .claims.filter(({ metadata }) => !path || (container && mountOf(path, container)?.name === metadata.name))
     .map(({ metadata }) => `${metadata.name}-${pod.metadata.name}`);
-  return claims.filter(({ metadata }) => names.includes(metadata.name));
+  return claims.filter(({ metadata }) => wanted.includes(metadata.name));
 }
 
 function nameOf(seen: Observation, pod: Pod, claims: readonly Claim[]): string {
-  const names = claims.map(({ metadata }) => metadata.name).join(' or ');
-  return `The disk of ${nodeNameOf(seen, pod)}${names && ` (claim ${names})`}`;
+  const which = claims.map(({ metadata }) => metadata.name).join(' or ');
+  return `The disk of ${nodeNameOf(seen, pod)}${which && ` (claim ${which})`}`;
 }
 
-/** The edit that doubles a group's disks, unless a larger size is on its way already. */
-function growth({ namespace }: Observation, set: StatefulSet, claims: readonly Claim[]): string {
-  const { name, data, growTo, claims: templates } = groupView(set);
-  const described = parseQuantity(growTo ?? templates[0]?.spec.resources.requests.storage ?? '0');
-  const lagging = growTo && claims.find((claim) => parseQuantity(capacityOf(claim)) < described);
-  if (lagging)
-    return `growTo is ${growTo} already, and the claim still has ${capacityOf(lagging)}. See how it grows: kubectl -n ${namespace} describe pvc ${lagging.metadata.name}`;
+export const doubled = (bytes: number): string => formatSize(roundedUp(2 * bytes));
+
+export const placeOf = ({ data, name }: GroupView): string => (data ? `the data group "${name}"` : 'spec.nodes.master');
+
+/** The edit that doubles a group's disks, unless a larger size is on its way already. `autoGrow` cannot see a node that is down. */
+function growth(seen: Observation, set: StatefulSet, claims: readonly Claim[], isDown = false): string {
+  const group = groupView(set);
+  const { growTo, upTo } = group;
+  const kubectl = `kubectl -n ${seen.namespace}`;
+  const described = parseQuantity(startingSizeOf(group) ?? '0');
   const size = Math.max(described, ...claims.map((claim) => parseQuantity(capacityOf(claim))));
-  const place = data ? `the data group "${name}"` : 'spec.nodes.master';
-  return `Set resources.disk.growTo: ${formatSize(Math.ceil((2 * size) / GiB) * GiB)} in ${place}, and apply it.`;
+  const isBelowCap = size < parseQuantity(upTo);
+  for (const claim of claims) {
+    const [asked, has] = [claim.spec.resources.requests.storage, capacityOf(claim)];
+    const rest = `already, and the claim still has ${has}. See how it grows: ${kubectl} describe pvc ${claim.metadata.name}`;
+    if (growTo && parseQuantity(has) < described) return `growTo is ${growTo} ${rest}`;
+    if (isBelowCap && parseQuantity(has) < parseQuantity(asked)) return `Converge has asked for ${asked} ${rest}`;
+  }
+  if (isBelowCap && !isDown)
+    return `The next converge raises the claim, or says why it cannot. To run one now: ${kubectl} create job --from=cronjob/${names.task(seen, 'converge')} grow-${Math.floor(seen.now / 1000)}`;
+  const next = isBelowCap && 2 * size > parseQuantity(upTo) ? upTo : doubled(size);
+  const fields = [...(!upTo || isDown ? ['growTo'] : []), ...(upTo && !isBelowCap ? ['autoGrow.upTo'] : [])];
+  return `Set ${fields.map((field) => `resources.disk.${field}: ${next}`).join(' and ')} in ${placeOf(group)}, and apply it.`;
 }
 
 const NO_SPACE = /No space left on device|Disk quota exceeded/;
@@ -80,7 +91,7 @@ export function fullDisks(seen: Observation, set: StatefulSet, pod: Pod): Diagno
       {
         id: 'disk-full',
         cause: `${nameOf(seen, pod, exhausted)} is 100% of ${capacityOf(exhausted[0]!)} full: No space left on device. ${crashed ? 'CrateDB has stopped.' : 'The node fails its disk check, and cannot be in the cluster.'}`,
-        next: `The node returns by itself once it has room${crashed ? ', at its next start within five minutes' : ''}. ${growth(seen, set, exhausted)}`,
+        next: `The node returns by itself once it has room${crashed ? ', at its next start within five minutes' : ''}. ${growth(seen, set, exhausted, crashed)}`,
       },
     ];
   if (typeof database === 'string') return [];

@@ -33,6 +33,7 @@ export interface Note {
     | 'drill-failed'
     | 'drill-blocked'
     | 'disk-filling'
+    | 'disk-near-cap'
     | 'heap-high'
     | 'rejections'
     | 'shard-limit'

@@ -9,6 +9,7 @@ import { fillingDisks } from './disks';
 import { drainNotes } from './drain';
 import { drillNotes } from './drill';
 import type { Note } from './findings';
+import { capNotes } from './growth';
 import { jobResult, lingering } from './jobs';
 import { lifecycleNotes } from './lifecycle';
 import { loadNotes } from './load';
@@ -92,6 +93,7 @@ export const notes = (seen: Observation): Note[] =>
         lifecycleNotes,
         sqlNotes,
         fillingDisks,
+        capNotes,
         loadNotes,
         claimNotes,
         placementNotes,

@@ -18,6 +18,7 @@ import { known, type NodeFacts } from './database';
 import { drillFacts } from './drill';
 import { dashed, lastRun, remembered, type Fact } from './facts';
 import type { Diagnosis, Note } from './findings';
+import { growthFacts } from './growth';
 import { healthOf, type Health } from './health';
 import { lifecycleFacts } from './lifecycle';
 import { shardsOf, type Shards } from './load';
@@ -173,9 +174,9 @@ export function report(
       kill: `cdk8s-cratedb sql ${name} -n ${namespace} -c "KILL '${each.id}'"`,
     })),
     unchecked: unchecked(seen),
-    facts: [taskFacts, targetFacts, drillFacts, lifecycleFacts, scheduleFacts, connectionFacts].flatMap((find) => [
-      ...find(seen),
-    ]),
+    facts: [growthFacts, taskFacts, targetFacts, drillFacts, lifecycleFacts, scheduleFacts, connectionFacts].flatMap(
+      (find) => [...find(seen)],
+    ),
     notes: remarks,
     waiting,
     stuck,

@@ -102,6 +102,14 @@ export interface Credential extends SecretKey {
   readonly generated: boolean;
 }
 
+export interface AutoGrow {
+  readonly upTo: string;
+  /** Node by node, and each node's in the order of its data paths. */
+  readonly claims: readonly string[];
+  /** The longest time between two runs of converge. */
+  readonly everyMinutes: number;
+}
+
 export interface GroupConfig {
   readonly statefulSet: string;
   /** A node's name is this plus its ordinal. */
@@ -110,6 +118,7 @@ export interface GroupConfig {
   readonly replicas: number;
   readonly drain: number;
   readonly grow?: { readonly claims: readonly string[]; readonly size: string };
+  readonly autoGrow?: AutoGrow;
 }
 
 export interface Privilege {

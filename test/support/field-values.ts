@@ -126,6 +126,7 @@ const mounted = { containers: [{ name: 'crate', volumeMounts: [{ mountPath: '/da
 const PARTICULAR: [RegExp, (n: number) => unknown[]][] = [
   [/cluster\.version$/, (n) => [`6.${n < 5 ? 3 : 4}.${n + 2}`]],
   [/(memory|size|growTo)$/, (n) => [`${n < 5 ? 40 : 200 + n}Gi`]],
+  [/upTo$/, (n) => [`${n < 5 ? 1000 + n : 3000 + n}Gi`]],
   [/heap$/, (n) => [`${n < 5 ? 128 : 1024 + n}Mi`]],
   [/cpus?$/, (n) => [n < 5 ? '100m' : `${n}00m`]],
   [/rebuildDelaySeconds$/, (n) => [n < 5 ? n : 10_000 + n]],

@@ -21,6 +21,8 @@ export interface GroupView {
   readonly drain: number;
   readonly held: boolean;
   readonly growTo?: string;
+  /** The cap of `autoGrow`, if it has that. */
+  readonly upTo?: string;
   readonly version?: string;
   /** crate.yml, with each value as written there. */
   readonly settings: Readonly<Record<string, string>>;
@@ -47,6 +49,10 @@ export interface ClusterView {
 /** Whether a setting has this value on any group. */
 export const hasSetting = ({ groups }: ClusterView, name: string, value: string): boolean =>
   groups.some((group) => group.settings[name] === JSON.stringify(value));
+
+/** The size that a new claim of the group gets from the cluster file alone. */
+export const startingSizeOf = ({ growTo, claims }: GroupView): string | undefined =>
+  growTo ?? claims[0]?.spec.resources.requests.storage;
 
 export const isSupervised = ({ metadata, spec }: StatefulSet): boolean =>
   metadata.annotations?.[ROLLOUT_ANNOTATIONS.mode] === 'supervised' && spec.updateStrategy?.type === 'OnDelete';
@@ -75,6 +81,7 @@ export function groupView(set: StatefulSet, config?: TaskConfig, earlier?: Clust
     drain: Number(annotations[ANNOTATIONS.drain] ?? 0),
     held: isHeld(set),
     growTo: annotations[ANNOTATIONS.growTo],
+    upTo: annotations[ANNOTATIONS.upTo],
     version: imageOf(crateContainerOf(template)).version ?? config?.version,
     settings: unchanged?.settings ?? settingsOf(template),
     template: unchanged?.template ?? asStored(template),

@@ -5,6 +5,7 @@ import { NEAR_SHARD_LIMIT } from '../../../sidecar/shared/shard-limit';
 import { isLive } from '../../../sidecar/shared/tasks';
 import type { Wire } from '../../kube/object';
 import { tasksOf, type Cluster } from '../../spec/cluster';
+import { nearCapExpression } from './disk-cap';
 import { CLUSTER_LABEL, seriesOf } from './series';
 
 type Alert = readonly [name: string, severity: 'warning' | 'critical', lasting: string, expr: string, summary: string];
@@ -151,6 +152,13 @@ function transportAlerts(cluster: Cluster): Alert[] {
   return [['TransportOpen', 'critical', '5m', `max(${seriesOf(cluster)('transport_open')}) == 1`, summary]];
 }
 
+function growthAlerts(cluster: Cluster): Alert[] {
+  const expr = nearCapExpression(cluster);
+  const summary =
+    'A disk of {{ $labels.pod }} will soon need more than autoGrow.upTo allows. Raise that, or add nodes.';
+  return expr ? [['DiskNearCap', 'warning', '15m', expr, summary]] : [];
+}
+
 function alerts(cluster: Cluster): Alert[] {
   const series = seriesOf(cluster);
   const nodes = cluster.groups.reduce((sum, group) => sum + group.replicas, 0);
@@ -209,6 +217,7 @@ function alerts(cluster: Cluster): Alert[] {
       `sum by (pod) (rate(${series('rejected_tasks_total')}[5m])) > 0`,
       '{{ $labels.pod }} turns reads or writes away.',
     ],
+    ...growthAlerts(cluster),
     ...certificateAlerts(cluster),
     ...transportAlerts(cluster),
     ...taskAlerts(cluster),

@@ -38,6 +38,7 @@ export function statefulSet(cluster: Cluster, group: Group): KubeObject {
     [ANNOTATIONS.drain]: group.drain > 0 ? String(group.drain) : undefined,
     [ANNOTATIONS.drained]: cluster.drained,
     [ANNOTATIONS.growTo]: group.disk.growTo ? formatSize(group.disk.growTo) : undefined,
+    [ANNOTATIONS.upTo]: group.disk.autoGrow && formatSize(group.disk.autoGrow.upTo),
     [ANNOTATIONS.backups]: cluster.needsNoBackups && 'false',
     [ANNOTATIONS.access]: cluster.suspended ? JSON.stringify(accessOf(exposureObjects(cluster))) : undefined,
     [ANNOTATIONS.accept]: cluster.accept.join(' ') || undefined,

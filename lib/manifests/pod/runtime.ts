@@ -15,10 +15,13 @@ const EXEC = 'exec';
 /** The step of converge that writes the nodes' keystore. */
 const CERTIFICATE = 'certificate';
 
+/** The step of converge for `autoGrow`. */
+const GROWTH = 'growth';
+
 export interface Parts {
   readonly files: Readonly<Record<string, readonly string[]>>;
   /** The parts that each task loads. */
-  readonly needs: Readonly<Record<TaskName | typeof EXEC | typeof CERTIFICATE, readonly string[]>>;
+  readonly needs: Readonly<Record<TaskName | typeof EXEC | typeof CERTIFICATE | typeof GROWTH, readonly string[]>>;
 }
 
 const texts = new Map<string, string>();
@@ -38,7 +41,15 @@ export function runtimeData(cluster: Cluster): [name: string, data: Record<strin
   if (!cluster.runtime.bundled)
     return cluster.groups.some((group) => group.hold) ? [[names.runtime(cluster), data([BUNDLE_FILE])]] : [];
   const { files, needs } = parts();
-  const loaded = [...tasksOf(cluster), ...when(!cluster.sidecar, EXEC), ...when(hasOurKeystore(cluster), CERTIFICATE)];
+  const loaded = [
+    ...tasksOf(cluster),
+    ...when(!cluster.sidecar, EXEC),
+    ...when(hasOurKeystore(cluster), CERTIFICATE),
+    ...when(
+      cluster.groups.some(({ disk }) => disk.autoGrow),
+      GROWTH,
+    ),
+  ];
   const used = new Set(loaded.flatMap((name) => needs[name]));
   return [
     [names.runtime(cluster), data([BUNDLE_FILE])],
@@ -58,8 +69,8 @@ export function taskVolumes(cluster: Cluster, task: TaskName): Volume[] {
   const needed = parts().needs[task].map((part) => names.runtimePart(cluster, part));
   const sources = [
     ...[names.runtime(cluster), ...needed].map((name) => ({ configMap: { name } })),
-    // A Job outlives a commit that switches the sidecar or TLS on or off, and follows it.
-    ...[...when(isLive(task), EXEC), ...when(task === 'converge', CERTIFICATE)].map((part) => ({
+    // A Job outlives a commit that switches the sidecar, TLS or `autoGrow` on or off, and follows it.
+    ...[...when(isLive(task), EXEC), ...(task === 'converge' ? [CERTIFICATE, GROWTH] : [])].map((part) => ({
       configMap: { name: names.runtimePart(cluster, part), optional: true },
     })),
   ];

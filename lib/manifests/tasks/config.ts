@@ -1,4 +1,5 @@
 import type { BackupConfig, GroupConfig, Principal, SqlRoute, TaskConfig } from '../../../sidecar/shared/contract';
+import { longestGapHours } from '../../../sidecar/shared/cron';
 import type { RollUp } from '../../../sidecar/shared/lifecycle/contract';
 import type { Schedule } from '../../../sidecar/shared/migrations';
 import { claimNames, names, nodePrefix, podNames, serviceHost } from '../../kube/names';
@@ -22,6 +23,13 @@ function sqlRoute(cluster: Cluster): SqlRoute {
   };
 }
 
+function autoGrowConfig(cluster: Cluster, group: Group): GroupConfig['autoGrow'] {
+  const [{ autoGrow }, { cron }] = [group.disk, cluster.tasks];
+  if (!autoGrow || !cron) return undefined;
+  const everyMinutes = Math.round(longestGapHours(cron) * 60);
+  return { upTo: formatSize(autoGrow.upTo), claims: claimNames(cluster, group), everyMinutes };
+}
+
 function groupConfig(cluster: Cluster, group: Group): GroupConfig {
   return {
     statefulSet: names.statefulSet(cluster, group),
@@ -30,6 +38,7 @@ function groupConfig(cluster: Cluster, group: Group): GroupConfig {
     replicas: group.replicas,
     drain: group.drain,
     grow: group.disk.growTo ? { size: formatSize(group.disk.growTo), claims: claimNames(cluster, group) } : undefined,
+    autoGrow: autoGrowConfig(cluster, group),
   };
 }
 

@@ -42,7 +42,7 @@ function rules(cluster: Cluster, config: TaskConfig): Wire<k8s.PolicyRule>[] {
     ...allow(
       ['get', 'patch'],
       'persistentvolumeclaims',
-      groups.flatMap((group) => group.grow?.claims ?? []),
+      groups.flatMap((group) => (group.grow ?? group.autoGrow)?.claims ?? []),
     ),
     // To test port 4300, and to tell which pods still run a sidecar from before TLS.
     ...allow(

@@ -1,13 +1,17 @@
 /** Whether the nodes that stay can take the shards of those that a change empties. */
+import { heirOf } from '../../../sidecar/shared/growth/policy';
 import { parseQuantity } from '../../../sidecar/shared/quantity';
+import { lowReserve, roomIn } from '../../../sidecar/shared/watermarks';
+import type { GroupView } from '../../kube/reader';
 import { GiB, MiB } from '../../spec/quantity';
 import type { Database } from '../../status/database';
-import { reserved } from '../../status/disks';
 import { refuse, type Found } from '../change';
 import { includes, type DescribedNode } from './nodes';
 import type { Holding } from './placement';
 
 export interface Move {
+  /** After the change. */
+  readonly groups: readonly GroupView[];
   readonly staying: readonly DescribedNode[];
   readonly holdings: readonly Holding[];
   readonly database: Database;
@@ -32,15 +36,19 @@ const moving = ({ staying, holdings }: Move): Holding[] => holdings.filter(({ no
 const placesFor = ({ staying }: Move, { admits }: Holding): DescribedNode[] =>
   staying.filter(({ group }) => admits(group.name));
 
-/** CrateDB moves no shard to a disk that is past the low watermark. A new node and a larger `growTo` count already. */
-function roomOn({ database: { nodes, limits } }: Move, { name, group }: DescribedNode): number {
+/** Converge grows a group's disks ahead of a drain only if it can tell that the shards will go there. */
+const growsAhead = ({ groups }: Move, heir: GroupView): boolean =>
+  groups.some((group) => group.drain > 0 && heirOf(groups, group) === heir);
+
+/** CrateDB moves no shard to a disk that is past the low watermark. A new node, a larger `growTo` and `autoGrow` count already. */
+function roomOn(move: Move, { name, group }: DescribedNode): number {
+  const { nodes, limits } = move.database;
   const live = nodes.find((node) => node.name === name)?.disks;
   const described = group.claims.map(({ spec }) => parseQuantity(spec.resources.requests.storage));
-  return sum(live?.length ? live : described.map((bytes) => ({ size: bytes, available: bytes })), (disk) => {
-    const grown = Math.max(disk.size, parseQuantity(group.growTo ?? '0'));
-    const kept = limits.threshold_enabled ? reserved(limits.watermark.low, grown) : 0;
-    return Math.max(0, disk.available + grown - disk.size - kept);
-  });
+  const most = parseQuantity((growsAhead(move, group) && group.upTo) || (group.growTo ?? '0'));
+  return sum(live?.length ? live : described.map((bytes) => ({ size: bytes, available: bytes })), (disk) =>
+    Math.max(0, roomIn(Math.max(disk.size, most), lowReserve(limits)) - (disk.size - disk.available)),
+  );
 }
 
 export function estimate(move: Move): string {
@@ -83,7 +91,7 @@ function* room(move: Move, facts: readonly unknown[]): Iterable<Found> {
       'no-room',
       facts,
       `${size(needed)} must move to ${names}, which have ${size(free)} free below the low disk watermark.`,
-      'Keep more nodes, raise resources.disk.growTo of the groups that stay, or delete data first.',
+      'Keep more nodes, raise resources.disk.growTo or autoGrow.upTo of the groups that stay, or delete data first.',
     );
     return;
   }

@@ -32,7 +32,7 @@ async function capacity({ before, after }: Change, seen: Observation, reader: Lo
     throw new Error(`CrateDB cannot be asked for its shards (${database}). That takes a ready node, and pods/exec.`);
   const sql = reader.sql(seen.pods.find(isReady)!.metadata.name);
   const [holdings, shardLimit] = await Promise.all([holdingsOf(sql), shardLimitOf(sql)]);
-  const move = { staying, holdings, database, shardLimit };
+  const move = { groups: after.groups, staying, holdings, database, shardLimit };
   return { lines: [estimate(move)], found: capacityFindings(move) };
 }
 

@@ -4,16 +4,13 @@ import { parseQuantity } from '../../../sidecar/shared/quantity';
 import { valueAt } from '../../base/json';
 import { names } from '../../kube/names';
 import type { Container } from '../../kube/object';
-import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/reader';
+import { crateContainerOf, startingSizeOf, type ClusterView, type GroupView } from '../../kube/reader';
 import { GiB, MiB } from '../../spec/quantity';
 import { byName, groupTitle, newly, warn, type Change, type Found } from '../change';
 import { firstOf } from './readers';
 
-const diskOf = ({ growTo, claims }: GroupView): string | number | undefined =>
-  growTo ?? claims[0]?.spec.resources.requests.storage;
-
 export const smallestDisk = ({ groups }: ClusterView): number =>
-  Math.min(...groups.filter(({ data }) => data).map((group) => parseQuantity(diskOf(group))));
+  Math.min(...groups.filter(({ data }) => data).map((group) => parseQuantity(startingSizeOf(group))));
 
 const heapOf = ({ template }: GroupView): number =>
   parseInt(byName(crateContainerOf(template)?.env).CRATE_HEAP_SIZE?.value ?? '') * MiB;
@@ -74,7 +71,8 @@ function* jumps(old: GroupView, next: GroupView): Iterable<Found> {
   const pairs = [
     ['requests.cpu', from?.requests?.cpu, to?.requests?.cpu, 16, pending],
     ['requests.memory', from?.requests?.memory, to?.requests?.memory, 64 * GiB, pending],
-    ['The disk', diskOf(old), diskOf(next), 2048 * GiB, 'A disk cannot shrink again.'],
+    ['The disk', startingSizeOf(old), startingSizeOf(next), 2048 * GiB, 'A disk cannot shrink again.'],
+    ['autoGrow.upTo', old.upTo, next.upTo, 2048 * GiB, 'A disk that has grown cannot shrink again.'],
     [
       'replicas',
       old.replicas || undefined,

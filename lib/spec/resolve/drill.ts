@@ -8,7 +8,11 @@ import { resolveGroups } from './groups';
 const dataCapacity = (spec: Spec): number =>
   resolveGroups(spec)
     .filter(({ data }) => data)
-    .reduce((sum, { replicas, disk }) => sum + Math.max(replicas, 1) * disk.count * (disk.growTo ?? disk.size), 0);
+    .reduce(
+      (sum, { replicas, disk }) =>
+        sum + Math.max(replicas, 1) * disk.count * (disk.autoGrow?.upTo ?? disk.growTo ?? disk.size),
+      0,
+    );
 
 export function resolveDrill(spec: Spec, drill: DrillSpec, store: Store, timeZone: string): Drill {
   // The node is sized as any other is.

@@ -1,3 +1,4 @@
+import { longestGapHours } from '../../../sidecar/shared/cron';
 import { nearest } from '../../base/nearest';
 import { error, shown, warning, type Path, type Problem } from '../../base/problem';
 import type { Cluster, Group } from '../cluster';
@@ -68,6 +69,24 @@ function* resourceRules(group: Group, given: NonNullable<GroupSpec['resources']>
     yield error([...path, 'disk', 'count'], `is ${disk.count}, but adopt describes one disk. Set it to 1.`);
 }
 
+function* growthRules({ path: group, disk }: Group, { tasks }: Cluster): Iterable<Problem> {
+  if (!disk.autoGrow) return;
+  const path = [...group, 'resources', 'disk', 'autoGrow'];
+  const start = Math.max(disk.size, disk.growTo ?? 0);
+  if (disk.autoGrow.upTo < start)
+    yield error(
+      [...path, 'upTo'],
+      `${formatSize(disk.autoGrow.upTo)} is below the ${start > disk.size ? 'growTo' : 'size'} of ${formatSize(start)}, and disks cannot shrink. Raise it, or remove autoGrow.`,
+    );
+  if (!tasks.cron)
+    yield error(path, 'needs converge to look at the disks regularly. Remove tasks.periodic: false, or use growTo.');
+  else if (longestGapHours(tasks.cron) > 1)
+    yield warning(
+      path,
+      'acts only when converge runs, and tasks.cron leaves over an hour between two runs. A disk could fill meanwhile, so run it more often.',
+    );
+}
+
 function* sizeRules({ groups, suspended }: Cluster): Iterable<Problem> {
   const dataGroups = groups.filter((group) => group.data);
   if (dataGroups.length === 0)
@@ -107,6 +126,7 @@ export function* nodeRules(spec: Spec, cluster: Cluster): Iterable<Problem> {
     else if (names.has(group.name))
       yield error([...group.path, 'name'], `"${group.name}" names two groups. Give each its own name.`);
     names.add(group.name);
+    yield* growthRules(group, cluster);
     yield* jvmRules(group);
     if (group.nodepool === 'dedicated' && nearest(given?.nodepool ?? '', ['shared']))
       yield warning(

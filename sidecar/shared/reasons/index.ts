@@ -7,6 +7,7 @@
 
 import type { BackupReason } from './backups';
 import type { CertificateReason } from './certificate';
+import type { DiskReason } from './disks';
 import type { DrainReason } from './drain';
 import type { DrillReason } from './drill';
 import type { LifecycleReason } from './lifecycle';
@@ -38,15 +39,10 @@ type Connection =
   | { code: 'transport-open' }
   | { code: 'state-not-recovered' };
 
-type Disks =
-  | { code: 'claim-unbound'; claim: string }
-  | { code: 'class-cannot-expand'; claim: string; size: string; storageClass: string }
-  | { code: 'claim-refused'; claim: string; size: string; detail: string };
-
 export type Reason = Readonly<
   | General
   | Connection
-  | Disks
+  | DiskReason
   | CertificateReason
   | UserReason
   | DrainReason
@@ -66,6 +62,7 @@ export type StepName =
   | 'secrets'
   | 'certificate'
   | 'disks'
+  | 'growth'
   | 'bootstrap'
   | 'absences'
   | 'store'

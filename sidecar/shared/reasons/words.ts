@@ -3,6 +3,7 @@ import type { Words } from '../text';
 import type { Reason, StepReport } from '.';
 import { BACKUP_WORDS } from './backups';
 import { CERTIFICATE_WORDS } from './certificate';
+import { DISK_WORDS } from './disks';
 import { DRAIN_WORDS } from './drain';
 import { DRILL_WORDS } from './drill';
 import { LIFECYCLE_WORDS } from './lifecycle';
@@ -28,11 +29,7 @@ const WORDS: Words<Reason> = {
     "any pod can join the cluster as a node, and then read and change all data: port 4300 has no login, and a task's pod got through to it. Keep networkPolicy on, under a network plugin that enforces it, and let no other policy open that port. Or suspend the cluster, and resume it with cluster.ssl.nodeToNode.",
   'state-not-recovered': () => 'the cluster is not available: it waits for its data nodes',
 
-  'claim-unbound': ({ claim }) => `the claim ${claim} is not bound`,
-  'class-cannot-expand': ({ claim, size, storageClass }) =>
-    `the claim ${claim} cannot grow to ${size}: its storage class "${storageClass}" cannot expand. Set allowVolumeExpansion on the class, or remove growTo.`,
-  'claim-refused': ({ claim, size, detail }) => `the claim ${claim} cannot grow to ${size}: ${detail}`,
-
+  ...DISK_WORDS,
   ...CERTIFICATE_WORDS,
   ...USER_WORDS,
   ...DRAIN_WORDS,

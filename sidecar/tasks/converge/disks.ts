@@ -1,19 +1,18 @@
+import type { ClaimFields } from '../../shared/growth/claim';
 import { log } from '../../shared/log';
 import { parseQuantity } from '../../shared/quantity';
 import { Attempts, Failed, StepError, Waiting } from '../../shared/step-error';
 import type { Context } from '../runtime/context';
+import type { Stored } from '../runtime/kube';
 
-interface Claim {
-  readonly spec: {
-    readonly storageClassName?: string;
-    readonly resources: { readonly requests: { readonly storage: string } };
-  };
-  readonly status?: { readonly phase?: string };
-}
-
-async function grow({ kube }: Context, name: string, size: string): Promise<void> {
-  const { metadata, spec, status } = await kube.get<Claim>('PersistentVolumeClaim', name);
-  if (parseQuantity(spec.resources.requests.storage) >= parseQuantity(size)) return;
+/** Sets a claim's request, unless the claim has changed since it was read. */
+export async function askFor(
+  { kube }: Context,
+  name: string,
+  claim: Stored & ClaimFields,
+  size: string,
+): Promise<void> {
+  const { metadata, spec, status } = claim;
   if (status?.phase !== 'Bound') throw new Waiting({ code: 'claim-unbound', claim: name });
   const patch = {
     metadata: { resourceVersion: metadata.resourceVersion },
@@ -28,7 +27,13 @@ async function grow({ kube }: Context, name: string, size: string): Promise<void
         : { code: 'claim-refused', claim: name, size, detail: reason.detail },
     );
   });
-  log.info(`Raised the claim ${name} to ${size}.`);
+  log.info(`The claim ${name} now asks for ${size}, in place of ${spec.resources.requests.storage}.`);
+}
+
+async function grow(context: Context, name: string, size: string): Promise<void> {
+  const claim = await context.kube.get<ClaimFields>('PersistentVolumeClaim', name);
+  if (parseQuantity(claim.spec.resources.requests.storage) < parseQuantity(size))
+    await askFor(context, name, claim, size);
 }
 
 /** Raises claims to `growTo`, never lowers one, and waits for those that a scale-up is about to create. */

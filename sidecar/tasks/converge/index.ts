@@ -87,6 +87,8 @@ export const converge: Pass = async (context, steps) => {
       (await import('../certificate/index.js').catch(startAgain)).convergeCertificate(context, certificate),
     );
   await steps.run('disks', () => growDisks(context));
+  if (context.config.groups.some(({ autoGrow }) => autoGrow))
+    await steps.run('growth', async () => (await import('../growth/index.js').catch(startAgain)).growAhead(context));
 
   const session = await connect(context);
   await steps.run('bootstrap', () => endBootstrapping(session));
