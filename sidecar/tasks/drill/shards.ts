@@ -23,7 +23,7 @@ const NOT_STARTED = `FROM sys.allocations WHERE "primary" AND current_state <> '
 export const lostParts = (sql: Sql): Promise<Lost[]> =>
   sql<Lost>(
     `SELECT DISTINCT table_schema AS "schema", table_name AS name, partition_ident AS ident,
-     strpos(${WHY}, 'match index setting') > 0 AS misplaced, strpos(${WHY}, 'No space left on device') > 0 AS "full"
+     ${WHY} LIKE '%match index setting%' AS misplaced, ${WHY} LIKE '%No space left on device%' AS "full"
      ${NOT_STARTED} ORDER BY 1, 2, 3`,
   );
 
