@@ -1,6 +1,10 @@
 /** Which tables lack a shard, and which only a spare copy of one. */
+import { tableNamed } from '../../sidecar/shared/restore/relations';
+import { whySkipped } from '../../sidecar/shared/restore/skipped';
+import { counted } from '../../sidecar/shared/text';
 import { manual } from '../base/manual';
 import { someOf } from '../base/text';
+import { isReady } from '../kube/reader';
 import { known } from './database';
 import type { Diagnosis } from './findings';
 import type { Observation } from './observe';
@@ -47,6 +51,35 @@ const partitionInWords = (values: RedTable['partitions'][number]): string =>
     .map(([column, value]) => `${column}=${String(value)}`)
     .join(', ')})`;
 
+/** Counted as `restore --missing` counts them, which refuses while one is away. */
+function nodesAway({ statefulSets, database, pods }: Observation): number {
+  const wanted = statefulSets.reduce((sum, { spec }) => sum + (spec.replicas ?? 1), 0);
+  return wanted - (typeof database === 'string' ? pods.filter(isReady) : database.nodes).length;
+}
+
+/** What to do about these tables once their shards are gone for good. */
+function repairs({ name, namespace, config }: Observation, red: readonly RedTable[]): string[] {
+  const skipped = red.flatMap(({ table }) => {
+    const reason = whySkipped(tableNamed(table), false);
+    return reason ? `restore --missing skips ${table}: ${reason}.` : [];
+  });
+  if (skipped.length === red.length) return skipped;
+  const command = `cdk8s-cratedb restore ${name} -n ${namespace} --missing`;
+  const repair = config?.backup
+    ? `this restores only what has lost a shard: ${command}.`
+    : `with no backups, give up the lost rows, one table at a time: ${command} --table TABLE --snapshot none.`;
+  return [`If the shards are still missing, ${repair}`, ...skipped];
+}
+
+function nextSteps(seen: Observation, red: readonly RedTable[]): string {
+  const away = nodesAway(seen);
+  const first =
+    away > 0
+      ? `The cluster lacks ${counted(away, 'node')}. Bring every node back. If a disk is lost, first replace it with a blank one, and wait until its node has joined: restore refuses while a node is away.`
+      : 'Every node is in the cluster, so wait for any shard that is still recovering.';
+  return [first, ...repairs(seen, red), `See ${manual('recovery.md#recover-from-a-lost-disk')}.`].join(' ');
+}
+
 export function* missingShards(seen: Observation): Iterable<Diagnosis> {
   const { red } = healthOf(seen);
   if (red.length === 0) return;
@@ -59,6 +92,6 @@ export function* missingShards(seen: Observation): Iterable<Diagnosis> {
   yield {
     id: 'missing-shards',
     cause: `Shards of ${red.map(({ table }) => table).join(', ')} are on no running node.${silences.join('')}`,
-    next: `Bring back the node that holds them. If its disk is lost, this replaces only what has lost a shard: cdk8s-cratedb restore ${seen.name} -n ${seen.namespace} --missing. See ${manual('recovery.md#recover-from-a-lost-disk')}.`,
+    next: nextSteps(seen, red),
   };
 }

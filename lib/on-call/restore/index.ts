@@ -2,6 +2,7 @@
 import type { LifecycleRule } from '../../../sidecar/shared/lifecycle/contract';
 import { inWords, readingsOf, type Given, type TableOrPartition } from '../../../sidecar/shared/restore/partitions';
 import { existingAmong, isSame, plainName, sqlName, type TableName } from '../../../sidecar/shared/restore/relations';
+import { whySkipped } from '../../../sidecar/shared/restore/skipped';
 import { countRows } from '../../../sidecar/shared/restore/transfer';
 import { counted } from '../../../sidecar/shared/text';
 import { manual } from '../../base/manual';
@@ -12,7 +13,7 @@ import { listSnapshots, ownTag } from '../snapshots';
 import { firstFree, restoreBeside } from './beside';
 import { checkVersions, NotHeld, Shelf } from './choose';
 import { warnOfLeftovers } from './copy';
-import { checkLost, lostParts, whyLeft } from './lost';
+import { checkLost, lostParts } from './lost';
 import { dropWarnings, namesFor, checkNewName, parseTableName } from './names';
 import { replace, type Replaced } from './replace';
 
@@ -135,7 +136,7 @@ export async function restore(call: Call, request: RestoreRequest): Promise<Outc
     if (source && !isLive)
       throw new Error(`There is no table ${plainName(source)}. To restore one that was dropped, leave out --missing.`);
     const lost = (await lostParts(sql)).filter((part) => !source || isSame(part, source));
-    const whyNot = (part: TableOrPartition): string | undefined => whyLeft(part, source !== undefined);
+    const whyNot = (part: TableOrPartition): string | undefined => whySkipped(part, source !== undefined);
     const notes = lost.flatMap((part) =>
       whyNot(part) ? `${inWords(part)} lacks a shard and is left alone: ${whyNot(part)}.` : [],
     );

@@ -1,5 +1,4 @@
 /** Which partitions and tables have lost a shard, and whether it may still come back. */
-import { LEDGER_SCHEMA } from '../../../sidecar/shared/migrations';
 import {
   covers,
   inWords,
@@ -7,27 +6,14 @@ import {
   partitionColumns,
   type TableOrPartition,
 } from '../../../sidecar/shared/restore/partitions';
-import { COPY_PREFIX } from '../../../sidecar/shared/restore/relations';
 import { isComing, isStarted, primaries } from '../../../sidecar/shared/restore/watch';
 import type { Sql } from '../../../sidecar/shared/sql';
 import { counted } from '../../../sidecar/shared/text';
 import type { Call } from '../call';
 import type { LiveCluster } from '../cluster';
 
-/** A table that was replaced, and kept for the newer rows on its other shards. */
-export const DAMAGED_PREFIX = 'cdk8s_damaged_';
-
 /** A table with all rows of a partition that is being filled again. Some of them are in no snapshot. */
 export const RESCUED_PREFIX = 'cdk8s_rescued_';
-
-/** Why `--missing` leaves a table alone although it lacks a shard. The ledger is replaced only if it is `named`. */
-export function whyLeft({ schema, table }: TableOrPartition, named: boolean): string | undefined {
-  if (schema === 'blob') return 'no snapshot holds blob tables';
-  if (table.startsWith(COPY_PREFIX)) return 'it is the unfinished copy of a restore';
-  if (table.startsWith(DAMAGED_PREFIX)) return 'it has been replaced already, and is kept for its newer rows';
-  if (schema !== LEDGER_SCHEMA || named) return undefined;
-  return 'an older ledger would make the migrations since its snapshot run again. If there were none, name it with --table';
-}
 
 export async function lostParts(sql: Sql): Promise<TableOrPartition[]> {
   const shards = (await primaries(sql)).filter((each) => !isStarted(each));

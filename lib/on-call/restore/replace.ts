@@ -9,6 +9,7 @@ import {
   type TableOrPartition,
 } from '../../../sidecar/shared/restore/partitions';
 import { COPY_PREFIX, plainName, sqlName, type TableName } from '../../../sidecar/shared/restore/relations';
+import { DAMAGED_PREFIX } from '../../../sidecar/shared/restore/skipped';
 import { conform, countRows, insertion, transfer } from '../../../sidecar/shared/restore/transfer';
 import { quoted, SqlError, type Sql } from '../../../sidecar/shared/sql';
 import { Failure, type Call } from '../call';
@@ -16,7 +17,7 @@ import type { Database } from '../database';
 import { labelOf } from '../snapshots';
 import { NotHeld, type Choice } from './choose';
 import { awaitSnapshots, discard, emptyCopy, fill, whole } from './copy';
-import { DAMAGED_PREFIX, RESCUED_PREFIX } from './lost';
+import { RESCUED_PREFIX } from './lost';
 
 export interface Replaced {
   readonly part: string;
