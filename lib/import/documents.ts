@@ -3,6 +3,8 @@
  * No message quotes the text, since a chart's output holds its Secrets.
  */
 import { isCollection, isScalar, parseAllDocuments, visit, type Document, type ScalarTag } from 'yaml';
+import { decodeUtf8 } from '../base/text';
+import { syntaxMessage, whyNotYaml, withLineFeeds } from '../base/yaml/mistakes';
 
 const scalar = (type: string, test: RegExp, resolve: (text: string) => unknown): ScalarTag => ({
   tag: `tag:yaml.org,2002:${type}`,
@@ -23,12 +25,6 @@ const KUBECTL_SCALARS = [
 
 /** Far above what a chart repeats, and far below what would exhaust memory. */
 const MOST_ALIASES = 10_000;
-
-/** Windows PowerShell redirects output as UTF-16. */
-function decoded(bytes: Buffer): string {
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
-  return new TextDecoder(encoding).decode(bytes);
-}
 
 /** JSON objects may follow each other with no separator, as `jq` prints them. Undefined for any other text. */
 function jsonStream(text: string): unknown[] | undefined {
@@ -87,27 +83,33 @@ const parsed = (text: string): Document.Parsed[] =>
 
 function yamlStream(text: string, name: string): unknown[] {
   const documents = parsed(text);
-  const invalid = (offset: number, what: string): Error =>
-    new Error(
-      `${name}:${text.slice(0, offset).split('\n').length}: ${what} Save the objects with kubectl get -o yaml.`,
-    );
+  const lineAt = (offset: number): number => text.slice(0, offset).split('\n').length;
+  const invalid = (line: number, what: string): Error =>
+    new Error(`${name}:${line}: ${what} Or save the objects again with kubectl get -o yaml.`);
   const broken = documents.find(({ errors }) => errors.length > 0);
   if (broken) {
     const mended = reindented(text, broken);
-    if (!mended) throw invalid(broken.errors[0]!.pos[0], 'this line is not valid YAML.');
-    return yamlStream(mended, name);
+    if (mended) return yamlStream(mended, name);
+    const { code, pos } = broken.errors[0]!;
+    const line = lineAt(pos[0]);
+    // A ConfigMap elsewhere in the file may well hold a template or a code fence.
+    const cause = whyNotYaml(text.split('\n')[line - 1]!);
+    throw invalid(line, cause?.message ?? syntaxMessage(code));
   }
   return documents.map((document): unknown => {
     try {
       return document.toJS({ maxAliasCount: MOST_ALIASES });
     } catch {
-      throw invalid(document.range[0], 'this document has an alias without an anchor, or too many aliases.');
+      throw invalid(
+        lineAt(document.range[0]),
+        'this document has an alias without an anchor, or too many aliases. Write its values out.',
+      );
     }
   });
 }
 
 /** Of a key that is given twice, the last value counts. `name` is the file's name in errors. */
 export function readDocuments(bytes: Buffer, name: string): unknown[] {
-  const text = decoded(bytes);
+  const text = withLineFeeds(decodeUtf8(bytes, name));
   return jsonStream(text) ?? yamlStream(text, name);
 }

@@ -1,6 +1,7 @@
 /** From a StatefulSet that something else created to a cluster file that carries on with its disks and addresses. */
 import { manual } from '../base/manual';
-import { formatPath, isError } from '../base/problem';
+import { formatPath, isError, shown } from '../base/problem';
+import { someOf } from '../base/text';
 import { LABELS, MANAGER } from '../kube/names';
 import { namesOf, type KubeObject } from '../kube/object';
 import { imageOf, isOfficialImage, objectsOf, ofKind, type StatefulSet } from '../kube/reader';
@@ -27,7 +28,11 @@ function objectsIn(documents: readonly unknown[], { namespace }: Overrides): Kub
 function findStatefulSet(objects: readonly KubeObject[], { statefulSet: name }: Overrides): StatefulSet {
   const all = ofKind(objects, 'StatefulSet');
   const [set, ...more] = all.filter(({ metadata }) => !name || metadata.name === name);
-  if (all.length === 0) throw new Error('There is no StatefulSet. Check the file, or --namespace and --context.');
+  if (all.length === 0) {
+    const kinds = [...new Set(objects.map(({ kind }) => shown(kind)))];
+    const found = kinds.length > 0 ? `, only the kind ${someOf(kinds)}` : '';
+    throw new Error(`There is no StatefulSet${found}. Check the file, or --namespace and --context.`);
+  }
   if (!set || more.length > 0) throw new Error(`Name one StatefulSet of: ${namesOf(all)}.`);
   const { metadata } = set;
   const manager = metadata.labels?.[LABELS.managedBy];

@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { checkInRepository, explained, readUpTo, realPath } from '../base/files';
 import { error, formatPath, isError, shown } from '../base/problem';
+import { decodeUtf8 } from '../base/text';
 import { LIMITS } from '../base/yaml/read';
 import { isOutput } from '../kube/marks';
 import { readEntries, type Entry, type Located } from '.';
@@ -18,11 +19,7 @@ export function textOf(file: string): string | undefined {
   if (isOutput(bytes)) return undefined;
   if (bytes.length > LIMITS.bytes)
     throw new Error(`${file} is larger than the limit of ${LIMITS.bytes >> 20} MiB. Split it into several files.`);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error(`${file} is not UTF-8 text. Save it as UTF-8.`);
-  }
+  return decodeUtf8(bytes, file);
 }
 
 const nameOf = (file: string): string => (file === STDIN ? '<stdin>' : file);

@@ -2,7 +2,8 @@
 import { isMap } from '../base/json';
 import { manual } from '../base/manual';
 import { error, warning, type Path, type Problem } from '../base/problem';
-import { COLLECTION_AS_KEY, NO_BREAK_SPACE, readYaml, Unreadable, type YamlDocument } from '../base/yaml/read';
+import { whyNotYaml } from '../base/yaml/mistakes';
+import { COLLECTION_AS_KEY, readYaml, Unreadable, type YamlDocument } from '../base/yaml/read';
 import { asWritten } from './saved';
 
 export interface Located extends Problem {
@@ -21,16 +22,6 @@ export interface Entry {
 }
 
 const SMALL_OPERATOR = /^(k8s\.tlspu\.com|crate-operator\.limbicly\.com)\//;
-
-const NOT_YAML: readonly (readonly [sign: RegExp, message: string])[] = [
-  [/^<{7} /m, 'this is an unresolved merge conflict. Resolve it.'],
-  [
-    /^[^#\n]*\{\{/m,
-    'this looks like a Helm template that has not been rendered. Pipe the output of helm template to "render -".',
-  ],
-  [/^```/m, 'this is a Markdown code fence. Remove it.'],
-  [/^[^#\n]*\u00a0/m, `this line ${NO_BREAK_SPACE}`],
-];
 
 /** Why an object is not a cluster, if it is not. Nothing but its kind is quoted: it may be a Secret. */
 function otherKind(value: unknown): Problem | undefined {
@@ -78,23 +69,14 @@ function wholeFile(line: number, message: string, file?: string): Entry {
   return { problems: [locate(error([], message))], locate };
 }
 
-/** What makes a file that does not parse something other than YAML. In one that parses, the same text is a user's own. */
-function notYaml(text: string, file?: string): Entry | undefined {
-  for (const [sign, message] of NOT_YAML) {
-    const found = sign.exec(text);
-    if (found) return wholeFile(text.slice(0, found.index).split('\n').length, message, file);
-  }
-  return undefined;
-}
-
 /** `file` is the name that the problems get. */
 export function* readEntries(text: string, file?: string): Iterable<Entry> {
   try {
     for (const document of readYaml(text)) {
       const broken =
         document.value === undefined || document.faults.some(({ message }) => message === COLLECTION_AS_KEY);
-      const cause = broken ? notYaml(text, file) : undefined;
-      if (cause) return yield cause;
+      const cause = broken ? whyNotYaml(text) : undefined;
+      if (cause) return yield wholeFile(cause.line, cause.message, file);
       yield* entries(document, document.value, [], file);
     }
   } catch (cause) {

@@ -3,6 +3,7 @@ import { isSql, looksLikeMigration } from '../sql/names';
 import { readdirSync, statSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import { checkInRepository, explained, filesUnder, isSkipped, readUpTo } from '../base/files';
+import { decodeUtf8 } from '../base/text';
 import { isMap } from '../base/json';
 import { error, formatPath, type Problem } from '../base/problem';
 import { MAX_SQL_BYTES, TOO_MUCH_SQL } from '../sql/script';
@@ -49,11 +50,8 @@ export function readFolder(folder: string, home = '.'): Record<string, string> {
       checkInRepository(path, home);
       const bytes = readUpTo(path, room + 1);
       if ((room -= bytes.length) < 0) throw new Error(`${folder} ${TOO_MUCH_SQL}`);
-      try {
-        files.push([name, new TextDecoder('utf-8', { fatal: true }).decode(bytes)]);
-      } catch {
-        throw new Error(`${path} is not UTF-8 text. Save it as UTF-8.`);
-      }
+      // The Finder stores an accent as a character of its own, and Git commits it joined to its letter.
+      files.push([name.normalize(), decodeUtf8(bytes, path)]);
     } else if (looksLikeMigration(name) && !isCompanion(name, stems)) files.push([name, '']);
   }
   return Object.fromEntries(files);

@@ -182,6 +182,47 @@ export const STATIC_SETTINGS = [
   'udc.url',
 ];
 
+/** Those that CrateDB parses strictly as `true` or `false`. */
+export const BOOLEAN_SETTINGS = [
+  'bootstrap.memory_lock',
+  'cluster.graceful_stop.force',
+  'cluster.routing.allocation.disk.threshold_enabled',
+  'fdw.allow_local',
+  'http.compression',
+  'http.cors.allow-credentials',
+  'http.cors.enabled',
+  'lang.js.enabled',
+  'network.tcp.keep_alive',
+  'network.tcp.no_delay',
+  'network.tcp.reuse_address',
+  'node.sql.read_only',
+  'psql.enabled',
+  'stats.enabled',
+  'transport.compress',
+  'udc.enabled',
+];
+
+/** Those that it parses strictly as a whole number. */
+export const INTEGER_SETTINGS = [
+  'cluster.max_shards_per_node',
+  'cluster.routing.allocation.cluster_concurrent_rebalance',
+  'cluster.routing.allocation.node_concurrent_recoveries',
+  'cluster.routing.allocation.node_initial_primaries_recoveries',
+  'cluster.routing.allocation.total_shards_per_node',
+  'http.cors.max-age',
+  'indices.query.bool.max_clause_count',
+  'indices.recovery.max_concurrent_file_chunks',
+  'overload_protection.dml.*',
+  'processors',
+  'replication.logical.ops_batch_size',
+  'replication.logical.recovery.max_concurrent_file_chunks',
+  'statement_max_length',
+  'stats.jobs_log_size',
+  'stats.operations_log_size',
+  'thread_pool.*.queue_size',
+  'thread_pool.*.size',
+];
+
 /** The versions that know a setting, where that is not all of them. */
 export const SETTING_VERSIONS: Readonly<Record<string, { from?: string; before?: string }>> = {
   'auth.host_based.jwt.aud': { from: '5.10.0' },

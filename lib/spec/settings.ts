@@ -1,7 +1,13 @@
 /** What the product knows about CrateDB's settings. */
 import { compareVersions } from '../../sidecar/shared/version';
 import { nearest } from '../base/nearest';
-import { RUNTIME_SETTINGS, SETTING_VERSIONS, STATIC_SETTINGS } from './setting-names';
+import {
+  BOOLEAN_SETTINGS,
+  INTEGER_SETTINGS,
+  RUNTIME_SETTINGS,
+  SETTING_VERSIONS,
+  STATIC_SETTINGS,
+} from './setting-names';
 
 function anyOf(names: readonly string[]): RegExp {
   const pattern = (name: string): string =>
@@ -12,7 +18,11 @@ function anyOf(names: readonly string[]): RegExp {
 const DOCUMENTED = [...RUNTIME_SETTINGS, ...STATIC_SETTINGS];
 const runtime = anyOf(RUNTIME_SETTINGS);
 const documented = anyOf(DOCUMENTED);
+const booleans = anyOf(BOOLEAN_SETTINGS);
+const integers = anyOf(INTEGER_SETTINGS);
 
+export const isBooleanSetting = (name: string): boolean => booleans.test(name);
+export const isIntegerSetting = (name: string): boolean => integers.test(name);
 export const isRuntimeSetting = (name: string): boolean => runtime.test(name);
 
 /** Why `version` may not know this setting, if it may not. */

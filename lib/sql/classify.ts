@@ -3,6 +3,7 @@
  * CrateDB takes one statement a request, and its first words decide its kind.
  */
 import { LEDGER_SCHEMA, type SqlStatement } from '../../sidecar/shared/migrations';
+import { codePointOf } from '../base/text';
 import { copiedRows, insertedRows, updatedRows } from './rows';
 import { nameOf, Words } from './words';
 
@@ -121,11 +122,19 @@ const ALLOWED: readonly (readonly [RegExp, (words: Words, name: string[]) => Ver
   [/^DROP (VIEW|FUNCTION|ANALYZER)\b|^(REFRESH|OPTIMIZE) TABLE\b/, harmless],
 ];
 
+/** What copying from a web page or a chat brings along. */
+function pastedIn({ tokens }: Words): string | undefined {
+  if (tokens[0]?.text.startsWith('```')) return 'is in a Markdown code fence. Remove the lines with ```.';
+  // CrateDB reads the letters ı and ſ as I and S, which would hide a keyword.
+  const foreign = tokens.find(({ kind, text }) => kind === 'symbol' && /[^!-~]/.test(text));
+  return (
+    foreign &&
+    `has a character outside quotes that is not plain ASCII (${codePointOf(foreign.text)}). Retype it, or put the name in double quotes.`
+  );
+}
+
 /** What holds for a statement of any kind. */
 function refusalOf(words: Words): string | undefined {
-  // CrateDB reads the letters ı and ſ as I and S, which would hide a keyword.
-  if (words.tokens.some(({ kind, text }) => kind === 'symbol' && /[^!-~]/.test(text)))
-    return 'has a character outside quotes that is not plain ASCII. Retype it, or put the name in double quotes.';
   if (words.tokens.some(({ kind, text }) => kind === 'unclosed' || text === ';')) return 'is not one whole statement.';
   if (words.schemas().includes(LEDGER_SCHEMA))
     return `names the schema ${LEDGER_SCHEMA}, which holds the ledger. Use another.`;
@@ -136,6 +145,8 @@ function refusalOf(words: Words): string | undefined {
 
 export function classify(sql: string): Verdict {
   const words = new Words(sql);
+  const pasted = pastedIn(words);
+  if (pasted) return { refusal: pasted };
   for (const [start, judge] of ALLOWED) {
     const found = start.exec(words.outer)?.[0];
     if (!found) continue;

@@ -29,8 +29,9 @@ export function* piecesOf(script: string): Iterable<Piece> {
   let tokens: Token[] = [];
   const upTo = (end?: number): Piece => {
     const start = tokens.find((token) => !isBlank(token));
-    const statement = start && { text: script.slice(start.at, end).trimEnd(), line: start.line };
-    return { tokens, statement };
+    // Trimming also takes a no-break space, which may be all that there is.
+    const text = start && script.slice(start.at, end).trimEnd();
+    return { tokens, statement: text ? { text, line: start.line } : undefined };
   };
   for (const token of tokensOf(script)) {
     if (token.text !== ';') tokens.push(token);

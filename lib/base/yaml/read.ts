@@ -1,7 +1,8 @@
 /** Reads YAML that people wrote, within limits, and remembers the line of each value. No message quotes the text: it may be a secret. */
 import { Composer, isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, Parser } from 'yaml';
-import type { CST, Document, ErrorCode, ParsedNode, Scalar, YAMLMap } from 'yaml';
+import type { CST, Document, ParsedNode, Scalar, YAMLMap } from 'yaml';
 import type { Path } from '../problem';
+import { mistakeInKey, mistakeInUnquoted, syntaxMessage, withLineFeeds } from './mistakes';
 
 export const LIMITS = { bytes: 2 * 1024 * 1024, nesting: 64, aliasedValues: 200_000, aliasedText: 16 * 1024 * 1024 };
 
@@ -13,9 +14,6 @@ export interface Fault {
 
 /** How `{{ x }}` reads. */
 export const COLLECTION_AS_KEY = 'has a map or a list where a field name belongs. If it is text, quote it.';
-
-/** What text from a web page or a chat often has. */
-export const NO_BREAK_SPACE = 'has a no-break space (U+00A0), which YAML takes for a letter. Use a plain space.';
 
 /** A fault after which nothing more of the text is read. */
 export class Unreadable extends Error {
@@ -37,14 +35,6 @@ export interface YamlDocument {
   isBlank(path: Path): boolean;
 }
 
-const SYNTAX: Partial<Record<ErrorCode, string>> = {
-  TAB_AS_INDENT: 'is indented with a tab, which YAML does not allow. Use spaces.',
-  BAD_INDENT: 'is out of line with its neighbours, or a bracket above is not closed. Check the indentation.',
-  BAD_DQ_ESCAPE: 'has a backslash that means nothing inside double quotes. Use single quotes.',
-  BLOCK_AS_IMPLICIT_KEY: 'has a second ": ", or the next line is indented too far. Quote the value, or indent less.',
-  TAG_RESOLVE_FAILED: 'has a value that starts with "!", which YAML reads as a tag. Put it in quotes.',
-};
-const BAD_SYNTAX = 'is not valid YAML. Check the indentation, the space after each ":", and quotes and brackets.';
 const TOO_DEEP = `is nested more than ${LIMITS.nesting} levels deep, or an alias contains itself. Flatten it.`;
 
 /** Kubernetes' own objects, in which a number stays a number however it is spelled. */
@@ -106,6 +96,8 @@ class Values {
 
   private scalar(node: Scalar.Parsed, path: Path): unknown {
     const { value, source } = node;
+    const mistake = node.type === 'PLAIN' && mistakeInUnquoted(source);
+    if (mistake) this.fault(node, path, mistake);
     if (typeof value !== 'number') return value;
     if (/^[-+]?0\d+$/.test(source))
       this.fault(node, path, 'starts with 0, so it may be octal or decimal. Drop the 0, start with 0o, or quote it.');
@@ -133,8 +125,8 @@ class Values {
           [...path, name],
           `is given twice, first on line ${first}. Keep one${path.length === 0 ? ', or put --- between clusters' : ' of them'}.`,
         );
-      } else if (name.includes('\u00a0')) {
-        this.fault(key, [...path, name], NO_BREAK_SPACE);
+      } else if (mistakeInKey(name)) {
+        this.fault(key, [...path, name], mistakeInKey(name)!);
       } else if (name === '__proto__') {
         this.fault(key, [...path, name], 'cannot be used as a name. Choose another.');
       } else {
@@ -160,8 +152,7 @@ class Values {
 function* tokens(text: string, lines: LineCounter): Iterable<CST.Token> {
   const parser = new Parser(lines.addNewLine);
   lines.addNewLine(0);
-  // YAML breaks a line at a lone carriage return too, and the library does not.
-  for (const lexeme of new Lexer().lex(text.replace(/\r(?!\n)/g, '\n'))) {
+  for (const lexeme of new Lexer().lex(withLineFeeds(text))) {
     yield* parser.next(lexeme);
     if (parser.stack.length > LIMITS.nesting + 2) throw new Unreadable(lines.linePos(parser.offset).line, TOO_DEEP);
   }
@@ -179,7 +170,7 @@ export function* readYaml(text: string): Iterable<YamlDocument> {
     const broken = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
     if (broken) {
       const line = lineAt(broken.pos[0]);
-      const faults = [{ line, path: [], message: `this line ${SYNTAX[broken.code] ?? BAD_SYNTAX}` }];
+      const faults = [{ line, path: [], message: syntaxMessage(broken.code) }];
       yield { value: undefined, faults, lineOf: () => line, isBlank: () => false };
       continue;
     }

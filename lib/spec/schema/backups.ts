@@ -23,6 +23,12 @@ import { configMapKeyRef, objectName, secret, secretKeyRef, size, textOrSecret }
 export const cron = scalar({ type: 'string' }, parseCron);
 export const timeZone = scalar({ type: 'string' }, parseTimeZone);
 
+/** Stores differ in the names that they allow, but none allows these characters. */
+const providerName = either(
+  matching(/^(?!.*[,#])[!-~]+$/, 'a name in plain ASCII, without spaces, "," or "#"'),
+  secret,
+);
+
 const authority = object('CertificateAuthority', {
   secretKeyRef: optional(secretKeyRef, 'A Secret that holds the certificates, as PEM.'),
   configMapKeyRef: optional(configMapKeyRef, 'A ConfigMap that holds them, as an alternative.'),
@@ -58,21 +64,21 @@ const schedule = {
 const s3 = {
   accessKeyId: optional(textOrSecret, "The access key's id. Default: the pods' own AWS identity."),
   secretAccessKey: optional(secret, 'The access key.'),
-  region: optional(textOrSecret, "The bucket's region."),
+  region: optional(providerName, "The bucket's region."),
   endpointUrl: optional(textOrSecret, 'The URL of a store other than AWS.'),
   ca,
 };
 
 const stores = object('Backups', {
   aws: optional(
-    object('S3Backups', { bucket: required(textOrSecret, 'The bucket, which must exist.'), ...s3, ...schedule }),
+    object('S3Backups', { bucket: required(providerName, 'The bucket, which must exist.'), ...s3, ...schedule }),
     'Back up to S3 or a compatible store.',
   ),
   azure_blob: optional(
     object('AzureBackups', {
-      accountName: required(textOrSecret, 'The storage account.'),
+      accountName: required(providerName, 'The storage account.'),
       accountKey: required(secret, "The account's key."),
-      container: required(textOrSecret, 'The container, which must exist.'),
+      container: required(providerName, 'The container, which must exist.'),
       endpointUrl: optional(textOrSecret, "The blob endpoint. Default: Azure's public cloud."),
       ca,
       region: optional(ignored, 'Has no effect: the account decides the region.'),
@@ -82,7 +88,7 @@ const stores = object('Backups', {
   ),
   gcs: optional(
     object('GcsBackups', {
-      bucket: required(textOrSecret, 'The bucket, which must exist.'),
+      bucket: required(providerName, 'The bucket, which must exist.'),
       projectId: required(textOrSecret, "`project_id` of the service account's key file."),
       clientId: required(textOrSecret, '`client_id` of that file.'),
       clientEmail: required(textOrSecret, '`client_email` of that file.'),
@@ -170,11 +176,11 @@ export const restoreSnapshot = object('RestoreSnapshot', {
     "The kind of store. Fields left out here come from the same entry of `backups`. Default: that entry's kind, else `aws`.",
   ),
   basePath: optional(textOrSecret, 'The folder in the store.'),
-  bucket: optional(textOrSecret, 'The S3 or GCS bucket.'),
+  bucket: optional(providerName, 'The S3 or GCS bucket.'),
   ...s3,
-  accountName: optional(textOrSecret, 'The Azure storage account.'),
+  accountName: optional(providerName, 'The Azure storage account.'),
   accountKey: optional(secret, "That account's key."),
-  container: optional(textOrSecret, 'The Azure container.'),
+  container: optional(providerName, 'The Azure container.'),
   claimName: optional(
     objectName,
     "A claim that holds another cluster's backups. The nodes mount it read-only, so adding or removing it restarts them.",

@@ -3,6 +3,7 @@ import { isMap } from '../../base/json';
 import * as z from 'zod/mini';
 import { nearest } from '../../base/nearest';
 import { Invalid, shown } from '../../base/problem';
+import { codePointOf } from '../../base/text';
 
 export type Field<T> = z.ZodMiniType<T>;
 export type Parsed<F extends z.ZodMiniType> = z.output<F>;
@@ -76,12 +77,9 @@ export function parseText(value: unknown): string {
       `must be text, but reads as ${shown(value)}.${typeof value === 'object' ? ' Write a single value.' : ' Put it in quotes.'}`,
     );
   }
-  const unsafe = UNSAFE.exec(value)?.[0].codePointAt(0);
-  if (unsafe !== undefined) {
-    throw new Invalid(
-      `holds the invisible character U+${unsafe.toString(16).toUpperCase().padStart(4, '0')}, which would not survive YAML. Remove it.`,
-    );
-  }
+  const unsafe = UNSAFE.exec(value)?.[0];
+  if (unsafe)
+    throw new Invalid(`holds the invisible character ${codePointOf(unsafe)}, which would not survive YAML. Remove it.`);
   return value;
 }
 

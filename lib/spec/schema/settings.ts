@@ -1,12 +1,27 @@
 import { isMap } from '../../base/json';
 import { Invalid, shown } from '../../base/problem';
+import { isBooleanSetting, isIntegerSetting } from '../settings';
 import { parseText, scalar } from './fields';
 
 export type Settings = Readonly<Record<string, string | readonly string[]>>;
 
+/** The value as CrateDB parses it. On `yes` or `20000.0`, a node would not start, or SET GLOBAL would fail. */
+function typed(name: string, value: string): string {
+  if (value.includes('${')) return value;
+  if (isBooleanSetting(name)) {
+    if (/^(true|false)$/i.test(value)) return value.toLowerCase();
+    throw new Invalid(`${name} is ${shown(value)}. Write true or false.`);
+  }
+  if (!isIntegerSetting(name)) return value;
+  // In much of the world, 20.000 is twenty thousand.
+  const whole = /^([-+]?\d+)(\.00?)?$/.exec(value)?.[1];
+  if (whole === undefined) throw new Invalid(`${name} is ${shown(value)}. Write a whole number, with digits only.`);
+  return whole;
+}
+
 function parseValue(name: string, value: unknown): string {
-  if (typeof value === 'boolean' || Number.isFinite(value)) return String(value);
-  if (typeof value === 'string' && value !== '') return parseText(value);
+  if (typeof value === 'boolean' || Number.isFinite(value)) return typed(name, String(value));
+  if (typeof value === 'string' && value !== '') return typed(name, parseText(value));
   throw new Invalid(
     `${name} is ${value === null || value === '' ? 'empty' : shown(value)}. Give it text, a number, true or false, or remove it.`,
   );

@@ -52,6 +52,9 @@ const SAVED = {
 
 const piped = (input: string) => cli(['render', '-'], { input });
 const renderText = (input: string | Buffer) => workspace({ 'db.yaml': input }).cli('render', 'db.yaml');
+const withUser = (name: string) =>
+  `${CLEAN}  users:\n    - name: ${name}\n      password: {generate: true}\n      grants: []\n`;
+const withSetting = (line: string) => CLEAN.replace('  nodes:', `    settings:\n      ${line}\n$&`);
 const clean = piped(CLEAN);
 
 test.for(
@@ -116,9 +119,40 @@ test.for<[string, string | Buffer, RegExp]>([
   ['a code fence', `\`\`\`yaml\n${CLEAN}\`\`\`\n`, /:1: .*code fence/],
   ['a no-break space after a key', CLEAN.replace('name: db', 'name:\u00a0db'), /:4: .*no-break space/],
   ['a no-break space as indentation', `${CLEAN}\u00a0\u00a0suspended: true\n`, /:26: .*no-break space/],
+  ['a no-break space after the only key of a map', `${CLEAN}  tasks:\n    cron:\u00a0x\n`, /:27: .*no-break space/],
+  ['a no-break space after a value', withUser('app\u00a0'), /:27: .*users\[0\]\.name: has a no-break space/],
+  ['a no-break space before a comment', withUser('app\u00a0# ours'), /:27: .*no-break space/],
+  ['a zero-width space in a value', withUser('a\u200bpp'), /:27: .*zero-width space/],
+  ['a zero-width space in a key', CLEAN.replace('namespace', '\u200b$&'), /:5: .*zero-width space/],
+  ['curly quotes', withUser('“app”'), /:27: .*curly quotes/],
+  ['a comma as in JSON', withUser('app,'), /:27: .*ends in a comma/],
+  ['a dash for a hyphen', `${CLEAN}  backups: {aws: {bucket: my–backups}}\n`, /bucket: "my–backups" .*plain ASCII/],
+  ['a comment with no space before it', `${CLEAN}  backups:\n    aws:\n      bucket: b# ours\n`, /:28: .*"#"/],
+  ['yes in a setting', withSetting('stats.enabled: yes'), /stats.enabled is "yes". Write true or false/],
+  ...['20,000', '20.000', '20 000', 'n/a'].map((number): [string, string, RegExp] => [
+    `${number} in a setting`,
+    withSetting(`stats.jobs_log_size: ${number}`),
+    /stats.jobs_log_size is ".*". Write a whole number/,
+  ]),
   ['prose', 'just some words', /not a cluster file/],
 ])('%s gets a message that names the cause', async ([, input, message]) => {
   expect(await renderText(input)).toEqual({ code: 1, stdout: '', stderr: expect.stringMatching(message) });
+});
+
+test.for(['app\u00a0', 'a\u200bpp', '“app”', 'app,'])('in quotes, the name %j is kept as it is', async (name) => {
+  const { code, stdout } = await renderText(withUser(`"${name}"`));
+  expect(code).toBe(0);
+  expect(stdout).toContain(`"name": "${name}"`);
+});
+
+test.for([
+  ['stats.jobs_log_size: 20000.0', 'stats.jobs_log_size: 20000'],
+  ['thread_pool.write.queue_size: "500.0"', 'thread_pool.write.queue_size: 500'],
+  ['udc.enabled: "False"', 'udc.enabled: false'],
+])('the setting %s gives the same bytes as %s', async ([typed, plain]) => {
+  const expected = await renderText(withSetting(plain!));
+  expect(expected.code).toBe(0);
+  expect(await renderText(withSetting(typed!))).toEqual(expected);
 });
 
 test('every mistake is reported at once, with line, field, value and remedy', async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { importCluster } from '../../../lib/import';
 import { readDocuments } from '../../../lib/import/documents';
 import { KUBECTL_VALUES } from '../../support/kubectl-values';
 
@@ -13,10 +14,22 @@ test('JSON objects may follow each other, and be indented with tabs', () => {
   expect(read('{a: 1}\n---\n{b: 2}')).toEqual([{ a: 1 }, { b: 2 }]);
 });
 
-test('a byte order mark tells the encoding', () => {
-  const text = '\ufeffa: ü\r\n';
-  for (const bytes of [Buffer.from(text), Buffer.from(text, 'utf16le'), Buffer.from(text, 'utf16le').swap16()])
-    expect(read(bytes)).toEqual([{ a: 'ü' }]);
+test.for(['\ufeffa: ü\r\nb: 1\r\n', '# top\ra: ü\rb: 1\r'])('%j is read as the clean text', (text) => {
+  expect(read(text)).toEqual([{ a: 'ü', b: 1 }]);
+});
+
+test.for<[string, string | Buffer, RegExp]>([
+  ['Latin-1', Buffer.from('a: ü\n', 'latin1'), /^saved.yaml is not UTF-8/],
+  ['UTF-16', Buffer.from('\ufeffa: ü\n', 'utf16le'), /^saved.yaml is not UTF-8/],
+  ['a code fence', '```yaml\na: 1\n```\n', /^saved.yaml:1: .*code fence/],
+  ['a no-break space', 'a:\u00a01\nb: 2\n', /^saved.yaml:1: .*no-break space/],
+  ['a tab', 'a:\n\tb: "{ }"\n', /^saved.yaml:2: .*indented with a tab/],
+  ['a tab below a template', 'a: "{{ x }}"\nb:\n\tc: 1\n', /^saved.yaml:3: .*indented with a tab/],
+])('%s gets a message that names the cause', ([, text, message]) => expect(() => read(text)).toThrow(message));
+
+test('a misspelt kind is named', () => {
+  const saved = read('apiVersion: apps/v1\nkind: Statefulset\nmetadata: {name: db}\nspec: {}\n');
+  expect(() => importCluster(saved)).toThrow('There is no StatefulSet, only the kind "Statefulset".');
 });
 
 test('an alias without an anchor is not quoted', () => {
@@ -40,5 +53,6 @@ test.for<[string, unknown]>([
 
 test.for([`a: 'open\nb: 1\n`, `a: 'open\n---\nb: closed'\n`, `a: [1\nb: 2\n`, `a: 'fine'\nb: c: d\n`])(
   '%j is still not valid',
-  (text) => expect(() => read(text)).toThrow(/^saved.yaml:\d: this line is not valid YAML/),
+  (text) =>
+    expect(() => read(text)).toThrow(/^saved.yaml:\d: this line (is not valid YAML|is out of line|has a second ": ")/),
 );

@@ -85,9 +85,24 @@ describe('the folder', () => {
     [{ 'sql/old/V1__t.sql': TABLE }, /sql\/old holds SQL files/],
     [{ 'sql/V1__t.sql': Buffer.from('\ufeffSELECT true', 'utf16le') }, /V1__t.sql is not UTF-8/],
     [{ 'sql/V1__t.sql': 'SELECT true;\n\nSELECT \0' }, /^sql\/V1__t.sql:3: error: .*U\+0000/],
+    [{ 'sql/V1__t.sql': `\`\`\`sql\n${TABLE}\`\`\`\n` }, /^sql\/V1__t.sql:1: error: .*Markdown code fence/],
+    [{ 'sql/V1__t.sql': `${TABLE}\u00a0SELECT true` }, /^sql\/V1__t.sql:4: error: .*not plain ASCII \(U\+00A0\)/],
+    [{ 'sql/V1__t.sql': `– a note\n${TABLE}` }, /^sql\/V1__t.sql:1: error: .*not plain ASCII \(U\+2013\)/],
     [{ 'sql/V1__t.sql': ' '.repeat(2 ** 21) }, /sql is more than the 512 KiB.*#merge-old-migrations/],
     [{ 'sql/V1__t.sql': 'SELECT true;'.repeat(9000) }, /spec.migrations: is more than the 512 KiB/],
   ])('mistake %# is told with its place', (files, message) => expect(messages(files)).toMatch(message));
+
+  test('a no-break space after the last semicolon is no statement', () => {
+    expect(messages({ 'sql/V1__t.sql': `${TABLE}\u00a0\n` })).toBe('');
+  });
+
+  test('a name renders the same whether its accents are joined or apart, as on macOS', async () => {
+    const [joined, apart] = ['NFC', 'NFD'].map((form) =>
+      workspace({ 'db.yaml': inFolder(), ['sql/V1__größe.sql'.normalize(form)]: TABLE }).cli('render', 'db.yaml'),
+    );
+    expect((await joined!).stdout).toContain('V1__größe.sql');
+    expect(await apart).toEqual(await joined);
+  });
 
   test("what stands beside a migration, or is hidden, is left out, as the errors' remedy says", () => {
     const others = ['V1.1__t.md', 'V1.1__t.sql~', 'V1.1__t.sql.conf', '.V2__b.sql.txt', 'a/.b/V3__c.sql', 'v2.md'];
