@@ -1,6 +1,6 @@
 /** Which claims the manifests have, and what is wrong with them. Claims are never pruned, so others can be there too. */
 import { deleteClaims } from '../kube/commands';
-import { LABELS } from '../kube/names';
+import { isExtra, LABELS } from '../kube/names';
 import { groupView, isReady, mountedClaims, type Claim, type StatefulSet } from '../kube/reader';
 import type { Diagnosis, Note } from './findings';
 import { healthOf } from './health';
@@ -11,9 +11,9 @@ const SHARED = 'ReadWriteMany';
 
 const isShared = ({ spec }: Claim): boolean => spec.accessModes?.includes(SHARED) ?? false;
 
-/** An adopted disk can have any name. The official operator's claims for heap dumps are left to the takeover. */
+/** An adopted disk has any name that ends in its pod's. The official operator's claims for heap dumps are left to the takeover. */
 const isDisk = ({ metadata }: Claim): boolean =>
-  metadata.labels?.[LABELS.component] === 'cratedb' && !metadata.name.startsWith('debug-crate-');
+  metadata.labels?.[LABELS.component] === 'cratedb' && /^(?!debug-crate-).*-\d+$/.test(metadata.name);
 
 function diskClaims(set: StatefulSet): string[] {
   const { claims, replicas, statefulSet } = groupView(set);
@@ -35,15 +35,19 @@ export function* unboundClaims(seen: Observation): Iterable<Diagnosis> {
     const { metadata, spec } = claim;
     const detail = events.findLast((event) => event.involvedObject.name === metadata.name)?.message;
     const need = isShared(claim) ? ` It needs ${SHARED}, which most block storage does not offer.` : '';
+    const otherwise =
+      metadata.labels?.[LABELS.component] === 'backups'
+        ? ' For another class, give backups.volume that storageClass and a new claimName, and accept the move.'
+        : '';
     yield {
       id: 'unbound-claim',
       cause: `The claim ${metadata.name} is not bound.${need}${detail ? ` ${detail}` : ''}`,
-      next: `Check that ${spec.storageClassName ? `the storage class "${spec.storageClassName}"` : 'a default storage class'} exists and can provide ${spec.resources.requests.storage}${need && ` as ${SHARED}`}: kubectl -n ${namespace} describe pvc ${metadata.name}`,
+      next: `Check that ${spec.storageClassName ? `the storage class "${spec.storageClassName}"` : 'a default storage class'} exists and can provide ${spec.resources.requests.storage}${need && ` as ${SHARED}`}.${otherwise} See: kubectl -n ${namespace} describe pvc ${metadata.name}`,
     };
   }
 }
 
-/** The disks of nodes that have gone, and any other claim that never got a volume. A bound one for backups is not to be deleted. */
+/** The disks of nodes that have gone, and any other claim that never got a volume. A bound one for backups is not to be deleted, nor one of the user's extra objects. */
 function leftClaims(seen: Observation): string[] {
   const { claims, pods, statefulSets, config } = seen;
   // A group that has yet to be applied, or to be taken over, still needs its disks.
@@ -53,7 +57,7 @@ function leftClaims(seen: Observation): string[] {
   const hasPod = (name: string): boolean => pods.some(({ metadata }) => name.endsWith(`-${metadata.name}`));
   return claims
     .filter((claim) => !wanted.has(claim) && !claim.metadata.deletionTimestamp && !hasPod(claim.metadata.name))
-    .filter((claim) => isDisk(claim) || claim.status.phase === 'Pending')
+    .filter((claim) => !isExtra(claim) && (isDisk(claim) || claim.status.phase === 'Pending'))
     .map(({ metadata }) => metadata.name);
 }
 

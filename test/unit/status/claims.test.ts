@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
+import { plan } from '../../../lib/plan';
 import { status } from '../../../lib/status';
 import { CRASHED, liveCluster } from '../../support/live-cluster';
-import { find } from '../../support/render';
+import { find, render } from '../../support/render';
 
 const withVolume = () => liveCluster({ backups: { volume: { size: '10Gi', storageClass: 'block' } } });
 
@@ -99,4 +100,37 @@ test('with --context, every printed command has it, so that none reaches a names
   const { text } = await status(db.reader, { namespace: 'data', name: 'db', context: 'eu prod' });
   expect(text.match(/ -n data --context 'eu prod' /g)).toHaveLength(5);
   expect(text).not.toMatch(/-n data(?! --context)/);
+});
+
+test('the way to another class for the backups needs only the move accepted, and leaves a cluster that settles', async () => {
+  const db = withVolume();
+  const unbound = unboundBackups(db);
+  expect((await db.status()).text).toContain('give backups.volume that storageClass and a new claimName');
+  const spec = { backups: { volume: { size: '10Gi', storageClass: 'nfs', claimName: 'on-nfs' } } };
+  const { findings } = plan(render({ backups: { volume: { size: '10Gi', storageClass: 'block' } } }), render(spec))
+    .clusters[0]!;
+  expect(findings.filter(({ verdict }) => verdict === 'refused')).toMatchObject([{ rule: 'backups-moved' }]);
+  const next = liveCluster(spec);
+  find(next.rendered, 'PersistentVolumeClaim').status = { phase: 'Bound' };
+  next.claims.push(unbound);
+  expect(await next.status()).toMatchObject({
+    state: 'settled',
+    text: expect.stringMatching(/delete pvc crate-backups-db$/m),
+  });
+});
+
+test.each(['Bound', 'Pending'])('a %s claim among the extra objects is never offered for deletion', async (phase) => {
+  const spec = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
+  const db = liveCluster({
+    extraObjects: [
+      {
+        apiVersion: 'v1',
+        kind: 'PersistentVolumeClaim',
+        metadata: { name: 'exports-1', labels: { 'app.kubernetes.io/component': 'cratedb' } },
+        spec,
+      },
+    ],
+  });
+  find(db.rendered, 'PersistentVolumeClaim').status = { phase };
+  expect((await db.status()).text).not.toContain('exports');
 });
