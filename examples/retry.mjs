@@ -10,6 +10,7 @@ const { request } = CRATE_HTTP_URL.startsWith('https') ? https : http;
 async function send(stmt, args) {
   const options = {
     method: 'POST',
+    agent: false, // A new connection never leads to a node that has left.
     auth: `${CRATE_USERNAME}:${CRATE_PASSWORD}`,
     ca: CRATE_CA_FILE && readFileSync(CRATE_CA_FILE),
     rejectUnauthorized: CRATE_SSLMODE !== 'require',
@@ -19,10 +20,9 @@ async function send(stmt, args) {
   const response = await new Promise((resolve, reject) => {
     request(`${CRATE_HTTP_URL}/_sql`, options, resolve).on('error', reject).end(JSON.stringify({ stmt, args }));
   });
-  const { statusCode, socket } = response;
+  const { statusCode } = response;
   const body = await text(response);
   if (statusCode === 200) return JSON.parse(body);
-  socket.destroy(); // Its node may be leaving.
   // 4040 is a shard that has just moved.
   throw Object.assign(new Error(body), { isFinal: statusCode < 500 && !/"code":4040\b/.test(body) });
 }

@@ -56,11 +56,11 @@ suite('hosts are drained, die and are cut off', CRATEDB, () => {
             console.log(`${counts().requests} requests after rolling restart ${round}`);
           } while (counts().requests < 100_000);
         },
-        { clients: 5, pause: 5 },
+        { clients: 6, reads: 3, pause: 5 },
       );
       expect(failures).toEqual([]);
-      // Each write was followed by one read.
-      expect(await db.column('SELECT count(*) FROM traffic')).toEqual([requests / 2]);
+      // Each write was followed by three reads.
+      expect(await db.column('SELECT count(*) FROM traffic')).toEqual([requests / 4]);
       expectOnlyStopErrors(firstFailures, requests);
       expect(await occupied()).toEqual(HOSTS);
     },

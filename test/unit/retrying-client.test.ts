@@ -15,11 +15,11 @@ const error =
 
 /** Runs one statement against a server that gives these answers in turn, and the last one from then on. */
 async function against(...answers: Answer[]) {
-  const seen: { body: string; port?: number }[] = [];
+  const seen: { body: string; connection?: string }[] = [];
   const server = createServer((request, response) => {
     void text(request).then((body) => {
       const answer = answers[seen.length] ?? answers.at(-1)!;
-      seen.push({ body, port: request.socket.remotePort });
+      seen.push({ body, connection: request.headers.connection });
       answer(response);
     });
   });
@@ -34,13 +34,13 @@ async function against(...answers: Answer[]) {
   return { outcome, seen };
 }
 
-test('it sends the same statement again, each time on another connection', async () => {
+test('it sends the same statement again, and keeps no connection', async () => {
   const cutOff: Answer = (response) => response.write('{"row', () => response.destroy());
   const failures = [(response) => response.destroy(), cutOff, error(500, 5005), error(404, 4040)] satisfies Answer[];
   const { outcome, seen } = await against(...failures, ok);
   expect(outcome).toEqual({ rowcount: 1 });
-  expect(seen.map(({ body }) => body)).toEqual(Array(5).fill('{"stmt":"SELECT ?","args":[7]}'));
-  expect(new Set(seen.map(({ port }) => port)).size).toBe(5);
+  const sent = { body: '{"stmt":"SELECT ?","args":[7]}', connection: 'close' };
+  expect(seen).toEqual([sent, sent, sent, sent, sent]);
 });
 
 test.for([

@@ -23,6 +23,8 @@ async function login(db: Database) {
 
 export interface Load {
   clients?: number;
+  /** How often a round reads the row that it has written. */
+  reads?: number;
   /** Between one client's rounds, in milliseconds. */
   pause?: number;
   /** How long a client waits for an answer. */
@@ -53,7 +55,7 @@ async function createTable(db: Database) {
 }
 
 /** Runs the action while clients write rows and read them. Afterwards every acknowledged write must be there, once. */
-async function drive(db: Database, action: Action, client: Client, { clients = 1, pause = 400 }: Load) {
+async function drive(db: Database, action: Action, client: Client, { clients = 1, reads = 1, pause = 400 }: Load) {
   const acknowledged: number[] = [];
   const failures: string[] = [];
   let requests = 0;
@@ -72,7 +74,7 @@ async function drive(db: Database, action: Action, client: Client, { clients = 1
       const id = nextId++;
       if (await request('write', id)) {
         acknowledged.push(id);
-        await request('read', id);
+        for (let i = 0; i < reads; i++) await request('read', id);
       }
       await sleep(pause);
     }
@@ -119,7 +121,7 @@ export async function acrossStops(db: Database, action: Action, load: Load = {})
   expectOnlyStopErrors(failures, requests);
 }
 
-/** The same with the manual's client, which keeps its connections and retries. It needs a `trustingGroup`. */
+/** The same with the manual's client, which retries. It needs a `trustingGroup`. */
 export async function withRetries(db: Database, action: Action, load: Load) {
   await createTable(db);
   await login(db);
