@@ -11,7 +11,7 @@ import { allowedCIDRs } from '../spec/schema/exposure';
 import { object } from '../spec/schema/fields';
 import type { Input } from './input';
 import { addObjects } from './objects';
-import { builder, Share, type CrateDbPartProps } from './part';
+import { builder, RenderedPart, type CrateDbPartProps } from './part';
 import { below, located, parsed, report } from './scope';
 
 /** Props of CrateDbAllowList. */
@@ -29,14 +29,14 @@ const EMPTY = warning(
   'is empty, so there is no middleware and nothing is kept out. List your ranges.',
 );
 
-function alone(scope: Construct, props: CrateDbAllowListProps): Share<Identity> {
+function alone(scope: Construct, props: CrateDbAllowListProps): RenderedPart<Identity> {
   const given = parsed(scope, schema, located(scope, { metadata: props.metadata, allowedCIDRs: props.allowedCIDRs }));
   const spec = { cluster: { exposure: 'traefik', allowedCIDRs: given.allowedCIDRs } } as const;
   const cluster = resolveExposed(resolveIdentity(given.metadata), spec, false);
   const ranges = cluster.exposure.allowedCIDRs;
   const problems = ranges.length > 0 ? [...exposedRules(spec, cluster)].filter(isOfAllowList) : [EMPTY];
   report(scope, cluster, below(['spec', 'cluster'], problems));
-  return new Share(cluster, allowList(cluster, ranges), problems);
+  return new RenderedPart(cluster, allowList(cluster, ranges), problems);
 }
 
 /** The Traefik MiddlewareTCP that admits only the given ranges. An empty list renders nothing. */
@@ -45,7 +45,7 @@ export class CrateDbAllowList extends Construct {
 
   constructor(scope: Construct, id: string, props: Input<CrateDbAllowListProps>);
   /** @internal */
-  constructor(scope: Construct, id: string, share: Share<Identity>);
+  constructor(scope: Construct, id: string, rendered: RenderedPart<Identity>);
   constructor(scope: Construct, id: string, props: object) {
     super(scope, id);
     this.#built = builder(this, props, alone, ({ objects, warnings }) => ({

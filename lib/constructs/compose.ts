@@ -15,7 +15,7 @@ import { claim } from './claims';
 import { withClients } from './clients';
 import { CrateDbExposure, isOfExposure } from './exposure';
 import { addObject, idOf, reviseObject } from './objects';
-import { Share } from './part';
+import { RenderedPart } from './part';
 import { judgeAs } from './patches';
 import { below, refuse, report } from './scope';
 import { CrateDbSidecarSecret } from './sidecar-secret';
@@ -54,11 +54,12 @@ function addParts(scope: Construct, cluster: Cluster, objects: readonly KubeObje
   const patched = (own: readonly KubeObject[]): KubeObject[] => own.map((each) => final.get(idOf(each)) ?? each);
   const exposure = part(
     patched(exposureObjects(cluster)),
-    (own) => new CrateDbExposure(scope, 'Exposure', new Share(cluster, own, warnings.filter(isOfExposure))),
+    (own) => new CrateDbExposure(scope, 'Exposure', new RenderedPart(cluster, own, warnings.filter(isOfExposure))),
   );
   const secret = part(
     patched(cluster.sidecar ? secretObjects(cluster, 'token') : []),
-    (own) => new CrateDbSidecarSecret(scope, 'SidecarSecret', new Share(cluster, own, warnings.filter(isOfToken))),
+    (own) =>
+      new CrateDbSidecarSecret(scope, 'SidecarSecret', new RenderedPart(cluster, own, warnings.filter(isOfToken))),
   );
   // cdk8s writes objects in the order of the tree, so each part is created where its first object comes.
   const apiObjects = objects.map((object) => {

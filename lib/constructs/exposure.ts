@@ -17,7 +17,7 @@ import { CrateDbAllowList, isOfAllowList } from './allow-list';
 import { claim } from './claims';
 import type { Input } from './input';
 import { addObject } from './objects';
-import { builder, Share, type CrateDbPartProps } from './part';
+import { builder, RenderedPart, type CrateDbPartProps } from './part';
 import { below, located, parsed, refuse, report } from './scope';
 
 /** The fields of a cluster file that decide its exposure. */
@@ -79,7 +79,7 @@ function withMarks(cluster: Exposed, { accept = [], tls }: Pick<CrateDbExposureP
   return { ...cluster, exposure: { ...exposure, service: { ...exposure.service, annotations } } };
 }
 
-function alone(scope: Construct, props: CrateDbExposureProps): Share<Exposed> {
+function alone(scope: Construct, props: CrateDbExposureProps): RenderedPart<Exposed> {
   const own = Object.entries(located(scope, props)).filter(([key]) => !isOtherOption(key));
   const given = parsed(scope, schema, Object.fromEntries(own));
   const spec: ExposureSpec = {
@@ -93,16 +93,20 @@ function alone(scope: Construct, props: CrateDbExposureProps): Share<Exposed> {
   const objects = exposureObjects(withMarks(cluster, given));
   const problems = [...found, ...claim(scope, { cluster, objects })];
   report(scope, cluster, below(PLACE, problems));
-  return new Share(cluster, objects, problems);
+  return new RenderedPart(cluster, objects, problems);
 }
 
 type Built = Pick<CrateDbExposure, 'service' | 'allowList' | 'apiObjects' | 'warnings'>;
 
-function build(scope: Construct, { cluster, objects, warnings }: Share<Exposed>): Built {
+function build(scope: Construct, { cluster, objects, warnings }: RenderedPart<Exposed>): Built {
   let allowList: CrateDbAllowList | undefined;
   const apiObjects = objects.flatMap((each) => {
     if (each.kind !== 'MiddlewareTCP' || each.metadata.name !== names.allowList(cluster)) return addObject(scope, each);
-    allowList = new CrateDbAllowList(scope, 'AllowList', new Share(cluster, [each], warnings.filter(isOfAllowList)));
+    allowList = new CrateDbAllowList(
+      scope,
+      'AllowList',
+      new RenderedPart(cluster, [each], warnings.filter(isOfAllowList)),
+    );
     return allowList.apiObjects;
   });
   const service = apiObjects.find(({ kind }) => kind === 'Service')!;
@@ -115,7 +119,7 @@ export class CrateDbExposure extends Construct {
 
   constructor(scope: Construct, id: string, props?: Input<CrateDbExposureProps>);
   /** @internal */
-  constructor(scope: Construct, id: string, share: Share<Exposed>);
+  constructor(scope: Construct, id: string, rendered: RenderedPart<Exposed>);
   constructor(scope: Construct, id: string, props: object = {}) {
     super(scope, id);
     this.#built = builder(this, props, alone, (share) => build(this, share));

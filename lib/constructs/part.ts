@@ -15,7 +15,7 @@ export interface CrateDbPartProps {
  * What a part is built from. A part that stands alone works this out from its props. A part of a larger construct is
  * handed it instead, so that nothing is checked, rendered or warned of twice.
  */
-export class Share<Cluster> {
+export class RenderedPart<Cluster> {
   constructor(
     readonly cluster: Cluster,
     readonly objects: readonly KubeObject[],
@@ -24,15 +24,15 @@ export class Share<Cluster> {
   ) {}
 }
 
-/** Builds a part from its props, or from the share that it was handed. The function gives the result of `build`. */
+/** Builds a part from its props, or from the RenderedPart that it was handed. The returned function gives the result of `build`. */
 export function builder<Given, Cluster, Built>(
   part: Construct,
   props: object,
-  alone: (part: Construct, props: Given) => Share<Cluster>,
-  build: (share: Share<Cluster>) => Built,
+  alone: (part: Construct, props: Given) => RenderedPart<Cluster>,
+  build: (rendered: RenderedPart<Cluster>) => Built,
 ): () => Built {
   reviewAtSynthesis(part);
-  if (!(props instanceof Share)) return new Props<Given>(part, props).use((given) => build(alone(part, given)));
+  if (!(props instanceof RenderedPart)) return new Props<Given>(part, props).use((given) => build(alone(part, given)));
   const built = build(props);
   return () => built;
 }

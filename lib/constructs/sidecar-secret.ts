@@ -12,7 +12,7 @@ import { secretSource } from '../spec/schema/access';
 import { object } from '../spec/schema/fields';
 import type { Input } from './input';
 import { addObjects } from './objects';
-import { builder, Share, type CrateDbPartProps } from './part';
+import { builder, RenderedPart, type CrateDbPartProps } from './part';
 import { below, located, refuse, report } from './scope';
 import { secretReference, type SecretReference } from './secret-reference';
 import { unwritable } from './writable';
@@ -25,14 +25,14 @@ const schema = object('CrateDbSidecarSecretProps', { metadata: metadataField, to
 /** Where these props are in a cluster file. */
 const PLACE = ['spec', 'secrets', 'token'];
 
-function alone(scope: Construct, props: CrateDbSidecarSecretProps): Share<Secured> {
+function alone(scope: Construct, props: CrateDbSidecarSecretProps): RenderedPart<Secured> {
   const { metadata, ...token } = located(scope, props);
   const { value, problems: mistakes } = parse(schema, { metadata, token });
   refuse(scope, below(PLACE, [...mistakes, ...unwritable({ metadata, token })]));
   const cluster = { ...resolveIdentity(value!.metadata), secrets: { token: value!.token } };
   const problems = [...secretRules(cluster)];
   report(scope, cluster, below(PLACE, problems));
-  return new Share(cluster, secretObjects(cluster, 'token'), problems);
+  return new RenderedPart(cluster, secretObjects(cluster, 'token'), problems);
 }
 
 /** The Secret that holds the sidecar's token. With no source it is empty, for a cluster's own Job or you to fill. */
@@ -41,7 +41,7 @@ export class CrateDbSidecarSecret extends Construct {
 
   constructor(scope: Construct, id: string, props?: Input<CrateDbSidecarSecretProps>);
   /** @internal */
-  constructor(scope: Construct, id: string, share: Share<Secured>);
+  constructor(scope: Construct, id: string, rendered: RenderedPart<Secured>);
   constructor(scope: Construct, id: string, props: object = {}) {
     super(scope, id);
     this.#built = builder(this, props, alone, ({ cluster, objects, warnings }) => ({
