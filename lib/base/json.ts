@@ -1,4 +1,4 @@
-/** Reads JSON values, and compares two of them down to their leaves. */
+/** Reads JSON values, and lists where two of them differ. */
 export const isMap = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
@@ -19,7 +19,7 @@ export const valueAt = (value: unknown, path: string | readonly (string | number
   (typeof path === 'string' ? keysOf(path) : path).reduce<unknown>(child, value);
 
 /** One place where two values differ. The side that lacks it is undefined. */
-export interface Leaf {
+export interface ValueDiff {
   /** Such as `spec.containers[crate].image`. */
   readonly path: string;
   readonly before: unknown;
@@ -59,12 +59,12 @@ export function onlyIn(these: readonly unknown[], those: readonly unknown[]): nu
   return [...these.keys()].filter((i) => !others.has(JSON.stringify(these[i])));
 }
 
-function listLeaves(a: readonly unknown[], b: readonly unknown[], path: string): Leaf[] {
-  // An item that comes or goes is one leaf, since its fields mean little apart.
-  const item = (name: string | number, before: unknown, after: unknown): Leaf[] =>
+function diffLists(a: readonly unknown[], b: readonly unknown[], path: string): ValueDiff[] {
+  // An item that comes or goes is one diff, since its fields mean little apart.
+  const item = (name: string | number, before: unknown, after: unknown): ValueDiff[] =>
     before === undefined || after === undefined
       ? [{ path: `${path}[${name}]`, before, after }]
-      : leaves(before, after, `${path}[${name}]`);
+      : diffValues(before, after, `${path}[${name}]`);
   for (const key of ITEM_KEYS) {
     const [old, next] = [keyed(a, key), keyed(b, key)];
     if (!old || !next) continue;
@@ -78,26 +78,26 @@ function listLeaves(a: readonly unknown[], b: readonly unknown[], path: string):
     ];
   }
   const [gone, added] = [onlyIn(a, b), onlyIn(b, a)];
-  // A list whose items have moved is one leaf.
+  // A list whose items have moved is one diff.
   const stay = (items: readonly unknown[], but: Set<number>): unknown[] => items.filter((_, i) => !but.has(i));
   if (!same(stay(a, new Set(gone)), stay(b, new Set(added)))) return [];
   if (gone.length === added.length) return added.flatMap((i, n) => item(i, a[gone[n]!], b[i]));
   return [...gone.flatMap((i) => item(i, a[i], undefined)), ...added.flatMap((i) => item(i, undefined, b[i]))];
 }
 
-/** Empty exactly when the two are the same. A list of plain values is one leaf. */
-export function leaves(before: unknown, after: unknown, path = ''): Leaf[] {
+/** Empty exactly when the two are the same. A list of plain values is one diff. */
+export function diffValues(before: unknown, after: unknown, path = ''): ValueDiff[] {
   if (same(before, after)) return [];
-  let found: Leaf[] = [];
+  let found: ValueDiff[] = [];
   const [a, b] = [before ?? {}, after ?? {}];
   const [old, next] = [before ?? [], after ?? []];
   if (isMap(a) && isMap(b)) {
     const keys = [...Object.keys(a), ...Object.keys(b).filter((key) => !Object.hasOwn(a, key))]
       .filter((key) => !same(own(a, key), own(b, key)))
       .sort();
-    found = keys.flatMap((key) => leaves(own(a, key), own(b, key), path ? `${path}.${key}` : key));
+    found = keys.flatMap((key) => diffValues(own(a, key), own(b, key), path ? `${path}.${key}` : key));
   } else if (Array.isArray(old) && Array.isArray(next) && old.every(isMap) && next.every(isMap)) {
-    found = listLeaves(old, next, path);
+    found = diffLists(old, next, path);
   }
   return found.length > 0 ? found : [{ path, before, after }];
 }

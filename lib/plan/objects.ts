@@ -1,13 +1,13 @@
-/** Compares the objects of two renders of a cluster, leaf by leaf. */
+/** Compares the objects of two renders of a cluster, value by value. */
 import { TASK_CONFIG_KEY } from '../../sidecar/shared/contract';
-import { leaves, same, type Leaf } from '../base/json';
+import { diffValues, same, type ValueDiff } from '../base/json';
 import { HIDDEN, redacted } from '../base/secrets';
 import { ANNOTATIONS, isExtra } from '../kube/names';
 import type { KubeObject } from '../kube/object';
 import { objectId, settingsOf, type ConfigMap, type GroupView, type StatefulSet } from '../kube/reader';
 import { jobStem } from '../manifests/tasks/jobs';
 
-export interface ObjectLeaf extends Leaf {
+export interface ObjectDiff extends ValueDiff {
   /** As `Kind/name`. */
   readonly object: string;
 }
@@ -39,7 +39,7 @@ function parsedJson(text: string): unknown {
   }
 }
 
-/** The two documents that our objects hold as text are opened, so that one value in them is one leaf. */
+/** The two documents that our objects hold as text are opened, so that one value in them is one diff. */
 function opened(object: KubeObject): object {
   const config = (object as ConfigMap).data?.[TASK_CONFIG_KEY];
   if (config) return { ...object, data: { ...(object.data as object), [TASK_CONFIG_KEY]: parsedJson(config) } };
@@ -70,34 +70,34 @@ export function ownObjects(objects: Iterable<KubeObject>): Objects {
   return own;
 }
 
-/** Every difference. An object that only one side has is one leaf, with an empty path. */
-export function objectLeaves(before: Objects, after: Objects): ObjectLeaf[] {
+/** Every difference. An object that only one side has is one diff, with an empty path. */
+export function diffObjects(before: Objects, after: Objects): ObjectDiff[] {
   return [...new Set([...after.keys(), ...before.keys()])].flatMap((object) => {
     const [old, next] = [before.get(object), after.get(object)];
     if (same(old, next)) return [];
     if (!old || !next) return { object, path: '', before: old, after: next };
-    const found = leaves(opened(old), opened(next));
+    const found = diffValues(opened(old), opened(next));
     // What is left is a change of spelling only, such as the order of two lines.
-    return (found.length > 0 ? found : leaves(old, next)).map((leaf) => ({ ...leaf, object }));
+    return (found.length > 0 ? found : diffValues(old, next)).map((diff) => ({ ...diff, object }));
   });
 }
 
-export const placeOf = ({ object, path }: ObjectLeaf): string => `${object} ${path}`;
+export const placeOf = ({ object, path }: ObjectDiff): string => `${object} ${path}`;
 
-/** The name that a leaf's value goes by: its variable's, or its key. */
+/** The name that a diff's value goes by: its variable's, or its key. */
 const nameOf = (path: string): string => /\[([^\]]+)\]\.value$/.exec(path)?.[1] ?? path.replace(/.*\./s, '');
 
-const SECRET_LEAF =
+const SECRET_PATH =
   /^(Sealed)?Secret\/\S+ (data|stringData|spec\.encryptedData|.*last-applied)|^File\/.* secretGenerator/;
 
-/** Both values of a leaf, as they may be shown. */
-export const shownValues = (leaf: ObjectLeaf): unknown[] =>
-  [leaf.before, leaf.after].map((value) =>
-    value !== undefined && SECRET_LEAF.test(placeOf(leaf)) ? HIDDEN : redacted(value, nameOf(leaf.path)),
+/** Both values of a diff, as they may be shown. */
+export const shownValues = (diff: ObjectDiff): unknown[] =>
+  [diff.before, diff.after].map((value) =>
+    value !== undefined && SECRET_PATH.test(placeOf(diff)) ? HIDDEN : redacted(value, nameOf(diff.path)),
   );
 
-/** A leaf's path, which is the same for the pods of a Job and those of a CronJob. */
-export const shortPath = ({ path }: ObjectLeaf): string =>
+/** A diff's path, which is the same for the pods of a Job and those of a CronJob. */
+export const shortPath = ({ path }: ObjectDiff): string =>
   path.replace(/^spec\.(jobTemplate\.spec\.)?(?=template\.)/, '');
 
 export function objectsInWords(ids: Iterable<string>): string {

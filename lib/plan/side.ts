@@ -4,7 +4,7 @@ import { ANNOTATIONS, isExtra, names } from '../kube/names';
 import type { KubeObject } from '../kube/object';
 import { clusterView, type ClusterView, type StatefulSet } from '../kube/reader';
 import { rebuild } from '../render/record';
-import { objectLeaves, ownObjects, placeOf, type ObjectLeaf, type Objects } from './objects';
+import { diffObjects, ownObjects, placeOf, type ObjectDiff, type Objects } from './objects';
 
 export interface Recorded {
   /** The merged cluster file, without its secrets, SQL and extra objects. */
@@ -15,35 +15,35 @@ export interface Recorded {
   readonly patched: Objects;
 }
 
-/** Hashes of other leaves. */
+/** Hashes of other diffs. */
 const HASH =
   /^StatefulSet\/.*\/(template|inputs|rollout)-hash$|config\.json\.(rollout\.marks\.|revision$)|^Job\/\S+ metadata\.name$|cloud\.crate\.io\/patches$/;
 
 const withoutRevision = (args: unknown): string => String(args).replace(/,[0-9a-f]{10}$/, '');
 
-/** Whether a leaf changes only because others do. A Job's last argument is a hash of the tasks' configuration. */
-export const isHash = (leaf: ObjectLeaf): boolean =>
-  HASH.test(placeOf(leaf)) ||
-  (/^Job\/.*\[task\]\.args$/.test(placeOf(leaf)) && withoutRevision(leaf.before) === withoutRevision(leaf.after));
+/** Whether a diff changes only because others do. A Job's last argument is a hash of the tasks' configuration. */
+export const isHash = (diff: ObjectDiff): boolean =>
+  HASH.test(placeOf(diff)) ||
+  (/^Job\/.*\[task\]\.args$/.test(placeOf(diff)) && withoutRevision(diff.before) === withoutRevision(diff.after));
 
 /** A plan lists render's warnings by themselves. */
-export const isWarnings = ({ object, path }: ObjectLeaf): boolean =>
+export const isWarnings = ({ object, path }: ObjectDiff): boolean =>
   object.startsWith('ConfigMap/crate-tasks-') && path === `metadata.annotations.${ANNOTATIONS.warnings}`;
 
 /** A cdk8s Chart gives its namespace to every object, and Kubernetes drops that of a Namespace. */
-const isDropped = ({ object, path }: ObjectLeaf): boolean =>
+const isDropped = ({ object, path }: ObjectDiff): boolean =>
   object.startsWith('Namespace/') && path === 'metadata.namespace';
 
 /** Where `objects` are not as the cluster file says. `before` is the file's value, and `after` the real one. */
-export const departures = (meant: Objects, objects: Objects): ObjectLeaf[] =>
-  objectLeaves(meant, objects).filter(
-    (leaf) => !isWarnings(leaf) && !isDropped(leaf) && !(leaf.path && hides(leaf.before, leaf.after)),
+export const drift = (meant: Objects, objects: Objects): ObjectDiff[] =>
+  diffObjects(meant, objects).filter(
+    (diff) => !isWarnings(diff) && !isDropped(diff) && !(diff.path && hides(diff.before, diff.after)),
   );
 
 /** Nothing is rendered until it is asked for, so a cluster that does not change costs nothing. */
 export class Side {
   #read?: { readonly record?: Recorded; readonly objects: Objects };
-  #departures?: ObjectLeaf[];
+  #drift?: ObjectDiff[];
 
   constructor(readonly view: ClusterView) {}
 
@@ -63,8 +63,8 @@ export class Side {
   }
 
   /** Whatever the fields of the cluster file do not account for: a podTemplate, any patch, or another renderer. */
-  get departures(): readonly ObjectLeaf[] {
-    return (this.#departures ??= this.record ? departures(this.record.plain, this.objects) : []);
+  get drift(): readonly ObjectDiff[] {
+    return (this.#drift ??= this.record ? drift(this.record.plain, this.objects) : []);
   }
 
   #load(): { record?: Recorded; objects: Objects } {

@@ -8,7 +8,7 @@ import { describe, expect, test } from 'vitest';
 import { same } from '../../lib/base/json';
 import { clustersIn, clusterView, type ClusterView } from '../../lib/kube/reader';
 import { plan } from '../../lib/plan';
-import { objectLeaves, ownObjects } from '../../lib/plan/objects';
+import { diffObjects, ownObjects } from '../../lib/plan/objects';
 import { PACKAGE_VERSION } from '../../lib/spec/package.generated';
 import { addPrintedLines } from '../support/printed-lines';
 import { documentsIn, objectsUnder, RELEASED, renderAll } from '../support/released';
@@ -202,7 +202,7 @@ describe.each(readdirSync(RELEASED))('what %s released', (version) => {
     const listed = DIFFERENCES[version] ?? [];
     const found = pairs
       .flatMap(({ before, after }) =>
-        objectLeaves(ownObjects(before.objects.values()), ownObjects(after.objects.values())),
+        diffObjects(ownObjects(before.objects.values()), ownObjects(after.objects.values())),
       )
       .map(({ object, path, after }) => `${object} ${path || (after ? 'is new' : 'is gone')}`);
     expect({

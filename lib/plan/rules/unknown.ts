@@ -6,8 +6,8 @@ import { same } from '../../base/json';
 import { hides } from '../../base/secrets';
 import { names } from '../../kube/names';
 import { warn, type Change, type Found } from '../change';
-import { objectsInWords, placeOf, shortPath, shownValues, type ObjectLeaf } from '../objects';
-import { departures, isHash } from '../side';
+import { objectsInWords, placeOf, shortPath, shownValues, type ObjectDiff } from '../objects';
+import { drift, isHash } from '../side';
 import { inFlow } from '../values';
 import { fieldFindings } from './unknown-fields';
 import { otherFindings } from './unknown-objects';
@@ -35,51 +35,51 @@ const HARMLESS_VALUES: readonly (readonly [path: RegExp, value: RegExp])[] = [
   [/^template\.metadata\.\w+\.(sidecar\.istio\.io|linkerd\.io)\/inject$/, /^(false|disabled)$/],
 ];
 
-function isHarmless(leaf: ObjectLeaf): boolean {
-  const path = shortPath(leaf);
-  if (leaf.before === undefined && HARMLESS_TO_ADD.test(path)) return true;
-  return isHash(leaf) || HARMLESS_VALUES.some(([where, value]) => where.test(path) && value.test(String(leaf.after)));
+function isHarmless(diff: ObjectDiff): boolean {
+  const path = shortPath(diff);
+  if (diff.before === undefined && HARMLESS_TO_ADD.test(path)) return true;
+  return isHash(diff) || HARMLESS_VALUES.some(([where, value]) => where.test(path) && value.test(String(diff.after)));
 }
 
 const LABEL = 'metadata.labels.';
 
-/** The departures from the cluster file that the earlier render did not have. */
-function newDepartures({ sides: { before, after } }: Change): ObjectLeaf[] {
-  const found = after.departures.filter((leaf) => !isHarmless(leaf));
+/** The drift from the cluster file that the earlier render did not have. */
+function newDepartures({ sides: { before, after } }: Change): ObjectDiff[] {
+  const found = after.drift.filter((diff) => !isHarmless(diff));
   if (found.length === 0) return [];
   const isNewCluster = before.view.objects.size === 0;
-  const earlier = before.record || isNewCluster ? before.departures : departures(after.record!.plain, before.objects);
+  const earlier = before.record || isNewCluster ? before.drift : drift(after.record!.plain, before.objects);
   // An item may have moved within its list. What waits for a cluster to resume has its secrets hidden.
-  const place = (leaf: ObjectLeaf): string => placeOf(leaf).replace(/\[\d+\]/g, '');
+  const place = (diff: ObjectDiff): string => placeOf(diff).replace(/\[\d+\]/g, '');
   const alike = (a: unknown, b: unknown): boolean => same(a, b) || hides(a, b) || hides(b, a);
-  const known = new Map<string, ObjectLeaf[]>(earlier.map((leaf) => [place(leaf), []]));
-  for (const leaf of earlier) known.get(place(leaf))!.push(leaf);
+  const known = new Map<string, ObjectDiff[]>(earlier.map((diff) => [place(diff), []]));
+  for (const diff of earlier) known.get(place(diff))!.push(diff);
   // A Chart's labels are on all objects, and so on each new one.
   const common = before.stored?.metadata.labels ?? {};
-  const isCommon = ({ path, before: ours, after: value }: ObjectLeaf): boolean =>
+  const isCommon = ({ path, before: ours, after: value }: ObjectDiff): boolean =>
     ours === undefined && path.startsWith(LABEL) && common[path.slice(LABEL.length)] === value;
   return found.filter(
-    (leaf) =>
-      !isCommon(leaf) &&
-      !known.get(place(leaf))?.some((old) => alike(old.before, leaf.before) && alike(old.after, leaf.after)),
+    (diff) =>
+      !isCommon(diff) &&
+      !known.get(place(diff))?.some((old) => alike(old.before, diff.before) && alike(old.after, diff.after)),
   );
 }
 
 const MAX_LISTED = 5;
 const MAX_VALUE = 100;
 
-function inWords(leaf: ObjectLeaf): string {
-  if (!leaf.path) return leaf.after ? 'is added' : 'is left out';
-  const value = inFlow(shownValues(leaf)[1]);
-  if (leaf.after === undefined) return `loses ${shortPath(leaf)}`;
-  return `gets ${shortPath(leaf)}: ${value.length > MAX_VALUE ? `${value.slice(0, MAX_VALUE)}…` : value}`;
+function inWords(diff: ObjectDiff): string {
+  if (!diff.path) return diff.after ? 'is added' : 'is left out';
+  const value = inFlow(shownValues(diff)[1]);
+  if (diff.after === undefined) return `loses ${shortPath(diff)}`;
+  return `gets ${shortPath(diff)}: ${value.length > MAX_VALUE ? `${value.slice(0, MAX_VALUE)}…` : value}`;
 }
 
 /** One warning for all objects that are changed in the same way. */
-function patchFindings(found: readonly ObjectLeaf[]): Found[] {
+function patchFindings(found: readonly ObjectDiff[]): Found[] {
   const byObject = new Map<string, Set<string>>();
-  for (const leaf of found)
-    byObject.set(leaf.object, (byObject.get(leaf.object) ?? new Set<string>()).add(inWords(leaf)));
+  for (const diff of found)
+    byObject.set(diff.object, (byObject.get(diff.object) ?? new Set<string>()).add(inWords(diff)));
   const byEdit = new Map<string, string[]>();
   for (const [object, edits] of byObject) {
     const rest = edits.size > MAX_LISTED ? [`has ${edits.size - MAX_LISTED} more changes`] : [];
@@ -113,7 +113,7 @@ export function unknownFindings(change: Change, known: readonly Found[]): Found[
   return [
     ...lostRecord(change.sides),
     ...fieldFindings(change),
-    ...patchFindings(newDepartures(change).filter((leaf) => !isTold(placeOf(leaf)))),
+    ...patchFindings(newDepartures(change).filter((diff) => !isTold(placeOf(diff)))),
     ...otherFindings(change, isTold),
   ];
 }
