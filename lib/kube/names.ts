@@ -3,7 +3,7 @@ import { OWNER_LABELS } from '../../sidecar/shared/contract';
 import { CRATE_YML } from '../../sidecar/shared/control';
 import { TASKS, type SingleTask, type TaskName } from '../../sidecar/shared/tasks';
 import { ordinals, type Cluster, type Exposed, type Group, type Identity } from '../spec/cluster';
-import { KEEPING, RECREATING, without } from '../spec/steering';
+import { NO_PRUNE_KEYS, RECREATE_KEYS, without } from '../spec/sync-keys';
 import { hash, type KubeObject } from './object';
 
 type Strings = Readonly<Record<string, string>>;
@@ -187,26 +187,30 @@ export function metadata(
     name,
     namespace: cluster.namespace,
     labels: {
-      ...without(RECREATING, cluster.labels),
+      ...without(RECREATE_KEYS, cluster.labels),
       ...commonLabels(cluster),
       [LABELS.prune]: cluster.name,
       ...extra.labels,
     },
-    annotations: { ...without(RECREATING, cluster.annotations), ...extra.annotations, ...NO_SUBSTITUTION },
+    annotations: { ...without(RECREATE_KEYS, cluster.annotations), ...extra.annotations, ...NO_SUBSTITUTION },
   };
 }
 
 /** For an object that lets clients in or starts tasks: it must go when it leaves Git, even in a protected cluster. */
 export const prunedMetadata: typeof metadata = (cluster, name, extra) =>
   metadata(
-    { ...cluster, labels: without(KEEPING, cluster.labels), annotations: without(KEEPING, cluster.annotations) },
+    {
+      ...cluster,
+      labels: without(NO_PRUNE_KEYS, cluster.labels),
+      annotations: without(NO_PRUNE_KEYS, cluster.annotations),
+    },
     name,
     extra,
   );
 
 /** For an object that holds state: it outlives its removal from Git. */
 export function keptMetadata(cluster: Identity, name: string, annotations: Strings = {}): KubeObject['metadata'] {
-  const { [LABELS.prune]: _, ...labels } = { ...without(RECREATING, cluster.labels), ...commonLabels(cluster) };
+  const { [LABELS.prune]: _, ...labels } = { ...without(RECREATE_KEYS, cluster.labels), ...commonLabels(cluster) };
   return { ...metadata(cluster, name, { annotations: { ...NEVER_PRUNE, ...annotations } }), labels };
 }
 
@@ -215,7 +219,7 @@ export function keptMetadata(cluster: Identity, name: string, annotations: Strin
  * cluster of the same name, so it names its own with others. Argo CD and Flux prune it.
  */
 export function outerMetadata(cluster: Identity, name: string, namespace: string | undefined): KubeObject['metadata'] {
-  const inherited = (entries: Strings): Strings => without(KEEPING, without(RECREATING, entries));
+  const inherited = (entries: Strings): Strings => without(NO_PRUNE_KEYS, without(RECREATE_KEYS, entries));
   const { [LABELS.prune]: _, ...labels } = inherited(cluster.labels);
   return {
     name,

@@ -3,7 +3,7 @@ import { valueAt } from '../../base/json';
 import { LABELS, NEVER_PRUNE } from '../../kube/names';
 import type { KubeObject } from '../../kube/object';
 import type { ClusterView } from '../../kube/reader';
-import { RECREATING, without } from '../../spec/steering';
+import { RECREATE_KEYS, without } from '../../spec/sync-keys';
 import { groupTitle, refuse, type Change, type Found } from '../change';
 import { about, folderOf, isOurs, listAt, newlyInFolder, titleOf, type Folder } from './folder';
 
@@ -68,7 +68,7 @@ function* pruning(before: Folder, after: Folder): Iterable<Found> {
 function* replacing({ cluster, local }: Folder): Iterable<Found> {
   for (const object of local.filter((each) => (isOurs(each) ? each.kind !== 'Job' : holdsData(cluster, each)))) {
     const marks = marksOf(object);
-    const kept = without(RECREATING, marks);
+    const kept = without(RECREATE_KEYS, marks);
     const causes = [
       ...Object.keys(marks)
         .filter((key) => kept[key] !== marks[key])

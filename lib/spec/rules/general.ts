@@ -2,8 +2,8 @@ import { PORTS } from '../../../sidecar/shared/contract';
 import { error, warning, type Problem } from '../../base/problem';
 import type { Cluster } from '../cluster';
 import type { Spec } from '../schema';
-import { RECREATING, without } from '../steering';
 import { longestPause, SHUTDOWN_SECONDS } from '../stop';
+import { RECREATE_KEYS, without } from '../sync-keys';
 import { requestsWithinLimits } from './nodes';
 import { openShiftRules } from './openshift';
 import { versionRules } from './versions';
@@ -49,9 +49,9 @@ function* stopRules({ stopGracePeriodSeconds: grace, stopPauseSeconds: pause }: 
   );
 }
 
-function* steeringRules(cluster: Cluster): Iterable<Problem> {
+function* syncKeyRules(cluster: Cluster): Iterable<Problem> {
   for (const field of ['labels', 'annotations'] as const) {
-    const kept = without(RECREATING, cluster[field]);
+    const kept = without(RECREATE_KEYS, cluster[field]);
     for (const [key, value] of Object.entries(cluster[field])) {
       if (kept[key] === value) continue;
       yield warning(
@@ -70,7 +70,7 @@ export function* generalRules(spec: Spec, cluster: Cluster): Iterable<Problem> {
   yield* versionRules(spec, cluster);
   yield* openShiftRules(spec, cluster);
   yield* stopRules(cluster);
-  yield* steeringRules(cluster);
+  yield* syncKeyRules(cluster);
   if (spec.sidecar?.image && spec.sidecar.nodeImage)
     yield error(['spec', 'sidecar', 'nodeImage'], 'has no use beside image. Keep one of them.');
   if (cluster.sidecar) return;

@@ -1,9 +1,9 @@
-/** A cluster's `metadata` goes on all of its objects. Some labels and annotations steer Argo CD or Flux, and must not. */
+/** A cluster's `metadata` goes on all of its objects. These are the keys that must not, because Argo CD or Flux acts on them. */
 type Strings = Readonly<Record<string, string>>;
 
 const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
 
-interface Steering {
+interface SyncKeys {
   /** Whole keys to leave out. */
   readonly keys: RegExp;
   /** Entries to leave out of Argo CD's list of sync options. */
@@ -11,15 +11,18 @@ interface Steering {
 }
 
 /** These have an object deleted and made again, or claim that it is another object. Argo CD also reads Helm's hooks. */
-export const RECREATING: Steering = {
+export const RECREATE_KEYS: SyncKeys = {
   keys: /^((argocd\.argoproj\.io|helm\.sh)\/hook(-.*)?|argocd\.argoproj\.io\/tracking-id|kustomize\.toolkit\.fluxcd\.io\/force)$/,
   syncOptions: /^(Force|Replace)=true$/,
 };
 
 /** These keep an object that has left Git. */
-export const KEEPING: Steering = { keys: /^kustomize\.toolkit\.fluxcd\.io\/prune$/, syncOptions: /^Prune=false$/ };
+export const NO_PRUNE_KEYS: SyncKeys = {
+  keys: /^kustomize\.toolkit\.fluxcd\.io\/prune$/,
+  syncOptions: /^Prune=false$/,
+};
 
-export function without({ keys, syncOptions }: Steering, entries: Strings): Strings {
+export function without({ keys, syncOptions }: SyncKeys, entries: Strings): Strings {
   const kept: Record<string, string> = {};
   for (const [key, value] of Object.entries(entries)) {
     if (keys.test(key)) continue;
