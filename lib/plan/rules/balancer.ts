@@ -27,14 +27,14 @@ export function* balancerRules({ before, after }: Change): Iterable<Found> {
     );
     return;
   }
-  const steering = differingKeys(old.metadata.annotations, next.metadata.annotations).filter(
+  const changedKeys = differingKeys(old.metadata.annotations, next.metadata.annotations).filter(
     (key) => STEERING.test(key) && (!QUIET.test(key) || next.metadata.annotations?.[key]?.includes('proxy_protocol')),
   );
-  if (steering.length > 0)
+  if (changedKeys.length > 0)
     yield warn(
       'balancer-changed',
-      steering.map((key) => [key, next.metadata.annotations?.[key]]),
-      `${steering.join(', ')} changes. The cloud may replace the balancer at a new address, or pass connections on in a way that CrateDB does not understand, such as the PROXY protocol.`,
+      changedKeys.map((key) => [key, next.metadata.annotations?.[key]]),
+      `${changedKeys.join(', ')} changes. The cloud may replace the balancer at a new address, or pass connections on in a way that CrateDB does not understand, such as the PROXY protocol.`,
       "Look it up in your cloud's manual, and try it on a cluster that does not matter first.",
     );
   const isPublic = accessOf([next]).public;
