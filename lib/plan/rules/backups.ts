@@ -7,8 +7,8 @@ import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/r
 import { RESTORE_MOUNT } from '../../spec/cluster';
 import { environmentOf, fullName } from '../../spec/environment';
 import { byName, differ, differingKeys, refuse, warn, type Change, type Found } from '../change';
-import { shrinkage } from './keeping';
 import { cronJobOf, providerOf, scheduleOf, secretKey, storeFields, type Fields } from './readers';
+import { shortenedRetention } from './retention';
 
 /** Where the snapshots are, as opposed to how the store is logged in to. */
 export function placeOf({ config, groups }: ClusterView, store = config?.backup?.store): Fields {
@@ -119,7 +119,8 @@ function* backups({ before, after }: Change): Iterable<Found> {
   const pace = from && to ? runsPerDay(to) / runsPerDay(from) : 1;
   // A suspended cluster has no CronJob, so the schedule of the other side stands in.
   const cron = from ?? to ?? '@daily';
-  const less = moved.length === 0 && shrinkage({ keep: old.keep, cron }, { keep: next.keep, cron: to ?? cron });
+  const less =
+    moved.length === 0 && shortenedRetention({ keep: old.keep, cron }, { keep: next.keep, cron: to ?? cron });
   if (less) {
     const [was, now] = less.map((days) => (days < 2 ? `${Math.round(days * 24)} hours` : `${Math.round(days)} days`));
     yield refuse(

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { plan } from '../../../lib';
-import { shrinkage } from '../../../lib/plan/rules/keeping';
+import { shortenedRetention } from '../../../lib/plan/rules/retention';
 import { DEFAULT_KEEP } from '../../../lib/spec/resolve/stores';
 import { expired, kept } from '../../../sidecar/shared/backups/keep';
 import { parseSnapshotName, snapshotName } from '../../../sidecar/shared/naming';
@@ -158,6 +158,6 @@ describe('plan', () => {
   ])('lets %j → %j pass', ([before, next]) => expect(verdicts(before!, next)).toEqual([]));
 
   test('says how far the backups reach, before and after', () => {
-    expect(shrinkage({ keep: 14, cron: '@daily' }, { keep: 14, cron: '@hourly' })).toEqual([14, 14 / 24]);
+    expect(shortenedRetention({ keep: 14, cron: '@daily' }, { keep: 14, cron: '@hourly' })).toEqual([14, 14 / 24]);
   });
 });

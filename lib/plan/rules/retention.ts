@@ -5,13 +5,13 @@ import { runsPerDay } from '../../../sidecar/shared/cron';
 
 const PERIOD_HOURS = { last: 0, hourly: 1, daily: 24, weekly: 168, monthly: 730 } as const;
 
-export interface Keeping {
+export interface Retention {
   readonly keep: BackupConfig['keep'];
   readonly cron: string;
 }
 
 /** For each count of `keep`: the hours between the backups that it keeps, and how many hours they reach back. */
-function tiersOf({ keep, cron }: Keeping): { spacing: number; reach: number }[] {
+function tiersOf({ keep, cron }: Retention): { spacing: number; reach: number }[] {
   const gap = 24 / runsPerDay(cron);
   const counts = byAge(keep);
   const kinds = (Object.keys(PERIOD_HOURS) as (keyof typeof PERIOD_HOURS)[]).filter((kind) => counts[kind]);
@@ -26,7 +26,10 @@ function tiersOf({ keep, cron }: Keeping): { spacing: number; reach: number }[] 
 }
 
 /** The days that the backups reach back before and after, where the change deletes some that would have stayed. */
-export function shrinkage(before: Keeping, after: Keeping): readonly [from: number, to: number] | undefined {
+export function shortenedRetention(
+  before: Retention,
+  after: Retention,
+): readonly [from: number, to: number] | undefined {
   const next = tiersOf(after);
   const finest = Math.min(...next.map(({ spacing }) => spacing), 24 / runsPerDay(after.cron));
   // A schedule is only known by its average pace.
