@@ -1,7 +1,7 @@
 /** The tables, views and functions that the server has at one moment. */
 import { LEDGER_SCHEMA } from '../../sidecar/shared/migrations';
 import type { Sql } from '../../sidecar/shared/sql';
-import { KEPT_SHARDS, pinsIn, type Pin } from './statements';
+import { KEPT_SHARDS, allocationFiltersIn, type AllocationFilter } from './statements';
 import { USER_SCHEMAS } from './wipe';
 
 export interface Column {
@@ -30,7 +30,7 @@ export interface Relation {
   readonly shards: number;
   readonly replicas: string;
   readonly partitionedBy: readonly string[];
-  readonly pins: readonly Pin[];
+  readonly pins: readonly AllocationFilter[];
   /** Those of its indices, which it keeps under another name. A partitioned table without rows has none. */
   readonly ids: readonly string[];
 }
@@ -102,7 +102,7 @@ export async function readCatalog(sql: Sql): Promise<Catalog> {
       shards: Number(row.excluded?.[KEPT_SHARDS] ?? row.shards ?? 0),
       replicas: row.replicas ?? '0',
       partitionedBy: row.partitionedBy ?? [],
-      pins: pinsIn(row.excluded ?? {}),
+      pins: allocationFiltersIn(row.excluded ?? {}),
       ids: (shards.get(name) ?? []).flatMap(({ path }) => path?.split('/').at(-2) ?? []),
     };
   });

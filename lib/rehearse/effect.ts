@@ -5,7 +5,7 @@ import { same } from '../base/json';
 import { someOf } from '../base/text';
 import { classify } from '../sql/classify';
 import { ofKind, type Catalog, type Column, type Relation } from './catalog';
-import { namesIn, type Pin } from './statements';
+import { namesIn, type AllocationFilter } from './statements';
 import { dataNodes, type DataGroup, type Finding, type Script } from './types';
 
 const MOST_COLUMNS = 12;
@@ -55,7 +55,7 @@ export function groupsFor({ pins, replicas }: Relation, groups: readonly DataGro
   return groups.filter(({ name, zone, nodes }) => {
     const traits = { node_name: name, zone };
     const known = pins.filter(({ attribute }) => attribute === 'node_name' || (attribute === 'zone' && zone));
-    const filters: Record<Pin['kind'], Record<string, string>> = { require: {}, include: {}, exclude: {} };
+    const filters: Record<AllocationFilter['kind'], Record<string, string>> = { require: {}, include: {}, exclude: {} };
     for (const { kind, attribute, values } of known) filters[kind][attribute] = values;
     return nodes > 0 && admits({ replicas, filters }, traits);
   });

@@ -35,17 +35,17 @@ const ON_ONE_NODE: Readonly<Record<string, string>> = {
   'write.wait_for_active_shards': '1',
 };
 
-export interface Pin {
+export interface AllocationFilter {
   readonly kind: 'require' | 'include' | 'exclude';
   readonly attribute: string;
   readonly values: string;
 }
 
 /** The allocation filters that a table was given, from the `exclude` that it has in their place. */
-export const pinsIn = (excluded: Readonly<Record<string, string>>): Pin[] =>
+export const allocationFiltersIn = (excluded: Readonly<Record<string, string>>): AllocationFilter[] =>
   Object.entries(excluded).flatMap(([name, values]) => {
     const [, kind, attribute] = KEPT_PIN.exec(name) ?? [];
-    return kind && attribute && values ? { kind: kind as Pin['kind'], attribute, values } : [];
+    return kind && attribute && values ? { kind: kind as AllocationFilter['kind'], attribute, values } : [];
   });
 
 /** The attribute that keeps a table's real number of shards, in the same way. */
