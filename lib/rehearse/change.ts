@@ -10,7 +10,7 @@ import { historyOf, relationsNamedBy, type History } from './history';
 import { newReadings, readingsIn } from './readers';
 import { fill } from './rows';
 import type { Server } from './server';
-import { forecast, shardWarnings, unforeseeable } from './shards';
+import { forecast, shardWarnings, withUnknownGrowth } from './shards';
 import { Stage } from './stage';
 import { namesIn } from './statements';
 import type { Change, Result, Script } from './types';
@@ -72,7 +72,7 @@ class Run {
     const tables = ofKind(now, 'table');
     if (tables.length === 0) return result;
     stage.findings.push(...shardWarnings({ tables, script }, old && { tables: ofKind(before, 'table'), script: old }));
-    const vague = unforeseeable(tables, script).flatMap(({ name }) => (effect.touches([name]) ? name : []));
+    const vague = withUnknownGrowth(tables, script).flatMap(({ name }) => (effect.touches([name]) ? name : []));
     if (vague.length > 0)
       stage.add(
         'untried',

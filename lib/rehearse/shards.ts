@@ -133,5 +133,5 @@ export function shardWarnings({ tables, script }: Side, old: Side | undefined): 
 }
 
 /** The partitioned tables whose number of partitions the definition does not tell. */
-export const unforeseeable = (tables: readonly Relation[], script: Script): Relation[] =>
+export const withUnknownGrowth = (tables: readonly Relation[], script: Script): Relation[] =>
   tables.filter((table) => table.partitionedBy.length > (growthOf(table, script).period ? 1 : 0));
