@@ -11,7 +11,7 @@ import { annotationOf } from '../runtime/records';
 import { archiveRepository, Archiver } from './archive';
 import { unblock } from './blocks';
 import { FirstDrop } from './first-drop';
-import { withinTimeLimit, type Tally } from './progress';
+import { withinTimeLimit, type ProgressTracker } from './progress';
 import type { Reader } from './roll-ups';
 import { confirmAges, needsRowCheck, type RowAges } from './row-ages';
 import { survey, type Survey } from './survey';
@@ -57,7 +57,7 @@ export class Expiry {
     rule: LifecycleRule,
     now: number,
     readers: readonly Reader[],
-    tally: Tally,
+    tracker: ProgressTracker,
   ): Promise<void> {
     const key = `${session.config.revision} ${tableOf(rule)}`;
     const failure = this.failures.get(key);
@@ -67,7 +67,7 @@ export class Expiry {
       try {
         // Again, since a migration or another run may have changed the table before this one got the lease.
         const table = await survey(session.sql, rule, now, readers);
-        if (table) await this.expire(session, rule, await this.rowAges.sift(session, table), tally, renew);
+        if (table) await this.expire(session, rule, await this.rowAges.sift(session, table), tracker, renew);
       } catch (cause) {
         if (cause instanceof Failed) this.failures.set(key, cause);
         if (cause instanceof Waiting && cause.reason.code === 'archive-reading') this.isReading = true;
@@ -85,14 +85,14 @@ export class Expiry {
     session: Session,
     rule: LifecycleRule,
     table: Survey,
-    tally: Tally,
+    tracker: ProgressTracker,
     renew: () => Promise<void>,
   ): Promise<void> {
-    const due = tally.found(
+    const due = tracker.found(
       'drop',
       table.aged.filter(({ wanted }) => wanted.drop),
     );
-    const covered = await this.firstDrop.cover(session, rule, table, due, tally);
+    const covered = await this.firstDrop.cover(session, rule, table, due, tracker);
     const archived = batchesOf(covered)[0]?.filter(({ wanted }) => wanted.archive) ?? [];
     const lifted = await unblock(session.sql, tableOf(rule), archived);
     const batches = batchesOf(
@@ -105,7 +105,7 @@ export class Expiry {
       await renew();
       await checkStill?.();
       await drop(session, table, batch);
-      tally.did(archive ? ['archive', 'drop'] : ['drop'], batch);
+      tracker.did(archive ? ['archive', 'drop'] : ['drop'], batch);
       const periods = [...new Set(batch.map(periodStart))].join(', ');
       log.info(
         `Dropped ${batch.length} partition(s) of ${tableOf(rule)}: ${periods}${archive ? `, in ${archive}` : ''}.`,

@@ -7,7 +7,7 @@ import type { Session } from '../runtime/context';
 import { storeSql } from '../store/listing';
 import { safetySnapshot } from '../store/safety';
 import { partitionIds, remember } from './memory';
-import type { Tally } from './progress';
+import type { ProgressTracker } from './progress';
 import type { Survey } from './survey';
 
 export class FirstDrop {
@@ -20,7 +20,7 @@ export class FirstDrop {
     rule: LifecycleRule,
     table: Survey,
     due: readonly Partition[],
-    tally: Tally,
+    tracker: ProgressTracker,
   ): Promise<readonly Partition[]> {
     const { sql, config } = session;
     if (!config.backup || due.length === 0 || (await remember(session, rule, table))) return due;
@@ -39,7 +39,7 @@ export class FirstDrop {
       const held = snapshot ? await this.heldBy(session, snapshot, table, unsaved) : unsaved;
       for (const partition of held) this.saved.add(idOf(partition));
       if (snapshot) {
-        tally.snapshot = snapshot;
+        tracker.snapshot = snapshot;
         log.info(`Took the snapshot ${snapshot} before dropping from ${tableOf(rule)}.`);
         await remember(session, rule, table, this.saved);
       }

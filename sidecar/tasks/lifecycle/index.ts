@@ -11,38 +11,38 @@ import { dropIdleCopies, isCopy, restoringTables } from './copies';
 import { Expiry } from './expiry';
 import { checkNotGone, forgetRules, remember } from './memory';
 import { optimize, unmerged } from './optimize';
-import { recordProgress, Tally } from './progress';
+import { recordProgress, ProgressTracker } from './progress';
 import { readersOf, type Reader } from './roll-ups';
 import { RowAges } from './row-ages';
 import { cautiousNow, survey, type Survey } from './survey';
 import { applySettings, awaitMoves, needsReplicas, unplaced } from './tiers';
 
 /** A partition is optimized once it has arrived, so that the merge does not race the move. */
-async function tier(session: Session, rule: LifecycleRule, table: Survey, tally: Tally): Promise<void> {
+async function tier(session: Session, rule: LifecycleRule, table: Survey, tracker: ProgressTracker): Promise<void> {
   const staying = table.aged.filter(({ wanted }) => !wanted.drop);
   const [moving, merging] = [await unplaced(session, table, staying), await unmerged(session, table, staying)];
-  tally.settled('move', staying, moving);
-  tally.settled('optimize', staying, merging);
-  tally.found('move', moving);
-  tally.found('replicas', staying.filter(needsReplicas));
+  tracker.settled('move', staying, moving);
+  tracker.settled('optimize', staying, merging);
+  tracker.found('move', moving);
+  tracker.found('replicas', staying.filter(needsReplicas));
   // Each partition once in a run, or a trickle of late rows would keep the run from ending.
-  const unoptimized = tally.found('optimize', merging);
+  const unoptimized = tracker.found('optimize', merging);
   if (rule.dryRun) return;
   const away = new Set(moving);
   const arrived = unoptimized.filter((partition) => !away.has(partition));
   const attempts = new Attempts();
   await attempts.run(async () => {
-    await applySettings(session, rule, table, staying, tally);
+    await applySettings(session, rule, table, staying, tracker);
     if (moving.length > 0) await awaitMoves(session, rule, moving);
   });
-  await attempts.run(() => optimize(session, rule, table, arrived, tally));
+  await attempts.run(() => optimize(session, rule, table, arrived, tracker));
   attempts.finish();
 }
 
 class Lifecycle {
   private readonly rowAges = new RowAges();
   private readonly expiry = new Expiry(this.rowAges);
-  private readonly tallies = new Map<string, Tally>();
+  private readonly trackers = new Map<string, ProgressTracker>();
   /** The tables that the last pass did not find, and that no pass has found before. */
   absent: string[] = [];
 
@@ -56,12 +56,12 @@ class Lifecycle {
     const blocked = await blockedTables(session);
     this.expiry.isReading = false;
     this.absent = [];
-    const surveyed = new Map<string, Tally>();
+    const surveyed = new Map<string, ProgressTracker>();
     const attempts = new Attempts();
     for (const rule of rules) {
       const name = tableOf(rule);
-      const tally = this.tallies.get(name) ?? new Tally();
-      this.tallies.set(name, tally);
+      const tracker = this.trackers.get(name) ?? new ProgressTracker();
+      this.trackers.set(name, tracker);
       let table: Survey | undefined;
       let readers: readonly Reader[] = [];
       // An archive that is under way keeps its block and its copy while a schedule runs.
@@ -72,8 +72,8 @@ class Lifecycle {
       await attempts.run(async () => {
         const found = await survey(session.sql, rule, now, readers);
         table = found && (await this.rowAges.sift(session, found));
-        tally.saw(table);
-        surveyed.set(name, tally);
+        tracker.saw(table);
+        surveyed.set(name, tracker);
         if (!table) {
           await checkNotGone(session, rule);
           this.absent.push(name);
@@ -82,24 +82,24 @@ class Lifecycle {
         if (table?.objections[0]) throw new Failed(table.objections[0]);
       });
       const expired = table?.aged.filter(({ wanted }) => wanted.drop) ?? [];
-      const fresh = tally.found('drop', expired);
-      tally.found(
+      const fresh = tracker.found('drop', expired);
+      tracker.found(
         'archive',
         expired.filter(({ wanted }) => wanted.archive),
       );
       // A partition that late rows bring back waits for the next run, so that this one ends.
       if (activeDrop(rule) && fresh.length > 0)
-        await attempts.run(() => this.expiry.run(session, rule, now, readers, tally));
+        await attempts.run(() => this.expiry.run(session, rule, now, readers, tracker));
       else if (blocked.includes(name))
         await attempts.run(() => withLease(session, 'lifecycle', () => unblock(session.sql, name)));
-      if (table) await attempts.run(() => tier(session, rule, table!, tally));
+      if (table) await attempts.run(() => tier(session, rule, table!, tracker));
     }
     if (!this.expiry.isReading) await attempts.run(() => dropIdleCopies(session));
     await attempts.run(() => recordProgress(session, surveyed));
     attempts.finish();
     return rules.map((rule) => {
-      const tally = this.tallies.get(tableOf(rule))!;
-      return { code: 'table-tended', ...tally.standing(rule), done: tally.counts };
+      const tracker = this.trackers.get(tableOf(rule))!;
+      return { code: 'table-tended', ...tracker.standing(rule), done: tracker.counts };
     });
   }
 }

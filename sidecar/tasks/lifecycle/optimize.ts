@@ -5,7 +5,7 @@ import { isTimeout } from '../../shared/sql';
 import { Waiting } from '../../shared/step-error';
 import type { Session } from '../runtime/context';
 import { runningStatement } from '../store/listing';
-import { withinTimeLimit, type Tally } from './progress';
+import { withinTimeLimit, type ProgressTracker } from './progress';
 
 const TAG = '/* cdk8s:optimize */';
 /** How long to stay with OPTIMIZE. One that takes longer goes on, and later passes look for its end. */
@@ -29,7 +29,7 @@ export async function optimize(
   rule: LifecycleRule,
   table: Table,
   partitions: readonly Partition[],
-  tally: Tally,
+  tracker: ProgressTracker,
 ): Promise<void> {
   const busy = new Waiting({ code: 'optimizing', table: tableOf(rule) });
   if (partitions.length > 0 && (await runningStatement(session, TAG))) throw busy;
@@ -44,6 +44,6 @@ export async function optimize(
       });
     // Until then, queries keep the old segments open, and their space taken.
     await session.sql(`REFRESH TABLE ${partitionClause(table)}`, partition.values);
-    tally.did(['optimize'], [partition]);
+    tracker.did(['optimize'], [partition]);
   }
 }

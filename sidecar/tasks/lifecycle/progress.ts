@@ -21,7 +21,7 @@ const countsOf = (count: (action: Action) => number): Counts =>
   Object.fromEntries(ACTIONS.map((action) => [action, count(action)] as const).filter(([, number]) => number > 0));
 
 /** The account of one table during one run. */
-export class Tally {
+export class ProgressTracker {
   private readonly done = new Map(ACTIONS.map((action) => [action, new Set<string>()]));
   private readonly due = new Map<Action, readonly Partition[]>();
   private table?: Survey;
@@ -85,14 +85,16 @@ const whileKept = ({ clock }: Context, snapshot = ''): string | undefined =>
   clock.now() - (parseSnapshotName(snapshot)?.time ?? 0) < UNSCHEDULED_DAYS * DAY ? snapshot : undefined;
 
 /** A table that this pass could not survey keeps its earlier entry. */
-export async function recordProgress(context: Context, surveyed: ReadonlyMap<string, Tally>): Promise<void> {
+export async function recordProgress(context: Context, surveyed: ReadonlyMap<string, ProgressTracker>): Promise<void> {
   const { value: earlier = [] } = await annotationOf<TableProgress[]>(context, PROGRESS_RECORD);
   const at = new Date(context.clock.now()).toISOString();
   const entries = (context.config.lifecycle ?? []).flatMap((rule): TableProgress[] => {
-    const [tally, before] = [surveyed.get(tableOf(rule)), earlier.find(({ table }) => table === tableOf(rule))];
-    if (!tally) return before ? [before] : [];
-    const last = Object.keys(tally.counts).length > 0 ? { at, done: tally.counts } : before?.last;
-    return [{ ...tally.standing(rule), snapshot: tally.snapshot ?? whileKept(context, before?.snapshot), at, last }];
+    const [tracker, before] = [surveyed.get(tableOf(rule)), earlier.find(({ table }) => table === tableOf(rule))];
+    if (!tracker) return before ? [before] : [];
+    const last = Object.keys(tracker.counts).length > 0 ? { at, done: tracker.counts } : before?.last;
+    return [
+      { ...tracker.standing(rule), snapshot: tracker.snapshot ?? whileKept(context, before?.snapshot), at, last },
+    ];
   });
   await annotate(context, PROGRESS_RECORD, entries);
 }

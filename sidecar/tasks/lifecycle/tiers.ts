@@ -11,7 +11,7 @@ import { convergeAwareness } from '../converge/awareness';
 import { drainingNodes, refusalsOf, type Allocation } from '../converge/drain';
 import { EXCLUDED_NAMES, groupOf } from '../converge/drain-filters';
 import type { Session } from '../runtime/context';
-import { withinTimeLimit, type Tally } from './progress';
+import { withinTimeLimit, type ProgressTracker } from './progress';
 
 /**
  * It excludes the other groups, and does not require the wanted one. A snapshot carries the setting along, and CrateDB
@@ -65,7 +65,7 @@ export async function applySettings(
   rule: LifecycleRule,
   table: Table,
   partitions: readonly Partition[],
-  tally: Tally,
+  tracker: ProgressTracker,
 ): Promise<void> {
   const { sql, config } = session;
   const outdated = partitions.filter((partition) => changesOf(config, partition).length > 0);
@@ -84,7 +84,7 @@ export async function applySettings(
       ...partition.values,
       ...changes.map(([, value]) => value),
     ]);
-    if (needsReplicas(partition)) tally.did(['replicas'], [partition]);
+    if (needsReplicas(partition)) tracker.did(['replicas'], [partition]);
   }
   // It could keep the copies from a group that is on one host or in one zone.
   await convergeAwareness(session);
