@@ -14,7 +14,7 @@ import { optimize, unmerged } from './optimize';
 import { recordProgress, ProgressTracker } from './progress';
 import { readersOf, type Reader } from './roll-ups';
 import { RowAges } from './row-ages';
-import { cautiousNow, survey, type Survey } from './survey';
+import { earlierOfClocks, survey, type Survey } from './survey';
 import { applySettings, awaitMoves, needsReplicas, unplaced } from './tiers';
 
 /** A partition is optimized once it has arrived, so that the merge does not race the move. */
@@ -51,7 +51,7 @@ class Lifecycle {
     if ((await pendingRestore(session)) ?? (await restoringTables(session.sql)).some((name) => !isCopy(name)))
       throw new Waiting({ code: 'lifecycle-after-restore' });
     const rules = session.config.lifecycle ?? [];
-    const now = await cautiousNow(session);
+    const now = await earlierOfClocks(session);
     await forgetRules(session);
     const blocked = await blockedTables(session);
     this.expiry.isReading = false;

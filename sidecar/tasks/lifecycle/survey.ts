@@ -34,7 +34,7 @@ export interface Survey extends Table {
 }
 
 /** The earlier of two clocks, so that one which runs ahead deletes nothing early. */
-export async function cautiousNow({ sql, clock }: Session): Promise<number> {
+export async function earlierOfClocks({ sql, clock }: Session): Promise<number> {
   const [row] = await sql<{ now: number }>('SELECT now() AS now');
   return Math.min(row!.now, clock.now());
 }
