@@ -14,7 +14,7 @@ import { withLease } from '../runtime/lease';
 import { annotate, annotationOf, MOST_RECORDED_TABLES, recordOf } from '../runtime/records';
 import type { Pass } from '../runtime/run';
 import { inventory, readableOf, unreadableAmong, type Inventory } from '../store/contents';
-import { Taking, type Order } from '../store/taking';
+import { SnapshotTaker, type Order } from '../store/taking';
 import { prune } from './retention';
 
 /** How long a backup waits for a shard that is on its way back, before it leaves that out. */
@@ -33,7 +33,7 @@ async function awaitRestore(session: Session): Promise<void> {
 export class Backup {
   private readonly nonce: string;
   private readonly kind: 'auto' | 'manual';
-  private readonly taking = new Taking();
+  private readonly taking = new SnapshotTaker();
   private redSince?: number;
   /** What the cluster had when the snapshot began. Unknown for one that an earlier run began. */
   private before?: Inventory & { readonly lacking: readonly string[] };

@@ -3,10 +3,10 @@ import { quoted } from '../../shared/sql';
 import { Stuck } from '../../shared/step-error';
 import type { Clock, Session } from '../runtime/context';
 import { inventory, nameOf, readableOf } from './contents';
-import { Taking } from './taking';
+import { SnapshotTaker } from './taking';
 
 /** By run, which its clock stands for, and by label. A finished snapshot of an earlier run lacks the rows since. */
-const underWay = new WeakMap<Clock, Map<string, Taking>>();
+const underWay = new WeakMap<Clock, Map<string, SnapshotTaker>>();
 
 /**
  * Call it with the lease, and with the same label in every pass. It returns the snapshot's name, or nothing if the
@@ -36,8 +36,8 @@ export async function safetySnapshot(
     .toLowerCase()
     .replace(/[^\w-]/g, '_')
     .slice(0, 100);
-  const takings = underWay.get(clock) ?? new Map<string, Taking>();
-  const taking = takings.get(label) ?? new Taking();
+  const takings = underWay.get(clock) ?? new Map<string, SnapshotTaker>();
+  const taking = takings.get(label) ?? new SnapshotTaker();
   underWay.set(clock, takings.set(label, taking));
   const { name } = await taking.take(session, config.backup.store, {
     kind: 'safety',

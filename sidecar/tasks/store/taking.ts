@@ -36,7 +36,7 @@ async function loggedError({ sql }: Session, start: string): Promise<string | un
   return job?.error ?? undefined;
 }
 
-export class Taking {
+export class SnapshotTaker {
   /** The snapshot that has been begun, so that its absence from the store means that it failed. */
   private begun?: Pick<Snapshot, 'repository' | 'name'>;
   private starts = 0;
