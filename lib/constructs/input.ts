@@ -38,13 +38,13 @@ export type Input<T> = T extends readonly (infer Item)[]
 export type Selection = true | { readonly [field: string]: Selection };
 
 /** A `Lazy`, or what cdk8s calls an implicit token. */
-export type Late = { produce(): unknown } | { resolve(): unknown };
+export type LazyValue = { produce(): unknown } | { resolve(): unknown };
 
-export type OnLate = (late: Late, path: Path, selection: Selection) => unknown;
+export type OnLate = (late: LazyValue, path: Path, selection: Selection) => unknown;
 
 type Fields = Readonly<Record<string, unknown>>;
 
-const isLate = (value: Fields): value is Fields & Late =>
+const isLate = (value: Fields): value is Fields & LazyValue =>
   typeof value.produce === 'function' || typeof value.resolve === 'function';
 
 const isSize = (value: object): value is Size => 'toKibibytes' in value;
