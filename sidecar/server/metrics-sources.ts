@@ -13,13 +13,18 @@ import { flagKey, HELD_KEY, LIVE_TASKS, TRANSPORT_OPEN_KEY } from '../shared/tas
 type Labels = Readonly<Record<string, string>>;
 
 /** A metric, named without `cratedb_`. A name that ends in `_total` is a counter. */
-export interface Family {
+export interface MetricFamily {
   readonly name: string;
   readonly help: string;
   readonly samples: readonly (readonly [Labels, number | null | undefined])[];
 }
 
-export const single = (name: string, help: string, value: number | null | undefined, labels: Labels = {}): Family => ({
+export const single = (
+  name: string,
+  help: string,
+  value: number | null | undefined,
+  labels: Labels = {},
+): MetricFamily => ({
   name,
   help,
   samples: [[labels, value]],
@@ -32,7 +37,11 @@ const each = (
   label: string,
   keys: readonly string[],
   value: (key: string, index: number) => number | undefined,
-): Family => ({ name, help, samples: keys.map((key, i) => [{ [label]: key.toLowerCase() }, value(key, i) ?? 0]) });
+): MetricFamily => ({
+  name,
+  help,
+  samples: keys.map((key, i) => [{ [label]: key.toLowerCase() }, value(key, i) ?? 0]),
+});
 
 interface NodeRow {
   readonly version: string;
@@ -42,14 +51,14 @@ interface NodeRow {
   readonly pools: { name: string; rejected: number }[];
 }
 
-export async function nodeMetrics(sql: Sql, name: string): Promise<Family[]> {
+export async function nodeMetrics(sql: Sql, name: string): Promise<MetricFamily[]> {
   const [node] = await sql<NodeRow>(
     "SELECT version['number'] AS version, heap, fs['disks'] AS disks, connections, thread_pools AS pools FROM sys.nodes WHERE name = ?",
     [name],
   );
   if (!node) throw new Error(`sys.nodes has no ${name}`);
   const { version, heap, disks, connections, pools } = node;
-  const disk = (metric: string, help: string, field: 'size' | 'available'): Family =>
+  const disk = (metric: string, help: string, field: 'size' | 'available'): MetricFamily =>
     each(metric, help, 'disk', Object.keys(disks), (_, i) => disks[i]?.[field]);
   return [
     single('node_info', 'The name and release of the node.', 1, { name, version }),
@@ -68,7 +77,7 @@ export async function nodeMetrics(sql: Sql, name: string): Promise<Family[]> {
   ];
 }
 
-export const certificateMetrics = ({ valid_from: start, valid_to: end }: PeerCertificate): Family[] => [
+export const certificateMetrics = ({ valid_from: start, valid_to: end }: PeerCertificate): MetricFamily[] => [
   single(
     'certificate_start_timestamp_seconds',
     'When the certificate that the node serves began.',
@@ -80,14 +89,14 @@ export const certificateMetrics = ({ valid_from: start, valid_to: end }: PeerCer
 /** Reported from zero, since `rate` misses the first increase of a series that appears late. */
 const QUERY_TYPES = ['SELECT', 'INSERT', 'UPDATE', 'DELETE', 'COPY', 'DDL', 'MANAGEMENT', 'UNDEFINED'];
 
-export async function queryMetrics(sql: Sql, name: string): Promise<Family[]> {
+export async function queryMetrics(sql: Sql, name: string): Promise<MetricFamily[]> {
   const rows = await sql<{ type: string; total: number; failed: number; seconds: number }>(
     `SELECT classification['type'] AS type, sum(total_count) AS total, sum(failed_count) AS failed,
        sum(sum_of_durations) / 1000.0 AS seconds FROM sys.jobs_metrics WHERE node['name'] = ? GROUP BY 1`,
     [name],
   );
   const types = [...new Set([...QUERY_TYPES, ...rows.map((row) => row.type)])];
-  const byType = (metric: string, help: string, column: 'total' | 'failed' | 'seconds'): Family =>
+  const byType = (metric: string, help: string, column: 'total' | 'failed' | 'seconds'): MetricFamily =>
     each(metric, help, 'type', types, (type) => rows.find((row) => row.type === type)?.[column]);
   return [
     byType('queries_total', 'Statements that this node handled.', 'total'),
@@ -98,10 +107,11 @@ export async function queryMetrics(sql: Sql, name: string): Promise<Family[]> {
 
 const RED = 3;
 
-export async function clusterMetrics(sql: Sql): Promise<Family[]> {
+export async function clusterMetrics(sql: Sql): Promise<MetricFamily[]> {
   const [nodes] = await sql<{ count: number }>('SELECT count(name) AS count FROM sys.nodes');
   const size = single('cluster_nodes', 'Nodes in the cluster.', nodes?.count);
-  const health = (severity: number): Family => single('cluster_health', '1 is green, 2 yellow and 3 red.', severity);
+  const health = (severity: number): MetricFamily =>
+    single('cluster_health', '1 is green, 2 yellow and 3 red.', severity);
   // With its tables hidden, the cluster would pass for an empty and healthy one.
   if (await isStateHidden(sql)) return [size, health(RED)];
   const [tables] = await sql<{ severity: number | null }>('SELECT max(severity) AS severity FROM sys.health');
@@ -127,7 +137,7 @@ const UNREPLICATED = `SELECT count(DISTINCT name) AS count FROM (
   ) AS shards`;
 
 /** None while the tables are hidden. */
-export async function tableMetrics(sql: Sql): Promise<Family[]> {
+export async function tableMetrics(sql: Sql): Promise<MetricFamily[]> {
   if (await isStateHidden(sql)) return [];
   const [shards, nodes, [unreplicated]] = await Promise.all([
     countShards(sql),
@@ -142,8 +152,8 @@ export async function tableMetrics(sql: Sql): Promise<Family[]> {
 }
 
 /** None in a pod that does not mount the flags, since it must not report success. */
-export function taskMetrics(folder: string): Family[] {
-  const flag = (name: 'failed' | 'waiting', help: string): Family =>
+export function taskMetrics(folder: string): MetricFamily[] {
+  const flag = (name: 'failed' | 'waiting', help: string): MetricFamily =>
     each(`task_${name}`, help, 'task', LIVE_TASKS, (_, i) =>
       Number(existsSync(`${folder}/${flagKey(LIVE_TASKS[i]!, name)}`)),
     );
@@ -175,7 +185,7 @@ export function taskMetrics(folder: string): Family[] {
 }
 
 /** None until a restore drill has ended. */
-export function drillMetrics(folder: string): Family[] {
+export function drillMetrics(folder: string): MetricFamily[] {
   const [at, seconds] = [DRILL_KEYS.passedAt, DRILL_KEYS.seconds].map((key) => numberIn(`${folder}/${key}`));
   const hasFailed = existsSync(`${folder}/${DRILL_KEYS.failed}`);
   if (!at && !hasFailed) return [];

@@ -14,7 +14,7 @@ import {
   single,
   tableMetrics,
   taskMetrics,
-  type Family,
+  type MetricFamily,
 } from './metrics-sources';
 
 export const METRICS_TYPE = 'text/plain; version=0.0.4; charset=utf-8';
@@ -24,7 +24,7 @@ const TIMEOUT_MS = 4000;
 const STORE_TIMEOUT_MS = 120_000;
 const STORE_CACHE_MS = 300_000;
 
-function format({ name, help, samples }: Family): string {
+function format({ name, help, samples }: MetricFamily): string {
   const lines = samples.flatMap(([labels, value]) => {
     const pairs = Object.entries(labels).map(([label, text]) => `${label}=${JSON.stringify(text)}`);
     return typeof value === 'number' ? `cratedb_${name}${pairs.length > 0 ? `{${pairs.join()}}` : ''} ${value}\n` : [];
@@ -41,7 +41,7 @@ async function inTime<T>(work: Promise<T>): Promise<T> {
 }
 
 /** Listing snapshots costs requests to the store, so its result, or its failure, serves for a while. */
-function snapshotMetrics(sql: Sql): (clusterId: string) => Promise<Family[]> {
+function snapshotMetrics(sql: Sql): (clusterId: string) => Promise<MetricFamily[]> {
   let cache: { at: number; started: Promise<number> } | undefined;
   return async (clusterId) => {
     if (!cache || Date.now() - cache.at > STORE_CACHE_MS)
@@ -63,7 +63,7 @@ export function scraper(
   const sql = crate.sql(TIMEOUT_MS);
   const snapshots = snapshotMetrics(crate.sql(STORE_TIMEOUT_MS));
 
-  async function collect(): Promise<Family[]> {
+  async function collect(): Promise<MetricFamily[]> {
     const [cluster] = await sql<{ id: string; master: string | null }>(
       'SELECT id, (SELECT name FROM sys.nodes WHERE id = (SELECT master_node FROM sys.cluster)) AS master FROM sys.cluster',
     ).catch(() => []);
