@@ -12,7 +12,7 @@ import { literalEnv, resources, RESTRICTED } from '../pod/containers';
 export const DRILL_NODE = 'drill-node';
 
 /** Where the node finds its program, its folders and its ports. */
-export interface Places {
+export interface PathsAndPorts {
   readonly home: string;
   readonly shared: string;
   readonly scratch: string;
@@ -22,7 +22,7 @@ export interface Places {
   readonly transport: number;
 }
 
-const IN_POD: Places = {
+const IN_POD: PathsAndPorts = {
   home: '/crate',
   shared: DRILL_DIR,
   scratch: '/tmp',
@@ -41,7 +41,7 @@ const trusted = (...users: string[]): [string, string][] =>
   );
 
 /** The node has no name and no attribute here. The task adds those that a table asks for. */
-function crateYml({ scratch, data, stores, http, transport }: Places): string {
+function crateYml({ scratch, data, stores, http, transport }: PathsAndPorts): string {
   const settings = {
     'cluster.name': 'drill',
     'discovery.type': 'single-node',
@@ -71,7 +71,7 @@ function crateYml({ scratch, data, stores, http, transport }: Places): string {
  * Runs CrateDB, restarts it when the task asks, and tells the task if it ends. It never starts a node that has ended
  * again. The data is deleted at the end, because a storage class may retain the disk.
  */
-export function nodeScript(places: Places = IN_POD): string {
+export function nodeScript(places: PathsAndPorts = IN_POD): string {
   const { home, shared, scratch, data } = places;
   const [request, ended] = [`${shared}/${DRILL_FILES.settings}`, `${shared}/${DRILL_FILES.ended}`];
   const [config, log] = [`${scratch}/config`, `${scratch}/crate.log`];
