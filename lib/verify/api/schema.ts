@@ -57,7 +57,7 @@ const plain = (name: string): string => name.slice(0, 100).toLowerCase().replace
  * The field that a name is a slip for: one that is two letters away at most, or that the name is the start or end of.
  * It is stricter than `nearest`, because a match is an error, and Kubernetes gives new fields names like the old ones.
  */
-export function resembled(type: string, name: string): string | undefined {
+export function intendedField(type: string, name: string): string | undefined {
   const typed = plain(name);
   const known = [...fieldsOf(type)!.keys()];
   const edits = (field: string): number => distance(typed, plain(field));

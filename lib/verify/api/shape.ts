@@ -11,7 +11,7 @@ import { FORMATS } from './formats';
 import { objectRules } from './objects';
 import { placementRules } from './placement';
 import { podRules } from './pod';
-import { fieldsOf, homeOf, resembled, type Field } from './schema';
+import { fieldsOf, homeOf, intendedField, type Field } from './schema';
 import { KUBERNETES_VERSION } from './schema.generated';
 
 const RULES: TypeRules = { ...containerRules, ...placementRules, ...podRules, ...objectRules };
@@ -71,7 +71,7 @@ function unknownField(path: Path, around: readonly string[], name: string): Find
   const type = around.at(-1)!;
   if (name.startsWith('$'))
     return error(path, 'is a directive in a list that a patch replaces as a whole, so it has no use. Remove it.');
-  const guess = resembled(type, name);
+  const guess = intendedField(type, name);
   const home = homeOf(around, name);
   const start = `is not a field of Kubernetes' ${type}.`;
   if (guess) return error(path, `${start} Did you mean "${guess}"?`);
@@ -132,7 +132,7 @@ class Walk {
       if (!field) {
         copy[name] = item;
         this.findings.push(unknownField(at, this.around, name));
-        this.gaps.push(at, ...[resembled(type, name) ?? []].flat().map((meant) => [...path, meant]));
+        this.gaps.push(at, ...[intendedField(type, name) ?? []].flat().map((meant) => [...path, meant]));
       } else if (NEWER_CHOICES[id]?.includes(item as string)) {
         this.findings.push(
           warning(at, `needs a Kubernetes newer than ${KUBERNETES_VERSION}. Check that yours has it.`),
