@@ -62,7 +62,11 @@ export function accessChanges(before: ClusterView, after: ClusterView): AccessCh
 }
 
 /** Whether the gains and losses are all that has changed in the principal's own grants. */
-export function tellsAll({ principal, gained, lost }: AccessChange, before: ClusterView, after: ClusterView): boolean {
+export function coversGrantChanges(
+  { principal, gained, lost }: AccessChange,
+  before: ClusterView,
+  after: ClusterView,
+): boolean {
   const [old, next] = [before, after].map((cluster) => principalsOf(cluster).get(principal.name));
   const only = (these: readonly Privilege[] = [], those: readonly Privilege[] = []): Privilege[] => {
     const others = new Set(those.map((each) => keyOf(each)));

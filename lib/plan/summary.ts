@@ -6,7 +6,7 @@ import type { ClusterView, GroupView } from '../kube/reader';
 import { ordinals } from '../spec/cluster';
 import { ageInWords } from '../spec/schema/lifecycle';
 import { differ, groupTitle, type Change } from './change';
-import { accessChanges, inWords, principalsOf, tellsAll } from './privileges';
+import { accessChanges, inWords, principalsOf, coversGrantChanges } from './privileges';
 import { isRendererOnly, templateChanges } from './restarts';
 import { admittedOf, peersInWords } from './rules/policies';
 import { supervisionLines } from './rules/supervision';
@@ -125,7 +125,7 @@ export function summary(change: Change, differences: readonly Difference[]): str
   const { before, after } = change;
   const told = new Set(
     accessChanges(before, after)
-      .filter((each) => tellsAll(each, before, after))
+      .filter((each) => coversGrantChanges(each, before, after))
       .map(({ principal }) => `${principal.kind} ${principal.name}, grants`),
   );
   return [
