@@ -13,7 +13,7 @@ import type { DrillNode } from './node';
 import { runQueries } from './queries';
 import { publishDrill } from './records';
 import { restoreBackup } from './restore';
-import { checkRows, filledBefore } from './rows';
+import { checkRows, tablesThatHadRows } from './rows';
 import { drillSession, nodeStarted, POLL_MS, withRetries, type DrillSession } from './session';
 import { backupsOf, newestBackup, type Source } from './snapshot';
 
@@ -83,7 +83,7 @@ class Drill {
 
   private async prove(drill: DrillConfig): Promise<Reason> {
     const { context } = this;
-    this.filled = await withRetries(context, () => filledBefore(context));
+    this.filled = await withRetries(context, () => tablesThatHadRows(context));
     await this.enter(this.stage);
     const state = await withRetries(context, () => context.kube.get('ConfigMap', context.config.stateConfigMap));
     const clusterId = state.data?.[CLUSTER_ID_KEY];

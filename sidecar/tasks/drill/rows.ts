@@ -8,7 +8,7 @@ import type { DrillSession } from './session';
 import type { Source } from './snapshot';
 
 /** The tables that held rows in the last drill which got as far as counting. */
-export const filledBefore = async (context: Context): Promise<readonly string[] | undefined> =>
+export const tablesThatHadRows = async (context: Context): Promise<readonly string[] | undefined> =>
   (await annotationOf<DrillRecord>(context, DRILL_RECORDS.last)).value?.filled;
 
 /** Gives the tables that hold rows, and the failure if one is empty that had rows at its backup or in the last drill. */
