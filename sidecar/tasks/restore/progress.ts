@@ -58,7 +58,7 @@ export async function readProgress(session: Session, id: string): Promise<{ prog
 }
 
 /** Whether the file's request has run, failed or waits to begin on a cluster that was in use. */
-export async function metWhileLive(session: Session): Promise<boolean> {
+export async function requestedOnLiveCluster(session: Session): Promise<boolean> {
   const request = session.config.restore?.request;
   if (!request) return false;
   const { progress } = await readProgress(session, idOf(session, request));

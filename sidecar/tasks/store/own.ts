@@ -7,7 +7,7 @@ import { LEDGER_SCHEMA } from '../../shared/migrations';
 import { clusterTag, shortHash, snapshotName } from '../../shared/naming';
 import { quoted, SqlError } from '../../shared/sql';
 import { StepError } from '../../shared/step-error';
-import { metWhileLive } from '../restore/progress';
+import { requestedOnLiveCluster } from '../restore/progress';
 import type { Session } from '../runtime/context';
 import { listSnapshots } from './listing';
 import { folderOf, LIST_FOLDER, readFolders } from './read';
@@ -79,7 +79,7 @@ function unlessSlow(cause: unknown): undefined {
 /** Registers the folder, once a later cluster would find it. Call it only with the lease, and never on a held cluster. */
 export async function ownFolder(session: Session, store: Store): Promise<OwnFolder> {
   const self = clusterTag(session.clusterId);
-  const live = await metWhileLive(session);
+  const live = await requestedOnLiveCluster(session);
   const folders = await Folders.of(session, store);
   const [root, own] = ['', folderOf(self)].map((folder) => folders.nameOf('backup', folder));
   const known = [own!, root!].find((name) => folders.known.has(name));

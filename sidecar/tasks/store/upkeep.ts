@@ -3,7 +3,7 @@ import { REPOSITORY_PREFIX, type RestoreRequest, type Store } from '../../shared
 import { log, messageOf } from '../../shared/log';
 import { clusterTag, shortHash } from '../../shared/naming';
 import { StateRoles } from '../../shared/state-roles';
-import { metWhileLive } from '../restore/progress';
+import { requestedOnLiveCluster } from '../restore/progress';
 import type { Session } from '../runtime/context';
 import { withLease } from '../runtime/lease';
 import { ownFolder } from './own';
@@ -31,7 +31,7 @@ export async function tendStore(session: Session): Promise<void> {
     if (!['', LIST_FOLDER, folderOf(clusterTag(session.clusterId))].some(isOpen))
       await readFolders(session, folders, 'history');
     const hasWritten = [...folders.known].some((name) => name.startsWith(REPOSITORY_PREFIX.backup));
-    if (restore && (hasWritten || (await metWhileLive(session))))
+    if (restore && (hasWritten || (await requestedOnLiveCluster(session))))
       await noteRequest(session, backup.store, restore.request);
   } catch (cause) {
     log.info(`The store is left to a later run: ${session.kube.redacted(messageOf(cause))}`);
