@@ -5,7 +5,7 @@ import { differ, refuse, warn, type Change, type Found } from '../change';
 import { stepsOf } from '../replay';
 import { addedMigrations } from '../statements';
 import { editsOf, historyRules, sqlOf, withIdOfEdit } from './migration-history';
-import { harms, judged, statementRules, unknownStatements, wayBack } from './sql-harm';
+import { harms, judged, statementRules, unknownStatements, howToUndo } from './sql-harm';
 import { tableRules } from './tables';
 
 /** The id of an attempt starts with the version of its file, and the number of its statement there. */
@@ -17,7 +17,7 @@ function* retried(change: Change, id: string): Iterable<Found> {
     yield refuse(
       'sql-destroys',
       [id, sqlOf(harmful)],
-      `${file.name} can destroy data once more, also in rows that its last attempt has changed: ${harms(harmful)}. ${wayBack(change, harmful)}`,
+      `${file.name} can destroy data once more, also in rows that its last attempt has changed: ${harms(harmful)}. ${howToUndo(change, harmful)}`,
       'Check that the statement gives the same result if it runs twice. Otherwise correct it in its file.',
     );
 }
@@ -100,7 +100,7 @@ export function* migrationRules(change: Change): Iterable<Found> {
         refuse(
           'sql-destroys',
           [version, sqlOf(harmful)],
-          `${name} can destroy data: ${harms(harmful)}. ${wayBack(change, harmful)}`,
+          `${name} can destroy data: ${harms(harmful)}. ${howToUndo(change, harmful)}`,
           `${after.config?.backup ? 'Check' : 'Set spec.backups first, or check'} that no client still needs that data.`,
         ),
         edits,

@@ -93,7 +93,7 @@ export function* unknownStatements({ before }: Change, title: string, statements
     );
 }
 
-export function wayBack({ after }: Change, harmful: readonly Verdict[]): string {
+export function howToUndo({ after }: Change, harmful: readonly Verdict[]): string {
   if (!after.config?.backup) return 'The cluster has no backups, so there is no way back.';
   const blobs = harmful.flatMap(({ risks = [] }) => risks.filter(([schema]) => schema === BLOB_SCHEMA));
   const snapshot =
