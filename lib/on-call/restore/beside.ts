@@ -11,7 +11,7 @@ import { someOf } from '../../base/text';
 import { Failure, type Call, type Outcome } from '../call';
 import type { Database } from '../database';
 import { labelOf, type Snapshot } from '../snapshots';
-import type { Choice, Shelf } from './choose';
+import type { Choice, SnapshotCatalog } from './choose';
 import { awaitSnapshots, fill, whole } from './copy';
 import { copyBack, NO_COPY_BACK } from './copy-back';
 import { lostParts } from './lost';
@@ -56,7 +56,7 @@ function olderWarnings(older: readonly Snapshot[], isEmpty: boolean): string[] {
 export async function restoreBeside(
   call: Call,
   db: Database,
-  shelf: Shelf,
+  catalog: SnapshotCatalog,
   choice: Choice,
   names: readonly TableName[],
   rules: readonly LifecycleRule[],
@@ -79,7 +79,7 @@ export async function restoreBeside(
   const back = isBeside && !isLost ? await copyBack(sql, target, source) : NO_COPY_BACK;
   const isBlocked = (await blockedPartitions(sql, target)).length > 0;
   const warnings = [
-    ...(archive ? [] : olderWarnings(shelf.before(snapshot, table), rows === 0)),
+    ...(archive ? [] : olderWarnings(catalog.before(snapshot, table), rows === 0)),
     ...(snapshot.lacks === 'tables' && !part.partition
       ? ['The backup is incomplete. It lacks any partition that was closed or had lost a shard.']
       : []),

@@ -69,7 +69,7 @@ export interface Choice extends Contents {
 }
 
 /** The snapshots that CrateDB knows, and which of them gives a table or partition back. */
-export class Shelf {
+export class SnapshotCatalog {
   private readonly sql: Sql;
   private readonly all: readonly Snapshot[];
   private readonly self: string;

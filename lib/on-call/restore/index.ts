@@ -11,7 +11,7 @@ import { findRunning, podToAsk, type LiveCluster } from '../cluster';
 import { databaseOn, type Database } from '../database';
 import { listSnapshots, ownTag } from '../snapshots';
 import { firstFree, restoreBeside } from './beside';
-import { checkVersions, NotHeld, Shelf } from './choose';
+import { checkVersions, NotHeld, SnapshotCatalog } from './choose';
 import { warnOfLeftovers } from './copy';
 import { checkLost, lostParts } from './lost';
 import { dropWarnings, namesFor, checkNewName, parseTableName } from './names';
@@ -83,8 +83,8 @@ function givingUp(call: Call, part: TableOrPartition): string {
   return `If no snapshot serves, give up the rows of its lost shards, so that it can be written and backed up again:\n  ${command}`;
 }
 
-const shelfOf = async (call: Call, cluster: LiveCluster, { sql }: Database): Promise<Shelf> =>
-  new Shelf(sql, await listSnapshots(call, cluster, sql), await ownTag(sql));
+const catalogOf = async (call: Call, cluster: LiveCluster, { sql }: Database): Promise<SnapshotCatalog> =>
+  new SnapshotCatalog(sql, await listSnapshots(call, cluster, sql), await ownTag(sql));
 
 /** One table or partition that cannot be restored does not keep the others from it. */
 async function inPlace(
@@ -98,7 +98,7 @@ async function inPlace(
 ): Promise<Outcome> {
   const rules: readonly LifecycleRule[] = cluster.config?.lifecycle ?? [];
   if (request.snapshot === NONE && (!areLost || parts.length > 1)) throw new Error(ONE_AT_A_TIME);
-  const shelf = request.snapshot === NONE ? undefined : await shelfOf(call, cluster, db);
+  const catalog = request.snapshot === NONE ? undefined : await catalogOf(call, cluster, db);
   // Copying the rows of a large partition takes hours.
   const patient = databaseOn(call, podToAsk(call, cluster), Infinity);
   const [replaced, errors]: [Replaced[], string[]] = [[], []];
@@ -108,7 +108,7 @@ async function inPlace(
       await check?.();
       // It refuses an archive for a table that a rule drops from.
       namesFor(part, part, request.snapshot, rules);
-      replaced.push(await replace(call, patient, part, await shelf?.choose([part], request.snapshot), check));
+      replaced.push(await replace(call, patient, part, await catalog?.choose([part], request.snapshot), check));
     } catch (cause) {
       errors.push((cause as Error).message);
       if (areLost && cause instanceof NotHeld) errors.push(givingUp(call, part));
@@ -162,6 +162,6 @@ export async function restore(call: Call, request: RestoreRequest): Promise<Outc
   const rules = cluster.config?.lifecycle ?? [];
   const names = namesFor(source, given, request.snapshot, rules);
   await firstFree(sql, names);
-  const shelf = await shelfOf(call, cluster, db);
-  return restoreBeside(call, db, shelf, await shelf.choose(readings, request.snapshot), names, rules);
+  const catalog = await catalogOf(call, cluster, db);
+  return restoreBeside(call, db, catalog, await catalog.choose(readings, request.snapshot), names, rules);
 }
