@@ -8,7 +8,7 @@ import { backupFolderOf, environmentChange, pairsOf, sharedBackups, subjectOf, t
 import { guardChanges } from './guard';
 import { restartsOf } from './restarts';
 import { CREATION_RULES, PART_RULES, RULES } from './rules';
-import { copiedProof, givenIn, proofOf, type Proof } from './rules/drained';
+import { copiedProof, givenIn, proofOf, spentProof, type Proof } from './rules/drained';
 import { unknownFindings } from './rules/unknown';
 import { Side } from './side';
 import { sqlChanges } from './statements';
@@ -148,8 +148,16 @@ function withSharedBackups(changed: readonly Draft[], all: readonly Draft[], unr
   });
 }
 
-/** Folders whose clusters declare no environment can have the same files, and a proof would then fit them all. */
-function withCopiedProofs(changed: readonly Draft[], all: readonly Draft[], unread: () => Instance[]): Draft[] {
+/**
+ * Folders whose clusters declare no environment can have the same files, and a proof would then fit them all. So it would
+ * after a revert.
+ */
+function withReusedProofs(
+  changed: readonly Draft[],
+  all: readonly Draft[],
+  unread: () => Instance[],
+  { wasMerged }: PlanOptions,
+): Draft[] {
   return changed.map((each) => {
     const { text, nodes } = each.proof;
     if (nodes.length === 0) return each;
@@ -159,7 +167,8 @@ function withCopiedProofs(changed: readonly Draft[], all: readonly Draft[], unre
     ]
       .map(titleOf)
       .filter((title) => title !== titleOf(each));
-    return others.length > 0 ? { ...each, found: [...each.found, copiedProof(nodes, others)] } : each;
+    const reused = others.length > 0 ? copiedProof(nodes, others) : wasMerged?.(text!) && spentProof(nodes);
+    return reused ? { ...each, found: [...each.found, reused] } : each;
   });
 }
 
@@ -205,7 +214,7 @@ function changedIn({ parts, whole, unread }: Files, options: PlanOptions, keep =
   const changed = all.filter(({ objects }) => Object.values(objects).flat().length > 0);
   let instances: Instance[] | undefined;
   const others = (): Instance[] => (instances ??= [...byCluster(unread).values()]);
-  return withCopiedProofs(withSharedBackups(changed, all, others), all, others);
+  return withReusedProofs(withSharedBackups(changed, all, others), all, others, options);
 }
 
 function concluded(ofClusters: readonly Draft[], { guard }: Files, options: PlanOptions): Plan {

@@ -80,10 +80,11 @@ export function restartsOf(
   { after, kept, sides }: Pick<Change, 'after' | 'kept' | 'sides'>,
   heldOn: (group: GroupView) => string | undefined,
 ): Restart[] {
-  const isLast = ([, next]: Change['kept'][number]): number =>
-    Number(after.rollout === 'supervised' && next.masterEligible);
+  // The rollout task takes master-eligible nodes after the others, and at the very end those that give up their vote.
+  const turn = ([old, next]: Change['kept'][number]): number =>
+    after.rollout !== 'supervised' ? 0 : next.masterEligible ? 1 : old.masterEligible ? 2 : 0;
   return kept
-    .toSorted((a, b) => isLast(a) - isLast(b))
+    .toSorted((a, b) => turn(a) - turn(b))
     .flatMap(([old, next]) => {
       const staying = Math.min(old.running, next.running);
       const reasons = templateChanges(old, next);

@@ -109,4 +109,6 @@ export interface PlanOptions {
     statefulSet: string,
     environment?: string,
   ) => string | undefined;
+  /** Whether an earlier commit had this proof of a drain, which is then used up. The command reads it from Git. */
+  readonly wasMerged?: (proof: string) => boolean;
 }

@@ -14,6 +14,7 @@ import { nodeRules } from './rules/nodes';
 import { rolloutRules } from './rules/rollout';
 import type { Rule } from './rules/rule';
 import { settingRules } from './rules/settings';
+import { voteRules } from './rules/votes';
 import { salvage } from './salvage';
 import { clusterFile, type ClusterFile } from './schema';
 
@@ -26,6 +27,7 @@ const RULES: readonly Rule[] = [
   applicationRules,
   backupRules,
   rolloutRules,
+  voteRules,
   lifecycleRules,
   migrationRules,
 ];

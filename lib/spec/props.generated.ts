@@ -307,13 +307,15 @@ export interface IssuerRef {
 }
 
 export interface Nodes {
-  /** Dedicated masters, which hold no data. Default: none, and the first data group is master-eligible. */
+  /** Dedicated masters, which hold no data. Default: none, and the first data group that is not wholly drained is master-eligible. */
   readonly master?: MasterGroup;
   /** The groups of data nodes. Default: one group `hot` of three nodes. */
   readonly data?: ReadonlyArray<DataGroup>;
 }
 
 export interface MasterGroup {
+  /** Set it to `replicas` to move the votes to the first data group. Do this before removing `master`. Default: 0. */
+  readonly drain?: number;
   /** The number of nodes. Default: 3. */
   readonly replicas?: number;
   /** Keeps this group's pods as they are while another group restarts. Default: false. */
@@ -382,7 +384,7 @@ export interface Disk {
 export interface DataGroup {
   /** Part of the names of its pods and claims, so it cannot change later. Default: `hot`. */
   readonly name?: string;
-  /** Moves all shards off this many nodes, counted from the last. Do this before lowering `replicas`. Default: 0. */
+  /** Moves all shards off this many nodes, counted from the last. Do this before lowering `replicas` or removing the group. Default: 0. */
   readonly drain?: number;
   /** Names and paths of disks that something else created. `import` writes this. */
   readonly adopt?: Adopt;

@@ -133,17 +133,22 @@ function* quorum({ statefulSets, pods, logs, bootstrapped }: Observation): Itera
   const searching = podsOf(set, pods).filter((pod) => lastWord(pod).startsWith('master not discovered'));
   const blank = searching.filter((pod) => lastWord(pod).includes('has not previously joined'));
   const count = groupView(set).running;
+  // The other groups may have restarted without their votes before this one had any, as after a suspension.
+  const undo =
+    statefulSets.length > 1
+      ? `If "${groupView(set).name}" has only just become the master-eligible group, give that role back to the earlier one first: ${manual('operations.md#replace-a-group')}. `
+      : '';
   if (bootstrapped && blank.length > 0 && blank.length >= count / 2) {
     yield {
       id: 'blank-disks',
       cause: `The cluster had formed, but ${namesOf(blank)} now ${blank.length === 1 ? 'has a blank disk' : 'have blank disks'}. Blank nodes never found a second cluster.`,
-      next: `Put the old volumes back if they exist. Otherwise follow ${blank.length === count ? manual('recovery.md#start-afresh') : manual('recovery.md#recover-a-lost-quorum')}.`,
+      next: `${undo}Put the old volumes back if they exist. Otherwise follow ${blank.length === count ? manual('recovery.md#start-afresh') : manual('recovery.md#recover-a-lost-quorum')}.`,
     };
   } else if (searching.length > 0) {
     yield {
       id: 'no-quorum',
       cause: `There is no master: ${searching.length} of ${count} master-eligible nodes are running and looking for one, and an election needs more than half.`,
-      next: `Bring the other nodes back, and check that port 4300 is open between them. If their disks are gone for good, follow ${manual('recovery.md#recover-a-lost-quorum')}.`,
+      next: `${undo}Bring the other nodes back, and check that port 4300 is open between them. If their disks are gone for good, follow ${manual('recovery.md#recover-a-lost-quorum')}.`,
     };
   }
 }

@@ -6,14 +6,16 @@
  * the cluster's in Git. It guards against haste and mix-ups, and whoever means to go without it has `abandon`.
  */
 import type { TaskConfig } from '../../sidecar/shared/contract';
+import { isEmptied, SAFE_VOTERS } from '../../sidecar/shared/votes';
 import { ANNOTATIONS } from '../kube/names';
 import { hash } from '../kube/object';
-import { groupView, type StatefulSet } from '../kube/reader';
+import { groupView, type GroupView, type StatefulSet } from '../kube/reader';
 import { environmentOf } from '../spec/environment';
 import type { Note } from './findings';
 import { currentConverge, type Observation } from './observe';
 import type { Target } from './reader';
 import { reasonsOf } from './records';
+import { outgoingVoters } from './votes';
 
 /** The commit that drains, as it is rendered or as it runs. */
 export interface Draining extends Target {
@@ -34,30 +36,33 @@ function proofWith(mark: string, drain: Draining): string {
 
 export const proves = (proof: string, drain: Draining): boolean => proof === proofWith(proof.split('-')[0]!, drain);
 
-/** Undefined until converge has seen every drained node empty, and again if CrateDB says that one no longer is. */
+/** Undefined until converge has seen every drained node empty, and without a vote, and again if one no longer is. */
 export function drainProof(seen: Observation): string | undefined {
   const { database, statefulSets, job } = seen;
-  const empty = reasonsOf(currentConverge(seen), 'drained').flatMap(({ nodes }) => nodes);
+  const report = currentConverge(seen);
+  const empty = reasonsOf(report, 'drained').flatMap(({ nodes }) => nodes);
   const isRefilled =
     typeof database !== 'string' && database.nodes.some(({ name, shards }) => shards > 0 && empty.includes(name));
-  if (empty.length === 0 || isRefilled) return undefined;
-  return proofWith(hash([...statefulSets, job].map((object) => object?.metadata.uid ?? '')), seen);
+  if (empty.length === 0 || isRefilled || outgoingVoters(seen).some((name) => empty.includes(name))) return undefined;
+  // Each report gives another, since `plan` takes a proof only once.
+  return proofWith(hash([[...statefulSets, job].map((object) => object?.metadata.uid ?? ''), report?.at]), seen);
+}
+
+function editOf({ name, data, replicas, drain }: GroupView): string {
+  if (drain < replicas) return `set replicas: ${replicas - drain} in the group "${name}" and remove its drain`;
+  return data ? `remove the group "${name}"` : 'remove nodes.master';
 }
 
 /** Scaling down takes two commits. This is the second, once the first has done its work. */
 export function* drainNotes(seen: Observation): Iterable<Note> {
   const proof = drainProof(seen);
-  const edits = seen.statefulSets
-    .map((set) => groupView(set))
-    .filter(({ drain }) => drain > 0)
-    .map(({ name, replicas, drain }) =>
-      drain < replicas
-        ? `set replicas: ${replicas - drain} in the group "${name}" and remove its drain`
-        : `remove the group "${name}"`,
-    );
-  if (proof && edits.length > 0)
-    yield {
-      id: 'drained',
-      text: `The drain has finished. In the next commit, ${edits.join(', and ')}. As the proof, add under spec: drained: ${proof}`,
-    };
+  const groups = seen.statefulSets.map((set) => groupView(set)).filter(({ drain }) => drain > 0);
+  if (!proof || groups.length === 0) return;
+  const voting = groups.find((group) => group.masterEligible && isEmptied(group));
+  yield {
+    id: 'drained',
+    text: voting
+      ? `The group "${voting.name}" is empty, but has the votes. Before you remove it, put a group of ${SAFE_VOTERS} nodes or more first, in a commit of its own.`
+      : `The drain has finished. In the next commit, ${groups.map(editOf).join(', and ')}. As the proof, add under spec: drained: ${proof}`,
+  };
 }

@@ -11,6 +11,7 @@ export interface Note {
     | 'single-copy'
     | 'awaiting-approval'
     | 'drained'
+    | 'votes-moving'
     | 'transport-open'
     | 'grant-waiting'
     | 'grant-denied'

@@ -19,6 +19,7 @@ import { placementNotes } from './placement';
 import { isSuspended } from './progress';
 import { reasonsOf } from './records';
 import { rolloutNotes } from './rollout';
+import { voteNotes } from './votes';
 
 function* heldGroups({ statefulSets, pods }: Observation): Iterable<Note> {
   for (const set of statefulSets) {
@@ -85,6 +86,7 @@ export const notes = (seen: Observation): Note[] =>
     : [
         heldGroups,
         drainNotes,
+        voteNotes,
         rolloutNotes,
         converge,
         certificateNotes,

@@ -6,6 +6,7 @@ import { IS_ACTIVE, IS_HERE, excludedNodes, formedClusterId, liveNodes, shardAct
 import { STOP_TIMES, TOPOLOGY } from '../shared/contract';
 import { log, messageOf } from '../shared/log';
 import type { Sql } from '../shared/sql';
+import { whyVoteNeeded } from './votes';
 
 /** Longer than an election, so that losing the master just now does not pass for having none. */
 const MASTERLESS_MS = 10_000;
@@ -40,7 +41,7 @@ export function readTopology(folder: string): Topology {
   const read = (key: string): string => readFileSync(`${folder}/${key}`, 'utf8');
   return {
     dataNodes: Number(read(TOPOLOGY.dataNodes)),
-    masters: read(TOPOLOGY.initialMasters).split(','),
+    masters: read(TOPOLOGY.initialMasters).split(',').filter(Boolean),
     // It is read only when needed, so that an error here does not cost the stop check.
     get rebuildDelay(): number {
       return Number(read(STOP_TIMES.rebuildDelay));
@@ -94,9 +95,9 @@ export async function whyHold(
   const nodes = await liveNodes(sql);
   const self = nodes.find((node) => node.name === name);
   if (!self) return undefined;
-  // The voting set shrinks with the live nodes, but never below three. So the last two of three or more are both needed.
-  const liveMasters = nodes.filter((node) => masters.includes(node.name)).length;
-  if (masters.length >= 3 && masters.includes(name) && liveMasters <= 2) return 'it is needed for the quorum';
+  const names = nodes.map((node) => node.name);
+  const vote = await whyVoteNeeded(sql, name, masters, names);
+  if (vote) return vote;
   // Such a node is not asked again, so its vote and its copies are as good as gone.
   const away = await absences(sql);
   const ahead = away.find(

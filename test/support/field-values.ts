@@ -134,6 +134,7 @@ const PARTICULAR: [RegExp, (n: number) => unknown[]][] = [
   [/sidecar\.(image|nodeImage)$/, (n) => [`example/node:${n < 5 ? `24.${n}.0` : 'latest'}`]],
   [/spec\.drained$/, (n) => [`000000000${n % 10}-0000000000`]],
   [/drained\.abandon$/, (n) => [[`data-hot-${n}`]]],
+  [/master\.drain$/, (n) => [n < 5 ? 0 : 3]],
   [/lifecycle\.period$/, (n) => [n < 5 ? 'month' : `${n}d`]],
   [/steps\.after$/, (n) => [`${n}d`]],
   [/steps\.moveTo$/, (n) => [n < 5 ? 'hot' : 'cold']],

@@ -23,7 +23,12 @@ export function liveCluster(spec: any = {}, identity?: any) {
         conditions: [{ type: 'Ready', status: 'True' }],
         containerStatuses: [{ name: 'crate', state: { running: {} } }],
       };
-      pods.push({ kind: 'Pod', metadata: { name, labels }, spec: template.spec, status: running });
+      pods.push({
+        kind: 'Pod',
+        metadata: { name, labels, annotations: template.metadata.annotations },
+        spec: template.spec,
+        status: running,
+      });
       for (const { metadata, spec: asked } of volumeClaimTemplates)
         claims.push({
           kind: 'PersistentVolumeClaim',

@@ -185,6 +185,12 @@ export class Repository {
     }
   }
 
+  /** Whether a file under these paths had this text in the commit, or in any before it. */
+  everHeld(commit: string, paths: readonly string[], text: string): boolean {
+    const literal = paths.map((path) => `:(literal)${path || '.'}`);
+    return Boolean(this.line('log', '-1', '--format=%H', `-S${text}`, commit, '--', ...literal));
+  }
+
   /** Writes the tracked files of a folder that are missing, as they were last staged or committed. It overwrites none. */
   restore(path: string): void {
     const missing = this.records(['ls-files', '-z', '--deleted', '--', `:(literal)${path || '.'}`]);

@@ -11,7 +11,7 @@ import { NotInGit, Repository } from './git';
 import { versionBeforeHold } from './holds';
 import { movedInto, namesakeOf } from './moved';
 
-export interface Baseline extends Pick<PlanOptions, 'versionBeforeHold'> {
+export interface Baseline extends Pick<PlanOptions, 'versionBeforeHold' | 'wasMerged'> {
   readonly tree: Tree;
   /** Set if it is from Git. Before the first commit, that has an empty baseline. */
   readonly git?: { readonly repository: Repository; readonly commit?: string };
@@ -81,8 +81,11 @@ function inGit(repository: Repository, disk: DiskTree, next: Tree, ref: string |
       );
   }
   const tops = [real, ...(move?.from ?? [])];
-  const history = commit ? versionBeforeHold(repository, commit, tops) : undefined;
-  return { tree, git: { repository, commit }, doubt, notes, versionBeforeHold: history };
+  const history = commit && {
+    versionBeforeHold: versionBeforeHold(repository, commit, tops),
+    wasMerged: (proof: string) => repository.everHeld(commit, tops, proof),
+  };
+  return { tree, git: { repository, commit }, doubt, notes, ...history };
 }
 
 function chosen(disk: DiskTree, next: Tree, against?: string): Baseline {

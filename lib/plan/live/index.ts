@@ -8,6 +8,7 @@ import type { Review, Reviewer } from '..';
 import type { Change, Found } from '../change';
 import { titleOf } from '../view';
 import { capacityFindings, estimate } from './capacity';
+import { leftClaims } from './claims';
 import { repairsMigrations, withLiveMigrations } from './migrations';
 import { includes, stayingIn } from './nodes';
 import { holdingsOf, shardLimitOf } from './placement';
@@ -54,6 +55,7 @@ async function review(change: Change, known: readonly Found[], reader: LogReader
       ...rollingOut(change, stale.length > 0 ? stale : waitsOf(seen, repairsMigrations(change, seen))),
       ...unfinishedDrain(change, seen),
       ...otherVersions(change, seen),
+      ...leftClaims(change, seen),
       ...found,
     ],
   };

@@ -8,21 +8,19 @@ export interface DescribedNode {
   readonly isDrained: boolean;
 }
 
-export const dataNodesOf = ({ groups, config }: ClusterView): DescribedNode[] =>
-  groups
-    .filter(({ data }) => data)
-    .flatMap((group) => {
-      const prefix = config?.groups.find(({ statefulSet }) => statefulSet === group.statefulSet)?.nodePrefix;
-      return ordinals(group.replicas).map((ordinal) => ({
-        name: `${prefix}${ordinal}`,
-        group,
-        isDrained: ordinal >= group.replicas - group.drain,
-      }));
-    });
+export const nodesOf = ({ groups, config }: ClusterView): DescribedNode[] =>
+  groups.flatMap((group) => {
+    const prefix = config?.groups.find(({ statefulSet }) => statefulSet === group.statefulSet)?.nodePrefix;
+    return ordinals(group.replicas).map((ordinal) => ({
+      name: `${prefix}${ordinal}`,
+      group,
+      isDrained: ordinal >= group.replicas - group.drain,
+    }));
+  });
 
 /** The nodes that keep their shards. */
 export const stayingIn = (cluster: ClusterView): DescribedNode[] =>
-  dataNodesOf(cluster).filter(({ isDrained }) => !isDrained);
+  nodesOf(cluster).filter(({ group, isDrained }) => group.data && !isDrained);
 
 export const includes = (nodes: readonly DescribedNode[], name: string): boolean =>
   nodes.some((node) => node.name === name);

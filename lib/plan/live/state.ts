@@ -7,8 +7,10 @@ import { nodeNameOf, nodeOf, currentConverge, type Observation } from '../../sta
 import { pending, rollouts, unapplied } from '../../status/progress';
 import { reasonsOf } from '../../status/records';
 import { refusedUpgrade, rolloutUnderWay } from '../../status/rollout';
+import { outgoingVoters } from '../../status/votes';
 import { refuse, type Change, type Found } from '../change';
-import { dataNodesOf, includes, stayingIn } from './nodes';
+import { claimsOf } from './claims';
+import { includes, nodesOf } from './nodes';
 
 /** An id must not change while the cluster moves on, so it is made from the two renders alone. */
 const factsOf = ({ before, after }: Change): string[] =>
@@ -61,11 +63,13 @@ function leftOn(seen: Observation, names: readonly string[]): string | undefined
 }
 
 export function* unfinishedDrain(change: Change, seen: Observation): Iterable<Found> {
-  const staying = stayingIn(change.after);
-  const names = dataNodesOf(change.before)
+  const staying = nodesOf(change.after).filter(({ isDrained }) => !isDrained);
+  const names = nodesOf(change.before)
     .filter(({ name, isDrained }) => isDrained && !includes(staying, name))
     .map(({ name }) => name);
-  const left = names.length > 0 && leftOn(seen, names);
+  if (names.length === 0) return;
+  const voters = outgoingVoters(seen).filter((name) => names.includes(name));
+  const left = leftOn(seen, names) ?? voters.map((name) => `${name} still has a vote`).join(', ');
   if (left)
     yield refuse(
       'drain-unfinished',
@@ -103,10 +107,16 @@ export function* otherVersions(change: Change, seen: Observation): Iterable<Foun
   }
 }
 
+/** Whether no node of that StatefulSet has ever had a disk, as with a misspelt storage class. */
+function neverRan({ before }: Change, seen: Observation, statefulSet: unknown): boolean {
+  const claims = before.groups.flatMap((group) => (group.statefulSet === statefulSet ? claimsOf(seen, group) : []));
+  return claims.length > 0 && claims.every(({ claim }) => claim.status.phase === 'Pending');
+}
+
 /** Rewords the refusals that plan has to make from Git alone, and that the live cluster shows to be safe. They still take an id. */
-export function withLiveRemedies(known: readonly Found[], { kept }: Change, seen: Observation): Found[] {
+export function withLiveRemedies(known: readonly Found[], change: Change, seen: Observation): Found[] {
   const refused = refusedUpgrade(seen);
-  const isRevert = refused && kept.every(([, { version = '' }]) => lineOf(version) === lineOf(refused.from));
+  const isRevert = refused && change.kept.every(([, { version = '' }]) => lineOf(version) === lineOf(refused.from));
   return known.map((found) => {
     if (found.rule === 'downgrade' && isRevert)
       return {
@@ -116,6 +126,12 @@ export function withLiveRemedies(known: readonly Found[], { kept }: Change, seen
       };
     if (found.rule === 'rollout-left' && !refused && rolloutUnderWay(seen).length === 0)
       return { ...found, remedy: 'The live cluster has finished its rollout, so no group is behind. Accept it.' };
+    if (
+      found.refuses &&
+      ['group-removed', 'masters-moved'].includes(found.rule) &&
+      neverRan(change, seen, found.facts[0])
+    )
+      return { ...found, remedy: 'No node of that group has got a disk, so it has no shard and no vote. Accept it.' };
     return found;
   });
 }

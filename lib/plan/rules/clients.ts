@@ -1,6 +1,6 @@
 /** Changes after which a client that worked before, at the same address, may not. */
 import { valueAt } from '../../base/json';
-import { isExtra, names } from '../../kube/names';
+import { isExtra, LABELS, names } from '../../kube/names';
 import type { KubeObject } from '../../kube/object';
 import { hasSetting, type ClusterView, type GroupView, type Service } from '../../kube/reader';
 import { byName, differ, differingKeys, warn, type Change, type Found } from '../change';
@@ -83,11 +83,20 @@ export const insistsOnTls = (cluster: ClusterView): boolean =>
 const moved = (a: Fields, b: Fields, fields = differingKeys(a, b)): string[] =>
   fields.map((field) => `${field} from ${written(a[field] ?? 'nothing')} to ${written(b[field] ?? 'nothing')}`);
 
+/** Without the label that leaves dedicated masters out. It comes and goes with them, and every data node has it. */
+function selectorOf({ service }: ClusterView): object | undefined {
+  const selector = valueAt(service, 'spec.selector') as Record<string, string> | undefined;
+  return (
+    selector &&
+    Object.fromEntries(Object.entries(selector).filter(([key, value]) => key !== LABELS.data || value !== 'true'))
+  );
+}
+
 function* addresses({ before, after }: Change): Iterable<Found> {
   const isRouted = before.access.mode === after.access.mode && before.service && after.service;
   const [old = {}, next = {}] = [before, after].map((cluster): Fields => ({
     ...portFields(cluster),
-    ...(isRouted && { ...routeFields(cluster), "the Service's selector": valueAt(cluster.service, 'spec.selector') }),
+    ...(isRouted && { ...routeFields(cluster), "the Service's selector": selectorOf(cluster) }),
   }));
   const changes = moved(
     old,

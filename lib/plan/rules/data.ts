@@ -1,5 +1,7 @@
 /** Whether each node finds its data and can hold shards, judged on the pods that will run. */
 import { AWARENESS } from '../../../sidecar/shared/allocation';
+import { isEmptied } from '../../../sidecar/shared/votes';
+import { replacement, voteMove, votersOf } from './votes';
 import { posix } from 'node:path';
 import { valueAt } from '../../base/json';
 import { ANNOTATIONS, ZONE_LABEL } from '../../kube/names';
@@ -103,7 +105,7 @@ function pinsOf({ template: { spec } }: GroupView): unknown[] {
 
 function* moves({ before, after }: Change, old: GroupView, next: GroupView): Iterable<Found> {
   const [from, to] = [zoneOf(old), zoneOf(next)];
-  const move = 'add a new group there, drain this one, and then remove it';
+  const move = replacement(old, to ? `in ${to}` : 'in that place');
   if (from && to && from !== to) {
     yield refuse(
       'zone-changed',
@@ -147,11 +149,18 @@ function* moves({ before, after }: Change, old: GroupView, next: GroupView): Ite
   }
 }
 
-/** Only a new cluster is free to choose its master-eligible group. For a running one, `status` says it. */
-function* mastersZone({ before, after }: Change): Iterable<Found> {
-  const masters = after.groups.find((group) => group.masterEligible);
+/** The zone of all master-eligible nodes, if a group that stays is in another. */
+function decidingZone(cluster: ClusterView): string | undefined {
+  const masters = votersOf(cluster);
   const zone = masters && zoneOf(masters);
-  if (before.groups.length > 0 || !zone || after.groups.every((group) => (zoneOf(group) ?? zone) === zone)) return;
+  return cluster.groups.some((group) => !isEmptied(group) && (zoneOf(group) ?? zone) !== zone) ? zone : undefined;
+}
+
+/** It is judged when the master-eligible group is chosen. For a cluster that runs so already, `status` says it. */
+function* mastersZone(change: Change): Iterable<Found> {
+  const { before, after } = change;
+  const zone = decidingZone(after);
+  if (!zone || (before.groups.length > 0 && (!voteMove(change) || decidingZone(before)))) return;
   yield refuse(
     'masters-in-one-zone',
     [zone],

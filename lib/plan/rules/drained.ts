@@ -5,7 +5,7 @@ import { ofKind, type ClusterView } from '../../kube/reader';
 import { abandonment } from '../../spec/schema/drained';
 import { drainedOf, proves, type Draining } from '../../status/drain';
 import { refuse, warn, type Change, type Found } from '../change';
-import { dataNodesOf, includes } from '../live/nodes';
+import { nodesOf, includes } from '../live/nodes';
 
 function commitOf({ namespace, name, objects, config }: ClusterView): Draining {
   const ours = [...objects.values()].filter((object) => !isExtra(object));
@@ -14,8 +14,8 @@ function commitOf({ namespace, name, objects, config }: ClusterView): Draining {
 
 /** The drained nodes that a change removes. With every group at 0, a cluster is only suspended. */
 function removedNodes({ before, after }: Change): string[] {
-  const remaining = dataNodesOf(after);
-  return dataNodesOf(before)
+  const remaining = nodesOf(after);
+  return nodesOf(before)
     .filter(({ name, isDrained }) => isDrained && after.sizeKnown && !includes(remaining, name))
     .map(({ name }) => name);
 }
@@ -41,6 +41,14 @@ export const copiedProof = (nodes: readonly string[], others: readonly string[])
     'Run "status --wait" on each cluster, and give each file the proof that its own cluster prints.',
   );
 
+export const spentProof = (nodes: readonly string[]): Found =>
+  refuse(
+    'drain-unproved',
+    [nodes],
+    `${nodes.join(', ')} would stop for good, and spec.drained has been merged before. The nodes may have got shards or votes again since the revert.`,
+    'Run "status --wait" on the cluster while it has the last commit. It prints another proof after each run of converge.',
+  );
+
 export function* drainedRules(change: Change): Iterable<Found> {
   const { before, after } = change;
   const nodes = removedNodes(change);
@@ -52,7 +60,7 @@ export function* drainedRules(change: Change): Iterable<Found> {
     return yield warn(
       'drain-abandoned',
       [nodes],
-      `${nodes.join(', ')} would stop for good with no proof of their drain. Any shard that is only there is given up.`,
+      `${nodes.join(', ')} would stop for good with no proof of their drain. Any shard that is only there is given up, and so is any vote that they still have.`,
       'Keep their claims until you are sure. With them, putting the nodes back brings the shards back.',
     );
   const fault = !given
@@ -63,7 +71,7 @@ export function* drainedRules(change: Change): Iterable<Found> {
   yield refuse(
     'drain-unproved',
     [nodes],
-    `${nodes.join(', ')} would stop for good, and ${fault}. Shards that are still there would be lost.`,
+    `${nodes.join(', ')} would stop for good, and ${fault}. Shards that are still there would be lost, and with a vote that is still there, perhaps the quorum.`,
     `Run "status --wait" on the cluster while it has the last commit${before.suspended ? ', and resume it first if it was not drained before it stopped' : ''}. When the drain is done, that prints the proof to put into spec.drained. If the cluster is lost or never ran, see ${manual('troubleshooting.md#remove-nodes-without-a-proof')}.`,
   );
 }

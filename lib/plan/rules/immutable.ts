@@ -5,6 +5,7 @@ import { isExtra } from '../../kube/names';
 import type { GroupView } from '../../kube/reader';
 import { parseSize } from '../../spec/quantity';
 import { differ, groupTitle, refuse, type Change, type Found } from '../change';
+import { replacement } from './votes';
 
 /** Claim templates have a rule of their own. */
 const IMMUTABLE: Readonly<Record<string, readonly string[]>> = {
@@ -16,23 +17,22 @@ const IMMUTABLE: Readonly<Record<string, readonly string[]>> = {
   Secret: ['type'],
 };
 
-const NEW_GROUP = 'add a new group with the disks you want, drain this one, and then remove it';
-
 const sizeOf = ({ claims }: GroupView): string => claims[0]?.spec.resources.requests.storage ?? 'none';
 const classOf = ({ claims }: GroupView): string => claims[0]?.spec.storageClassName ?? 'the default class';
 
 function diskChange(old: GroupView, next: GroupView): readonly [what: string, remedy: string] {
-  const more = `For more room set disk.growTo; otherwise ${NEW_GROUP}.`;
+  const replace = replacement(old, 'with the disks you want');
+  const more = `For more room set disk.growTo; otherwise ${replace}.`;
   if (old.claims.length !== next.claims.length)
     return [`disk.count, ${old.claims.length} → ${next.claims.length},`, `Keep ${old.claims.length}. ${more}`];
   if (classOf(old) !== classOf(next))
     return [`disk.storageClass, ${classOf(old)} → ${classOf(next)},`, `Keep ${classOf(old)}. ${more}`];
-  if (sizeOf(old) === sizeOf(next)) return ['claim template', `Undo that change, or ${NEW_GROUP}.`];
+  if (sizeOf(old) === sizeOf(next)) return ['claim template', `Undo that change, or ${replace}.`];
   return [
     `disk.size, ${sizeOf(old)} → ${sizeOf(next)},`,
     parseQuantity(sizeOf(next)) > parseQuantity(sizeOf(old))
       ? `Write disk: {size: ${sizeOf(old)}, growTo: ${sizeOf(next)}}.`
-      : `Disks cannot shrink, and growTo only raises them. Keep ${sizeOf(old)}, or ${NEW_GROUP}.`,
+      : `Disks cannot shrink, and growTo only raises them. Keep ${sizeOf(old)}, or ${replace}.`,
   ];
 }
 

@@ -152,20 +152,27 @@ function needsOf(rule: LifecycleRule | undefined): Map<string, number> {
 
 const moves = (rule: LifecycleRule | undefined): boolean => !rule?.dryRun && needsOf(rule).size > 0;
 
-/** The earlier rules count too, since partitions stay pinned until a pass has sent them elsewhere. */
+/**
+ * The earlier rules count too, since partitions stay pinned until a pass has sent them elsewhere. But a pin only excludes
+ * the groups that there were, so a drain can move them to one that this change adds and makes their new moveTo.
+ */
 function* groups({ before, after }: Change): Iterable<Found> {
   if (!after.sizeKnown) return;
+  const isAdded = (name: string): boolean => !before.groups.some((group) => group.name === name);
   for (const rule of [...rulesOf(before), ...rulesOf(after)].filter(moves)) {
     const old = ruleFor(before, rule);
+    const targets = [...needsOf(ruleFor(after, rule)).keys()];
     for (const [group, needed] of needsOf(rule)) {
-      const [from, to] = [nodesLeft(before, group), nodesLeft(after, group)];
+      const successors = targets.includes(group) ? [] : targets.filter(isAdded);
+      const from = nodesLeft(before, group);
+      const to = [group, ...successors].reduce((sum, name) => sum + nodesLeft(after, name), 0);
       const isNewlyEmpty = to === 0 && !(moves(old) && needsOf(old).has(group));
       if (to >= needed || (to >= from && !isNewlyEmpty)) continue;
       yield refuse(
         'group-needed',
         [tableOf(rule), group, to],
         `Partitions of ${tableOf(rule)} are pinned to the group ${group} and need ${needed} node(s) there, but ${to || 'none'} would be left. A drain could not move them.`,
-        'Give the rule another moveTo, or fewer replicas; merge, and wait until status shows nothing due. Then drain the group.',
+        'If this commit adds a group in its place, make that the moveTo. Otherwise give the rule another moveTo, or fewer replicas; merge, and wait until status shows nothing due. Then drain the group.',
       );
     }
   }

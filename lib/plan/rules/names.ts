@@ -13,6 +13,7 @@ export const UNACCEPTABLE_RULES: readonly string[] = ['drain-unproved'] satisfie
 
 /** The rules whose level depends on the case, as on whether the cluster is new. */
 type EitherRule =
+  | 'masters-moved'
   | 'migration-baseline'
   | 'archives-moved'
   | 'environment-changed'
@@ -61,7 +62,6 @@ export type RefusingRule =
   | 'drain-left'
   | 'drain-while-suspended'
   | 'quorum'
-  | 'masters-moved'
   | 'group-removed'
   | 'cluster-removed'
   | 'guard-removed'

@@ -1,6 +1,7 @@
 /** Nodes may leave only when they are empty, and only as the quorum allows. */
 import type { GroupView } from '../../kube/reader';
 import { groupTitle, refuse, warn, type Change, type Found } from '../change';
+import { voteMove, voteRules, votersOf } from './votes';
 
 const idleDrain = (old: GroupView, next: GroupView): Found =>
   refuse(
@@ -39,22 +40,14 @@ function* removal({ before }: Change, old: GroupView): Iterable<Found> {
     'group-removed',
     [old.statefulSet, old.replicas],
     `Group ${old.name} (StatefulSet ${old.statefulSet}) is removed or renamed without a drain. Its shards would stay behind on its claims.`,
-    `Keep the group as it was and set drain: ${old.replicas || 'to its size'}, with any new group after it; merge, and wait with "status --wait". Then remove the group, and add the proof that it prints.`,
+    `Keep the group as it was and set drain: ${old.replicas || 'to its size'}, beside any new group; merge, and wait with "status --wait". Then remove the group, and add the proof that it prints.`,
   );
 }
 
-function* quorum({ before, after }: Change): Iterable<Found> {
-  const [old, next] = [before, after].map(({ groups }) => groups.find((group) => group.masterEligible));
-  if (!old || !next) return;
-  if (old.statefulSet !== next.statefulSet) {
-    yield refuse(
-      'masters-moved',
-      [old.statefulSet, next.statefulSet],
-      `Master eligibility moves from ${groupTitle(old)} (${old.statefulSet}) to ${groupTitle(next)} (${next.statefulSet}). The new nodes hold no vote, so the cluster could be left without a master.`,
-      `${old.data ? `Keep ${old.name} as the first data group, under its old names and with no nodes.master` : 'Keep nodes.master'}. For another layout, restore a snapshot into a new cluster.`,
-    );
-    return;
-  }
+function* quorum(change: Change): Iterable<Found> {
+  const { before, after } = change;
+  const [old, next] = [votersOf(before), votersOf(after)];
+  if (!old || !next || voteMove(change)) return;
   const [from, to] = [old.replicas, next.replicas];
   const least = Math.max(Math.floor(from / 2) + 1, from >= 3 ? 3 : 0);
   // A data group at 0 in a suspended cluster has no size. Dedicated masters at 0 are stopped likewise.
@@ -77,6 +70,7 @@ export function* nodeRules(change: Change): Iterable<Found> {
     else if (before.sizeKnown && after.sizeKnown) yield* scaling(change, old, next);
     else if (after.suspended && next.drain > old.drain) yield idleDrain(old, next);
   }
+  yield* voteRules(change);
   yield* quorum(change);
   const unknown = kept.filter(
     ([old, next]) => old.replicas === 0 && next.replicas > 0 && !(old.data && before.sizeKnown),

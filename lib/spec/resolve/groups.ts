@@ -1,3 +1,4 @@
+import { votingGroup } from '../../../sidecar/shared/votes';
 import type { Path } from '../../base/problem';
 import type { Group } from '../cluster';
 import { GiB, MiB } from '../quantity';
@@ -31,8 +32,8 @@ function poolOf({ nodepool }: GroupSpec): Group['nodepool'] {
 function resolveGroup(
   spec: Spec,
   group: GroupSpec,
-  role: Pick<Group, 'name' | 'data' | 'masterEligible'> & { path: Path },
-): Group {
+  role: Pick<Group, 'name' | 'data'> & { path: Path },
+): Omit<Group, 'masterEligible'> {
   const { heap, heapRatio, disk } = group.resources ?? {};
   const resources = resolveResources(group.resources ?? {});
   const { memory } = resources.limits;
@@ -41,7 +42,6 @@ function resolveGroup(
     path: role.path,
     name: role.name,
     data: role.data,
-    masterEligible: role.masterEligible,
     replicas: group.replicas ?? 3,
     drain: group.drain ?? 0,
     hold: group.hold ?? false,
@@ -63,24 +63,12 @@ function resolveGroup(
 
 export function resolveGroups(spec: Spec): Group[] {
   const { master, data = [{}] } = spec.nodes ?? {};
-  const masters = master
-    ? [
-        resolveGroup(spec, master, {
-          path: ['spec', 'nodes', 'master'],
-          name: 'master',
-          data: false,
-          masterEligible: true,
-        }),
-      ]
-    : [];
-  return masters.concat(
-    data.map((group: GroupSpec, i) =>
-      resolveGroup(spec, group, {
-        path: ['spec', 'nodes', 'data', i],
-        name: group.name ?? 'hot',
-        data: true,
-        masterEligible: !master && i === 0,
-      }),
+  const groups = [
+    ...(master ? [resolveGroup(spec, master, { path: ['spec', 'nodes', 'master'], name: 'master', data: false })] : []),
+    ...data.map((group: GroupSpec, i) =>
+      resolveGroup(spec, group, { path: ['spec', 'nodes', 'data', i], name: group.name ?? 'hot', data: true }),
     ),
-  );
+  ];
+  const voting = votingGroup(groups);
+  return groups.map((group) => ({ ...group, masterEligible: group === voting }));
 }

@@ -85,16 +85,24 @@ const dataGroup = object('DataGroup', {
   name: optional(dnsLabel, 'Part of the names of its pods and claims, so it cannot change later. Default: `hot`.'),
   drain: optional(
     numeric('integer', 0, MAX_REPLICAS),
-    'Moves all shards off this many nodes, counted from the last. Do this before lowering `replicas`. Default: 0.',
+    'Moves all shards off this many nodes, counted from the last. Do this before lowering `replicas` or removing the group. Default: 0.',
   ),
   adopt: optional(adopt, 'Names and paths of disks that something else created. `import` writes this.'),
   ...common,
 });
 
+const masterGroup = object('MasterGroup', {
+  drain: optional(
+    numeric('integer', 0, MAX_REPLICAS),
+    'Set it to `replicas` to move the votes to the first data group. Do this before removing `master`. Default: 0.',
+  ),
+  ...common,
+});
+
 export const nodes = object('Nodes', {
   master: optional(
-    object('MasterGroup', common),
-    'Dedicated masters, which hold no data. Default: none, and the first data group is master-eligible.',
+    masterGroup,
+    'Dedicated masters, which hold no data. Default: none, and the first data group that is not wholly drained is master-eligible.',
   ),
   data: optional(list(dataGroup), 'The groups of data nodes. Default: one group `hot` of three nodes.'),
 });

@@ -9,6 +9,8 @@ export type DrainReason =
   | { code: 'drain-stuck'; nodes: readonly string[]; tables: readonly string[]; detail: string }
   /** CrateDB heeds the allocation filters of these tables, and so not the drain. */
   | { code: 'drain-overridden'; nodes: readonly string[]; tables: readonly string[] }
+  /** These nodes still run as master-eligible, although their group no longer is. */
+  | { code: 'drain-votes'; nodes: readonly string[] }
   | { code: 'drained'; nodes: readonly string[] }
   | { code: 'nodes-stopping'; nodes: readonly string[] };
 
@@ -21,6 +23,7 @@ export const DRAIN_WORDS: Words<DrainReason> = {
     'Lower number_of_replicas of those tables, make room on the other nodes, or remove drain.',
   'drain-overridden': ({ nodes, tables }) =>
     `${list(nodes)} cannot be emptied and kept empty: ${list(tables)} has routing.allocation settings that override a drain. Reset its require, include and exclude._name; an exclude by another attribute can stay.`,
+  'drain-votes': ({ nodes }) => `${list(nodes)} must restart without a vote before the drain can finish`,
   drained: ({ nodes }) => `${list(nodes)} empty`,
   'nodes-stopping': ({ nodes }) => `${list(nodes)} still stopping`,
 };

@@ -13,6 +13,9 @@ export type RolloutReason =
   | { code: 'rollout-recovering' }
   | { code: 'rollout-only-copy'; node: string; tables: readonly string[] }
   | { code: 'rollout-draining'; node: string }
+  /** `node` would give up its vote. `nodes` are those of the master-eligible group that cannot take it yet. */
+  | { code: 'rollout-votes'; node: string; nodes: readonly string[] }
+  | { code: 'rollout-few-voters'; node: string }
   | { code: 'rollout-disks-full'; nodes: readonly string[] }
   | { code: 'rollout-budget'; pod: string }
   | { code: 'rollout-downgrade'; nodes: readonly string[]; to: string }
@@ -36,6 +39,10 @@ export const ROLLOUT_WORDS: Words<RolloutReason> = {
   'rollout-only-copy': ({ node, tables }) =>
     `${node} is next, but has the only started copy of a shard of ${list(tables)}. A replica has a place, and has not started there; sys.allocations says why.`,
   'rollout-draining': ({ node }) => `${node} is next, but its drain has not finished`,
+  'rollout-votes': ({ node, nodes }) =>
+    `${node} keeps its vote until ${list(nodes)} can take it, as master-eligible and ready`,
+  'rollout-few-voters': ({ node }) =>
+    `${node} keeps its vote, since fewer than three master-eligible nodes would be left. Raise their replicas.`,
   'rollout-disks-full': ({ nodes }) =>
     `no node stops while a disk of ${list(nodes)} is above a watermark, where it would get no replicas back. Free some space, or set growTo.`,
   'rollout-budget': ({ pod }) => `${pod} is next, but a disruption budget does not allow that now`,

@@ -39,7 +39,7 @@ function placed(copies: number, places: readonly DataNode[], all: readonly DataN
   return Math.min(copies, taken.length);
 }
 
-/** The value for the setting, or nothing if crate.yml is to decide. */
+/** The value for the setting, which may be empty, or nothing if crate.yml is to decide. */
 async function choose(
   { sql, config }: Pick<Session, 'sql' | 'config'>,
   { always, wherePossible }: Awareness,
@@ -52,29 +52,39 @@ async function choose(
   const isOnAll = (attribute: string): boolean => nodes.every(({ attributes }) => attributes[attribute]);
   if (!always.every(isOnAll)) return undefined;
   const usable = wherePossible.filter(isOnAll);
-  const valueOf = (added: readonly string[] = []): string | undefined =>
-    added.length > 0 ? [...always, ...added].join() : undefined;
+  const valueOf = (kept: readonly string[], added: readonly string[] = []): string | undefined =>
+    added.length > 0 || kept.length < always.length ? [...kept, ...added].join() : undefined;
+  const isCurrent = (attribute: string): boolean => current.includes(attribute);
+  const draining = drainingNodes(config.groups);
 
   // Nobody knows where a missing node will return, or with which attributes. So the last choice stands.
   const described = config.groups.filter(({ data }) => data).flatMap(nodeNames);
   if (described.some((name) => !nodes.some((node) => node.name === name)))
-    return valueOf(usable.filter((attribute) => current.includes(attribute)));
-  if (usable.length === 0) return undefined;
+    return valueOf(draining.length > 0 ? always.filter(isCurrent) : always, usable.filter(isCurrent));
+  if (usable.length === 0 && draining.length === 0) return undefined;
 
-  const leaving = [...drainingNodes(config.groups), ...(await excludedNodes(sql))];
+  const leaving = [...draining, ...(await excludedNodes(sql))];
   const staying = nodes.filter(({ name }) => described.includes(name) && !leaving.includes(name));
   const kinds = new Map<string, Demands>(
     (await demandsOf(sql)).map((each) => [JSON.stringify([each.replicas, each.filters]), each]),
   );
-  const costsNoCopy = (added: readonly string[]): boolean =>
+  /** Whether every table gets as many copies with these attributes, as it would with the `others` among `all`. */
+  const costsNoCopy = (by: readonly string[], others: readonly string[], all: readonly DataNode[]): boolean =>
     [DEFAULT_TABLE, ...kinds.values()].every((demands) => {
       const places = staying.filter(({ id, name, attributes }) =>
         admits(demands, { ...attributes, _name: name, _id: id }),
       );
       const copies = copiesOn(places.length, demands);
-      return placed(copies, places, nodes, [...always, ...added]) === placed(copies, places, nodes, always);
+      return placed(copies, places, nodes, by) >= placed(copies, places, all, others);
     });
-  return valueOf([usable, ...usable.map((attribute) => [attribute])].find(costsNoCopy));
+  // A zone that the file is leaving would keep its share of the copies, so even crate.yml gives way until it has gone.
+  const remaining = nodes.filter(({ name }) => described.includes(name) && !draining.includes(name));
+  const kept = costsNoCopy(always, always, remaining) ? always : [];
+  const choices = [usable, ...usable.map((attribute) => [attribute])];
+  return valueOf(
+    kept,
+    choices.find((added) => costsNoCopy([...kept, ...added], kept, nodes)),
+  );
 }
 
 async function attributesInForce(sql: Sql): Promise<string[]> {
@@ -110,7 +120,7 @@ export async function convergeAwareness(
   const ours = isOwned || current.includes('host') ? ['zone', 'host'] : always;
   const isByHand = current.some((attribute) => !ours.includes(attribute));
   const chosen = isByHand ? undefined : await choose(session, config.awareness, current);
-  if (chosen) {
+  if (chosen !== undefined) {
     await (await marks()).add(CHOSEN);
     await owned.add(AWARENESS);
     // A snapshot would carry a persistent value to nodes that may lack the attributes, and nothing could be restored.

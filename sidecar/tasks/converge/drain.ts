@@ -6,7 +6,9 @@ import type { Reason } from '../../shared/reasons';
 import type { Sql } from '../../shared/sql';
 import { StateRoles } from '../../shared/state-roles';
 import { Stuck, Waiting } from '../../shared/step-error';
+import { startsEligible, votingGroup } from '../../shared/votes';
 import type { Remarks, Session } from '../runtime/context';
+import { runningPod } from '../runtime/pods';
 import { excludeInTables } from './drain-filters';
 
 const SETTING = '"cluster.routing.allocation.exclude._name"';
@@ -16,8 +18,14 @@ export const nodeNames = ({ nodePrefix, replicas }: GroupConfig): string[] =>
 
 export const isDescribed = ({ groups }: TaskConfig, name: string): boolean => groups.flatMap(nodeNames).includes(name);
 
+const drainedPart = (group: GroupConfig): string[] => nodeNames(group).slice(group.replicas - group.drain);
+
+/** The nodes whose shards are to move off. */
 export const drainingNodes = (groups: readonly GroupConfig[]): string[] =>
-  groups.flatMap((group) => nodeNames(group).slice(group.replicas - group.drain));
+  groups.filter(({ data }) => data).flatMap(drainedPart);
+
+/** The nodes that the next commit may remove: those, and drained dedicated masters. */
+export const leavingNodes = (groups: readonly GroupConfig[]): string[] => groups.flatMap(drainedPart);
 
 async function setExcluded(sql: Sql, names: readonly string[]): Promise<void> {
   if (names.length === 0) {
@@ -149,6 +157,9 @@ async function awaitEmpty(
     .filter((name) => !nodes.some((node) => node.name === name));
   // A node that is down shows no shards, but may hold the only copy of some.
   if (shards === 0 && (unassigned === 0 || absent.length === 0)) {
+    // A node that is away has no attributes, so any filter seems to admit it. It restarts to give up its vote.
+    const away = absent.filter((name) => draining.includes(name));
+    if (pinned.length > 0 && away.length > 0) throw new Waiting({ code: 'drain-needs-nodes', nodes: away });
     // An empty node is where CrateDB puts the next partition of these, and where it rebalances their shards to.
     if (pinned.length > 0) throw new Stuck({ code: 'drain-overridden', nodes: draining, tables: pinned });
     return;
@@ -160,8 +171,21 @@ async function awaitEmpty(
   throw stuck ? new Stuck(stuck) : new Waiting({ code: 'drain-moving', nodes: draining, shards });
 }
 
+/** Drained nodes stop together, so none of a group that has handed its votes on may still be master-eligible. */
+async function awaitVotes(session: Session): Promise<void> {
+  const { groups } = session.config;
+  const nodes: string[] = [];
+  for (const group of groups.filter((each) => each !== votingGroup(groups)))
+    for (const node of drainedPart(group)) {
+      const pod = await runningPod(session, `${group.statefulSet}-${node.slice(group.nodePrefix.length)}`);
+      if (startsEligible(pod?.annotations)) nodes.push(node);
+    }
+  if (nodes.length > 0) throw new Waiting({ code: 'drain-votes', nodes });
+}
+
 export async function convergeDrain(session: Session): Promise<Remarks> {
-  const draining = drainingNodes(session.config.groups);
+  const { groups } = session.config;
+  const [draining, leaving] = [drainingNodes(groups), leavingNodes(groups)];
   const nodes = await liveNodes(session.sql);
   const { stopping, pinned } = await convergeExclusions(
     session,
@@ -169,6 +193,7 @@ export async function convergeDrain(session: Session): Promise<Remarks> {
     nodes.map((node) => node.name),
   );
   if (draining.length > 0) await awaitEmpty(session, draining, nodes, pinned);
+  await awaitVotes(session);
   if (stopping.length > 0) throw new Waiting({ code: 'nodes-stopping', nodes: stopping });
-  return draining.length > 0 ? [{ code: 'drained', nodes: draining }] : [];
+  return leaving.length > 0 ? [{ code: 'drained', nodes: leaving }] : [];
 }

@@ -25,11 +25,19 @@ const AFTER_RESTORE = ['system', 'users', 'settings', 'drain', 'migrations'] as 
 const reportOf = (steps: Steps, name: StepName): string =>
   JSON.stringify(steps.reports.find(({ step }) => step === name));
 
+/** Awareness follows the stages of a drain: new nodes join, whose zones and hosts it has to count, and old ones leave. */
+async function drain(session: Session, steps: Steps): Promise<void> {
+  const before = reportOf(steps, 'drain');
+  const result = await steps.run('drain', () => convergeDrain(session));
+  const hasMovedOn = before ? reportOf(steps, 'drain') !== before : result !== 'done';
+  if (session.config.awareness && hasMovedOn) await steps.repeat('settings', () => convergeSettings(session));
+}
+
 async function maintain(session: Session, steps: Steps): Promise<void> {
   await steps.run('system', () => convergeSystemUser(session));
   await steps.run('users', () => convergePrincipals(session));
   await steps.run('settings', () => convergeSettings(session));
-  await steps.run('drain', () => convergeDrain(session));
+  await drain(session, steps);
   await steps.run('blocks', () => unblockAbandoned(session));
 }
 

@@ -6,7 +6,7 @@ import type { RolloutWindow } from '../../shared/rollout/contract';
 import type { Sql } from '../../shared/sql';
 import type { Allocation } from '../converge/drain';
 import type { Member, Survey } from './members';
-import type { Node } from './order';
+import { whyKeepVote, type Node } from './order';
 
 /** The ids of `sys.node_checks` for the high, the low and the flood stage watermark. */
 const DISK_CHECKS = [5, 6, 7];
@@ -86,6 +86,8 @@ export async function whyKeep(
   const down = downNodes(members, nodes, next);
   if (down.length > 0) return { code: 'rollout-nodes-down', nodes: down };
   if (shrinking) return { code: 'rollout-scaling', statefulSet: shrinking };
+  const vote = whyKeepVote(members, next);
+  if (vote) return vote;
   const { id, name } = nodes.find((node) => node.name === next.node)!;
   const red = await redTables(sql);
   if (red.length > 0) return { code: 'rollout-red', tables: red };

@@ -16,7 +16,7 @@ import type { Pass } from '../runtime/run';
 import type { Steps } from '../runtime/steps';
 import { askNodes, downNodes, redTables, unreplicatedTables, whyKeep, isOpen, nextOpening } from './checks';
 import { glanceAt, survey, type Member, type Survey } from './members';
-import { brokenPod, isDue, nextPod, type Node } from './order';
+import { brokenPod, isDue, nextPod, whyKeepVote, type Node } from './order';
 import { isUnderWay, setUnderWay, syncState, type State } from './state';
 import { Upgrade } from './upgrade';
 
@@ -83,6 +83,8 @@ async function firstReachable(context: Context, { members }: Survey, state: Stat
   const down = members.filter(({ phase }) => phase !== 'ready').map(({ node }) => node);
   await checkWindow(context, down);
   if (down.length > 0) throw new Waiting({ code: 'rollout-nodes-down', nodes: down });
+  const vote = whyKeepVote(members, next);
+  if (vote) throw new Waiting(vote);
   return next;
 }
 

@@ -2,6 +2,7 @@
 import type { GroupConfig, SecretKey, SqlRoute } from '../../shared/contract';
 import { LINE_STATEMENT, ROLLOUT_ANNOTATIONS } from '../../shared/rollout/contract';
 import { StepError, Waiting } from '../../shared/step-error';
+import { startsEligible } from '../../shared/votes';
 import type { Context } from '../runtime/context';
 import type { Stored } from '../runtime/kube';
 
@@ -52,6 +53,8 @@ export interface Member {
   readonly statefulSet: string;
   readonly held: boolean;
   readonly masterEligible: boolean;
+  /** Whether the present pod is master-eligible. It differs from its group while the votes move. */
+  readonly votes: boolean;
   readonly phase: Phase;
   /** Whether it exists, and is not of the present template. */
   readonly outdated: boolean;
@@ -144,12 +147,14 @@ function memberOf(
 ): Member {
   const revision = pod?.metadata.labels?.['controller-revision-hash'];
   const script = pod?.spec.containers.find(({ name }) => name === 'crate')?.command?.join('\n');
+  const masterEligible = set.metadata.annotations?.[ROLLOUT_ANNOTATIONS.masterEligible] === 'true';
   return {
     pod: `${group.statefulSet}-${ordinal}`,
     node: group.nodePrefix + ordinal,
     statefulSet: group.statefulSet,
     held: set.metadata.annotations?.[ROLLOUT_ANNOTATIONS.hold] === 'true',
-    masterEligible: set.metadata.annotations?.[ROLLOUT_ANNOTATIONS.masterEligible] === 'true',
+    masterEligible,
+    votes: startsEligible(pod?.metadata.annotations) ?? masterEligible,
     phase: pod ? phaseOf(pod, set.spec.template.spec) : 'absent',
     outdated: pod !== undefined && revision !== set.status.updateRevision,
     reachable: pod !== undefined && serves(route, pod.spec),

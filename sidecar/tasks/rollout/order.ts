@@ -1,5 +1,7 @@
 /** Which pod is replaced next. */
+import type { Reason } from '../../shared/reasons';
 import { isEarlier, lineOf } from '../../shared/version';
+import { SAFE_VOTERS } from '../../shared/votes';
 import type { Member } from './members';
 
 export interface Node {
@@ -14,6 +16,17 @@ const START_MS = 120_000;
 
 export const isDue = ({ outdated, held }: Member): boolean => outdated && !held;
 
+const losesVote = ({ votes, masterEligible }: Member): boolean => votes && !masterEligible;
+
+/** Why a pod may not be replaced by one without a vote. CrateDB would shrink the voting configuration, and not move it. */
+export function whyKeepVote(members: readonly Member[], member: Member): Reason | undefined {
+  if (!losesVote(member)) return undefined;
+  const voters = members.filter(({ masterEligible }) => masterEligible);
+  if (voters.length < SAFE_VOTERS) return { code: 'rollout-few-voters', node: member.node };
+  const nodes = voters.filter(({ votes, phase }) => !votes || phase !== 'ready').map(({ node }) => node);
+  return nodes.length > 0 ? { code: 'rollout-votes', node: member.node, nodes } : undefined;
+}
+
 /**
  * A pod that an earlier template broke. No node of the cluster runs in it, so it is replaced without any check. One that
  * is down for another reason is left to come back as it was, lest it return as the first node of an unapproved upgrade.
@@ -26,7 +39,7 @@ export function brokenPod(
 ): Member | undefined {
   return members.find((member) => {
     const { node, phase, line, revision, created = now } = member;
-    if (!member.outdated || nodes.some(({ name }) => name === node)) return false;
+    if (!member.outdated || nodes.some(({ name }) => name === node) || whyKeepVote(members, member)) return false;
     const worksElsewhere = members.some((other) => other.phase === 'ready' && other.revision === revision);
     // It waits for the approval of an upgrade that has been reverted. No hold is meant to keep that.
     if (phase === 'starting' && line && isEarlier(version, line)) return !worksElsewhere;
@@ -39,12 +52,16 @@ export function brokenPod(
 /**
  * A pod that is not ready goes first, since no other can while it is. Then an upgrade is finished, because a replica
  * cannot go to a node that is older than its primary's. Master-eligible nodes follow the others, the elected one last.
+ * Those that give up their vote come at the very end, when the nodes that take it run as master-eligible.
  */
 export function nextPod(members: readonly Member[], nodes: readonly Node[], version: string): Member | undefined {
-  const rank = ({ node, phase, masterEligible }: Member): string => {
+  const rank = (member: Member): string => {
+    const { node, phase, masterEligible } = member;
     const live = nodes.find(({ name }) => name === node);
     const isUpgraded = !live || !isEarlier(live.version, version);
-    return [phase === 'ready', isUpgraded, masterEligible, live?.elected === true].map(Number).join('');
+    return [phase === 'ready', losesVote(member), isUpgraded, masterEligible, live?.elected === true]
+      .map(Number)
+      .join('');
   };
   return members.filter(isDue).toSorted((a, b) => rank(a).localeCompare(rank(b)))[0];
 }

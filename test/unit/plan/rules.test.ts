@@ -131,7 +131,7 @@ test.for<[string, any, any, string[]]>([
   ['two nodes to one', data({ replicas: 2, drain: 1 }), data({ replicas: 1 }), ['quorum', 'drain-unproved']],
   ['three nodes to two beside masters', masters(3, { drain: 1 }), masters(3, { replicas: 2 }), ['drain-unproved']],
   ['one node to three', data({ replicas: 1 }), {}, []],
-  ['dedicated masters added', {}, masters(3), ['masters-moved']],
+  ['dedicated masters added', {}, masters(3), []],
   ['dedicated masters removed', masters(3), {}, ['masters-moved']],
   ['groups reordered', stopped(data({}, cold())), stopped(data(cold(), {})), ['masters-moved']],
   [

@@ -73,6 +73,7 @@ export class World extends MemoryKube {
         uid: `${this.uids++}`,
         creationTimestamp: time,
         labels: { 'controller-revision-hash': status.updateRevision },
+        annotations: spec.template.metadata.annotations,
       },
       spec: { ...spec.template.spec, nodeName: phase === 'pending' ? undefined : 'host' },
       status: {

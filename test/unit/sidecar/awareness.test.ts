@@ -40,6 +40,8 @@ function session({ places, drain, cluster, tables = [], current = [], excluded, 
 
 const on = (group: string, replicas = '0-1') => ({ replicas, filters: { require: { node_name: group } } });
 
+const MOVE = { drain: 3, cluster: { zoneAwareness: true } };
+
 test.each<[string, World, string | undefined]>([
   ['two groups share a host', { places: { hot: 'a b c', cold: 'a' } }, 'host'],
   ['the pods know their zones', { places: { hot: '1/a 1/b 2/c 2/d' } }, 'zone,host'],
@@ -53,6 +55,14 @@ test.each<[string, World, string | undefined]>([
   ['a group is on one host, with no table tied to it', { places: { hot: 'a a', cold: 'b' } }, 'host'],
   ['a table is tied to one zone', { places: { hot: '1/a 2/b', cold: '1/c 1/d' }, tables: [on('cold')] }, 'host'],
   ['a drain leaves two hosts', { places: { hot: 'a b c' }, drain: 1 }, 'host'],
+  ['a drain empties the only other zone', { ...MOVE, places: { hot: '1/a 1/b 1/c', next: '2/d 2/e 2/f' } }, 'host'],
+  ['the zone that it fills has one host', { ...MOVE, places: { hot: '1/a 1/a 1/a', next: '2/b 2/b 2/b' } }, ''],
+  [
+    'a node of that zone restarts',
+    { ...MOVE, places: { hot: '1/a 1/b away', next: '2/d 2/e' }, current: ['host'] },
+    'host',
+  ],
+  ['a drain empties one zone of three', { ...MOVE, places: { hot: '1/a 1/b 1/c', next: '2/d 3/e' } }, 'zone,host'],
   ['a node is away', { places: { hot: 'a a away' }, current: ['host'] }, 'host'],
   ['a node has not restarted since 0.2.0', { places: { hot: 'old b c' } }, undefined],
   ['a node is back on 0.2.0', { places: { hot: 'old b away' }, current: ['host'] }, undefined],

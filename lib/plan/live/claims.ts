@@ -1,0 +1,36 @@
+/** A StatefulSet takes the claims of its name that exist, whatever its template asks for. */
+import { parseQuantity } from '../../../sidecar/shared/quantity';
+import type { Claim, GroupView } from '../../kube/reader';
+import { ordinals } from '../../spec/cluster';
+import type { Observation } from '../../status/observe';
+import { groupTitle, refuse, type Change, type Found } from '../change';
+
+/** The live claims of a group's nodes, each beside its template. */
+export const claimsOf = (
+  { claims }: Observation,
+  { claims: templates, statefulSet, replicas }: GroupView,
+): { claim: Claim; template: GroupView['claims'][number] }[] =>
+  templates.flatMap((template) => {
+    const names = ordinals(replicas).map((ordinal) => `${template.metadata.name}-${statefulSet}-${ordinal}`);
+    return claims.filter(({ metadata }) => names.includes(metadata.name)).map((claim) => ({ claim, template }));
+  });
+
+/** Dedicated masters have one name, so they get other disks by being removed and added again. */
+export function* leftClaims({ before, after, kept }: Change, seen: Observation): Iterable<Found> {
+  for (const group of after.groups.filter((each) => !kept.some(([, next]) => next === each))) {
+    const names = claimsOf(seen, group)
+      .filter(({ claim: { spec: has }, template: { spec: wants } }) => {
+        const [size, wanted] = [has, wants].map(({ resources }) => parseQuantity(resources.requests.storage));
+        const isOtherClass = wants.storageClassName !== undefined && wants.storageClassName !== has.storageClassName;
+        return isOtherClass || (size !== wanted && !group.growTo);
+      })
+      .map(({ claim }) => claim.metadata.name);
+    if (names.length > 0)
+      yield refuse(
+        'disk-changed',
+        [group.name, group.claims],
+        `An earlier group has left claims of another class or size, and ${groupTitle(group)} would run on those.`,
+        `If you need nothing on them, delete them first: kubectl -n ${before.namespace} delete pvc ${names.join(' ')}`,
+      );
+  }
+}

@@ -1,0 +1,41 @@
+/** The votes move to dedicated masters and back, between nodes that admit each other by their certificates. */
+import { expect, test } from 'vitest';
+import { database, labGroup } from '../support/database';
+import { CRATEDB, suite } from '../support/lab';
+import { masterPod, status } from '../support/observe';
+import { trustingGroup, underTraffic } from '../support/traffic';
+import { three, voters } from './votes';
+
+suite('dedicated masters', CRATEDB, () => {
+  const db = database('masters', {
+    backups: false,
+    cluster: { ssl: { generate: true, nodeToNode: true } },
+    nodes: { data: [trustingGroup()] },
+  });
+
+  test('are added to a running cluster in one commit', async () => {
+    await db.deploy();
+    const failures = await underTraffic(db, async () => {
+      db.spec.nodes.master = labGroup();
+      await db.deploy();
+    });
+    expect(failures).toEqual([]);
+    expect(await voters(db)).toEqual(three('master'));
+    expect(await masterPod(db)).toMatch(/^crate-master-/);
+    expect(await status(db)).toMatch(/^(?![^]*votes)[^]*matches its manifests/);
+  });
+
+  test('are removed in two', async () => {
+    const failures = await underTraffic(db, async () => {
+      db.spec.nodes.master.drain = 3;
+      await db.commit();
+      await db.proveDrain();
+      expect(await voters(db)).toEqual(three('data-hot'));
+      delete db.spec.nodes.master;
+      await db.deploy();
+    });
+    expect(failures).toEqual([]);
+    expect(await db.column('SELECT name FROM sys.nodes ORDER BY 1')).toEqual(three('data-hot'));
+    expect(await status(db)).toMatch(/matches its manifests[^]*delete pvc data0-crate-master-db-0/);
+  });
+});
