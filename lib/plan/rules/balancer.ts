@@ -4,7 +4,7 @@ import { skipsBuiltInAws } from '../../spec/balancer';
 import { differingKeys, refuse, warn, type Change, type Found } from '../change';
 
 /** Annotations that a cloud or a balancer's controller reads. */
-const STEERING =
+const CLOUD_ANNOTATION =
   /^(service\.(beta\.)?kubernetes\.io|[\w.]*(gke\.io|cloud\.google\.com|metallb\.[\w.]+|oraclecloud\.com|hetzner\.cloud|openstack\.org|cilium\.io))\//;
 
 /** Those that leave the address and the connections alone, and those that other rules judge. */
@@ -28,7 +28,8 @@ export function* balancerRules({ before, after }: Change): Iterable<Found> {
     return;
   }
   const changedKeys = differingKeys(old.metadata.annotations, next.metadata.annotations).filter(
-    (key) => STEERING.test(key) && (!QUIET.test(key) || next.metadata.annotations?.[key]?.includes('proxy_protocol')),
+    (key) =>
+      CLOUD_ANNOTATION.test(key) && (!QUIET.test(key) || next.metadata.annotations?.[key]?.includes('proxy_protocol')),
   );
   if (changedKeys.length > 0)
     yield warn(
