@@ -103,8 +103,8 @@ export function* accessRules(change: Change): Iterable<Found> {
     );
   }
   const type = old?.metadata.annotations?.[AWS_TYPE];
-  const leaves = next && next.metadata.name === old?.metadata.name && specOf(next).type !== 'LoadBalancer';
-  if (type && leaves && specOf(old).type === 'LoadBalancer' && !next.metadata.annotations?.[AWS_TYPE]) {
+  const endsBalancer = next && next.metadata.name === old?.metadata.name && specOf(next).type !== 'LoadBalancer';
+  if (type && endsBalancer && specOf(old).type === 'LoadBalancer' && !next.metadata.annotations?.[AWS_TYPE]) {
     yield warn(
       'orphaned-balancer',
       [],
