@@ -1,4 +1,4 @@
-/** What a construct takes from its place in the App, and how it speaks of its problems. */
+/** Reads a construct's name and namespace from the App, and words its problems with the paths of its props. */
 import { warn } from './warnings';
 import { Chart } from 'cdk8s';
 import type { Construct } from 'constructs';

@@ -1,4 +1,4 @@
-/** What import reads, and what it has to say about it. */
+/** The inputs of import, and the errors and warnings that it collects. */
 import type { CrateDbFile } from '../spec/props.generated';
 
 /** The command's options. Each one wins over what the objects say. */

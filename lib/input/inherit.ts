@@ -1,4 +1,4 @@
-/** What a cluster file is once it has inherited from its base. */
+/** Applies `extends`: merges a cluster file with its base, but for the fields that are never inherited. */
 import { isMap, valueAt } from '../base/json';
 import { error, warning, type Path, type Problem } from '../base/problem';
 import { ENVIRONMENT_LABEL } from '../spec/environment';

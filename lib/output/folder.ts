@@ -1,4 +1,4 @@
-/** What a folder should hold, and how that differs from what it holds. */
+/** Lists the files that a rendered folder should hold, and compares them with those on disk. */
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { realPath } from '../base/files';

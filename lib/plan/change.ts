@@ -1,4 +1,4 @@
-/** What every rule gets, and what it gives. */
+/** The input of a rule of plan, and the helpers with which it warns or refuses. */
 import { same } from '../base/json';
 import { hash, type KubeObject } from '../kube/object';
 import type { ClusterView, GroupView } from '../kube/reader';

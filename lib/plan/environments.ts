@@ -1,4 +1,4 @@
-/** What a plan has to know when clusters of the same name are in several environments. */
+/** Tells apart clusters of the same name in different environments. */
 import type { ClusterView } from '../kube/reader';
 import { storeFolder } from '../render/fleet';
 import { BACKUP_MOUNT } from '../spec/cluster';

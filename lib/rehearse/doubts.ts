@@ -1,4 +1,4 @@
-/** Tells a failure that the real cluster will have too from one that may be the rehearsal's own, for want of its rows or tables. */
+/** Decides whether a failure would also happen on the real cluster, or only because the rehearsal lacks its rows or tables. */
 import { distance } from '../base/nearest';
 import { classify } from '../sql/classify';
 import { nameOf, Words } from '../sql/words';

@@ -1,4 +1,4 @@
-/** The way to the server of a rehearsal. It is the sidecar's own client, without the sidecar's port. */
+/** The SQL client of a rehearsal. It is the sidecar's own, connected straight to CrateDB. */
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LocalCrate } from '../../sidecar/server/crate';

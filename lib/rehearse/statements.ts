@@ -1,4 +1,4 @@
-/** What becomes of a statement on its way to the one node of a rehearsal, and which are never sent. */
+/** Rewrites statements so that they run on a rehearsal's single node, and skips those that cannot. */
 import { classify } from '../sql/classify';
 import { nameOf, Words } from '../sql/words';
 

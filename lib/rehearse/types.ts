@@ -1,4 +1,4 @@
-/** What a rehearsal takes, and what it gives. */
+/** The types of the input and the result of a rehearsal. */
 import type { Principal, TaskConfig } from '../../sidecar/shared/contract';
 
 export interface DataGroup {

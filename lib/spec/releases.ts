@@ -1,4 +1,4 @@
-/** What CrateDB's release notes and source say against single releases. */
+/** The known faults of single CrateDB releases, from their release notes and source. */
 import type { Store } from '../../sidecar/shared/contract';
 import { compareVersions, lineOf } from '../../sidecar/shared/version';
 import { RECOMMENDED_VERSION } from './version';

@@ -1,4 +1,4 @@
-/** What each name stands for after a series of statements, as far as their words tell. */
+/** Tracks the tables and views that a series of statements leaves, from their text alone. */
 import type { SqlStatement } from '../../sidecar/shared/migrations';
 import { classify, type Verdict } from './classify';
 import { alteredSettings, tableDefinition, type TableDefinition } from './tables';

@@ -1,4 +1,4 @@
-/** What the rules are given, and what they find. */
+/** The types of the input and the findings of the rules in lib/verify. */
 import type { k8s } from 'cdk8s-plus-28';
 import type { Path, Problem } from '../base/problem';
 import type { Container, Wire } from '../kube/object';

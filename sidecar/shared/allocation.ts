@@ -1,4 +1,4 @@
-/** What tables ask of the nodes that hold their shards. */
+/** Reads the tables' replica counts and shard allocation filters. */
 import type { Filters } from './lifecycle/partition';
 import type { Sql } from './sql';
 

@@ -1,4 +1,4 @@
-/** Names in the database and the store that derive from something else. What was stored under them rests on this. */
+/** Derives names for the database and the snapshot store. Stored data has these names, so they must not change. */
 import { createHash } from 'node:crypto';
 
 export const shortHash = (value: unknown): string =>

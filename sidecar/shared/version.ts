@@ -1,4 +1,4 @@
-/** CrateDB's versions, and release lines such as 6.4. A disk that one line has opened is lost to the earlier ones. */
+/** Compares CrateDB's versions. A disk that one minor version has opened cannot be read by an earlier one. */
 
 const numbers = (version: string): number[] => version.split(/[.-]/).slice(0, 3).map(Number);
 

@@ -1,4 +1,4 @@
-/** Who replaces a group's pods. Nothing of this is in the pod template, so switching restarts nothing. */
+/** The update strategy of a group's StatefulSet. It is outside the pod template, so switching restarts nothing. */
 import type { k8s } from 'cdk8s-plus-28';
 import { ROLLOUT_ANNOTATIONS } from '../../../sidecar/shared/rollout/contract';
 import { hash, type Wire } from '../../kube/object';

@@ -1,4 +1,4 @@
-/** The rollout task of a supervised cluster: what it is told, and what it may do. */
+/** The configuration and the Role of a supervised cluster's rollout task. */
 import type { SecretKey, TaskConfig } from '../../../sidecar/shared/contract';
 import { ROLLOUT_ANNOTATIONS, type RolloutConfig } from '../../../sidecar/shared/rollout/contract';
 import { names, podNames } from '../../kube/names';

@@ -1,4 +1,4 @@
-/** What Kubernetes asks of the names of `spec.schedules`. */
+/** Checks that the names of `spec.schedules` make valid names for CronJobs. */
 import { error, type Problem } from '../../base/problem';
 import { names } from '../../kube/names';
 import type { Cluster } from '../../spec/cluster';

@@ -1,4 +1,4 @@
-/** Numbers that are valid but hardly meant, as after a slip of the unit, and that a cluster does not survive well. */
+/** Finds resource amounts that are valid but probably have the wrong unit, such as 4m for 4 cores. */
 import { STOP_TIMES } from '../../../sidecar/shared/contract';
 import { parseQuantity } from '../../../sidecar/shared/quantity';
 import { valueAt } from '../../base/json';

@@ -1,4 +1,4 @@
-/** What applications notice: another password, or another connection Secret. */
+/** Warns when a change gives an application another password or another connection Secret. */
 import type { Principal } from '../../../sidecar/shared/contract';
 import { same, valueAt } from '../../base/json';
 import type { ClusterView } from '../../kube/reader';

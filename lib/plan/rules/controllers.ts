@@ -1,4 +1,4 @@
-/** The invariant on what a controller may do by itself: none may prune, replace or scale what holds the cluster's state. */
+/** Finds changes that would let a controller prune, replace or scale the objects that hold the cluster's data. */
 import { valueAt } from '../../base/json';
 import { LABELS, NEVER_PRUNE } from '../../kube/names';
 import type { KubeObject } from '../../kube/object';

@@ -1,4 +1,4 @@
-/** Changes after which a restore drill proves less, or nothing. */
+/** Finds changes that turn restore drills off, or make them check less. */
 import type { DrillConfig } from '../../../sidecar/shared/contract';
 import { runsPerDay } from '../../../sidecar/shared/cron';
 import { warn, type Change, type Found } from '../change';

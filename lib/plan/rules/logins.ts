@@ -1,4 +1,4 @@
-/** Ways into the database that need no password, and from its pods into the host. */
+/** Finds changes that allow a login without a password, or give a pod access to its Kubernetes node. */
 import { valueAt } from '../../base/json';
 import type { PodTemplate } from '../../kube/object';
 import { crateContainerOf, type ClusterView, type GroupView } from '../../kube/reader';

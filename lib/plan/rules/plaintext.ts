@@ -1,4 +1,4 @@
-/** Public addresses reach the SQL ports without TLS only once the team has accepted that, in a new cluster too. */
+/** Refuses public access to the SQL ports without TLS until it is accepted, also in a new cluster. */
 import { PORTS } from '../../../sidecar/shared/contract';
 import { specOf } from '../../kube/access';
 import { ANNOTATIONS } from '../../kube/names';

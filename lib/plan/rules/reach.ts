@@ -1,4 +1,4 @@
-/** The invariant on who can reach each port of the nodes, whichever object decides it. */
+/** Compares who can reach each port of the nodes before and after, through any Service, route or NetworkPolicy. */
 import { PORTS } from '../../../sidecar/shared/contract';
 import { same } from '../../base/json';
 import { nodeSelector, taskSelector } from '../../kube/names';

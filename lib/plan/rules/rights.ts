@@ -1,4 +1,4 @@
-/** The invariant on who holds which rights in Kubernetes, where some are as good as the database's superuser. */
+/** Compares RBAC permissions before and after. Some of them give as much access as CrateDB's superuser has. */
 import { LIVE_TASKS } from '../../../sidecar/shared/tasks';
 import { valueAt } from '../../base/json';
 import { isRuntime, names } from '../../kube/names';

@@ -1,4 +1,4 @@
-/** The invariant that the nodes and each task can still run: start, find what they need, and reach each other. */
+/** Checks that the nodes and the tasks can still start, find their Secrets and ConfigMaps, and reach each other. */
 import type { Store } from '../../../sidecar/shared/contract';
 import { parseQuantity } from '../../../sidecar/shared/quantity';
 import { isLive } from '../../../sidecar/shared/tasks';

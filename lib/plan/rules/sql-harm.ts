@@ -1,4 +1,4 @@
-/** What the files tell of the harm that new statements would do, and of the way back. */
+/** Describes which data new SQL statements can destroy, and how to get it back. */
 import type { SqlStatement } from '../../../sidecar/shared/migrations';
 import { same } from '../../base/json';
 import { BLOB_SCHEMA, classify, type Verdict } from '../../sql/classify';

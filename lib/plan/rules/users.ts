@@ -1,4 +1,4 @@
-/** Who gains power over the cluster, and who can no longer log in. */
+/** Finds changes that give a user or role more privileges, or stop a user from logging in. */
 import type { Principal } from '../../../sidecar/shared/contract';
 import type { ClusterView } from '../../kube/reader';
 import { differ, refuse, warn, type Change, type Found } from '../change';

@@ -1,4 +1,4 @@
-/** What follows from `cluster.ssl` for converge. */
+/** Works out converge's certificate configuration from `cluster.ssl`. */
 import { CERTIFICATE_DAYS } from '../../../sidecar/shared/certificate';
 import type { Cluster } from '../cluster';
 

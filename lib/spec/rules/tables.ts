@@ -1,4 +1,4 @@
-/** What the tables that the migrations make say against the rest of the file. */
+/** Checks the tables that the migrations create against the other fields of the cluster file. */
 import { tableOf, type LifecycleRule } from '../../../sidecar/shared/lifecycle/contract';
 import type { Migration, SqlStatement } from '../../../sidecar/shared/migrations';
 import { lineOf } from '../../../sidecar/shared/version';

@@ -1,4 +1,4 @@
-/** The fields that reach past the schema, to the Kubernetes objects themselves. */
+/** The fields `extraObjects` and `patches`, which add and change Kubernetes objects directly. */
 import { fragment, line, matching, object, optional, required, type Parsed } from './fields';
 
 export const objectPatch = object('ObjectPatch', {

@@ -1,4 +1,4 @@
-/** What keeps the throw-away node of a drill apart from everything else. */
+/** Checks that a drill's temporary node stays isolated after patches. */
 import { error, warning } from '../../base/problem';
 import { names } from '../../kube/names';
 import type { PodTemplate } from '../../kube/object';

@@ -1,4 +1,4 @@
-/** Which snapshot a drill proves. */
+/** Chooses the snapshot that a drill restores. */
 import { isBackup, isUnreadable, isWhole, type Snapshot } from '../../shared/backups/snapshot';
 import { RECORDS, type GoodBackup } from '../../shared/contract';
 import { clusterTag, parseSnapshotName } from '../../shared/naming';

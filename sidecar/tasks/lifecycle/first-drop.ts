@@ -1,4 +1,4 @@
-/** The snapshot of a table that comes before the first drop by a rule which drops more, or whose table is another one. */
+/** Takes a safety snapshot of a table before the first drop by a rule that drops more than before, or has another table. */
 import { tableOf, type LifecycleRule } from '../../shared/lifecycle/contract';
 import { isAmong, type Partition, type StoredPartition } from '../../shared/lifecycle/partition';
 import { log } from '../../shared/log';

@@ -1,4 +1,4 @@
-/** Holds a stated period against the rows of each partition that is to be dropped, since only they can confirm it. */
+/** Checks that the rows of a partition are as old as its rule says, before the partition is dropped. */
 import { tableOf } from '../../shared/lifecycle/contract';
 import { columnInSql, condition, partitionClause, timeInWords, type Partition } from '../../shared/lifecycle/partition';
 import { EARLIEST_PLAUSIBLE } from '../../shared/lifecycle/stated-period';

@@ -1,4 +1,4 @@
-/** Keeps a statement from destroying a table by the way, and saves the tables that it is meant to harm. */
+/** Keeps a statement from destroying a table as a side effect, and snapshots the tables that it is meant to change destructively. */
 import { LEDGER_SCHEMA, type SqlStatement } from '../../shared/migrations';
 import { MOST_NAMED } from '../../shared/reasons/migrations';
 import { quoted, SqlError, type Sql } from '../../shared/sql';
