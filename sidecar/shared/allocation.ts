@@ -1,4 +1,4 @@
-/** Reads the tables' replica counts and shard allocation filters. */
+/** Shard allocation: awareness, and the replica counts and allocation filters of tables. */
 import type { Filters } from './lifecycle/partition';
 import type { Sql } from './sql';
 

@@ -1,4 +1,4 @@
-/** Works out converge's certificate configuration from `cluster.ssl`. */
+/** Which keystores converge writes for `cluster.ssl`, and how much time it has to renew a certificate. */
 import { CERTIFICATE_DAYS } from '../../../sidecar/shared/certificate';
 import type { Cluster } from '../cluster';
 
