@@ -3,11 +3,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { compareVersions } from '../../../sidecar/shared/version';
 import { error, warning, type Problem } from '../../base/problem';
 import type { Cluster, Drill } from '../cluster';
-import { formatSize, MiB } from '../quantity';
 import { backupProviders, type Provider } from '../resolve/stores';
 import type { Spec } from '../schema';
 import type { DrillSpec } from '../schema/drill';
-import { requestsWithinLimits } from './nodes';
+import { heapError, requestsWithinLimits } from './nodes';
 
 export const DRILL_PATH = ['spec', 'backups', 'drill'] as const;
 
@@ -41,15 +40,9 @@ function* credentialRules(spec: Spec, { credentials }: DrillSpec, provider: Prov
 
 function* resourceRules({ resources, heap }: Drill): Iterable<Problem> {
   const path = [...DRILL_PATH, 'resources'];
-  const memory = resources.limits?.memory ?? Infinity;
   yield* requestsWithinLimits(path, resources);
-  if (heap > memory * 0.9)
-    yield error(
-      [...path, 'heap'],
-      `${formatSize(heap)} leaves the JVM no room within ${formatSize(memory)} of memory. Use about half.`,
-    );
-  else if (heap < 64 * MiB)
-    yield error(path, `gives a heap of ${heap / MiB}Mi, too little for CrateDB to start. Give it 512Mi or more.`);
+  const unusable = heapError(path, heap, resources);
+  if (unusable) yield unusable;
 }
 
 export function* drillRules(spec: Spec, { backup, version, patches }: Cluster): Iterable<Problem> {

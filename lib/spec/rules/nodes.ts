@@ -12,6 +12,19 @@ import { jvmRules } from './jvm';
 const CLAIM_KEYS =
   /^(app\.kubernetes\.io\/(name|component)|cloud\.crate\.io\/(node-name|prune)|argocd\.argoproj\.io\/(sync|compare)-options|kustomize\.toolkit\.fluxcd\.io\/prune)$/;
 
+/** Why CrateDB cannot run with this heap, if it cannot. `path` is that of the resources. */
+export function heapError(path: Path, heap: number, { limits }: Group['resources']): Problem | undefined {
+  const memory = limits?.memory ?? Infinity;
+  if (heap > memory * 0.9)
+    return error(
+      [...path, 'heap'],
+      `${formatSize(heap)} leaves the JVM no room within ${formatSize(memory)} of memory. Use about half.`,
+    );
+  if (heap < 64 * MiB)
+    return error(path, `gives a heap of ${heap / MiB}Mi, too little for CrateDB to start. Give it 512Mi or more.`);
+  return undefined;
+}
+
 export function* requestsWithinLimits(path: Path, { requests, limits }: ResourcesSpec): Iterable<Problem> {
   for (const [name, format] of [
     ['cpu', formatCpu],
@@ -29,7 +42,6 @@ export function* requestsWithinLimits(path: Path, { requests, limits }: Resource
 function* resourceRules(group: Group, given: NonNullable<GroupSpec['resources']>): Iterable<Problem> {
   const path = [...group.path, 'resources'];
   const { heap, disk } = group;
-  const memory = group.resources.limits?.memory ?? Infinity;
   yield* requestsWithinLimits(path, group.resources);
   for (const [older, newer] of [
     ['cpus', 'cpu'],
@@ -39,13 +51,8 @@ function* resourceRules(group: Group, given: NonNullable<GroupSpec['resources']>
       yield warning([...path, older], `is an older field. Write requests.${newer} and limits.${newer} instead.`);
   }
   if (given.heap && given.heapRatio) yield error([...path, 'heap'], 'is set beside heapRatio. Keep one of them.');
-  if (heap > memory * 0.9)
-    yield error(
-      [...path, 'heap'],
-      `${formatSize(heap)} leaves the JVM no room within ${formatSize(memory)} of memory. Use about half.`,
-    );
-  else if (heap < 64 * MiB)
-    yield error(path, `gives a heap of ${heap / MiB}Mi, too little for CrateDB to start. Give it 512Mi or more.`);
+  const unusable = heapError(path, heap, group.resources);
+  if (unusable) yield unusable;
   else if (heap < 512 * MiB)
     yield warning(path, `gives a heap of ${formatSize(heap)}, which suits tests only. Give it 512Mi or more.`);
   if (group.data && disk.size < GiB)
