@@ -379,6 +379,13 @@ export interface Disk {
   readonly annotations?: Readonly<Record<string, string>>;
   /** Has converge raise every claim of the group to this size, with no restart. */
   readonly growTo?: string | number;
+  /** Has converge raise all the group's claims, to between two and four times their size, before one reaches the low disk watermark. That of a later node catches up with the others. The storage class has to allow expansion. */
+  readonly autoGrow?: AutoGrow;
+}
+
+export interface AutoGrow {
+  /** The largest size that converge gives a claim. */
+  readonly upTo: string | number;
 }
 
 export interface DataGroup {
@@ -775,7 +782,7 @@ export interface DrillResources {
 }
 
 export interface DrillDisk {
-  /** It has to hold one copy of the restored tables. Default: all the data nodes' disks together. */
+  /** It has to hold one copy of the restored tables. Default: all the data nodes' disks together, at the largest size that they can grow to. */
   readonly size?: string | number;
   /** The storage class. Default: Kubernetes' default class. */
   readonly storageClass?: string;

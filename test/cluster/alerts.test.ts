@@ -9,6 +9,7 @@ import { CRATEDB, onPath, suite } from './support/lab';
 const { spec } = find(
   render({
     rollout: 'supervised',
+    nodes: { data: [{ resources: { disk: { autoGrow: { upTo: '100Gi' } } } }] },
     cluster: { ssl: { generate: true } },
     backups: { volume: { claimName: 'backups' } },
     monitoring: { alerts: true, backupMaxAgeHours: 2 },
@@ -16,6 +17,9 @@ const { spec } = find(
   'PrometheusRule',
 );
 const rules: any[] = spec.groups[0].rules;
+
+const PODS = [0, 1, 2].map((ordinal) => `crate-data-hot-db-${ordinal}`);
+const P0 = PODS[0]!;
 
 /** A sample a minute, for eight hours. */
 const steady = (value: number) => `${value}x480`;
@@ -59,7 +63,15 @@ interface Case {
 }
 
 const NO_MASTER = { Unavailable: 'No node has a master, or none can be scraped.' };
-const FILLING = { DiskFilling: 'A disk of p0 is over 80% full.' };
+const FILLING = { DiskFilling: `A disk of ${P0} is over 80% full.` };
+const NEAR_CAP = {
+  DiskNearCap: `A disk of ${P0} will soon need more than autoGrow.upTo allows. Raise that, or add nodes.`,
+};
+/** In gibibytes. */
+const disk = (used: number, size: number) => ({
+  'disk_available_bytes disk="0"': steady((size - used) * 2 ** 30),
+  'disk_size_bytes disk="0"': steady(size * 2 ** 30),
+});
 const OVERDUE = { BackupOverdue: 'The last good backup is more than 2 hours old.' };
 const MISSING = { BackupMissing: 'No good backup has been found for 2 hours.' };
 const shardLimit = (share: string) => ({
@@ -137,20 +149,23 @@ const CASES: Case[] = [
     what: 'a full heap',
     one: { heap_used_bytes: steady(91) },
     minute: 16,
-    fires: { HeapHigh: 'The heap of p0 stays above 90%.' },
+    fires: { HeapHigh: `The heap of ${P0} stays above 90%.` },
   },
   { what: 'a disk at 81%', one: { 'disk_available_bytes disk="0"': steady(19) }, minute: 16, fires: FILLING },
   {
     what: 'a second disk at 91%',
     one: { 'disk_available_bytes disk="1"': steady(9), 'disk_size_bytes disk="1"': steady(100) },
     minute: 16,
-    fires: { ...FILLING, DiskFull: 'A disk of p0 is over 90% full. At 95% its tables turn read-only.' },
+    fires: { ...FILLING, DiskFull: `A disk of ${P0} is over 90% full. At 95% its tables turn read-only.` },
   },
+  { what: 'a disk that holds 67Gi, with a cap of 100Gi', one: disk(67, 90), minute: 16, fires: {} },
+  { what: 'one that holds 69Gi', one: disk(69, 90), minute: 16, fires: NEAR_CAP },
+  { what: 'one that is larger than the cap, and half empty', one: disk(100, 200), minute: 16, fires: {} },
   {
     what: 'rejected writes',
     one: { 'rejected_tasks_total pool="write"': '0+5x240' },
     minute: 15,
-    fires: { Overloaded: 'p0 turns reads or writes away.' },
+    fires: { Overloaded: `${P0} turns reads or writes away.` },
   },
   { what: 'a certificate with three weeks left', all: certificate(-8000, 505), minute: 60, fires: {} },
   { what: 'one with 13 days left', one: certificate(-8000, 313), minute: 60, fires: expiring('13d 0h 0m 0s') },
@@ -203,13 +218,13 @@ const CASES: Case[] = [
 suite('the alert rules under promtool', { promtool: onPath('promtool') }, () => {
   test.each(CASES)('$what', async ({ one, all, minute, fires }) => {
     const input = [
-      ...['p0', 'p1', 'p2'].flatMap((pod) => series('db', pod, { ...HEALTHY, ...all, ...(pod === 'p0' && one) })),
+      ...PODS.flatMap((pod) => series('db', pod, { ...HEALTHY, ...all, ...(pod === P0 && one) })),
       // Another cluster must neither raise an alert nor hide one.
       ...series('other', 'q0', { ...HEALTHY, cluster_health: steady(3), heap_used_bytes: steady(99) }),
     ];
     const expectations = rules.map(({ alert, labels }) => {
       const summary = fires[alert.replace('CrateDB', '')];
-      const pod = summary?.includes('p0') && { pod: 'p0' };
+      const pod = summary?.includes(P0) && { pod: P0 };
       const task = summary?.match(/(\w+) task has failed/)?.[1];
       const alerts = summary ? [{ exp_labels: { ...labels, ...pod, task }, exp_annotations: { summary } }] : [];
       return { eval_time: `${minute}m`, alertname: alert, exp_alerts: alerts };

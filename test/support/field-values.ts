@@ -4,6 +4,7 @@ import { file } from './render';
 
 const secret = (name: string) => ({ secretKeyRef: { name, key: 'k' } });
 const group = (fields: object = {}) => ({ resources: { requests: {}, limits: {}, disk: {} }, ...fields });
+const growing = { resources: { disk: { autoGrow: { upTo: '1Ti' } } } };
 const amounts = { resources: { requests: {}, limits: {} } };
 const external = { externalSecret: { secretStoreRef: { name: 'vault' }, remoteRef: { key: 'db' } } };
 const sealed = { sealedSecret: { encryptedData: 'A'.repeat(100) } };
@@ -110,6 +111,7 @@ export const BASES: any[] = [
       lifecycle: [{ table: 'iot.readings', column: 'day', period: 'day', steps: [{ after: '7d', ...step }] }],
     }),
   ),
+  file({ nodes: { master: growing, data: [growing] } }),
 ];
 
 const claim = (storage: string) => ({

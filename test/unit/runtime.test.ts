@@ -13,6 +13,7 @@ const FEATURES = {
   lifecycle: { lifecycle: [{ table: 'events', column: 'day', steps: [{ after: '30d', drop: true }] }] },
   rollout: { rollout: 'supervised' },
   certificate: { cluster: { ssl: { generate: true } } },
+  growth: { nodes: { data: [{ resources: { disk: { autoGrow: { upTo: '1Ti' } } } }] } },
   exec: { sidecar: { enabled: false } },
 };
 const everything = () => render(Object.assign({}, ...Object.values(FEATURES)));
@@ -42,7 +43,7 @@ function mount(files: Record<string, string>) {
 
 test('no ConfigMap with our code passes 128 KiB, even as kubectl escapes it', () => {
   const maps = code(everything());
-  expect(maps).toHaveLength(10);
+  expect(maps).toHaveLength(11);
   for (const map of maps) {
     const size = Buffer.byteLength(JSON.stringify(map).replaceAll(/[<>&]/g, '\\u0000'));
     expect(size, map.metadata.name).toBeLessThanOrEqual(128 * 1024);
@@ -74,7 +75,10 @@ test.for(Object.entries(FEATURES))('with %s alone, each task can load its code',
     const files = filesOf(objects, job);
     const folder = mount(files);
     const [task] = podOf(job).containers[0].args;
-    const parts = { exec: ['pod-exec'], certificate: task === 'converge' ? ['certificate'] : [] }[feature] ?? [];
+    const parts =
+      { exec: ['pod-exec'], ...(task === 'converge' && { certificate: ['certificate'], growth: ['growth'] }) }[
+        feature
+      ] ?? [];
     const entries = ['tasks', task, ...parts].map(
       (stem) => Object.keys(files).find((name) => name.startsWith(stem)) ?? expect.fail(`no file for ${stem}`),
     );

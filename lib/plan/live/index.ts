@@ -9,6 +9,7 @@ import type { Change, Found } from '../change';
 import { titleOf } from '../view';
 import { capacityFindings, estimate } from './capacity';
 import { leftClaims } from './claims';
+import { growthLines, withGrownSizes } from './growth';
 import { repairsMigrations, withLiveMigrations } from './migrations';
 import { includes, stayingIn } from './nodes';
 import { holdingsOf, shardLimitOf } from './placement';
@@ -47,9 +48,13 @@ async function review(change: Change, known: readonly Found[], reader: LogReader
   const stale = notApplied(change, seen);
   const { lines, found } = await capacity(change, seen, reader);
   const proof = stale.length === 0 && known.some(isUnproved) && drainProof(seen);
-  const open = known.filter((each) => !(proof && isUnproved(each)));
+  const open = withGrownSizes(known, change, seen).filter((each) => !(proof && isUnproved(each)));
   return {
-    lines: [...lines, ...(proof ? [`the drain has finished; without --live, add under spec: drained: ${proof}`] : [])],
+    lines: [
+      ...lines,
+      ...growthLines(change, seen),
+      ...(proof ? [`the drain has finished; without --live, add under spec: drained: ${proof}`] : []),
+    ],
     found: [
       ...(stale.length > 0 ? open : withLiveRemedies(withLiveMigrations(open, change, seen), change, seen)),
       ...rollingOut(change, stale.length > 0 ? stale : waitsOf(seen, repairsMigrations(change, seen))),

@@ -10,6 +10,7 @@ import { controllerRules } from './controllers';
 import { dataRules } from './data';
 import { drainedRules } from './drained';
 import { drillRules } from './drill';
+import { growthRules } from './growth';
 import { immutableRules } from './immutable';
 import { lifecycleRules } from './lifecycle';
 import { loginRules } from './logins';
@@ -78,6 +79,7 @@ export const RULES: readonly Rule[] = [
   ...PART_RULES,
   versionRules,
   immutableRules,
+  growthRules,
   nodeRules,
   drainedRules,
   rolloutRules,

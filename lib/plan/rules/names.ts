@@ -119,6 +119,7 @@ export type WarningRule =
   | 'pods-pinned'
   | 'awareness-off'
   | 'heap-lowered'
+  | 'auto-grow-lowered'
   | 'unchecked'
   | 'unusual-amount'
   | 'identity-changed'

@@ -36,7 +36,7 @@ const JUDGED = [
   'cluster.ssl.certManager.{issuerRef.name,issuerRef.kind,issuerRef.group,dnsNames,duration,renewBefore}',
   `${GROUP}.{replicas,drain,hold,restart,zone,labels,annotations,settings,javaOptions,env,podTemplate}`,
   `${GROUP}.resources.{requests.cpu,requests.memory,limits.cpu,limits.memory,cpus,memory,heap,heapRatio}`,
-  `${GROUP}.resources.disk.{size,count,storageClass,labels,annotations,growTo}`,
+  `${GROUP}.resources.disk.{size,count,storageClass,labels,annotations,growTo,autoGrow.upTo}`,
   'nodes.data.adopt.{statefulSet,claimTemplate,dataPath,blobsPath}',
   'networkPolicy.{clients,exposureFrom}',
   'ports.{http,postgres,prometheus}',

@@ -9,6 +9,7 @@ import {
   numeric,
   object,
   optional,
+  required,
   text,
   type Parsed,
 } from './fields';
@@ -16,6 +17,10 @@ import { amounts, annotations, cpu, dnsLabel, labels, labelValue, objectName, se
 import { settings } from './settings';
 
 export const MAX_REPLICAS = 1000;
+
+const autoGrow = object('AutoGrow', {
+  upTo: required(size, 'The largest size that converge gives a claim.'),
+});
 
 const disk = object('Disk', {
   size: optional(
@@ -27,6 +32,10 @@ const disk = object('Disk', {
   labels: optional(labels, 'Labels for the claims, for backup tools and cost reports. They cannot change later.'),
   annotations: optional(annotations, 'Annotations for the claims. They cannot change later.'),
   growTo: optional(size, 'Has converge raise every claim of the group to this size, with no restart.'),
+  autoGrow: optional(
+    autoGrow,
+    "Has converge raise all the group's claims, to between two and four times their size, before one reaches the low disk watermark. That of a later node catches up with the others. The storage class has to allow expansion.",
+  ),
 });
 
 const nodeResources = object('NodeResources', {

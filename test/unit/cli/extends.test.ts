@@ -37,6 +37,15 @@ function merged(base: object, child: object | string) {
 }
 
 describe('merging', () => {
+  test("a disk inherits the base's autoGrow, and can change or remove it", () => {
+    const withDisk = (disk: object) => ({ nodes: { data: [{ name: 'hot', resources: { disk } }] } });
+    const diskOf = (disk: object) =>
+      merged(withDisk({ size: '64Gi', autoGrow: { upTo: '1Ti' } }), withDisk(disk)).spec.nodes.data[0].resources.disk;
+    expect(diskOf({ size: '8Gi' })).toEqual({ size: '8Gi', autoGrow: { upTo: '1Ti' } });
+    expect(diskOf({ autoGrow: { upTo: '2Ti' } })).toEqual({ size: '64Gi', autoGrow: { upTo: '2Ti' } });
+    expect(diskOf({ autoGrow: null })).toEqual({ size: '64Gi' });
+  });
+
   test('maps merge, groups, users and roles merge by name, and other lists are replaced', () => {
     const base = {
       cluster: { version: '6.4.3', allowedCIDRs: ['10.0.0.0/8'] },

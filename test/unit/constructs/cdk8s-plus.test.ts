@@ -43,7 +43,7 @@ test('a Size or a Cpu gives what its text gives', () => {
           resources: {
             limits: { cpu: cpu(1500), memory: size(8) },
             heap: size(2.5),
-            disk: { size: size(64), growTo: size(2048) },
+            disk: { size: size(64), growTo: size(2048), autoGrow: { upTo: size(4096) } },
           },
         },
       ],
