@@ -48,6 +48,11 @@ const IN_UNQUOTED_VALUES: Signs = [
   [/\u200b/, ZERO_WIDTH_SPACE],
   [/^[“”„‘’][^“”„]*[“”‘’]$/, 'is in curly quotes, which YAML takes for letters. Use straight ones.'],
   [/^[^\s,]+,$/, 'ends in a comma, which YAML takes for part of the value. Remove it.'],
+  [/^[^\s#]{2,}# /, 'has a "#" with no space before it, so the comment is part of the value. Add the space.'],
+  [
+    /[a-z][\u0300-\u036f]/i,
+    'has an accent as a separate character, so it differs from the same word as typed. Retype it.',
+  ],
 ];
 
 const firstOf = (signs: Signs, text: string): string | undefined => signs.find(([sign]) => sign.test(text))?.[1];

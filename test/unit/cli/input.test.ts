@@ -125,6 +125,8 @@ test.for<[string, string | Buffer, RegExp]>([
   ['a zero-width space in a value', withUser('a\u200bpp'), /:27: .*zero-width space/],
   ['a zero-width space in a key', CLEAN.replace('namespace', '\u200b$&'), /:5: .*zero-width space/],
   ['curly quotes', withUser('“app”'), /:27: .*curly quotes/],
+  ['a comment that touches its value', withUser('app# ours'), /:27: .*no space before it/],
+  ['an accent apart from its letter', withUser('zoe\u0308'), /:27: .*accent as a separate character/],
   ['a comma as in JSON', withUser('app,'), /:27: .*ends in a comma/],
   ['a dash for a hyphen', `${CLEAN}  backups: {aws: {bucket: my–backups}}\n`, /bucket: "my–backups" .*plain ASCII/],
   ['a comment with no space before it', `${CLEAN}  backups:\n    aws:\n      bucket: b# ours\n`, /:28: .*"#"/],
@@ -139,11 +141,14 @@ test.for<[string, string | Buffer, RegExp]>([
   expect(await renderText(input)).toEqual({ code: 1, stdout: '', stderr: expect.stringMatching(message) });
 });
 
-test.for(['app\u00a0', 'a\u200bpp', '“app”', 'app,'])('in quotes, the name %j is kept as it is', async (name) => {
-  const { code, stdout } = await renderText(withUser(`"${name}"`));
-  expect(code).toBe(0);
-  expect(stdout).toContain(`"name": "${name}"`);
-});
+test.for(['app\u00a0', 'a\u200bpp', '“app”', 'app,', 'app# ours', 'zoe\u0308'])(
+  'in quotes, the name %j is kept as it is',
+  async (name) => {
+    const { code, stdout } = await renderText(withUser(`"${name}"`));
+    expect(code).toBe(0);
+    expect(stdout).toContain(`"name": "${name}"`);
+  },
+);
 
 test.for([
   ['stats.jobs_log_size: 20000.0', 'stats.jobs_log_size: 20000'],
