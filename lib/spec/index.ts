@@ -2,6 +2,7 @@ import { isError, type Problem } from '../base/problem';
 import { withBlanks } from './blanks';
 import type { Cluster } from './cluster';
 import { parse } from './parse';
+import { parsePartially } from './partial-parse';
 import { resolve } from './resolve';
 import { accessRules } from './rules/access';
 import { applicationRules } from './rules/applications';
@@ -15,7 +16,6 @@ import { rolloutRules } from './rules/rollout';
 import type { Rule } from './rules/rule';
 import { settingRules } from './rules/settings';
 import { voteRules } from './rules/votes';
-import { salvage } from './salvage';
 import { clusterFile, type ClusterFile } from './schema';
 
 const RULES: readonly Rule[] = [
@@ -37,7 +37,7 @@ const check = (file: ClusterFile, cluster: Cluster): Problem[] =>
 
 /** What the rules find in the sound part of a file with mistakes, so that one run reports both. */
 function furtherErrors(input: unknown, mistakes: readonly Problem[]): Problem[] {
-  const { file, isCertain } = salvage(input, mistakes);
+  const { file, isCertain } = parsePartially(input, mistakes);
   return file ? check(file, resolve(file)).filter((problem) => isError(problem) && isCertain(problem)) : [];
 }
 

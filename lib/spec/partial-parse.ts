@@ -21,7 +21,7 @@ const inCluster = (...fields: string[]): Path[] => fields.map((field) => ['spec'
 
 /**
  * Sets of fields that rules compare with each other. Cutting a field causes no error in another set. A field that is in
- * none, such as the platform or a misspelt one, may bear on any rule. test/unit/salvage.test.ts checks this table.
+ * none, such as the platform or a misspelt one, may bear on any rule. test/unit/partial-parse.test.ts checks this table.
  */
 const TOPICS: readonly (readonly Path[])[] = [
   [['metadata']],
@@ -73,7 +73,7 @@ function replaced(value: unknown, [key, ...rest]: Path, placeholder: unknown): u
 }
 
 /** The file without its mistakes, if enough of it is left, and which errors of the rules to believe. */
-export function salvage(
+export function parsePartially(
   input: unknown,
   mistakes: readonly Problem[],
 ): { file?: ClusterFile; isCertain: (problem: Problem) => boolean } {
