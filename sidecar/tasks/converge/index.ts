@@ -11,7 +11,7 @@ import type { Session } from '../runtime/context';
 import { startAgain } from '../runtime/late-code';
 import type { Pass } from '../runtime/run';
 import type { Steps } from '../runtime/steps';
-import { tendStore } from '../store/upkeep';
+import { maintainStore } from '../store/upkeep';
 import { convergeSystemUser, endBootstrapping, fillSecrets } from './bootstrap';
 import { growDisks } from './disks';
 import { convergeDrain, isDescribed } from './drain';
@@ -114,6 +114,6 @@ export const converge: Pass = async (context, steps) => {
   if (pending === 'blank' && !restored) return holdBack(session, steps, 'restore-first');
   await maintain(session, steps);
   await migrateTables(session, steps, pending !== undefined && !restored);
-  await steps.run('store', () => tendStore(session));
+  await steps.run('store', () => maintainStore(session));
   await steps.run('transport', () => testTransport(session));
 };

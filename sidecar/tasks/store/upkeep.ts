@@ -20,7 +20,7 @@ async function noteRequest(session: Session, store: Store, request: RestoreReque
   for (const other of noted.names) await noted.remove(other);
 }
 
-export async function tendStore(session: Session): Promise<void> {
+export async function maintainStore(session: Session): Promise<void> {
   const { backup, restore } = session.config;
   if (!backup) return;
   try {
