@@ -4,7 +4,7 @@ import { unblockAbandoned } from '../lifecycle/blocks';
 import { migrate } from '../migrations';
 import { restoreOnce } from '../restore';
 import { giveUp } from '../restore/failure';
-import { carryOver, openRestore, spendRequest } from '../restore/progress';
+import { carryOver, openRestore, markRequestSpent } from '../restore/progress';
 import { automaticRestore, judgeStore, recoveryState, release } from '../restore/recovery';
 import { connect } from '../runtime/connect';
 import type { Session } from '../runtime/context';
@@ -74,7 +74,7 @@ async function recover(session: Session, steps: Steps): ReturnType<typeof recove
   if (!(await restore({ ...session, config: { ...config, restore: source } }, steps))) return state;
   await steps.run('recovery', async () => {
     // A request that is left in the file must not follow the automatic restore.
-    await spendRequest(session);
+    await markRequestSpent(session);
     return release(session);
   });
   return recoveryState(session);

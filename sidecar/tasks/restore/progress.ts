@@ -143,7 +143,7 @@ export async function neededSnapshot(session: Session): Promise<string | undefin
 }
 
 /** Makes the file's request count as spent on this cluster, without running it. */
-export async function spendRequest(session: Session): Promise<void> {
+export async function markRequestSpent(session: Session): Promise<void> {
   const request = session.config.restore?.request;
   if (request) await (await StateRoles.read(session.sql, 'restored')).add(idOf(session, request));
 }

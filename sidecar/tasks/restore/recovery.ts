@@ -21,7 +21,7 @@ import { hasHad } from '../store/own';
 import { readStore } from '../store/read';
 import { registered, storeName } from '../store/repository';
 import { wantsAllTables } from './plan';
-import { isBlank, openRestore, spendRequest } from './progress';
+import { isBlank, openRestore, markRequestSpent } from './progress';
 import { noteForgotten } from './tables';
 
 async function recorded(session: Session): Promise<Recovery | undefined> {
@@ -129,7 +129,7 @@ export async function judgeStore(session: Session): Promise<Remarks> {
   if (!newest) {
     // There is nothing to recover, and a few tables that an earlier cluster once wanted back are no start for this one.
     if (restore && isPartial(restore, all) && all.some((each) => hasHad(each, restore.request)))
-      await spendRequest(session);
+      await markRequestSpent(session);
     return record(session, 'free');
   }
 
