@@ -9,7 +9,7 @@ import { DiskTree, holds, type Tree } from '../tree';
 import { CommitTree, filesAt, leadsOut } from './commit-tree';
 import { NotInGit, Repository } from './git';
 import { versionBeforeHold } from './holds';
-import { movedInto, namesakeOf } from './moved';
+import { movedInto, fileWithSameCluster } from './moved';
 
 export interface Baseline extends Pick<PlanOptions, 'versionBeforeHold' | 'wasMerged'> {
   readonly tree: Tree;
@@ -74,7 +74,7 @@ function inGit(repository: Repository, disk: DiskTree, next: Tree, ref: string |
     const [file = 'manifests.yaml'] = next.names;
     if (repository.ignored([realPath(join(disk.folder, file))]))
       return { tree: disk, isSelf: true, doubt: ignores(disk.folder), outside: 'ignored' };
-    const namesake = commit && namesakeOf(repository, commit, next);
+    const namesake = commit && fileWithSameCluster(repository, commit, next);
     if (namesake)
       notes.push(
         `${real} is new, and is not judged against ${namesake}, which has a cluster of the same name. If that is the same database, delete the old folder in this change.`,

@@ -117,7 +117,7 @@ const clustersIn = (bytes: Buffer): string[] =>
   statefulSetsIn(bytes).map((object) => JSON.stringify([clusterOf(object), environmentOf(object.metadata)]));
 
 /** A file of the commit that has one of the clusters of `next`. */
-export function namesakeOf(git: Repository, commit: string, next: Tree): string | undefined {
+export function fileWithSameCluster(git: Repository, commit: string, next: Tree): string | undefined {
   const paths = git.manifestsWith(commit, ['StatefulSet', MANAGER]);
   if (paths.size === 0) return undefined;
   const clusters = new Set([...next.names].flatMap((name) => clustersIn(next.read(name))));
