@@ -10,7 +10,7 @@ import { documentsOf } from './rendered';
 import { MANIFESTS } from './split';
 
 /** The folder of a cluster within a rendered folder: `<environment>/<cluster>`, where `cluster` is `<namespace>/<name>`. */
-export interface Home {
+export interface ClusterLocation {
   readonly environment: string;
   readonly cluster: string;
 }
@@ -23,7 +23,7 @@ const isClusterFile = (path: string): boolean =>
  * Tells in whose folder a file is, by its path within the rendered folder. A deep path may be that of an environment or
  * of a subfolder that the user has added to a cluster, so `names`, which are those of all files, decide.
  */
-export function homesAmong(names: Iterable<string>): (name: string) => Home | undefined {
+export function clusterLocations(names: Iterable<string>): (name: string) => ClusterLocation | undefined {
   const folders = new Set([...names].filter(isClusterFile).map((name) => dirname(name)));
   const namespaces = new Set([...folders].map((folder) => dirname(folder)));
   return (name) => {
@@ -58,14 +58,17 @@ function* othersIn(name: string, content: string): Iterable<KubeObject> {
   }
 }
 
-export const neighboursIn = ({ cluster }: Home, name: string, content: string): Neighbour[] =>
+export const neighboursIn = ({ cluster }: ClusterLocation, name: string, content: string): Neighbour[] =>
   Array.from(othersIn(name, content), (object) => new Neighbour(cluster, object));
 
 /**
  * Gives a cluster the objects of its namespace from `files`, which are in no cluster's folder, if they are in a folder above
  * its own. One that names no namespace goes to every cluster below it. A kustomization gets a note instead.
  */
-export function neighboursAbove(files: readonly string[], read: (name: string) => Buffer): (home: Home) => Neighbour[] {
+export function neighboursAbove(
+  files: readonly string[],
+  read: (name: string) => Buffer,
+): (home: ClusterLocation) => Neighbour[] {
   const found = files.flatMap((name) =>
     [...othersIn(name, read(name).toString())]
       .filter(({ kind }) => kind !== 'File')
@@ -85,5 +88,5 @@ export function neighboursAbove(files: readonly string[], read: (name: string) =
 }
 
 /** The objects of a file that has just been rendered, as they would be read from it. */
-export const neighboursAmong = (home: Home | undefined, objects: readonly KubeObject[]): unknown[] =>
+export const neighboursAmong = (home: ClusterLocation | undefined, objects: readonly KubeObject[]): unknown[] =>
   objects.map((object) => (home && !clusterOf(object) ? new Neighbour(home.cluster, object) : object));

@@ -7,7 +7,7 @@ import type { PlanOptions } from '../plan/types';
 import { InFolder } from '../plan/view';
 import type { Baseline } from './baseline';
 import { guardIn, type Trees } from './guard';
-import { homesAmong, neighboursAbove, neighboursIn, neighboursAmong, type Home } from './neighbours';
+import { clusterLocations, neighboursAbove, neighboursIn, neighboursAmong, type ClusterLocation } from './neighbours';
 import { withProgress } from './progress';
 import { expectRendered, idsIn, objectsIn, withoutConflicts } from './rendered';
 import { MANIFESTS } from './split';
@@ -56,7 +56,7 @@ export function comparisonOf(
 ): Comparison {
   const names = [...new Set([...before.names, ...after.names])];
   const { same, renders } = unchanged(before, after);
-  const homeOf = homesAmong(names);
+  const homeOf = clusterLocations(names);
   const folderOf = (name: string): string => Object.values(homeOf(name) ?? [dirname(name)]).join('/');
   const environmentOf = (name: string): string => homeOf(name)?.environment ?? '';
   const environments = [...new Set(['', ...names.map(environmentOf)])];
@@ -65,7 +65,7 @@ export function comparisonOf(
   const oldBytes = (name: string): Buffer => withoutConflicts((same.has(name) ? after : before).read(name));
   const newBytes = (name: string): Buffer => after.read(name);
   const touched = new Set(names.filter((name) => !same.has(name)).map(folderOf));
-  const homesOf = (files: readonly string[]): Map<string, Home> =>
+  const homesOf = (files: readonly string[]): Map<string, ClusterLocation> =>
     new Map(files.flatMap((name) => (homeOf(name) ? [[folderOf(name), homeOf(name)!] as const] : [])));
   const aboveIn = (tree: Tree, read: (name: string) => Buffer): ReturnType<typeof neighboursAbove> =>
     neighboursAbove(homes.size > 0 ? sorted([...tree.names].filter((name) => !homeOf(name))) : [], read);

@@ -4,7 +4,7 @@ import { basename, join, relative } from 'node:path';
 import { isWithin, mayHoldClusters, realPath } from '../../base/files';
 import { isOutput } from '../../kube/marks';
 import type { PlanOptions } from '../../plan/types';
-import { homesAmong } from '../neighbours';
+import { clusterLocations } from '../neighbours';
 import { DiskTree, holds, type Tree } from '../tree';
 import { CommitTree, filesAt, leadsOut } from './commit-tree';
 import { NotInGit, Repository } from './git';
@@ -106,7 +106,7 @@ function unjudged(before: Tree, next: Tree): string[] {
   const onlyLists = (tree: Tree, name: string): boolean =>
     !tree.names.has(name) || !/^(?!apiVersion:|kind:|resources:)[\w"{]/m.test(tree.read(name).toString());
   const kustomizations = files.filter((name) => /^kustomization\.ya?ml$/.test(basename(name)));
-  const homeOf = kustomizations.length > 0 ? homesAmong(files) : undefined;
+  const homeOf = kustomizations.length > 0 ? clusterLocations(files) : undefined;
   return kustomizations
     .filter((name) => !homeOf!(name) && !(onlyLists(before, name) && onlyLists(next, name)))
     .filter((name) => !before.names.has(name) || !next.names.has(name) || !holds(before, name, next.read(name)))
