@@ -1,5 +1,5 @@
 /** Where a live cluster's shards are, and where they may go. */
-import { admits, copiesOn, demandsOf, type Unit } from '../../../sidecar/shared/allocation';
+import { admits, copiesOn, allocationSettingsOf, type Unit } from '../../../sidecar/shared/allocation';
 import type { Sql } from '../../../sidecar/shared/sql';
 
 /** The copies of one table's or partition's shards that are on one node. */
@@ -21,7 +21,7 @@ const SHARDS = `SELECT schema_name AS "schema", table_name AS name, coalesce(par
 export async function holdingsOf(sql: Sql): Promise<Holding[]> {
   const [shards, demands] = await Promise.all([
     sql<Unit & Pick<Holding, 'node' | 'shards' | 'bytes'>>(SHARDS),
-    demandsOf(sql),
+    allocationSettingsOf(sql),
   ]);
   const key = ({ schema, name, part }: Unit): string => JSON.stringify([schema, name, part]);
   const rules = new Map(demands.map((each) => [key(each), each]));

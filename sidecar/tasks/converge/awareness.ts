@@ -9,10 +9,10 @@ import {
   admits,
   AWARENESS,
   copiesOn,
-  demandsOf,
+  allocationSettingsOf,
   type Awareness,
-  type Demands,
-  type Traits,
+  type AllocationSettings,
+  type NodeAttributes,
 } from '../../shared/allocation';
 import { excludedNodes } from '../../shared/cluster-state';
 import { quoted, type Sql } from '../../shared/sql';
@@ -23,11 +23,11 @@ import { drainingNodes, nodeNames } from './drain';
 interface DataNode {
   readonly id: string;
   readonly name: string;
-  readonly attributes: Traits;
+  readonly attributes: NodeAttributes;
 }
 
 /** Stands for the tables that are yet to be created. */
-const DEFAULT_TABLE: Demands = { replicas: '0-1' };
+const DEFAULT_TABLE: AllocationSettings = { replicas: '0-1' };
 
 /** How many of a shard's copies find a place. A zone or host takes at most its even share of them, rounded up. */
 function placed(copies: number, places: readonly DataNode[], all: readonly DataNode[], by: readonly string[]): number {
@@ -65,8 +65,8 @@ async function choose(
 
   const leaving = [...draining, ...(await excludedNodes(sql))];
   const staying = nodes.filter(({ name }) => described.includes(name) && !leaving.includes(name));
-  const kinds = new Map<string, Demands>(
-    (await demandsOf(sql)).map((each) => [JSON.stringify([each.replicas, each.filters]), each]),
+  const kinds = new Map<string, AllocationSettings>(
+    (await allocationSettingsOf(sql)).map((each) => [JSON.stringify([each.replicas, each.filters]), each]),
   );
   /** Whether every table gets as many copies with these attributes, as it would with the `others` among `all`. */
   const costsNoCopy = (by: readonly string[], others: readonly string[], all: readonly DataNode[]): boolean =>

@@ -2,7 +2,7 @@
  * CrateDB ignores the cluster's exclusions for a table or partition that has an allocation filter of its own, as tiered
  * ones do. So a drain also writes its nodes into the `exclude` of those tables, and takes them out again at its end.
  */
-import { attributesOf, overrides, type Traits } from '../../shared/allocation';
+import { attributesOf, overrides, type NodeAttributes } from '../../shared/allocation';
 import type { Filters } from '../../shared/lifecycle/partition';
 import { quoted, type Sql } from '../../shared/sql';
 
@@ -20,8 +20,8 @@ interface Row {
 const namesIn = ({ filters }: Row): string => filters?.exclude?._name ?? '';
 
 /** A node that is away is known only by its name. */
-async function traitsOf(sql: Sql, names: readonly string[]): Promise<Traits[]> {
-  const live = await sql<{ id: string; name: string; attributes: Traits | null }>(
+async function nodeAttributesOf(sql: Sql, names: readonly string[]): Promise<NodeAttributes[]> {
+  const live = await sql<{ id: string; name: string; attributes: NodeAttributes | null }>(
     'SELECT id, name, attributes FROM sys.nodes ORDER BY name',
   );
   return names.map((name) => {
@@ -57,7 +57,7 @@ export async function excludeInTables(
   lifted: readonly string[],
 ): Promise<string[]> {
   const ours = new Set(['', ...nodes, ...lifted]);
-  const traits = await traitsOf(sql, nodes);
+  const traits = await nodeAttributesOf(sql, nodes);
   const unaffected: string[] = [];
   for (const [table, rows] of await filtersByTable(sql)) {
     const hasOwnNames = rows.some((row) =>
