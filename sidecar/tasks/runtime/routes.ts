@@ -1,27 +1,35 @@
 /** The ways from a task to the nodes: through each pod's sidecar, or with `exec` where there is none. */
 import { lookup } from 'node:dns/promises';
-import type { RequestOptions } from 'node:https';
-import type { ConnectionOptions } from 'node:tls';
+import { Agent } from 'node:https';
 import { PORTS, TIMEOUT_HEADER } from '../../shared/contract';
 import { CONTROL_TLS, keyOf, PSK_SUITE } from '../../shared/control';
 import { exchange } from '../../shared/http';
 import { messageOf } from '../../shared/log';
 import { Waiting } from '../../shared/step-error';
+import { answeringFirst } from './admission';
 import type { Context, Route, Routes } from './context';
 import { startAgain } from './late-code';
 import { podNames, runningPod } from './pods';
 
-const encryption = (token: string): RequestOptions & ConnectionOptions => ({
-  ...PSK_SUITE,
-  pskCallback: () => ({ identity: 'task', psk: keyOf(token) }),
-  // Only a holder of the key can finish the handshake, and it has no certificate to check.
-  checkServerIdentity: () => undefined,
-});
+/** Well below the five seconds after which a sidecar closes an idle connection, so that no statement meets that moment. */
+const IDLE_MS = 1000;
+
+/** A handshake takes longer than most statements, so those that follow each other share a connection. */
+const encrypting = (token: string): Agent =>
+  new Agent({
+    ...PSK_SUITE,
+    pskCallback: () => ({ identity: 'task', psk: keyOf(token) }),
+    // Only a holder of the key can finish the handshake, and it has no certificate to check.
+    checkServerIdentity: () => undefined,
+    maxCachedSessions: 0,
+    keepAlive: true,
+    timeout: IDLE_MS,
+  });
 
 export function sidecarRoute(url: URL, secret: string): Route {
   const token = secret.trim();
   const headers = { token: Buffer.from(token).toString('latin1'), 'content-type': 'application/json' };
-  const common = { method: 'POST', agent: false, ...(url.protocol === 'https:' && encryption(token)) };
+  const common = { method: 'POST', agent: url.protocol === 'https:' && encrypting(token) };
   return async (body, seconds) => {
     // A second more than the sidecar gets, because its error says more.
     const options = { ...common, headers: { ...headers, [TIMEOUT_HEADER]: seconds }, timeout: (seconds + 1) * 1000 };
@@ -52,15 +60,17 @@ export async function* sidecarRoutes(
   const routeTo = (scheme: 'http' | 'https', address: string): Route =>
     sidecarRoute(new URL(`${scheme}://${address.includes(':') ? `[${address}]` : address}:${port}/exec`), token);
   let metPlain = false;
-  for (const address of addresses)
+  for (const address of addresses) {
+    const route = routeTo('https', address);
     yield (body, seconds) =>
-      routeTo('https', address)(body, seconds).catch((cause: unknown) => {
+      route(body, seconds).catch((cause: unknown) => {
         if (WRONG_KEY.test(messageOf(cause)))
           throw new Error(`the sidecar at ${address} has another token. It follows its Secret within about a minute.`);
         if (!WITHOUT_TLS.test(messageOf(cause))) throw cause;
         metPlain = true;
         throw new Error(`${address} answers without TLS. If its pod runs an outdated sidecar.image, delete that pod.`);
       });
+  }
   if (!metPlain) return;
   for (const pod of podNames(context)) {
     const address = await oldSidecarOf(context, pod);
@@ -93,5 +103,5 @@ export async function routes(context: Context): Promise<Routes> {
     );
   }
   const token = await kube.secret(route.token);
-  return sidecarRoutes(context, await addressesOf(route.host), token);
+  return sidecarRoutes(context, await answeringFirst(await addressesOf(route.host), PORTS.control), token);
 }

@@ -27,13 +27,15 @@ async function portOf(server: Server) {
 /** Passes connections on to a port, and keeps the bytes of both directions. */
 async function tap(target: number | string) {
   const chunks: Buffer[] = [];
+  let connections = 0;
   const server = createServer((client) => {
+    connections++;
     const onward = connect(Number(target), '127.0.0.1');
     for (const socket of [client, onward])
       socket.on('data', (chunk) => chunks.push(chunk)).on('error', () => (client.destroy(), onward.destroy()));
     client.pipe(onward).pipe(client);
   });
-  return { port: await portOf(server), seen: () => Buffer.concat(chunks).toString() };
+  return { port: await portOf(server), seen: () => Buffer.concat(chunks).toString(), connections: () => connections };
 }
 
 /** One pod, as today's renderer makes it and as the API server has it. */
@@ -63,6 +65,17 @@ test('neither the token nor a statement nor its answer can be read, whatever the
   // The tap would have shown them.
   await send('http', ALTER);
   expect(seen()).toMatch(/the-t.*hunter2/s);
+});
+
+test('statements share a connection, which stays open for one that is slower than its idle time', async () => {
+  const { url } = await sidecar((response, body) =>
+    setTimeout(() => response.end(FORMED), /slow/.test(body) ? 1500 : 0),
+  );
+  const { port, connections } = await tap(new URL(url).port);
+  const { sql } = await cluster(port, 'right').session();
+  const before = connections();
+  for (const stmt of ['SELECT 1', 'SELECT slow', 'SELECT 3']) expect(await sql(stmt)).toHaveLength(1);
+  expect(connections()).toBe(before);
 });
 
 test('the key follows a rotation of the token, and a task with another one is told so', async () => {
