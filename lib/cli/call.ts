@@ -4,10 +4,10 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { stringify } from 'lossless-json';
 import { shellWord } from '../../sidecar/shared/text';
 import { Failure, type Call, type Outcome } from '../on-call/call';
+import { Execs } from './execs';
 import { interruption } from './interruption';
 import { currentContext, getWith, kubectlIn } from './kubectl';
 
-const POLL_MS = 1000;
 const HEARTBEAT_MS = 15_000;
 
 export interface CallOptions {
@@ -69,16 +69,19 @@ export async function onCluster(
   // A switch of context in another terminal must not send the rest of a command elsewhere.
   const pinned = context ?? (await currentContext(namespace));
   const kubectl = kubectlIn(namespace, pinned);
+  const execs = new Execs({ namespace, context: pinned });
   const scope = [name, '-n', namespace, ...(context ? ['--context', context] : [])];
   const call: Call = {
     namespace,
     name,
     context: pinned,
     kubectl,
+    exec: execs.run,
     get: getWith(kubectl),
     signal,
     progress,
-    pause: () => sleep(POLL_MS, undefined, { signal }),
+    now: () => performance.now(),
+    pause: (milliseconds) => sleep(milliseconds, undefined, { signal }),
     commandLine: (command, ...args) => ['cdk8s-cratedb', command, ...scope, ...args].map(shellWord).join(' '),
   };
   try {
@@ -92,5 +95,6 @@ export async function onCluster(
     process.exitCode ??= 1;
   } finally {
     clearInterval(heartbeat);
+    execs.close();
   }
 }

@@ -1,15 +1,11 @@
-import { spawn } from 'node:child_process';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { PORTS } from '../../sidecar/shared/contract';
 import { CURL_OPTIONS, sqlOver, type Sql } from '../../sidecar/shared/sql';
 import { objectsOf } from '../kube/reader';
 import type { Kubectl } from '../on-call/call';
 import type { LogReader, Reader } from '../status/reader';
+import { answerOf, SEPARATOR, startKubectl } from './kubectl-process';
 
-const LARGEST_ANSWER_MIB = 256;
-
-/** Ends each reply. JSON cannot hold this character as it is. */
-const SEPARATOR = '\x1e';
 const STATEMENT_SECONDS = 10;
 
 /**
@@ -23,41 +19,15 @@ while read -r body; do
 done
 shift; curl "$@" || [ $? -lt 126 ]`;
 
-/** The cause is kubectl's last line, except that `exec` adds one with the exit code of its command. */
-function complaint(stderr: string): string {
-  const lines = stderr.trim().split('\n');
-  return lines.findLast((line) => !line.startsWith('command terminated')) || lines.at(-1) || 'no answer';
-}
-
-/** Runs the user's own kubectl in a namespace, and so with their login. */
+/** Runs kubectl in a namespace, to its end. */
 export const kubectlIn =
   (namespace: string, context?: string): Kubectl =>
-  (args, { input, signal, uninterruptible, seconds = 60 } = {}) =>
-    new Promise((resolve, reject) => {
-      signal?.throwIfAborted();
-      const scope = [`--namespace=${namespace}`, ...(context ? [`--context=${context}`] : [])];
-      // A terminal sends Ctrl-C to its whole process group, which a detached process has left.
-      const child = spawn('kubectl', [...scope, ...args], { signal, detached: uninterruptible, windowsHide: true });
-      const timer = seconds === Infinity ? undefined : setTimeout(() => child.kill(), seconds * 1000).unref();
-      const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
-      let room = LARGEST_ANSWER_MIB * 1024 ** 2;
-      child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
-      child.stdout.on('data', (chunk: Buffer) => {
-        if ((room -= chunk.length) >= 0) return void stdout.push(chunk);
-        reject(new Error(`The answer is larger than ${LARGEST_ANSWER_MIB} MiB. Ask for less.`));
-        child.kill();
-      });
-      child.on('error', (cause: NodeJS.ErrnoException) =>
-        reject(cause.code === 'ENOENT' ? new Error('kubectl is not on the PATH. Install it.') : cause),
-      );
-      child.on('close', (code) => {
-        clearTimeout(timer);
-        if (code === 0) resolve(Buffer.concat(stdout).toString());
-        else reject(new Error(`kubectl: ${complaint(Buffer.concat(stderr).toString())}`));
-      });
-      // A kubectl that fails before it reads says why on its own.
-      child.stdin.on('error', () => undefined).end(input);
-    });
+  async (args, { input, uninterruptible, ...limits } = {}) => {
+    limits.signal?.throwIfAborted();
+    const child = startKubectl({ namespace, context }, args, uninterruptible);
+    child.stdin.end(input);
+    return answerOf(child, 'exit', limits);
+  };
 
 /** Undefined if kubectl has none. Whatever else is wrong with it, the next call says. */
 export const currentContext = (namespace: string): Promise<string | undefined> =>

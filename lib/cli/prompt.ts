@@ -1,7 +1,7 @@
 /** Asks the person at the terminal. Prompts go to standard error, so that the results can be redirected. */
 import { createInterface } from 'node:readline';
 import type { Call } from '../on-call/call';
-import { findRunning, podToAsk, titleOf } from '../on-call/cluster';
+import { findPod, titleOf } from '../on-call/cluster';
 import { Session, type Result } from '../on-call/sql/session';
 import { split } from '../sql/split';
 
@@ -19,7 +19,7 @@ export async function ask(question: string, signal: AbortSignal): Promise<string
 
 /** The history stays in memory, because a statement may hold a password. */
 export async function sqlPrompt(call: Call, onResult: (result: Result) => void): Promise<void> {
-  const pod = podToAsk(call, await findRunning(call));
+  const pod = await findPod(call);
   const session = new Session(call, pod);
   console.error(`${titleOf(call)}, as the superuser crate on ${pod.metadata.name}.`);
   console.error('End a statement with a semicolon. Ctrl-C stops one, and Ctrl-D or \\q leaves.');

@@ -15,18 +15,24 @@ export interface KubectlOptions {
 /** Gives the output of kubectl, which runs in the cluster's namespace. */
 export type Kubectl = (args: readonly string[], options?: KubectlOptions) => Promise<string>;
 
+/** Gives the output of a command in CrateDB's container of a pod. The command has to read all of its input. */
+export type Exec = (pod: string, command: readonly string[], options: KubectlOptions) => Promise<string>;
+
 /** One run of a command on one cluster. */
 export interface Call extends Target {
   /** The kubectl context. There is none in a pod that uses its ServiceAccount. */
   readonly context?: string;
   readonly kubectl: Kubectl;
+  readonly exec: Exec;
   readonly get: Reader['get'];
   /** Aborted by Ctrl-C. */
   readonly signal: AbortSignal;
   /** Tells the user what is going on. The same words twice in a row are shown once. */
   readonly progress: (words: string) => void;
+  /** Milliseconds since any fixed moment. */
+  readonly now: () => number;
   /** The wait between two looks. It throws after Ctrl-C. */
-  readonly pause: () => Promise<void>;
+  readonly pause: (milliseconds: number) => Promise<void>;
   /** A command line for this same cluster, to show as a next step. */
   readonly commandLine: (command: string, ...args: string[]) => string;
 }
@@ -50,9 +56,16 @@ export class Failure extends Error {
 /** How many looks in a row may fail before a wait gives up. */
 const MOST_MISSES = 30;
 
+const SHORTEST_PAUSE_MS = 100;
+const LONGEST_PAUSE_MS = 1000;
+
+/** The pause is a twentieth of the wait so far, so a short wait ends promptly and a long one costs little. */
+const pauseAfter = (waited: number): number => Math.min(Math.max(SHORTEST_PAUSE_MS, waited / 20), LONGEST_PAUSE_MS);
+
 /** Looks until there is an answer. A look that fails is repeated, since an API server or a pod may be away for a moment. */
 export async function poll<T>(call: Call, look: () => Promise<T | undefined>): Promise<T> {
-  for (let misses = 0; ; await call.pause()) {
+  const began = call.now();
+  for (let misses = 0; ; await call.pause(misses > 0 ? LONGEST_PAUSE_MS : pauseAfter(call.now() - began))) {
     try {
       const answer = await look();
       if (answer !== undefined) return answer;

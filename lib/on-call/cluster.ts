@@ -21,11 +21,8 @@ export const selectorOf = ({ name }: Call, component: string): string =>
 const contextOf = ({ context }: Call): string => (context ? `kubectl context ${context}` : 'no kubectl context');
 
 /** Every command begins here, and says where it is, since environments have clusters of the same name. */
-export async function findCluster(call: Call): Promise<LiveCluster> {
-  const [objects, maps] = await Promise.all([
-    call.get('statefulsets,pods', selectorOf(call, 'cratedb')),
-    call.get('configmaps', names.tasks(call)),
-  ]);
+async function findNodes(call: Call): Promise<LiveCluster> {
+  const objects = await call.get('statefulsets,pods', selectorOf(call, 'cratedb'));
   const all = ofKind(objects, 'StatefulSet');
   const statefulSets = all.filter(({ metadata }) => metadata.labels?.[LABELS.managedBy] === MANAGER);
   if (statefulSets.length === 0)
@@ -39,19 +36,24 @@ export async function findCluster(call: Call): Promise<LiveCluster> {
   return {
     statefulSets,
     pods: ofKind(objects, 'Pod'),
-    config: taskConfigOf(maps, call.name),
     suspended: statefulSets.every(({ spec }) => spec.replicas === 0),
   };
 }
 
-export async function findRunning(call: Call): Promise<LiveCluster> {
-  const cluster = await findCluster(call);
+export async function findCluster(call: Call): Promise<LiveCluster> {
+  const [nodes, maps] = await Promise.all([findNodes(call), call.get('configmaps', names.tasks(call))]);
+  return { ...nodes, config: taskConfigOf(maps, call.name) };
+}
+
+function unlessSuspended(call: Call, cluster: LiveCluster): LiveCluster {
   if (cluster.suspended)
     throw new Error(
       `${titleOf(call)} is suspended, so it has no node and runs no task. Remove suspended from its file, and apply that.`,
     );
   return cluster;
 }
+
+export const findRunning = async (call: Call): Promise<LiveCluster> => unlessSuspended(call, await findCluster(call));
 
 export const noBackups = (call: Call): Error =>
   new Error(`${titleOf(call)} has no backups. Name a store under spec.backups, and apply that: see docs/backup.md.`);
@@ -63,3 +65,6 @@ export function podToAsk(call: Call, { pods }: LiveCluster): Pod {
   if (!pod) throw new Error(`No node of ${titleOf(call)} is running. To learn why: ${call.commandLine('status')}`);
   return pod;
 }
+
+/** For a command that needs nothing of the cluster but a node. */
+export const findPod = async (call: Call): Promise<Pod> => podToAsk(call, unlessSuspended(call, await findNodes(call)));

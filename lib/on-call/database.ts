@@ -1,7 +1,6 @@
 /** SQL as the superuser `crate`, whom a node trusts on its own loopback. So it takes no password, and no sidecar. */
 import { PORTS } from '../../sidecar/shared/contract';
 import { LISTING_SECONDS, CURL_OPTIONS, sqlOver, type Sql } from '../../sidecar/shared/sql';
-import { CONTAINERS } from '../kube/names';
 import { settingsOf, type Pod } from '../kube/reader';
 import type { Call, KubectlOptions } from './call';
 
@@ -26,7 +25,7 @@ export function post(call: Call, pod: Pod, body: string, { settings = [], ...opt
   const crateYml = settingsOf({ metadata: { annotations: pod.metadata.annotations } });
   const scheme = crateYml['ssl.http.enabled'] === '"true"' ? 'https' : 'http';
   const command = ['/bin/sh', '-c', SCRIPT, 'sh', `${scheme}://127.0.0.1:${PORTS.http}/_sql?types`];
-  return call.kubectl(['exec', '--stdin', pod.metadata.name, '-c', CONTAINERS.crate, '--', ...command], {
+  return call.exec(pod.metadata.name, command, {
     input: [...settings.map((stmt) => JSON.stringify({ stmt })), '', body].join('\n'),
     seconds: Infinity,
     ...options,

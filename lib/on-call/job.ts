@@ -8,11 +8,15 @@ export interface JobRequest {
   readonly prefix: string;
   readonly labels: Readonly<Record<string, string>>;
   readonly spec: Job['spec'];
+  /** Whether `spec` is the API server's own. Then kubectl need not fetch the API's schema, to look for unknown fields. */
+  readonly isCopy?: boolean;
   /** The container whose exit and log count. A mesh's proxy may keep the pod running after it. */
   readonly container: string;
   /** The exit codes besides 0 after which Kubernetes starts no other pod. */
   readonly isFinal: (exitCode: number) => boolean;
   readonly seconds: number;
+  /** Whether its pod mounts a node's disk, which can be on only one host at a time. */
+  readonly holdsDisk?: boolean;
   /** Called for each line of the log, while the Job runs. */
   readonly onLine?: (line: string) => void;
 }
@@ -26,6 +30,9 @@ export interface JobEnd {
 
 /** If the command itself is killed, Kubernetes removes the Job this long after its end or its deadline. */
 const TTL_SECONDS = 300;
+
+/** The log and the events each take one more kubectl, so they are read no more often than this. */
+const DETAILS_MS = 1000;
 
 /** Why a pod has not started, in the words of Kubernetes. */
 function obstacle({ status }: Pod): string | undefined {
@@ -51,6 +58,7 @@ function follow(call: Call, name: string, { container, isFinal, seconds, onLine 
     return lines;
   };
   let heldUp: string | undefined;
+  let detailed = call.now();
 
   return poll(call, async (): Promise<JobEnd | undefined> => {
     const objects = await call.get('jobs,pods', `--selector=job-name=${name}`);
@@ -67,22 +75,26 @@ function follow(call: Call, name: string, { container, isFinal, seconds, onLine 
           ? `The Job did not end within ${seconds} s, and was stopped. ${heldUp ?? 'Give a longer --timeout.'}`
           : `The Job failed: ${failure.message}. ${heldUp ?? [...logs.values()].at(-1)?.at(-1) ?? ''}`.trim(),
       );
+    const isDue = call.now() - detailed >= DETAILS_MS;
+    if (isDue) detailed = call.now();
     if (pod && (state?.running || state?.terminated)) {
       heldUp = undefined;
+      if (!isDue && !state.terminated) return undefined;
       const log = await read(pod.metadata.name);
       const created = Date.parse(job.metadata.creationTimestamp ?? '');
       return ended ? { succeeded: exitCode === 0, log, created } : undefined;
     }
-    heldUp = (pod && obstacle(pod)) ?? (await lastWarning(call, pod?.metadata.name ?? name)) ?? heldUp;
+    heldUp =
+      (pod && obstacle(pod)) ?? (isDue ? await lastWarning(call, pod?.metadata.name ?? name) : undefined) ?? heldUp;
     if (heldUp) call.progress(`Its pod has not started: ${heldUp}`);
     return undefined;
   });
 }
 
-/** It waits until the pod is gone too, because a node's disk can be on only one host at a time. */
-async function remove(call: Call, name: string): Promise<void> {
+async function remove(call: Call, name: string, awaitPods: boolean): Promise<void> {
+  const manner = awaitPods ? ['--cascade=foreground'] : ['--cascade=background', '--wait=false'];
   await call
-    .kubectl(['delete', 'job', name, '--cascade=foreground', '--ignore-not-found'], {
+    .kubectl(['delete', 'job', name, ...manner, '--ignore-not-found'], {
       uninterruptible: true,
       seconds: 120,
     })
@@ -105,17 +117,22 @@ export async function runJob(call: Call, request: JobRequest): Promise<JobEnd> {
   };
   call.signal.throwIfAborted();
   let refused = false;
+  let end: JobEnd | undefined;
   try {
     await call
-      .kubectl(['create', '--filename=-'], { input: JSON.stringify(job), uninterruptible: true })
+      .kubectl(['create', '--filename=-', ...(request.isCopy ? ['--validate=false'] : [])], {
+        input: JSON.stringify(job),
+        uninterruptible: true,
+      })
       .catch((cause) => {
         // After any other failure, the request may have arrived all the same.
         refused = /forbidden|invalid|denied/i.test((cause as Error).message);
         throw cause;
       });
     call.progress(`Started the Job ${name}.`);
-    return await follow(call, name, request);
+    return (end = await follow(call, name, request));
   } finally {
-    if (!refused) await remove(call, name);
+    // Kubernetes takes seconds to remove a pod. That is waited for only if the pod is still at work, or in the way.
+    if (!refused) await remove(call, name, !end || request.holdsDisk === true);
   }
 }

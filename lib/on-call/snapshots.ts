@@ -131,7 +131,7 @@ function archiveList(stored: readonly Listed[]): Outcome {
 export async function snapshots(call: Call, options: { readonly archives?: boolean } = {}): Promise<Outcome> {
   const cluster = await findRunning(call);
   const { sql } = databaseOn(call, podToAsk(call, cluster));
-  const [found, self] = await Promise.all([listSnapshots(call, cluster, sql), ownTag(sql)]);
+  const [found, self] = [await listSnapshots(call, cluster, sql), await ownTag(sql)];
   const stored = listed(
     found.filter(({ kind }) => kind !== 'entry'),
     self,

@@ -43,6 +43,7 @@ async function runTask(call: Call, task: Task, spec: Job['spec'] | undefined, se
     prefix: `${names.task(call, task)}-now`,
     labels: commonLabels(call, 'task'),
     spec,
+    isCopy: true,
     container: CONTAINERS.task,
     isFinal: (code) => code === EXIT_FAILED,
     seconds,
@@ -62,8 +63,10 @@ const cronJobSpec = (call: Call, objects: readonly Stored[], task: Task): Job['s
   named(objects, 'CronJob', names.task(call, task))?.spec.jobTemplate.spec;
 
 export async function converge(call: Call, seconds: number): Promise<Outcome> {
-  const cluster = await findRunning(call);
-  const objects = await call.get('cronjobs,jobs', selectorOf(call, 'task'));
+  const [cluster, objects] = await Promise.all([
+    findRunning(call),
+    call.get('cronjobs,jobs', selectorOf(call, 'task')),
+  ]);
   const job = renderedJob(objects, cluster);
   // With `tasks.periodic: false` there is no CronJob.
   const spec = cronJobSpec(call, objects, 'converge') ?? (job && copyOf(job));
@@ -76,9 +79,9 @@ export async function converge(call: Call, seconds: number): Promise<Outcome> {
 }
 
 export async function backup(call: Call, seconds: number): Promise<Outcome> {
-  const { config } = await findRunning(call);
+  const [{ config }, objects] = await Promise.all([findRunning(call), call.get('cronjobs', selectorOf(call, 'task'))]);
   if (config && !config.backup) throw noBackups(call);
-  const spec = cronJobSpec(call, await call.get('cronjobs', selectorOf(call, 'task')), 'backup');
+  const spec = cronJobSpec(call, objects, 'backup');
   const take = async (): Promise<Run & { snapshot: string }> => {
     const run = await runTask(call, 'backup', spec, seconds);
     const [state] = ofKind(await call.get('configmaps', names.state(call)), 'ConfigMap');

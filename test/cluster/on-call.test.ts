@@ -42,7 +42,10 @@ suite('a night on call', { ...CRATEDB, ...HISTORY, script: onPath('script') }, (
   });
 
   afterEach(async () => {
-    expect(await db.kubectl('get', 'jobs,pods', '-o', 'name')).not.toMatch(/-now-|crate-repair/);
+    const left = () => db.kubectl('get', 'jobs,pods', '-o', 'name');
+    expect(await left()).not.toMatch(/^job.*-now-|crate-repair/m);
+    // The pod of a task that has ended goes after its Job.
+    await until('the removal of the pods', async () => !(await left()).includes('-now-'), 30);
   });
 
   test('on the manifests of 0.1.0, a table is backed up, dropped and restored', async () => {

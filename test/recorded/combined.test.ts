@@ -81,11 +81,11 @@ story('resharded', 'a partition that was copied into more shards gets each row b
   await expect(restoreCommand(db, spec)({ missing: true })).rejects.toThrow(/would double rows.*--snapshot none/s);
 
   // The way to the cluster breaks when the partition has been deleted, and its rows are only in the rescued table.
-  const broken = restoreCommand(db, spec, 1, ({ kubectl }) => ({
-    kubectl: (args, options) =>
+  const broken = restoreCommand(db, spec, 1, ({ exec }) => ({
+    exec: (pod, command, options) =>
       options!.input!.includes(String.raw`INSERT INTO \"doc\".\"p\"`) && options!.input!.includes('cdk8s:turn')
         ? Promise.reject(new Error('connection lost'))
-        : kubectl(args, options),
+        : exec(pod, command, options),
   }));
   await expect(broken({ ...partition, snapshot: 'none' })).rejects.toThrow('Run this command again');
   const scripts: string[] = [];

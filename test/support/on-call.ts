@@ -46,6 +46,7 @@ export function fakeCall(spec: any = {}, objects = withPods(render(spec)), name 
     /** The Jobs that the command has created and not deleted. */
     left: () => world.jobs.filter((job) => world.objects.includes(job)).map((job) => job.metadata.name),
   };
+  let now = 0;
   const fates = new Map<string, Fate>();
 
   function create(job: any) {
@@ -86,7 +87,10 @@ export function fakeCall(spec: any = {}, objects = withPods(render(spec)), name 
     signal: controller.signal,
     progress: (words) => void world.told.push(words),
     commandLine: (...words) => words.join(' '),
+    now: () => now,
+    // Each takes a second, as those of a long wait do.
     pause: async () => {
+      now += 1000;
       world.onPause();
       controller.signal.throwIfAborted();
     },
@@ -98,10 +102,14 @@ export function fakeCall(spec: any = {}, objects = withPods(render(spec)), name 
           (/^\w/.test(filter) ? metadata.name === filter : labels.every(([, k, v]) => metadata.labels?.[k!] === v)),
       );
     },
+    exec: async (pod, command, { input, signal }) => {
+      signal?.throwIfAborted();
+      world.commands.push(['exec', pod, ...command].join(' '));
+      return answer(input!);
+    },
     kubectl: async (args, { input, signal }: KubectlOptions = {}) => {
       signal?.throwIfAborted();
       world.commands.push(args.join(' '));
-      if (args[0] === 'exec') return answer(input!);
       if (args[0] === 'logs') return fates.get(args[1]!)!.log?.join('\n') ?? '';
       if (args[0] === 'create') create(JSON.parse(input!));
       else world.objects = world.objects.filter(({ metadata }) => metadata.labels?.['job-name'] !== args[2]);

@@ -162,6 +162,7 @@ export async function runTool(
     // One that was killed says nothing about the disk.
     isFinal: (code) => code < 128,
     seconds,
+    holdsDisk: true,
   });
 }
 

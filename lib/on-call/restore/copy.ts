@@ -28,18 +28,14 @@ import type { Choice } from './choose';
 import { copyBack } from './copy-back';
 import { RESCUED_PREFIX } from './lost';
 
-/** A look takes at least the pause between two. */
-const LOOK_MS = 1000;
-
 /** A replacement is one of Java's, where `$` and `\` have a meaning. */
 const literally = (name: string): string => name.replace(/[$\\]/g, '\\$&');
 
 /** Waits until every primary shard has started. */
 export function whole(call: Call, sql: Sql, part: TableOrPartition, verb: string): Promise<true> {
   const watch = new Watch();
-  let looks = 0;
   return poll(call, async () => {
-    const shards = await watch.look(sql, (each) => covers(part, each), looks++ * LOOK_MS);
+    const shards = await watch.look(sql, (each) => covers(part, each), call.now());
     if (shards.whole) return true;
     call.progress(`${verb} ${shards.started} of ${shards.total} shards.`);
     return undefined;

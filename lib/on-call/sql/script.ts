@@ -1,7 +1,7 @@
 /** `sql` with `-c` or standard input. */
 import { split, type Statement } from '../../sql/split';
 import { Failure, type Call } from '../call';
-import { findRunning, podToAsk } from '../cluster';
+import { findPod } from '../cluster';
 import { resultData } from './format';
 import { Session, type Result } from './session';
 
@@ -32,7 +32,7 @@ export async function runScript(
   onResult: (result: Result) => void,
 ): Promise<{ results: object[] }> {
   if (statements.length === 0) throw new Error('There is no statement to run. Give one with -c or on standard input.');
-  const session = new Session(call, podToAsk(call, await findRunning(call)));
+  const session = new Session(call, await findPod(call));
   const results: object[] = [];
   for (const [index, { text, line }] of statements.entries()) {
     const place = `Statement ${index + 1} of ${statements.length}, on line ${line}`;

@@ -27,6 +27,9 @@ export const isComing = ({ state, explanation }: Primary): boolean =>
 /** CrateDB waits for ever, and reports nothing, if it cannot read the file that lists a shard's files. */
 export const STALL_MS = 120_000;
 
+/** Looks can fall between two states of a shard, so one is lost only if they have found it idle for this long. */
+const IDLE_MS = 2000;
+
 /** Copies have another name, which means nothing to the reader. */
 const ownName = (each: Listed): string => plainName(each).replace(/\.cdk8s_restoring_[0-9a-f]+_(?=.)/, '.');
 
@@ -49,7 +52,8 @@ async function whyLost(sql: Sql, { schema, table, explanation }: Primary): Promi
 
 export class Watch {
   private moved = { started: -1, at: 0 };
-  private idleLooks = 0;
+  /** The looks in a row that found missing shards, and none of them on its way. */
+  private idle = { looks: 0, since: 0 };
 
   /** Gives how many of the shards that are `ours` have started. It throws once the others cannot. */
   async look(
@@ -69,9 +73,9 @@ export class Watch {
     const started = shards.length - missing.length;
     const isBusy = missing.some((each) => each.state === 'INITIALIZING' || /throttled/.test(each.explanation ?? ''));
     if (isBusy || started !== this.moved.started) this.moved = { started, at: now };
-    // One look can fall between two states of a shard.
-    this.idleLooks = missing.length === 0 || missing.some(isComing) ? 0 : this.idleLooks + 1;
-    const isLost = !running && this.idleLooks > 2;
+    const isIdle = missing.length > 0 && !missing.some(isComing);
+    this.idle = { looks: isIdle ? this.idle.looks + 1 : 0, since: this.idle.looks > 0 ? this.idle.since : now };
+    const isLost = !running && this.idle.looks > 2 && now - this.idle.since >= IDLE_MS;
     if (missing[0] && (isLost || now - this.moved.at > STALL_MS)) {
       const detail = missing.some(isComing)
         ? 'it has not begun to read them in two minutes, as happens when a file snap-*.dat is missing from the store'

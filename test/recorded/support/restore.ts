@@ -19,10 +19,11 @@ export const sqlOf = (db: Story) => sqlOver((body) => post(db, body));
 export function restoreCommand(db: Story, spec: object, nodes = 1, changes?: (call: Call) => Partial<Call>) {
   const objects = withPods(render(spec));
   objects.find(({ kind }) => kind === 'StatefulSet').spec.replicas = nodes;
+  const { call: fake } = fakeCall(spec, objects);
   const call: Call = {
-    ...fakeCall(spec, objects).call,
-    kubectl: (_, { input } = {}) => post(db, input!.split('\n').at(-1)!),
-    pause: () => db['pause'](1000),
+    ...fake,
+    exec: (_pod, _command, { input }) => post(db, input!.split('\n').at(-1)!),
+    pause: (milliseconds) => fake.pause(milliseconds).then(() => db['pause'](1000)),
   };
   return (request: RestoreRequest): Promise<{ text: string; data: any }> =>
     restore({ ...call, ...changes?.(call) }, request);

@@ -18,18 +18,28 @@ case "$*" in
   *" get jobs,pods "*) cat job.json ;;
   *" get events "*) echo "{\\"kind\\": \\"Event\\", \\"metadata\\": {}, \\"message\\": \\"exceeded quota $$\\"}" ;;
   *" get "*) cat live.json ;;
-  *" exec "*) tail -n 1 | tee -a sent | grep -q forever && exec sleep 60; echo '{"cols": ["n"], "rows": [[9223372036854775807]], "rowcount": 1}' ;;
+  *" exec "*) echo exec >>calls; while [ "$1" != -- ]; do shift; done; shift; exec "$@" ;;
 esac
 echo "$*" | head -n 1 >>calls`;
+
+/** It answers each statement alike, except that one lasts until it has been looked for, and one breaks its connection. */
+const CURL = `#!/bin/sh
+body=$(cat); printf '%s\\n' "$body" >>sent
+case "$body" in
+  *forever*) for _ in $(seq 600); do grep -q sys.jobs sent && exit 52; sleep 0.1; done ;;
+  *broken*) echo 'curl: (52) Empty reply from server' >&2; exit 52 ;;
+esac
+echo '{"cols": ["n"], "rows": [[9223372036854775807]], "rowcount": 1}'`;
 
 function withKubectl(objects = render()) {
   const { cwd, read } = workspace({
     kubectl: KUBECTL,
+    curl: CURL,
     calls: '',
     sent: '',
     'live.json': { items: withPods(objects) },
   });
-  chmodSync(join(cwd, 'kubectl'), 0o755);
+  for (const program of ['kubectl', 'curl']) chmodSync(join(cwd, program), 0o755);
   return {
     sent: () => read('sent'),
     env: { PATH: cwd + delimiter + process.env.PATH },
@@ -96,6 +106,16 @@ test.runIf(process.platform === 'linux' && existsSync('/usr/bin/script'))(
     expect(sent()).not.toContain('DROP');
   },
 );
+
+test('a script takes one exec, through which each statement arrives whole and once', async () => {
+  const { env, calls, sent } = withKubectl();
+  const statements = ['SELECT 1', `SELECT '${'é\\ $x %s\n\x1e'.repeat(20_000)}'`, 'SELECT 3', 'SELECT broken'];
+  const { code, stderr } = await cli(['sql', 'db'], { env, input: [...statements, 'SELECT 5'].join(';') });
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/Statement 4 of 5.*curl: \(52\) Empty reply/)]);
+  const arrived = sent().trim().split('\n');
+  expect(arrived.map((body) => JSON.parse(body).stmt.replace(/\n\/\* cdk8s.*$/, ''))).toEqual(statements);
+  expect(calls().map((call) => /\b(config|get|exec)\b/.exec(call)![0])).toEqual(['config', 'get', 'exec']);
+});
 
 test('JSON is one object on standard output, with exact numbers, also after a failure', async () => {
   const { env } = withKubectl();

@@ -90,10 +90,10 @@ describe('running a script', () => {
 
   test("a session's settings are sent again, and global ones are not", async () => {
     const world = fakeCall();
-    const { kubectl } = world.call;
+    const { exec } = world.call;
     let last = '';
     Object.assign(world.call, {
-      kubectl: (args: string[], options: any) => ((last = options.input), kubectl(args, options)),
+      exec: (pod: string, command: string[], options: any) => ((last = options.input), exec(pod, command, options)),
     });
     await run(world, 'set search_path = a; SET /* c */ GLOBAL x = 1; RESET GLOBAL x; SELECT 1');
     expect(last.split('\n').slice(0, -1)).toEqual(['{"stmt":"set search_path = a"}', '']);
@@ -111,7 +111,7 @@ describe('running a script', () => {
   test('it asks a ready node, else a running one, and otherwise points to status', async () => {
     const world = fakeCall();
     const pods = world.objects.filter(({ kind }) => kind === 'Pod');
-    const asked = async () => (await run(world, 'SELECT 1'), world.commands.at(-1)!.split(' ')[2]);
+    const asked = async () => (await run(world, 'SELECT 1'), world.commands.at(-1)!.split(' ')[1]);
     pods[0].status = {};
     pods[1].status.conditions = [];
     expect(await asked()).toBe('crate-data-hot-db-2');

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { backup, converge } from '../../../lib/on-call/tasks';
-import { BACKUPS, fakeCall, withPods } from '../../support/on-call';
+import { BACKUPS, fakeCall, withPods, type Fate } from '../../support/on-call';
 import { objectsUnder, RELEASED } from '../../support/released';
 import { find } from '../../support/render';
 
@@ -52,6 +52,16 @@ test.each([
   world.fate = () => fate;
   await expect(converge(world.call, 90)).rejects.toThrow(message);
   expect([world.jobs.length, world.left()]).toEqual([1, []]);
+});
+
+test('the command waits for the removal of a pod only if its task has not ended', async () => {
+  const removal = async (fate: Fate) => {
+    const world = fakeCall();
+    [world.fate, world.onPause] = [() => fate, world.interrupt];
+    await converge(world.call, 90).catch(() => undefined);
+    return world.commands.at(-1)!.match(/--cascade=\w+/)![0];
+  };
+  expect([await removal({ exitCode: 0 }), await removal({})]).toEqual(['--cascade=background', '--cascade=foreground']);
 });
 
 test('a pod that cannot start is explained, and removed at Ctrl-C', async () => {
