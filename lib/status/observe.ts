@@ -120,10 +120,11 @@ export async function observe(reader: LogReader, target: Target): Promise<Observ
     (set) => set.metadata.labels?.[LABELS.managedBy] === MANAGER,
   );
   const claims = ofKind([...nodes, ...ofComponent('backups')], 'PersistentVolumeClaim');
-  const [logs, answers, foreign] = await Promise.all([
+  const [logs, answers, foreign, drills] = await Promise.all([
     logsOf(reader, pods),
     askDatabase(reader, pods),
     foreignClaims(reader, statefulSets, pods, claims),
+    config?.drill && observeDrills(reader, target, objects, state),
   ]);
   return {
     ...target,
@@ -140,7 +141,7 @@ export async function observe(reader: LogReader, target: Target): Promise<Observ
     rollout: config?.rollout && readRollout(config, jobOf('rollout'), state),
     bootstrapped: Boolean(state?.data?.[CLUSTER_ID_KEY]),
     records: readRecords(state),
-    drills: config?.drill && (await observeDrills(reader, target, objects, state)),
+    drills,
     logs,
   };
 }
