@@ -1,5 +1,6 @@
 /** Finds a live cluster, and says what it lacks for a command. */
 import type { TaskConfig } from '../../sidecar/shared/contract';
+import { manual } from '../base/manual';
 import { LABELS, MANAGER, names } from '../kube/names';
 import { containerStatus, isReady, ofKind, taskConfigOf, type Pod, type StatefulSet } from '../kube/reader';
 import { environmentOf } from '../spec/environment';
@@ -28,7 +29,7 @@ async function findNodes(call: Call): Promise<LiveCluster> {
   if (statefulSets.length === 0)
     throw new Error(
       all.length > 0
-        ? `${titleOf(call)} is run by another tool, such as the official operator. Take it over first: see docs/migration.md.`
+        ? `${titleOf(call)} is run by another tool, such as the official operator. Take it over first: see ${manual('takeover.md')}.`
         : `${titleOf(call)}: no such cluster (${contextOf(call)}). Check the name, --namespace and --context.`,
     );
   const environment = environmentOf(statefulSets[0]!.metadata);
@@ -56,7 +57,9 @@ function unlessSuspended(call: Call, cluster: LiveCluster): LiveCluster {
 export const findRunning = async (call: Call): Promise<LiveCluster> => unlessSuspended(call, await findCluster(call));
 
 export const noBackups = (call: Call): Error =>
-  new Error(`${titleOf(call)} has no backups. Name a store under spec.backups, and apply that: see docs/backup.md.`);
+  new Error(
+    `${titleOf(call)} has no backups. Name a store under spec.backups, and apply that: see ${manual('backup.md')}.`,
+  );
 
 /** A node that is not ready still answers, and that is when a person most needs to ask it. */
 export function podToAsk(call: Call, { pods }: LiveCluster): Pod {
