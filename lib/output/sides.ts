@@ -7,7 +7,7 @@ import type { PlanOptions } from '../plan/types';
 import { InFolder } from '../plan/view';
 import type { Baseline } from './baseline';
 import { guardIn, type Trees } from './guard';
-import { homesAmong, neighboursAbove, neighboursIn, neighboursAmong, type Home } from './neighbours';
+import { clusterLocations, neighboursAbove, neighboursIn, neighboursAmong, type ClusterLocation } from './neighbours';
 import { withProgress } from './progress';
 import { expectRendered, idsIn, objectsIn, withoutConflicts } from './rendered';
 import { MANIFESTS } from './split';
@@ -49,14 +49,14 @@ const acceptedIn = (tree: Tree, environments: readonly string[]): string[] =>
   );
 
 export function comparisonOf(
-  { tree: before, isSelf, versionBeforeHold }: Baseline,
+  { tree: before, isSelf, versionBeforeHold, wasMerged }: Baseline,
   after: Tree,
   accept: readonly string[],
   deploy: readonly Trees[] = [],
 ): Comparison {
   const names = [...new Set([...before.names, ...after.names])];
   const { same, renders } = unchanged(before, after);
-  const homeOf = homesAmong(names);
+  const homeOf = clusterLocations(names);
   const folderOf = (name: string): string => Object.values(homeOf(name) ?? [dirname(name)]).join('/');
   const environmentOf = (name: string): string => homeOf(name)?.environment ?? '';
   const environments = [...new Set(['', ...names.map(environmentOf)])];
@@ -65,7 +65,7 @@ export function comparisonOf(
   const oldBytes = (name: string): Buffer => withoutConflicts((same.has(name) ? after : before).read(name));
   const newBytes = (name: string): Buffer => after.read(name);
   const touched = new Set(names.filter((name) => !same.has(name)).map(folderOf));
-  const homesOf = (files: readonly string[]): Map<string, Home> =>
+  const homesOf = (files: readonly string[]): Map<string, ClusterLocation> =>
     new Map(files.flatMap((name) => (homeOf(name) ? [[folderOf(name), homeOf(name)!] as const] : [])));
   const aboveIn = (tree: Tree, read: (name: string) => Buffer): ReturnType<typeof neighboursAbove> =>
     neighboursAbove(homes.size > 0 ? sorted([...tree.names].filter((name) => !homeOf(name))) : [], read);
@@ -169,6 +169,7 @@ export function comparisonOf(
     },
     options: {
       versionBeforeHold,
+      wasMerged,
       accept: [...accept, ...acceptedIn(after, environments)],
       // A folder that is its own baseline does not show which ids of its `.accept` are new.
       acceptedBefore: isSelf ? [] : acceptedIn(before, environments),

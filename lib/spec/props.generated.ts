@@ -307,13 +307,15 @@ export interface IssuerRef {
 }
 
 export interface Nodes {
-  /** Dedicated masters, which hold no data. Default: none, and the first data group is master-eligible. */
+  /** Dedicated masters, which hold no data. Default: none, and the first data group that is not wholly drained is master-eligible. */
   readonly master?: MasterGroup;
   /** The groups of data nodes. Default: one group `hot` of three nodes. */
   readonly data?: ReadonlyArray<DataGroup>;
 }
 
 export interface MasterGroup {
+  /** Set it to `replicas` to move the votes to the first data group. Do this before removing `master`. Default: 0. */
+  readonly drain?: number;
   /** The number of nodes. Default: 3. */
   readonly replicas?: number;
   /** Keeps this group's pods as they are while another group restarts. Default: false. */
@@ -377,12 +379,19 @@ export interface Disk {
   readonly annotations?: Readonly<Record<string, string>>;
   /** Has converge raise every claim of the group to this size, with no restart. */
   readonly growTo?: string | number;
+  /** Has converge raise all the group's claims, to between two and four times their size, before one reaches the low disk watermark. That of a later node catches up with the others. The storage class has to allow expansion. */
+  readonly autoGrow?: AutoGrow;
+}
+
+export interface AutoGrow {
+  /** The largest size that converge gives a claim. */
+  readonly upTo: string | number;
 }
 
 export interface DataGroup {
   /** Part of the names of its pods and claims, so it cannot change later. Default: `hot`. */
   readonly name?: string;
-  /** Moves all shards off this many nodes, counted from the last. Do this before lowering `replicas`. Default: 0. */
+  /** Moves all shards off this many nodes, counted from the last. Do this before lowering `replicas` or removing the group. Default: 0. */
   readonly drain?: number;
   /** Names and paths of disks that something else created. `import` writes this. */
   readonly adopt?: Adopt;
@@ -773,7 +782,7 @@ export interface DrillResources {
 }
 
 export interface DrillDisk {
-  /** It has to hold one copy of the restored tables. Default: all the data nodes' disks together. */
+  /** It has to hold one copy of the restored tables. Default: all the data nodes' disks together, at the largest size that they can grow to. */
   readonly size?: string | number;
   /** The storage class. Default: Kubernetes' default class. */
   readonly storageClass?: string;

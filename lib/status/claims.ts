@@ -1,12 +1,19 @@
 /** Which claims the manifests have, and what is wrong with them. Claims are never pruned, so others can be there too. */
+import { deleteClaims } from '../kube/commands';
+import { isExtra, LABELS } from '../kube/names';
 import { groupView, isReady, mountedClaims, type Claim, type StatefulSet } from '../kube/reader';
 import type { Diagnosis, Note } from './findings';
 import { healthOf } from './health';
 import type { Observation } from './observe';
+import { isSuspended } from './progress';
 
 const SHARED = 'ReadWriteMany';
 
 const isShared = ({ spec }: Claim): boolean => spec.accessModes?.includes(SHARED) ?? false;
+
+/** An adopted disk has any name that ends in its pod's. The official operator's claims for heap dumps are left to the takeover. */
+const isDisk = ({ metadata }: Claim): boolean =>
+  metadata.labels?.[LABELS.component] === 'cratedb' && /^(?!debug-crate-).*-\d+$/.test(metadata.name);
 
 function diskClaims(set: StatefulSet): string[] {
   const { claims, replicas, statefulSet } = groupView(set);
@@ -22,19 +29,25 @@ export function wantedClaims({ claims, statefulSets }: Observation): Claim[] {
 
 export function* unboundClaims(seen: Observation): Iterable<Diagnosis> {
   const { events, namespace } = seen;
+  // Many storage classes bind a claim only once a pod uses it.
+  if (isSuspended(seen)) return;
   for (const claim of wantedClaims(seen).filter(({ status }) => status.phase !== 'Bound')) {
     const { metadata, spec } = claim;
     const detail = events.findLast((event) => event.involvedObject.name === metadata.name)?.message;
     const need = isShared(claim) ? ` It needs ${SHARED}, which most block storage does not offer.` : '';
+    const otherwise =
+      metadata.labels?.[LABELS.component] === 'backups'
+        ? ' For another class, give backups.volume that storageClass and a new claimName, and accept the move.'
+        : '';
     yield {
       id: 'unbound-claim',
       cause: `The claim ${metadata.name} is not bound.${need}${detail ? ` ${detail}` : ''}`,
-      next: `Check that ${spec.storageClassName ? `the storage class "${spec.storageClassName}"` : 'a default storage class'} exists and can provide ${spec.resources.requests.storage}${need && ` as ${SHARED}`}: kubectl -n ${namespace} describe pvc ${metadata.name}`,
+      next: `Check that ${spec.storageClassName ? `the storage class "${spec.storageClassName}"` : 'a default storage class'} exists and can provide ${spec.resources.requests.storage}${need && ` as ${SHARED}`}.${otherwise} See: kubectl -n ${namespace} describe pvc ${metadata.name}`,
     };
   }
 }
 
-/** The disks of nodes that have gone, and any other claim that never got a volume. A bound one for backups is not to be deleted. */
+/** The disks of nodes that have gone, and any other claim that never got a volume. A bound one for backups is not to be deleted, nor one of the user's extra objects. */
 function leftClaims(seen: Observation): string[] {
   const { claims, pods, statefulSets, config } = seen;
   // A group that has yet to be applied, or to be taken over, still needs its disks.
@@ -44,7 +57,7 @@ function leftClaims(seen: Observation): string[] {
   const hasPod = (name: string): boolean => pods.some(({ metadata }) => name.endsWith(`-${metadata.name}`));
   return claims
     .filter((claim) => !wanted.has(claim) && !claim.metadata.deletionTimestamp && !hasPod(claim.metadata.name))
-    .filter(({ metadata, status }) => /^data\d+-/.test(metadata.name) || status.phase === 'Pending')
+    .filter((claim) => !isExtra(claim) && (isDisk(claim) || claim.status.phase === 'Pending'))
     .map(({ metadata }) => metadata.name);
 }
 
@@ -64,7 +77,7 @@ export function* claimNotes(seen: Observation): Iterable<Note> {
   yield {
     id: 'claims-left',
     text: ['GREEN', 'YELLOW'].includes(healthOf(seen).level)
-      ? `${found} If you need nothing on them: kubectl -n ${namespace} delete pvc ${left.join(' ')}`
+      ? `${found} If you need nothing on them: ${deleteClaims(namespace, left)}`
       : `${found} Keep them until CrateDB says that no table lacks a shard: ${left.join(', ')}`,
   };
 }

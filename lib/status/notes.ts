@@ -9,6 +9,7 @@ import { fillingDisks } from './disks';
 import { drainNotes } from './drain';
 import { drillNotes } from './drill';
 import type { Note } from './findings';
+import { capNotes } from './growth';
 import { jobResult, lingering } from './jobs';
 import { lifecycleNotes } from './lifecycle';
 import { loadNotes } from './load';
@@ -18,6 +19,7 @@ import { placementNotes } from './placement';
 import { isSuspended } from './progress';
 import { reasonsOf } from './records';
 import { rolloutNotes } from './rollout';
+import { voteNotes } from './votes';
 
 function* heldGroups({ statefulSets, pods }: Observation): Iterable<Note> {
   for (const set of statefulSets) {
@@ -84,6 +86,7 @@ export const notes = (seen: Observation): Note[] =>
     : [
         heldGroups,
         drainNotes,
+        voteNotes,
         rolloutNotes,
         converge,
         certificateNotes,
@@ -92,6 +95,7 @@ export const notes = (seen: Observation): Note[] =>
         lifecycleNotes,
         sqlNotes,
         fillingDisks,
+        capNotes,
         loadNotes,
         claimNotes,
         placementNotes,

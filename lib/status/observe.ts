@@ -23,7 +23,7 @@ import {
   type Stored,
 } from '../kube/reader';
 import { askDatabase, type Answers, type NodeFacts } from './database';
-import type { LogReader, Reader, Target } from './reader';
+import { labelledObjects, type LogReader, type Reader, type Target } from './reader';
 import { readRecords, readRollout, recordIn, type Records, type Report, type Rollout } from './records';
 
 export interface Observation extends Target, Answers {
@@ -104,7 +104,7 @@ async function foreignClaims(
 
 export async function observe(reader: LogReader, target: Target): Promise<Observation> {
   const [objects, maps, events, slices] = await Promise.all([
-    reader.get('statefulsets,pods,jobs,persistentvolumeclaims', '-l', `${LABELS.name}=${target.name}`),
+    labelledObjects(reader, target),
     reader.get('configmaps', names.tasks(target), names.state(target)),
     reader.get('events', '--field-selector=type=Warning').catch(() => []),
     reader.get('endpointslices', '-l', `${LABELS.name}=${target.name}`).catch(() => []),
@@ -120,10 +120,11 @@ export async function observe(reader: LogReader, target: Target): Promise<Observ
     (set) => set.metadata.labels?.[LABELS.managedBy] === MANAGER,
   );
   const claims = ofKind([...nodes, ...ofComponent('backups')], 'PersistentVolumeClaim');
-  const [logs, answers, foreign] = await Promise.all([
+  const [logs, answers, foreign, drills] = await Promise.all([
     logsOf(reader, pods),
     askDatabase(reader, pods),
     foreignClaims(reader, statefulSets, pods, claims),
+    config?.drill && observeDrills(reader, target, objects, state),
   ]);
   return {
     ...target,
@@ -140,7 +141,7 @@ export async function observe(reader: LogReader, target: Target): Promise<Observ
     rollout: config?.rollout && readRollout(config, jobOf('rollout'), state),
     bootstrapped: Boolean(state?.data?.[CLUSTER_ID_KEY]),
     records: readRecords(state),
-    drills: config?.drill && (await observeDrills(reader, target, objects, state)),
+    drills,
     logs,
   };
 }

@@ -49,3 +49,16 @@ export const linksOf = (root: string, page: string) =>
   [...proseOf(join(root, page)).matchAll(/\]\((?!https:)([^)#]*)(#[^)]*)?\)/g)].map(
     ([, file, anchor = '']) => (file ? posix.join(posix.dirname(page), file) : page) + anchor,
   );
+
+/** The rows of the table that follows `<!-- id -->`, without its head. */
+export function docTable(page: string, id: string) {
+  const table = new RegExp(`<!-- ${id} -->\\n+((\\|.*\\n)+)`).exec(docPage(page))?.[1];
+  if (!table) throw new Error(`docs/${page} has no table "${id}"`);
+  const rows = table.trimEnd().split('\n').slice(2);
+  return rows.map((row) =>
+    row
+      .split('|')
+      .slice(1, -1)
+      .map((cell) => cell.trim()),
+  );
+}

@@ -4,6 +4,7 @@ import { file } from './render';
 
 const secret = (name: string) => ({ secretKeyRef: { name, key: 'k' } });
 const group = (fields: object = {}) => ({ resources: { requests: {}, limits: {}, disk: {} }, ...fields });
+const growing = { resources: { disk: { autoGrow: { upTo: '1Ti' } } } };
 const amounts = { resources: { requests: {}, limits: {} } };
 const external = { externalSecret: { secretStoreRef: { name: 'vault' }, remoteRef: { key: 'db' } } };
 const sealed = { sealedSecret: { encryptedData: 'A'.repeat(100) } };
@@ -110,6 +111,7 @@ export const BASES: any[] = [
       lifecycle: [{ table: 'iot.readings', column: 'day', period: 'day', steps: [{ after: '7d', ...step }] }],
     }),
   ),
+  file({ nodes: { master: growing, data: [growing] } }),
 ];
 
 const claim = (storage: string) => ({
@@ -126,6 +128,7 @@ const mounted = { containers: [{ name: 'crate', volumeMounts: [{ mountPath: '/da
 const PARTICULAR: [RegExp, (n: number) => unknown[]][] = [
   [/cluster\.version$/, (n) => [`6.${n < 5 ? 3 : 4}.${n + 2}`]],
   [/(memory|size|growTo)$/, (n) => [`${n < 5 ? 40 : 200 + n}Gi`]],
+  [/upTo$/, (n) => [`${n < 5 ? 1000 + n : 3000 + n}Gi`]],
   [/heap$/, (n) => [`${n < 5 ? 128 : 1024 + n}Mi`]],
   [/cpus?$/, (n) => [n < 5 ? '100m' : `${n}00m`]],
   [/rebuildDelaySeconds$/, (n) => [n < 5 ? n : 10_000 + n]],
@@ -133,6 +136,7 @@ const PARTICULAR: [RegExp, (n: number) => unknown[]][] = [
   [/sidecar\.(image|nodeImage)$/, (n) => [`example/node:${n < 5 ? `24.${n}.0` : 'latest'}`]],
   [/spec\.drained$/, (n) => [`000000000${n % 10}-0000000000`]],
   [/drained\.abandon$/, (n) => [[`data-hot-${n}`]]],
+  [/master\.drain$/, (n) => [n < 5 ? 0 : 3]],
   [/lifecycle\.period$/, (n) => [n < 5 ? 'month' : `${n}d`]],
   [/steps\.after$/, (n) => [`${n}d`]],
   [/steps\.moveTo$/, (n) => [n < 5 ? 'hot' : 'cold']],

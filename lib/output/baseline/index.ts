@@ -4,14 +4,14 @@ import { basename, join, relative } from 'node:path';
 import { isWithin, mayHoldClusters, realPath } from '../../base/files';
 import { isOutput } from '../../kube/marks';
 import type { PlanOptions } from '../../plan/types';
-import { homesAmong } from '../neighbours';
+import { clusterLocations } from '../neighbours';
 import { DiskTree, holds, type Tree } from '../tree';
 import { CommitTree, filesAt, leadsOut } from './commit-tree';
 import { NotInGit, Repository } from './git';
 import { versionBeforeHold } from './holds';
-import { movedInto, namesakeOf } from './moved';
+import { movedInto, fileWithSameCluster } from './moved';
 
-export interface Baseline extends Pick<PlanOptions, 'versionBeforeHold'> {
+export interface Baseline extends Pick<PlanOptions, 'versionBeforeHold' | 'wasMerged'> {
   readonly tree: Tree;
   /** Set if it is from Git. Before the first commit, that has an empty baseline. */
   readonly git?: { readonly repository: Repository; readonly commit?: string };
@@ -74,15 +74,18 @@ function inGit(repository: Repository, disk: DiskTree, next: Tree, ref: string |
     const [file = 'manifests.yaml'] = next.names;
     if (repository.ignored([realPath(join(disk.folder, file))]))
       return { tree: disk, isSelf: true, doubt: ignores(disk.folder), outside: 'ignored' };
-    const namesake = commit && namesakeOf(repository, commit, next);
+    const namesake = commit && fileWithSameCluster(repository, commit, next);
     if (namesake)
       notes.push(
         `${real} is new, and is not judged against ${namesake}, which has a cluster of the same name. If that is the same database, delete the old folder in this change.`,
       );
   }
   const tops = [real, ...(move?.from ?? [])];
-  const history = commit ? versionBeforeHold(repository, commit, tops) : undefined;
-  return { tree, git: { repository, commit }, doubt, notes, versionBeforeHold: history };
+  const history = commit && {
+    versionBeforeHold: versionBeforeHold(repository, commit, tops),
+    wasMerged: (proof: string) => repository.everHeld(commit, tops, proof),
+  };
+  return { tree, git: { repository, commit }, doubt, notes, ...history };
 }
 
 function chosen(disk: DiskTree, next: Tree, against?: string): Baseline {
@@ -103,7 +106,7 @@ function unjudged(before: Tree, next: Tree): string[] {
   const onlyLists = (tree: Tree, name: string): boolean =>
     !tree.names.has(name) || !/^(?!apiVersion:|kind:|resources:)[\w"{]/m.test(tree.read(name).toString());
   const kustomizations = files.filter((name) => /^kustomization\.ya?ml$/.test(basename(name)));
-  const homeOf = kustomizations.length > 0 ? homesAmong(files) : undefined;
+  const homeOf = kustomizations.length > 0 ? clusterLocations(files) : undefined;
   return kustomizations
     .filter((name) => !homeOf!(name) && !(onlyLists(before, name) && onlyLists(next, name)))
     .filter((name) => !before.names.has(name) || !next.names.has(name) || !holds(before, name, next.read(name)))

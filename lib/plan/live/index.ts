@@ -8,6 +8,8 @@ import type { Review, Reviewer } from '..';
 import type { Change, Found } from '../change';
 import { titleOf } from '../view';
 import { capacityFindings, estimate } from './capacity';
+import { leftClaims } from './claims';
+import { growthLines, withGrownSizes } from './growth';
 import { repairsMigrations, withLiveMigrations } from './migrations';
 import { includes, stayingIn } from './nodes';
 import { holdingsOf, shardLimitOf } from './placement';
@@ -32,7 +34,7 @@ async function capacity({ before, after }: Change, seen: Observation, reader: Lo
     throw new Error(`CrateDB cannot be asked for its shards (${database}). That takes a ready node, and pods/exec.`);
   const sql = reader.sql(seen.pods.find(isReady)!.metadata.name);
   const [holdings, shardLimit] = await Promise.all([holdingsOf(sql), shardLimitOf(sql)]);
-  const move = { staying, holdings, database, shardLimit };
+  const move = { groups: after.groups, staying, holdings, database, shardLimit };
   return { lines: [estimate(move)], found: capacityFindings(move) };
 }
 
@@ -46,14 +48,19 @@ async function review(change: Change, known: readonly Found[], reader: LogReader
   const stale = notApplied(change, seen);
   const { lines, found } = await capacity(change, seen, reader);
   const proof = stale.length === 0 && known.some(isUnproved) && drainProof(seen);
-  const open = known.filter((each) => !(proof && isUnproved(each)));
+  const open = withGrownSizes(known, change, seen).filter((each) => !(proof && isUnproved(each)));
   return {
-    lines: [...lines, ...(proof ? [`the drain has finished; without --live, add under spec: drained: ${proof}`] : [])],
+    lines: [
+      ...lines,
+      ...growthLines(change, seen),
+      ...(proof ? [`the drain has finished; without --live, add under spec: drained: ${proof}`] : []),
+    ],
     found: [
       ...(stale.length > 0 ? open : withLiveRemedies(withLiveMigrations(open, change, seen), change, seen)),
       ...rollingOut(change, stale.length > 0 ? stale : waitsOf(seen, repairsMigrations(change, seen))),
       ...unfinishedDrain(change, seen),
       ...otherVersions(change, seen),
+      ...leftClaims(change, seen),
       ...found,
     ],
   };

@@ -4,7 +4,7 @@ import { skipsBuiltInAws } from '../../spec/balancer';
 import { differingKeys, refuse, warn, type Change, type Found } from '../change';
 
 /** Annotations that a cloud or a balancer's controller reads. */
-const STEERING =
+const CLOUD_ANNOTATION =
   /^(service\.(beta\.)?kubernetes\.io|[\w.]*(gke\.io|cloud\.google\.com|metallb\.[\w.]+|oraclecloud\.com|hetzner\.cloud|openstack\.org|cilium\.io))\//;
 
 /** Those that leave the address and the connections alone, and those that other rules judge. */
@@ -27,14 +27,15 @@ export function* balancerRules({ before, after }: Change): Iterable<Found> {
     );
     return;
   }
-  const steering = differingKeys(old.metadata.annotations, next.metadata.annotations).filter(
-    (key) => STEERING.test(key) && (!QUIET.test(key) || next.metadata.annotations?.[key]?.includes('proxy_protocol')),
+  const changedKeys = differingKeys(old.metadata.annotations, next.metadata.annotations).filter(
+    (key) =>
+      CLOUD_ANNOTATION.test(key) && (!QUIET.test(key) || next.metadata.annotations?.[key]?.includes('proxy_protocol')),
   );
-  if (steering.length > 0)
+  if (changedKeys.length > 0)
     yield warn(
       'balancer-changed',
-      steering.map((key) => [key, next.metadata.annotations?.[key]]),
-      `${steering.join(', ')} changes. The cloud may replace the balancer at a new address, or pass connections on in a way that CrateDB does not understand, such as the PROXY protocol.`,
+      changedKeys.map((key) => [key, next.metadata.annotations?.[key]]),
+      `${changedKeys.join(', ')} changes. The cloud may replace the balancer at a new address, or pass connections on in a way that CrateDB does not understand, such as the PROXY protocol.`,
       "Look it up in your cloud's manual, and try it on a cluster that does not matter first.",
     );
   const isPublic = accessOf([next]).public;

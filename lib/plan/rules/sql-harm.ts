@@ -1,4 +1,4 @@
-/** What the files tell of the harm that new statements would do, and of the way back. */
+/** Describes which data new SQL statements can destroy, and how to get it back. */
 import type { SqlStatement } from '../../../sidecar/shared/migrations';
 import { same } from '../../base/json';
 import { BLOB_SCHEMA, classify, type Verdict } from '../../sql/classify';
@@ -93,7 +93,7 @@ export function* unknownStatements({ before }: Change, title: string, statements
     );
 }
 
-export function wayBack({ after }: Change, harmful: readonly Verdict[]): string {
+export function howToUndo({ after }: Change, harmful: readonly Verdict[]): string {
   if (!after.config?.backup) return 'The cluster has no backups, so there is no way back.';
   const blobs = harmful.flatMap(({ risks = [] }) => risks.filter(([schema]) => schema === BLOB_SCHEMA));
   const snapshot =

@@ -1,4 +1,4 @@
-/** What follows from `cluster.ssl` for converge. */
+/** Which keystores converge writes for `cluster.ssl`, and how much time it has to renew a certificate. */
 import { CERTIFICATE_DAYS } from '../../../sidecar/shared/certificate';
 import type { Cluster } from '../cluster';
 

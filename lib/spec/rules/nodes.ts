@@ -1,3 +1,4 @@
+import { longestGapHours } from '../../../sidecar/shared/cron';
 import { nearest } from '../../base/nearest';
 import { error, shown, warning, type Path, type Problem } from '../../base/problem';
 import type { Cluster, Group } from '../cluster';
@@ -10,6 +11,19 @@ import { jvmRules } from './jvm';
 /** The labels that Kubernetes copies from the selector, and whatever could have a claim pruned. */
 const CLAIM_KEYS =
   /^(app\.kubernetes\.io\/(name|component)|cloud\.crate\.io\/(node-name|prune)|argocd\.argoproj\.io\/(sync|compare)-options|kustomize\.toolkit\.fluxcd\.io\/prune)$/;
+
+/** Why CrateDB cannot run with this heap, if it cannot. `path` is that of the resources. */
+export function heapError(path: Path, heap: number, { limits }: Group['resources']): Problem | undefined {
+  const memory = limits?.memory ?? Infinity;
+  if (heap > memory * 0.9)
+    return error(
+      [...path, 'heap'],
+      `${formatSize(heap)} leaves the JVM no room within ${formatSize(memory)} of memory. Use about half.`,
+    );
+  if (heap < 64 * MiB)
+    return error(path, `gives a heap of ${heap / MiB}Mi, too little for CrateDB to start. Give it 512Mi or more.`);
+  return undefined;
+}
 
 export function* requestsWithinLimits(path: Path, { requests, limits }: ResourcesSpec): Iterable<Problem> {
   for (const [name, format] of [
@@ -28,7 +42,6 @@ export function* requestsWithinLimits(path: Path, { requests, limits }: Resource
 function* resourceRules(group: Group, given: NonNullable<GroupSpec['resources']>): Iterable<Problem> {
   const path = [...group.path, 'resources'];
   const { heap, disk } = group;
-  const memory = group.resources.limits?.memory ?? Infinity;
   yield* requestsWithinLimits(path, group.resources);
   for (const [older, newer] of [
     ['cpus', 'cpu'],
@@ -38,13 +51,8 @@ function* resourceRules(group: Group, given: NonNullable<GroupSpec['resources']>
       yield warning([...path, older], `is an older field. Write requests.${newer} and limits.${newer} instead.`);
   }
   if (given.heap && given.heapRatio) yield error([...path, 'heap'], 'is set beside heapRatio. Keep one of them.');
-  if (heap > memory * 0.9)
-    yield error(
-      [...path, 'heap'],
-      `${formatSize(heap)} leaves the JVM no room within ${formatSize(memory)} of memory. Use about half.`,
-    );
-  else if (heap < 64 * MiB)
-    yield error(path, `gives a heap of ${heap / MiB}Mi, too little for CrateDB to start. Give it 512Mi or more.`);
+  const unusable = heapError(path, heap, group.resources);
+  if (unusable) yield unusable;
   else if (heap < 512 * MiB)
     yield warning(path, `gives a heap of ${formatSize(heap)}, which suits tests only. Give it 512Mi or more.`);
   if (group.data && disk.size < GiB)
@@ -66,6 +74,24 @@ function* resourceRules(group: Group, given: NonNullable<GroupSpec['resources']>
   }
   if (group.adopt && disk.count > 1)
     yield error([...path, 'disk', 'count'], `is ${disk.count}, but adopt describes one disk. Set it to 1.`);
+}
+
+function* growthRules({ path: group, disk }: Group, { tasks }: Cluster): Iterable<Problem> {
+  if (!disk.autoGrow) return;
+  const path = [...group, 'resources', 'disk', 'autoGrow'];
+  const start = Math.max(disk.size, disk.growTo ?? 0);
+  if (disk.autoGrow.upTo < start)
+    yield error(
+      [...path, 'upTo'],
+      `${formatSize(disk.autoGrow.upTo)} is below the ${start > disk.size ? 'growTo' : 'size'} of ${formatSize(start)}, and disks cannot shrink. Raise it, or remove autoGrow.`,
+    );
+  if (!tasks.cron)
+    yield error(path, 'needs converge to look at the disks regularly. Remove tasks.periodic: false, or use growTo.');
+  else if (longestGapHours(tasks.cron) > 1)
+    yield warning(
+      path,
+      'acts only when converge runs, and tasks.cron leaves over an hour between two runs. A disk could fill meanwhile, so run it more often.',
+    );
 }
 
 function* sizeRules({ groups, suspended }: Cluster): Iterable<Problem> {
@@ -107,6 +133,7 @@ export function* nodeRules(spec: Spec, cluster: Cluster): Iterable<Problem> {
     else if (names.has(group.name))
       yield error([...group.path, 'name'], `"${group.name}" names two groups. Give each its own name.`);
     names.add(group.name);
+    yield* growthRules(group, cluster);
     yield* jvmRules(group);
     if (group.nodepool === 'dedicated' && nearest(given?.nodepool ?? '', ['shared']))
       yield warning(

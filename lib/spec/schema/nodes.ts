@@ -9,6 +9,7 @@ import {
   numeric,
   object,
   optional,
+  required,
   text,
   type Parsed,
 } from './fields';
@@ -16,6 +17,10 @@ import { amounts, annotations, cpu, dnsLabel, labels, labelValue, objectName, se
 import { settings } from './settings';
 
 export const MAX_REPLICAS = 1000;
+
+const autoGrow = object('AutoGrow', {
+  upTo: required(size, 'The largest size that converge gives a claim.'),
+});
 
 const disk = object('Disk', {
   size: optional(
@@ -27,6 +32,10 @@ const disk = object('Disk', {
   labels: optional(labels, 'Labels for the claims, for backup tools and cost reports. They cannot change later.'),
   annotations: optional(annotations, 'Annotations for the claims. They cannot change later.'),
   growTo: optional(size, 'Has converge raise every claim of the group to this size, with no restart.'),
+  autoGrow: optional(
+    autoGrow,
+    "Has converge raise all the group's claims, to between two and four times their size, before one reaches the low disk watermark. That of a later node catches up with the others. The storage class has to allow expansion.",
+  ),
 });
 
 const nodeResources = object('NodeResources', {
@@ -85,16 +94,24 @@ const dataGroup = object('DataGroup', {
   name: optional(dnsLabel, 'Part of the names of its pods and claims, so it cannot change later. Default: `hot`.'),
   drain: optional(
     numeric('integer', 0, MAX_REPLICAS),
-    'Moves all shards off this many nodes, counted from the last. Do this before lowering `replicas`. Default: 0.',
+    'Moves all shards off this many nodes, counted from the last. Do this before lowering `replicas` or removing the group. Default: 0.',
   ),
   adopt: optional(adopt, 'Names and paths of disks that something else created. `import` writes this.'),
   ...common,
 });
 
+const masterGroup = object('MasterGroup', {
+  drain: optional(
+    numeric('integer', 0, MAX_REPLICAS),
+    'Set it to `replicas` to move the votes to the first data group. Do this before removing `master`. Default: 0.',
+  ),
+  ...common,
+});
+
 export const nodes = object('Nodes', {
   master: optional(
-    object('MasterGroup', common),
-    'Dedicated masters, which hold no data. Default: none, and the first data group is master-eligible.',
+    masterGroup,
+    'Dedicated masters, which hold no data. Default: none, and the first data group that is not wholly drained is master-eligible.',
   ),
   data: optional(list(dataGroup), 'The groups of data nodes. Default: one group `hot` of three nodes.'),
 });

@@ -4,14 +4,14 @@ import { unblockAbandoned } from '../lifecycle/blocks';
 import { migrate } from '../migrations';
 import { restoreOnce } from '../restore';
 import { giveUp } from '../restore/failure';
-import { carryOver, openRestore, spendRequest } from '../restore/progress';
+import { carryOver, openRestore, markRequestSpent } from '../restore/progress';
 import { automaticRestore, judgeStore, recoveryState, release } from '../restore/recovery';
 import { connect } from '../runtime/connect';
 import type { Session } from '../runtime/context';
 import { startAgain } from '../runtime/late-code';
 import type { Pass } from '../runtime/run';
 import type { Steps } from '../runtime/steps';
-import { tendStore } from '../store/upkeep';
+import { maintainStore } from '../store/upkeep';
 import { convergeSystemUser, endBootstrapping, fillSecrets } from './bootstrap';
 import { growDisks } from './disks';
 import { convergeDrain, isDescribed } from './drain';
@@ -25,11 +25,19 @@ const AFTER_RESTORE = ['system', 'users', 'settings', 'drain', 'migrations'] as 
 const reportOf = (steps: Steps, name: StepName): string =>
   JSON.stringify(steps.reports.find(({ step }) => step === name));
 
+/** Awareness follows the stages of a drain: new nodes join, whose zones and hosts it has to count, and old ones leave. */
+async function drain(session: Session, steps: Steps): Promise<void> {
+  const before = reportOf(steps, 'drain');
+  const result = await steps.run('drain', () => convergeDrain(session));
+  const hasMovedOn = before ? reportOf(steps, 'drain') !== before : result !== 'done';
+  if (session.config.awareness && hasMovedOn) await steps.repeat('settings', () => convergeSettings(session));
+}
+
 async function maintain(session: Session, steps: Steps): Promise<void> {
   await steps.run('system', () => convergeSystemUser(session));
   await steps.run('users', () => convergePrincipals(session));
   await steps.run('settings', () => convergeSettings(session));
-  await steps.run('drain', () => convergeDrain(session));
+  await drain(session, steps);
   await steps.run('blocks', () => unblockAbandoned(session));
 }
 
@@ -66,7 +74,7 @@ async function recover(session: Session, steps: Steps): ReturnType<typeof recove
   if (!(await restore({ ...session, config: { ...config, restore: source } }, steps))) return state;
   await steps.run('recovery', async () => {
     // A request that is left in the file must not follow the automatic restore.
-    await spendRequest(session);
+    await markRequestSpent(session);
     return release(session);
   });
   return recoveryState(session);
@@ -87,6 +95,8 @@ export const converge: Pass = async (context, steps) => {
       (await import('../certificate/index.js').catch(startAgain)).convergeCertificate(context, certificate),
     );
   await steps.run('disks', () => growDisks(context));
+  if (context.config.groups.some(({ autoGrow }) => autoGrow))
+    await steps.run('growth', async () => (await import('../growth/index.js').catch(startAgain)).growAhead(context));
 
   const session = await connect(context);
   await steps.run('bootstrap', () => endBootstrapping(session));
@@ -104,6 +114,6 @@ export const converge: Pass = async (context, steps) => {
   if (pending === 'blank' && !restored) return holdBack(session, steps, 'restore-first');
   await maintain(session, steps);
   await migrateTables(session, steps, pending !== undefined && !restored);
-  await steps.run('store', () => tendStore(session));
+  await steps.run('store', () => maintainStore(session));
   await steps.run('transport', () => testTransport(session));
 };
