@@ -7,13 +7,13 @@ import { GiB, MiB } from '../../spec/quantity';
 import type { Database } from '../../status/database';
 import { refuse, type Found } from '../change';
 import { includes, type DescribedNode } from './nodes';
-import type { Holding } from './placement';
+import type { ShardsOnNode } from './placement';
 
 export interface Move {
   /** After the change. */
   readonly groups: readonly GroupView[];
   readonly staying: readonly DescribedNode[];
-  readonly holdings: readonly Holding[];
+  readonly holdings: readonly ShardsOnNode[];
   readonly database: Database;
   readonly shardLimit: number;
 }
@@ -26,14 +26,14 @@ const sum = <Item>(items: readonly Item[], amount: (item: Item) => number): numb
 const size = (bytes: number): string =>
   bytes < GiB ? `${(bytes / MiB).toFixed(1)}Mi` : `${(bytes / GiB).toFixed(1)}Gi`;
 
-function tablesOf(holdings: readonly Holding[]): string {
+function tablesOf(holdings: readonly ShardsOnNode[]): string {
   const tables = [...new Set(holdings.map(({ table }) => table))].sort();
   return tables.slice(0, MOST_TABLES).join(', ') + (tables.length > MOST_TABLES ? ' and more' : '');
 }
 
-const moving = ({ staying, holdings }: Move): Holding[] => holdings.filter(({ node }) => !includes(staying, node));
+const moving = ({ staying, holdings }: Move): ShardsOnNode[] => holdings.filter(({ node }) => !includes(staying, node));
 
-const placesFor = ({ staying }: Move, { admits }: Holding): DescribedNode[] =>
+const placesFor = ({ staying }: Move, { admits }: ShardsOnNode): DescribedNode[] =>
   staying.filter(({ group }) => admits(group.name));
 
 /** Converge grows a group's disks ahead of a drain only if it can tell that the shards will go there. */

@@ -12,7 +12,7 @@ import { leftClaims } from './claims';
 import { growthLines, withGrownSizes } from './growth';
 import { repairsMigrations, withLiveMigrations } from './migrations';
 import { includes, stayingIn } from './nodes';
-import { holdingsOf, shardLimitOf } from './placement';
+import { shardsByNode, shardLimitOf } from './placement';
 import { withLiveRemedies, notApplied, otherVersions, rollingOut, unfinishedDrain, waitsOf } from './state';
 
 /** The same name in another environment would answer every question, and wrongly. */
@@ -33,7 +33,7 @@ async function capacity({ before, after }: Change, seen: Observation, reader: Lo
   if (typeof database === 'string')
     throw new Error(`CrateDB cannot be asked for its shards (${database}). That takes a ready node, and pods/exec.`);
   const sql = reader.sql(seen.pods.find(isReady)!.metadata.name);
-  const [holdings, shardLimit] = await Promise.all([holdingsOf(sql), shardLimitOf(sql)]);
+  const [holdings, shardLimit] = await Promise.all([shardsByNode(sql), shardLimitOf(sql)]);
   const move = { groups: after.groups, staying, holdings, database, shardLimit };
   return { lines: [estimate(move)], found: capacityFindings(move) };
 }

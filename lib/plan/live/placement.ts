@@ -3,7 +3,7 @@ import { admits, copiesOn, allocationSettingsOf, type Unit } from '../../../side
 import type { Sql } from '../../../sidecar/shared/sql';
 
 /** The copies of one table's or partition's shards that are on one node. */
-export interface Holding {
+export interface ShardsOnNode {
   readonly table: string;
   readonly node: string;
   readonly shards: number;
@@ -18,9 +18,9 @@ const SHARDS = `SELECT schema_name AS "schema", table_name AS name, coalesce(par
     count(*) AS shards, sum(size) AS bytes
   FROM sys.shards WHERE routing_state IN ('STARTED', 'RELOCATING') AND node['name'] IS NOT NULL GROUP BY 1, 2, 3, 4`;
 
-export async function holdingsOf(sql: Sql): Promise<Holding[]> {
+export async function shardsByNode(sql: Sql): Promise<ShardsOnNode[]> {
   const [shards, demands] = await Promise.all([
-    sql<Unit & Pick<Holding, 'node' | 'shards' | 'bytes'>>(SHARDS),
+    sql<Unit & Pick<ShardsOnNode, 'node' | 'shards' | 'bytes'>>(SHARDS),
     allocationSettingsOf(sql),
   ]);
   const key = ({ schema, name, part }: Unit): string => JSON.stringify([schema, name, part]);
