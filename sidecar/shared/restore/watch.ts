@@ -37,7 +37,7 @@ const ownName = (each: Listed): string => plainName(each).replace(/\.cdk8s_resto
 export const WHY = "array_to_string(decisions[1]['explanations'], ' ')";
 
 /** CrateDB's own advice is to delete the table. Only the innermost error, or else the rule, is of use. */
-export const essence = (why: string): string =>
+export const rootCause = (why: string): string =>
   why.match(/(?<=^Caused by: ).*/gm)?.at(-1) ??
   why.replace(/shard has failed to be restored.*?Details: \S+/s, '').trim();
 
@@ -47,7 +47,7 @@ async function whyLost(sql: Sql, { schema, table, explanation }: Primary): Promi
      WHERE table_schema = ? AND table_name = ? AND "primary" AND current_state = 'UNASSIGNED' ORDER BY shard_id LIMIT 1`,
     [schema, table],
   );
-  return essence(row?.why ?? '') || (explanation ?? '');
+  return rootCause(row?.why ?? '') || (explanation ?? '');
 }
 
 export class Watch {

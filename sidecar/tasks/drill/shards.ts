@@ -1,6 +1,6 @@
 /** Whether the shards of a restore have come back, and why not. */
 import { shardActivity } from '../../shared/cluster-state';
-import { essence, STALL_MS, WHY } from '../../shared/restore/watch';
+import { rootCause, STALL_MS, WHY } from '../../shared/restore/watch';
 import type { Sql } from '../../shared/sql';
 import { Failed } from '../../shared/step-error';
 import { runningRestore } from '../restore/progress';
@@ -41,7 +41,7 @@ export async function shardFailure(sql: Sql, snapshot: string, lost: readonly Lo
     code: 'drill-shards-failed',
     snapshot,
     tables: tablesOf(lost),
-    detail: essence(first?.why ?? ''),
+    detail: rootCause(first?.why ?? ''),
   });
 }
 
