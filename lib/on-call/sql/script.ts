@@ -1,4 +1,5 @@
 /** `sql` with `-c` or standard input. */
+import { decodeUtf8 } from '../../base/text';
 import { split, type Statement } from '../../sql/split';
 import { Failure, type Call } from '../call';
 import { findPod } from '../cluster';
@@ -7,16 +8,10 @@ import { Session, type Result } from './session';
 
 export const LARGEST_SCRIPT_MIB = 16;
 
-/** The text of a file, however an editor or PowerShell has saved it. */
 export function decodeScript(bytes: Buffer): string {
   if (bytes.length > LARGEST_SCRIPT_MIB * 1024 ** 2)
     throw new Error(`The script is larger than ${LARGEST_SCRIPT_MIB} MiB. Split it, or load its rows with COPY FROM.`);
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error('The script is not valid UTF-8, so nothing was run. Save it as UTF-8.');
-  }
+  return decodeUtf8(bytes, 'The script');
 }
 
 export function statementsOf(script: string): Statement[] {

@@ -50,11 +50,11 @@ describe('splitting a script', () => {
   });
 });
 
-test('a script reads the same with a byte order mark or as UTF-16, and is refused in another encoding', () => {
+test('a script reads the same with a byte order mark, and is refused in another encoding', () => {
   const script = "SELECT 'é'";
-  for (const encoding of ['utf8', 'utf16le'] as const)
-    expect(decodeScript(Buffer.from(`\uFEFF${script}`, encoding))).toBe(script);
-  expect(() => decodeScript(Buffer.from(script, 'latin1'))).toThrow('not valid UTF-8');
+  expect(decodeScript(Buffer.from(`\uFEFF${script}`))).toBe(script);
+  for (const bytes of [Buffer.from(script, 'latin1'), Buffer.from(`\uFEFF${script}`, 'utf16le')])
+    expect(() => decodeScript(bytes)).toThrow('The script is not UTF-8 text');
   expect(() => decodeScript(Buffer.alloc(16 * 1024 ** 2 + 1))).toThrow('larger than 16 MiB');
 });
 
