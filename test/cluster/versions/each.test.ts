@@ -1,15 +1,37 @@
-/** A new cluster on each older minor version that is at hand. The other suites run 6.4. */
+/** A new cluster on each older minor version. The other suites run 6.4. */
 import { expect, test } from 'vitest';
+import { cli } from '../../support/process';
 import { database, labGroup } from '../support/database';
-import { releaseOf, suite, withLines } from '../support/lab';
-import { S3, s3Store } from '../support/s3';
+import { CRATEDB, releaseOf, suite, withLines } from '../support/lab';
+import { S3, S3_KEYS, s3Store } from '../support/s3';
 import { command, round, shop } from './round';
 
-for (const minor of ['5.10', '6.0', '6.1', '6.2', '6.3']) {
+const oneNode = () => ({ data: [labGroup({ replicas: 1 })] });
+
+for (const minor of ['5.7', '5.8']) {
+  suite(`a new cluster on ${minor}`, { ...withLines(minor), ...CRATEDB, ...S3 }, () => {
+    const fields = { ...s3Store().fields, basePath: 'old' };
+    const db = database('old', { cluster: { version: releaseOf(minor) }, nodes: oneNode(), ...shop(fields, false) });
+    const clone = database('old-clone', { nodes: oneNode() });
+
+    test('gets its tables and users, drops old rows, and takes a backup that a newer release restores', async () => {
+      const snapshot = await round(db, 1);
+      const refusal = await cli(['restore', db.name, '-n', db.namespace, '--table', 'shop.orders']);
+      expect(refusal).toMatchObject({ code: 1, stderr: expect.stringContaining('5.9') });
+
+      clone.spec.cluster.restoreSnapshot = { snapshot, ...fields };
+      await clone.putSecret('s3', S3_KEYS[0]);
+      await clone.deploy();
+      expect(await clone.sql('SELECT id, note_1 FROM shop.orders')).toEqual([[1, 'é']]);
+    });
+  });
+}
+
+for (const minor of ['5.9', '5.10', '6.0', '6.1', '6.2', '6.3']) {
   suite(`a new cluster on ${minor}`, { ...withLines(minor), ...S3 }, () => {
-    const db = database(`on-${minor.replace('.', '-')}`, {
+    const db = database('older', {
       cluster: { version: releaseOf(minor) },
-      nodes: { data: [labGroup({ replicas: 1 })] },
+      nodes: oneNode(),
       ...shop(s3Store().fields),
     });
 

@@ -13,10 +13,10 @@ const TABLES = `CREATE TABLE shop.orders (id INT PRIMARY KEY) CLUSTERED INTO 1 S
 CREATE TABLE shop.visits (round INT, ts TIMESTAMPTZ, day TIMESTAMPTZ AS date_trunc('day', ts)) CLUSTERED INTO 1 SHARDS PARTITIONED BY (day);
 `;
 
-export const shop = (bucket: object) => ({
+export const shop = (bucket: object, archive = true) => ({
   migrations: { path: 'sql' },
   users: [],
-  lifecycle: [{ table: 'shop.visits', column: 'day', steps: [{ after: '30d', drop: true, archive: true }] }],
+  lifecycle: [{ table: 'shop.visits', column: 'day', steps: [{ after: '30d', drop: true, archive }] }],
   tasks: { lifecycleCron: NEVER },
   backups: { aws: { ...bucket, cron: NEVER } },
 });
@@ -52,7 +52,9 @@ export async function round(db: Database, n: number): Promise<string> {
   // The first user still logs in, and every round has left one order and only its young visit.
   expect((await as(1, 'SELECT id FROM shop.orders ORDER BY 1')).flat()).toEqual(upTo(n));
   expect((await as(1, 'SELECT round FROM shop.visits ORDER BY 1')).flat()).toEqual(upTo(n));
-  expect((await command(db, 'snapshots', '--archives')).archives).toHaveLength(n);
+  expect((await command(db, 'snapshots', '--archives')).archives).toHaveLength(
+    db.spec.lifecycle[0].steps[0].archive ? n : 0,
+  );
 
   const { snapshot } = await command(db, 'backup');
   const { code, stdout } = await cli(['status', db.rendered]);
