@@ -149,7 +149,6 @@ suite('monitoring', { ...CRATEDB, prometheus: onPath('prometheus'), promtool: on
     expect(await cli(['status', db.name, '-n', db.namespace])).toMatchObject({
       stdout: expect.stringContaining('Shards: 2 of at most 5'),
     });
-    console.log(await values('sum(cratedb_queries_total)'), await logged(''));
     expect(await logged(' sys.')).toEqual([expect.stringContaining('SELECT hostname')]);
     await db.sql("SET GLOBAL TRANSIENT stats.jobs_log_filter = 'true'");
     await until('a scrape in the log', async () => (await logged('thread_pools')).length > 0, 20);

@@ -2,6 +2,7 @@ import { expect } from 'vitest';
 import { tableMetrics } from '../../sidecar/server/metrics-sources';
 import { isStateHidden } from '../../sidecar/shared/cluster-state';
 import { LEASE_TAG, SESSION_TAG, sqlOver, type Sql } from '../../sidecar/shared/sql';
+import { docBlock } from '../support/docs';
 import { liveCluster } from '../support/live-cluster';
 import { until } from '../support/process';
 import { loseShard } from './support/restore';
@@ -90,11 +91,12 @@ story('jobs-log', "sys.jobs_log leaves out our polling and no more, and a user's
   await db.as('app:pw', poll);
   expect(await db.column("SELECT stmt FROM sys.jobs_log WHERE username = 'app'")).toContain(poll);
 
-  const [before] = await db.column('SELECT count(*) FROM sys.jobs_log');
+  const recent = () => db.column(docBlock('monitoring.md', 'recent').trim());
+  const before = await recent();
   await isStateHidden(inTurn(db));
   await metricsOf(db);
   await statusOf(db);
-  expect(await db.column('SELECT count(*) FROM sys.jobs_log')).toEqual([before]);
+  expect(await recent()).toEqual(before);
 
   db.commit({ cluster: { settings: { 'stats.jobs_log_filter': 'true' } } });
   await db.converge();

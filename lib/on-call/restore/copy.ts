@@ -72,7 +72,7 @@ export async function discard(call: Call, { uninterruptible: sql }: Database, co
 
 /** The INSERT that refills the partition goes on after its command was killed, and a second one would double rows. */
 async function rescueStep(call: Call, sql: Sql, rescued: TableName): Promise<string> {
-  if ((await sql('SELECT id FROM sys.jobs WHERE strpos(stmt, ?) > 0', [sqlName(rescued)])).length > 0)
+  if ((await sql("SELECT id FROM sys.jobs WHERE replace(stmt, ?, '') <> stmt", [sqlName(rescued)])).length > 0)
     return 'They are still being copied. Run this command again later.';
   const live = { ...rescued, table: rescued.table.slice(rescued.table.indexOf('_', RESCUED_PREFIX.length) + 1) };
   const { missing } = await copyBack(sql, rescued, live).catch(() => ({ missing: null }));
