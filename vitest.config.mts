@@ -1,6 +1,10 @@
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 const MINUTE = 60_000;
+
+/** The examples import the package by its name, and have to get the same modules as the tests. */
+const alias = { 'cdk8s-cratedb': fileURLToPath(new URL('lib/index.ts', import.meta.url)) };
 
 export default defineConfig({
   test: {
@@ -8,6 +12,7 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
+          alias,
           include: ['test/{unit,recorded}/**/*.test.ts', 'test/model/model.test.ts'],
           // A worker loads the library once, for all of its files. So a test has to leave its process as it found it.
           isolate: false,
@@ -39,6 +44,7 @@ export default defineConfig({
         // The tests of a file are the steps of one story, and two cores carry one story at a time.
         test: {
           name: 'cluster',
+          alias,
           include: ['test/cluster/**/*.test.ts'],
           fileParallelism: false,
           testTimeout: 15 * MINUTE,

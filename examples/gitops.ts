@@ -1,6 +1,6 @@
 // Three ways to hand rendered clusters to a controller; use one. See docs/deploying.md.
 import { App, Chart } from 'cdk8s';
-import { ArgoCdApplication, ArgoCdApplicationSet, FluxKustomization } from '../lib';
+import { ArgoCdApplication, ArgoCdApplicationSet, FluxKustomization } from 'cdk8s-cratedb';
 
 const app = new App();
 const repoUrl = 'https://git.example.com/team/databases.git';

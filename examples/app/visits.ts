@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Chart, Size } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
-import { CrateDb, type DataGroup, type Input } from '../../lib';
+import { CrateDb, type DataGroup, type Input } from 'cdk8s-cratedb';
 
 export interface VisitsProps {
   readonly namespace: string;
