@@ -1,7 +1,8 @@
 /** Which claims the manifests have, and what is wrong with them. Claims are never pruned, so others can be there too. */
 import { deleteClaims } from '../kube/commands';
 import { isExtra, LABELS } from '../kube/names';
-import { groupView, isReady, mountedClaims, type Claim, type StatefulSet } from '../kube/reader';
+import { groupView, isReady, mountedClaims, type Claim, type GroupView } from '../kube/reader';
+import { ordinals } from '../spec/cluster';
 import type { Diagnosis, Note } from './findings';
 import { healthOf } from './health';
 import type { Observation } from './observe';
@@ -15,16 +16,20 @@ const isShared = ({ spec }: Claim): boolean => spec.accessModes?.includes(SHARED
 const isDisk = ({ metadata }: Claim): boolean =>
   metadata.labels?.[LABELS.component] === 'cratedb' && /^(?!debug-crate-).*-\d+$/.test(metadata.name);
 
-function diskClaims(set: StatefulSet): string[] {
-  const { claims, replicas, statefulSet } = groupView(set);
-  return claims.flatMap(({ metadata }) =>
-    Array.from({ length: replicas }, (_, i) => `${metadata.name}-${statefulSet}-${i}`),
-  );
-}
+/** The live claims of a group's nodes, each beside its template. */
+export const claimsOf = (
+  { claims }: Observation,
+  { claims: templates, statefulSet, replicas }: GroupView,
+): { claim: Claim; template: GroupView['claims'][number] }[] =>
+  templates.flatMap((template) => {
+    const names = ordinals(replicas).map((ordinal) => `${template.metadata.name}-${statefulSet}-${ordinal}`);
+    return claims.filter(({ metadata }) => names.includes(metadata.name)).map((claim) => ({ claim, template }));
+  });
 
-export function wantedClaims({ claims, statefulSets }: Observation): Claim[] {
-  const wanted = new Set([...statefulSets.flatMap(diskClaims), ...mountedClaims(statefulSets)]);
-  return claims.filter(({ metadata }) => wanted.has(metadata.name));
+export function wantedClaims(seen: Observation): Claim[] {
+  const disks = new Set(seen.statefulSets.flatMap((set) => claimsOf(seen, groupView(set))).map(({ claim }) => claim));
+  const mounted = mountedClaims(seen.statefulSets);
+  return seen.claims.filter((claim) => disks.has(claim) || mounted.includes(claim.metadata.name));
 }
 
 export function* unboundClaims(seen: Observation): Iterable<Diagnosis> {

@@ -2,7 +2,6 @@
 import { roundedUp } from '../../sidecar/shared/growth/policy';
 import { parseQuantity } from '../../sidecar/shared/quantity';
 import { reserveOf, roomIn, type DiskLimits } from '../../sidecar/shared/watermarks';
-import { names } from '../kube/names';
 import {
   capacityOf,
   crateContainerOf,
@@ -49,18 +48,17 @@ export const placeOf = ({ data, name }: GroupView): string => (data ? `the data 
 function growth(seen: Observation, set: StatefulSet, claims: readonly Claim[], isDown = false): string {
   const group = groupView(set);
   const { growTo, upTo } = group;
-  const kubectl = `kubectl -n ${seen.namespace}`;
   const described = parseQuantity(startingSizeOf(group) ?? '0');
   const size = Math.max(described, ...claims.map((claim) => parseQuantity(capacityOf(claim))));
   const isBelowCap = size < parseQuantity(upTo);
   for (const claim of claims) {
     const [asked, has] = [claim.spec.resources.requests.storage, capacityOf(claim)];
-    const rest = `already, and the claim still has ${has}. See how it grows: ${kubectl} describe pvc ${claim.metadata.name}`;
+    const rest = `already, and the claim still has ${has}. See how it grows: kubectl -n ${seen.namespace} describe pvc ${claim.metadata.name}`;
     if (growTo && parseQuantity(has) < described) return `growTo is ${growTo} ${rest}`;
     if (isBelowCap && parseQuantity(has) < parseQuantity(asked)) return `Converge has asked for ${asked} ${rest}`;
   }
   if (isBelowCap && !isDown)
-    return `The next converge raises the claim, or says why it cannot. To run one now: ${kubectl} create job --from=cronjob/${names.task(seen, 'converge')} grow-${Math.floor(seen.now / 1000)}`;
+    return `The next converge raises the claim, or says why it cannot. To run one now: cdk8s-cratedb converge ${seen.name} -n ${seen.namespace}`;
   const next = isBelowCap && 2 * size > parseQuantity(upTo) ? upTo : doubled(size);
   const fields = [...(!upTo || isDown ? ['growTo'] : []), ...(upTo && !isBelowCap ? ['autoGrow.upTo'] : [])];
   return `Set ${fields.map((field) => `resources.disk.${field}: ${next}`).join(' and ')} in ${placeOf(group)}, and apply it.`;

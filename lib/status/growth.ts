@@ -3,9 +3,9 @@ import { sizeReached } from '../../sidecar/shared/growth/claim';
 import { NEAR_CAP } from '../../sidecar/shared/growth/policy';
 import { parseQuantity } from '../../sidecar/shared/quantity';
 import { lowReserve, roomIn } from '../../sidecar/shared/watermarks';
-import { groupView, podsOf, startingSizeOf, type Claim, type GroupView } from '../kube/reader';
+import { groupView, podsOf, startingSizeOf, type GroupView } from '../kube/reader';
 import { formatSize } from '../spec/quantity';
-import { wantedClaims } from './claims';
+import { claimsOf } from './claims';
 import { doubled, placeOf } from './disks';
 import type { Fact } from './facts';
 import type { Note } from './findings';
@@ -13,8 +13,7 @@ import { nodeNameOf, nodeOf, type Observation } from './observe';
 
 /** The size that a group's claims have grown to, if that is more than the cluster file gives new ones. */
 export function grownSize(seen: Observation, group: GroupView): string | undefined {
-  const isOwn = ({ metadata }: Claim): boolean => metadata.name.replace(/\d+$/, '').endsWith(`-${group.statefulSet}-`);
-  const reached = sizeReached(wantedClaims(seen).filter(isOwn));
+  const reached = sizeReached(claimsOf(seen, group).map(({ claim }) => claim));
   return reached > parseQuantity(startingSizeOf(group)) ? formatSize(reached) : undefined;
 }
 

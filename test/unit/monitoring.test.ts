@@ -91,6 +91,7 @@ describe('the objects', () => {
       monitoring: ALL,
       cluster: { ssl: { generate: true } },
       rollout: 'supervised',
+      nodes: { data: [{ resources: { disk: { autoGrow: { upTo: '1Ti' } } } }] },
       lifecycle,
       backups: { ...backups(), drill: {} },
     });

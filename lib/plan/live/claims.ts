@@ -1,19 +1,8 @@
 /** A StatefulSet takes the claims of its name that exist, whatever its template asks for. */
 import { parseQuantity } from '../../../sidecar/shared/quantity';
-import type { Claim, GroupView } from '../../kube/reader';
-import { ordinals } from '../../spec/cluster';
+import { claimsOf } from '../../status/claims';
 import type { Observation } from '../../status/observe';
 import { groupTitle, refuse, type Change, type Found } from '../change';
-
-/** The live claims of a group's nodes, each beside its template. */
-export const claimsOf = (
-  { claims }: Observation,
-  { claims: templates, statefulSet, replicas }: GroupView,
-): { claim: Claim; template: GroupView['claims'][number] }[] =>
-  templates.flatMap((template) => {
-    const names = ordinals(replicas).map((ordinal) => `${template.metadata.name}-${statefulSet}-${ordinal}`);
-    return claims.filter(({ metadata }) => names.includes(metadata.name)).map((claim) => ({ claim, template }));
-  });
 
 /** Dedicated masters have one name, so they get other disks by being removed and added again. */
 export function* leftClaims({ before, after, kept }: Change, seen: Observation): Iterable<Found> {

@@ -9,7 +9,7 @@ import { reasonsOf } from '../../status/records';
 import { refusedUpgrade, rolloutUnderWay } from '../../status/rollout';
 import { outgoingVoters } from '../../status/votes';
 import { refuse, type Change, type Found } from '../change';
-import { claimsOf } from './claims';
+import { claimsOf } from '../../status/claims';
 import { includes, nodesOf } from './nodes';
 
 /** An id must not change while the cluster moves on, so it is made from the two renders alone. */

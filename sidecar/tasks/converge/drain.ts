@@ -5,7 +5,7 @@ import type { GroupConfig, TaskConfig } from '../../shared/contract';
 import type { Reason } from '../../shared/reasons';
 import type { Sql } from '../../shared/sql';
 import { StateRoles } from '../../shared/state-roles';
-import { Stuck, Waiting } from '../../shared/step-error';
+import { PATIENT_TRIES, StepError, Stuck, Waiting } from '../../shared/step-error';
 import { startsEligible, votingGroup } from '../../shared/votes';
 import type { Remarks, Session } from '../runtime/context';
 import { runningPod } from '../runtime/pods';
@@ -140,6 +140,12 @@ async function whyStuck(
   return { code: 'drain-stuck', nodes: draining, tables: tablesOf(shards), detail };
 }
 
+/** After a disk has grown, CrateDB tries again by itself only if that was past a watermark, and not if a shard was too large for it. */
+async function rerouteIfIdle(sql: Sql): Promise<void> {
+  const moving = await sql("SELECT 1 FROM sys.allocations WHERE current_state = 'RELOCATING' LIMIT 1");
+  if (moving.length === 0) await sql('ALTER CLUSTER REROUTE RETRY FAILED');
+}
+
 async function awaitEmpty(
   { sql, config }: Session,
   draining: readonly string[],
@@ -167,8 +173,15 @@ async function awaitEmpty(
   if (absent.length > 0) throw new Waiting({ code: 'drain-needs-nodes', nodes: absent });
   // No replica may move during the pause, and CrateDB would explain that as a shard with nowhere to go.
   if (await isRebuildPaused(sql)) throw new Waiting({ code: 'drain-paused', nodes: draining });
-  const stuck = (await shardActivity(sql)).recovering ? undefined : await whyStuck(sql, ids, draining, pinned);
-  throw stuck ? new Stuck(stuck) : new Waiting({ code: 'drain-moving', nodes: draining, shards });
+  const { recovering } = await shardActivity(sql);
+  const stuck = recovering ? undefined : await whyStuck(sql, ids, draining, pinned);
+  const mayGrow = config.groups.some(({ grow, autoGrow }) => grow ?? autoGrow);
+  // A resize takes minutes, and CrateDB looks at the disks every 30 seconds.
+  if (mayGrow && stuck?.code === 'drain-stuck' && stuck.detail.includes('watermark'))
+    throw new StepError(stuck, PATIENT_TRIES);
+  if (stuck) throw new Stuck(stuck);
+  if (mayGrow && !recovering) await rerouteIfIdle(sql);
+  throw new Waiting({ code: 'drain-moving', nodes: draining, shards });
 }
 
 /** Drained nodes stop together, so none of a group that has handed its votes on may still be master-eligible. */

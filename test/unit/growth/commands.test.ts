@@ -144,7 +144,7 @@ describe('status', () => {
 
   test('a full disk gets the remedy that fits', async () => {
     const next = async (db: ReturnType<typeof liveCluster>) => (await db.status()).data.stuck[0]!.next;
-    expect(await next(grown(cap('1Ti'), '64Gi', 63))).toContain('create job --from=cronjob/crate-converge-db');
+    expect(await next(grown(cap('1Ti'), '64Gi', 63))).toContain('cdk8s-cratedb converge db -n data');
     expect(await next(grown(cap('64Gi'), '64Gi', 63))).toContain('Set resources.disk.autoGrow.upTo: 128Gi in');
     const db = grown(cap('1Ti'), '64Gi', 63);
     db.claims[0].spec.resources.requests = { storage: '128Gi' };

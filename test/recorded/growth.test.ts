@@ -1,0 +1,68 @@
+import { expect } from 'vitest';
+import { codes, stories, type Story } from './support/story';
+
+const story = stories('growth', 2);
+const ALLOCATION = 'cluster.routing.allocation';
+const WATERMARKS = ['low', 'high', 'flood_stage'].map((stage) => `"${ALLOCATION}.disk.watermark.${stage}"`);
+const ENABLED = `"${ALLOCATION}.disk.threshold_enabled"`;
+const setLow = (db: Story, low: string) =>
+  db.sql(
+    `SET GLOBAL TRANSIENT ${ENABLED} = true, ${WATERMARKS[0]} = '${low}', ${WATERMARKS[1]} = '2b', ${WATERMARKS[2]} = '1b'`,
+  );
+const resetLow = (db: Story) => db.sql(`RESET GLOBAL ${[ENABLED, ...WATERMARKS].join()}`);
+const holders = (db: Story) => db.column("SELECT DISTINCT node['name'] FROM sys.shards ORDER BY 1");
+
+/** Two data nodes, whose claims have 32Gi. */
+function commit(db: Story, disk: object, drain = 0) {
+  db.commit({ nodes: { master: { replicas: 1 }, data: [{ replicas: 2, drain, resources: { disk } }] } });
+  const storage = { storage: '32Gi' };
+  for (const ordinal of [0, 1])
+    db.kube.put('PersistentVolumeClaim', `data0-crate-data-hot-db-${ordinal}`, {
+      spec: { resources: { requests: storage } },
+      status: { phase: 'Bound', capacity: storage },
+    });
+}
+
+story('drain', 'where disks grow, a drain waits for room, and has CrateDB try again', async (db) => {
+  await db.sql('CREATE TABLE t (id INT) CLUSTERED INTO 2 SHARDS WITH (number_of_replicas = 0)');
+  await db.until('SELECT max(severity) = 1 FROM sys.health');
+  expect(await holders(db)).toEqual(['data-hot-0', 'data-hot-1']);
+  // No shard moves before CrateDB has looked at the disks, nor afterwards until converge has asked it to.
+  const throttle = `"${ALLOCATION}.node_concurrent_recoveries"`;
+  await db.sql(`SET GLOBAL TRANSIENT ${throttle} = 0`);
+  await setLow(db, '900tb');
+  commit(db, { growTo: '32Gi' }, 1);
+  const stuck: string[] = [];
+  const record = await db.converge({
+    async between(waiting) {
+      // Without growing disks, a drain that is stuck fails within 16 passes.
+      if (stuck.length < 20 && codes(waiting).includes('drain: drain-stuck') && stuck.push(waiting.result) === 20) {
+        db.sent.length = 0;
+        await resetLow(db);
+      }
+      if (stuck.length === 20 && db.sent.includes('ALTER CLUSTER REROUTE RETRY FAILED'))
+        await db.sql(`RESET GLOBAL ${throttle}`);
+    },
+  });
+  expect(stuck).toEqual(Array(20).fill('waiting'));
+  expect([record.result, await holders(db)]).toEqual(['done', ['data-hot-0']]);
+});
+
+story('survey', "converge reads each node's disks and the live watermark, and keeps a sample", async (db) => {
+  await db.sql('CREATE TABLE t (id INT) CLUSTERED INTO 2 SHARDS WITH (number_of_replicas = 1)');
+  await db.until('SELECT max(severity) = 1 FROM sys.health');
+  commit(db, { autoGrow: { upTo: '32Gi' } });
+  const withLow = async (low: string) => {
+    await setLow(db, low);
+    return codes(await db.converge());
+  };
+  expect(await withLow('900tb')).toEqual(['growth: claims-at-cap']);
+  const { annotations } = db.kube.objects.get('ConfigMap/crate-state-db')!.metadata;
+  const sample = { copied: expect.any(Number), used: [expect.any(Number)] };
+  expect(JSON.parse(annotations!['cloud.crate.io/disk-samples']!)).toMatchObject({
+    'data-hot-0': sample,
+    'data-hot-1': sample,
+  });
+  expect(await withLow('3b')).toEqual([]);
+  await resetLow(db);
+});
