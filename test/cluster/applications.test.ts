@@ -1,18 +1,22 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { attempt, cli, run, until } from '../support/process';
+import { parse } from 'yaml';
+import { CONNECTION_KEYS, variableOf } from '../../sidecar/shared/connection';
+import { docBlock } from '../support/docs';
+import { attempt, cli, ROOT, run, until } from '../support/process';
 import { argoApplication, ARGO_CD, argoCd, flux, FLUX, fluxKustomization } from './gitops/controllers';
 import { CLUSTER_FILE, project } from './gitops/project';
 import { admitted } from './support/clients';
 import { Database, database, labGroup } from './support/database';
-import { CRATEDB, HOST, onPath, suite } from './support/lab';
-import { pidOf } from './support/observe';
+import { applyObjects, CRATEDB, HOST, onPath, suite } from './support/lab';
+import { isReady, pidOf } from './support/observe';
 import { scriptContainer, startPod } from './support/pods';
 import { basic, post } from './support/sql';
 import { authority } from './support/tls';
 
 const ODD = { user: 'Zoë o/Neil@home', password: 'p@ss:w/rd?#&=+ %41 "\'$(x)ü' };
-const grants = [{ privileges: ['DQL'], schema: 'doc' }];
+const grants = ['doc', 'iot'].map((schema) => ({ privileges: ['DQL'], schema }));
 
 /** Logs in over HTTP with the mounted Secret and nothing else, and checks the certificate. */
 const LOGIN = `const read = (key) => require('fs').readFileSync('/db/' + key, 'utf8');
@@ -44,6 +48,7 @@ suite('applications', { ...CRATEDB, psql: onPath('psql') }, () => {
       ...user,
       connectionSecret: { name: ['crate-ingest', 'crate-odd'][i], namespace: app.namespace },
     })),
+    migrations: { files: { 'V1__readings.sql': 'CREATE TABLE iot.readings (id INT) CLUSTERED INTO 1 SHARDS' } },
     // The second entry is the tests' own process.
     networkPolicy: { clients: [{ namespace: app.namespace, podLabels: { role: 'client' } }, { cidr: HOST }] },
     backups: { volume: { size: '1Gi' } },
@@ -154,6 +159,34 @@ suite('applications', { ...CRATEDB, psql: onPath('psql') }, () => {
       .toContain(`the connection Secret ${app.namespace}/crate-odd of ${ODD.user} cannot be written`);
     await db.apply();
     expect([(await task).result, await app.secret('crate-odd', 'password')]).toEqual(['Complete', `${ODD.password}2`]);
+  });
+
+  test("the manual's init container holds a pod until a later migration has run", async () => {
+    await app.putSecret('code', { 'retry.mjs': readFileSync(join(ROOT, 'examples/retry.mjs')) });
+    const [{ name, command }] = parse(docBlock('applications.md', 'wait')).initContainers;
+    const env = CONNECTION_KEYS.map((key) => ({ name: variableOf(key), valueFrom: secret(key, 'crate-ingest') }));
+    const own = { command, env, workingDir: '/app', volumeMounts: [{ name: 'code', mountPath: '/app' }] };
+    await applyObjects([
+      {
+        apiVersion: 'v1',
+        kind: 'Pod',
+        metadata: { name: 'next', namespace: app.namespace, labels: { role: 'client' } },
+        spec: {
+          initContainers: [{ ...scriptContainer(name), ...own }],
+          containers: [scriptContainer('next')],
+          volumes: [{ name: 'code', secret: { secretName: 'code' } }],
+        },
+      },
+    ]);
+    await until(
+      'it to miss the column',
+      async () => /Column unit unknown/.test(await app.kubectl('logs', 'next', '-c', name)),
+      90,
+    );
+    expect(isReady(await app.get('pod', 'next'))).toBe(false);
+    db.spec.migrations.files['V2__unit.sql'] = 'ALTER TABLE iot.readings ADD COLUMN unit TEXT';
+    await db.deploy();
+    await until('the pod to start', async () => isReady(await app.get('pod', 'next')), 180);
   });
 
   test('patches and extra objects arrive, nothing differs from the manifests, and status agrees', async () => {

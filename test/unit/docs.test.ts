@@ -141,7 +141,7 @@ describe.runIf(existsSync(join(ROOT, '.git')))('pointers in the code', () => {
   });
 
   test('the suites that need a cluster follow blocks that exist', () => {
-    const named = matches(['test/cluster', 'test/package'], /'([\w./-]+\.md)', '([\w-]+)'/g);
+    const named = matches(['test/cluster', 'test/package'], /(?<!docTable\()'([\w./-]+\.md)', '([\w-]+)'/g);
     expect(named.length).toBeGreaterThan(20);
     for (const { match } of named) expect(docBlock(match[1]!, match[2]!)).not.toBe('');
   });

@@ -1,9 +1,14 @@
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { docBlock } from '../support/docs';
+import { ROOT } from '../support/process';
 import { retryingClient } from '../support/retrying-client';
+import { expectOnlyStopErrors } from '../support/stop-errors';
 
 type Answer = (response: ServerResponse) => void;
 
@@ -52,4 +57,15 @@ test.for([
 ] as const)('it gives up on status %i with code %i after %i tries', async ([status, code, tries]) => {
   const { outcome, seen } = await against(error(status, code));
   expect([outcome, seen.length]).toEqual([expect.stringContaining(`"code":${code}`), tries]);
+});
+
+test('the manual shows the file as it is', () => {
+  expect(docBlock('applications.md', 'retry')).toBe(readFileSync(join(ROOT, 'examples/retry.mjs'), 'utf8'));
+});
+
+test("the cluster suites allow only the manual's errors, and one in 2,000 requests", () => {
+  const listed = ['read: 500 JobKilledException[Job killed]', 'write: 409 DuplicateKeyException[…]'];
+  expectOnlyStopErrors(listed, 4000);
+  expect(() => expectOnlyStopErrors(listed, 2000)).toThrow(/less than or equal to 1/);
+  expect(() => expectOnlyStopErrors(['write: ECONNREFUSED'], 4000)).toThrow(/ECONNREFUSED/);
 });
