@@ -73,6 +73,7 @@ export function sqlIn(kubectl: Kubectl, pod: string): Sql {
 export function kubectlReader(namespace: string, context?: string): LogReader {
   const kubectl = kubectlIn(namespace, context);
   return {
+    context,
     get: getWith(kubectl),
     sql: (pod) => sqlIn(kubectl, pod),
     logs: (pod, run) =>

@@ -28,7 +28,7 @@ function renderedClusters(path: string): ClusterObjects[] {
 }
 
 const look = ({ objects, namespace, name }: ClusterObjects, context?: string): Promise<Status> =>
-  status(kubectlReader(namespace, context), { namespace, name, context }, objects);
+  status(kubectlReader(namespace, context), { namespace, name }, objects);
 
 function settled(cluster: ClusterObjects, context: string | undefined, deadline: number): Promise<Status> {
   const reader = kubectlReader(cluster.namespace, context);

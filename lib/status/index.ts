@@ -19,9 +19,9 @@ export interface Status extends Pick<ClusterStatus, 'state'> {
 }
 
 /** The parts that advise a command, with the cluster and the context in each. A task's words name neither. */
-function advice(found: ClusterStatus, { namespace, name, context }: Target): Partial<ClusterStatus> {
+function advice(found: ClusterStatus, context: string | undefined): Partial<ClusterStatus> {
   const there = (text: string): string =>
-    inContext(text.replace(/\bcdk8s-cratedb restore(?= --)/g, `$& ${name} -n ${namespace}`), context);
+    inContext(text.replace(/\bcdk8s-cratedb restore(?= --)/g, `$& ${found.name} -n ${found.namespace}`), context);
   return {
     statements: found.statements.map((each) => ({ ...each, kill: there(each.kill) })),
     facts: found.facts.map((each) => ({ ...each, text: there(each.text) })),
@@ -32,17 +32,17 @@ function advice(found: ClusterStatus, { namespace, name, context }: Target): Par
   };
 }
 
-function shown(found: ClusterStatus, target: Target, summary?: string): Status {
-  const data = { ...found, ...advice(found, target) };
+function shown(found: ClusterStatus, context?: string, summary?: string): Status {
+  const data = { ...found, ...advice(found, context) };
   const text = textOf(data);
   return { data, text, summary: printable(summary ?? text.split('\n')[0]!), state: data.state };
 }
 
 /** For a cluster of which only these lines can be said. */
-function bare(target: Target, said: Pick<ClusterStatus, 'state' | 'headline' | 'takeover'>): Status {
+function bare(target: Target, said: Pick<ClusterStatus, 'state' | 'headline' | 'takeover'>, context?: string): Status {
   const { namespace, name } = target;
   const nothing = { nodes: [], statements: [], unchecked: [], facts: [], notes: [], waiting: [], stuck: [] };
-  return shown({ namespace, name, ...said, ...nothing }, target);
+  return shown({ namespace, name, ...said, ...nothing }, context);
 }
 
 export const unseen = (target: Target, why: string): Status =>
@@ -60,7 +60,7 @@ export async function status(reader: LogReader, target: Target, rendered: readon
   const [seen, handover] = await Promise.all([observe(shared, target), takeover(shared, target, ours)]);
   if (seen.statefulSets.length === 0 && late.length === 0)
     return handover
-      ? bare(target, { state: handover.safe ? 'progressing' : 'stuck', takeover: handover.lines })
+      ? bare(target, { state: handover.safe ? 'progressing' : 'stuck', takeover: handover.lines }, reader.context)
       : unseen(target, 'no such cluster. Check the name, --namespace and --context.');
   const waits = [...late, ...pending(seen)];
   const [hold, faults] = [holdOf(seen), diagnose(seen)];
@@ -71,5 +71,5 @@ export async function status(reader: LogReader, target: Target, rendered: readon
   const isStuck = stuck.length > 0 || handover?.safe === false;
   const state = failed ? 'failed' : isStuck ? 'stuck' : waits.length > 0 ? 'progressing' : 'settled';
   const data = report(seen, { state, waiting: waits, stuck, takeover: handover?.lines ?? [] });
-  return shown(data, target, [...stuck.map(({ cause }) => cause), ...waits].join('; '));
+  return shown(data, reader.context, [...stuck.map(({ cause }) => cause), ...waits].join('; '));
 }

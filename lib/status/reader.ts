@@ -6,12 +6,12 @@ import type { Stored } from '../kube/reader';
 export interface Target {
   readonly namespace: string;
   readonly name: string;
-  /** The kubectl context, if the user has named one. */
-  readonly context?: string;
 }
 
 /** Read-only access to the target's namespace. The CLI provides it through kubectl. */
 export interface Reader {
+  /** The kubectl context, if the user has named one. */
+  readonly context?: string;
   /** The objects of `kubectl get ARGS`. None where the object, or its kind, does not exist. */
   get(...args: string[]): Promise<Stored[]>;
   /** Runs statements as `crate` inside a pod. */

@@ -1,11 +1,16 @@
 /** A StatefulSet takes the claims of its name that exist, whatever its template asks for. */
 import { parseQuantity } from '../../../sidecar/shared/quantity';
+import { deleteClaims, inContext } from '../../kube/commands';
 import { claimsOf } from '../../status/claims';
 import type { Observation } from '../../status/observe';
 import { groupTitle, refuse, type Change, type Found } from '../change';
 
 /** Dedicated masters have one name, so they get other disks by being removed and added again. */
-export function* leftClaims({ before, after, kept }: Change, seen: Observation): Iterable<Found> {
+export function* leftClaims(
+  { before, after, kept }: Change,
+  seen: Observation,
+  context: string | undefined,
+): Iterable<Found> {
   for (const group of after.groups.filter((each) => !kept.some(([, next]) => next === each))) {
     const names = claimsOf(seen, group)
       .filter(({ claim: { spec: has }, template: { spec: wants } }) => {
@@ -19,7 +24,7 @@ export function* leftClaims({ before, after, kept }: Change, seen: Observation):
         'disk-changed',
         [group.name, group.claims],
         `An earlier group has left claims of another class or size, and ${groupTitle(group)} would run on those.`,
-        `If you need nothing on them, delete them first: kubectl -n ${before.namespace} delete pvc ${names.join(' ')}`,
+        `If you need nothing on them, delete them first: ${inContext(deleteClaims(before.namespace, names), context)}`,
       );
   }
 }

@@ -60,7 +60,7 @@ async function review(change: Change, known: readonly Found[], reader: LogReader
       ...rollingOut(change, stale.length > 0 ? stale : waitsOf(seen, repairsMigrations(change, seen))),
       ...unfinishedDrain(change, seen),
       ...otherVersions(change, seen),
-      ...leftClaims(change, seen),
+      ...leftClaims(change, seen, reader.context),
       ...found,
     ],
   };

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { plan } from '../../../lib/plan';
+import { plan, reviewedPlan } from '../../../lib/plan';
+import { liveReviewer } from '../../../lib/plan/live';
 import { status } from '../../../lib/status';
 import { CRASHED, liveCluster } from '../../support/live-cluster';
 import { find, render } from '../../support/render';
@@ -97,7 +98,7 @@ test('with --context, every printed command has it, so that none reaches a names
   const sql = db.reader.sql('any');
   const slow = { id: '1', user: 'app', node: 'data-hot-0', seconds: 11, text: 'SELECT 1' };
   db.reader.sql = () => async (stmt) => (stmt.includes('sys.jobs') ? ([slow] as any) : sql(stmt));
-  const { text } = await status(db.reader, { namespace: 'data', name: 'db', context: 'eu prod' });
+  const { text } = await status({ ...db.reader, context: 'eu prod' }, { namespace: 'data', name: 'db' });
   expect(text.match(/ -n data --context 'eu prod' /g)).toHaveLength(5);
   expect(text).not.toMatch(/-n data(?! --context)/);
 });
@@ -133,4 +134,19 @@ test.each(['Bound', 'Pending'])('a %s claim among the extra objects is never off
   });
   find(db.rendered, 'PersistentVolumeClaim').status = { phase };
   expect((await db.status()).text).not.toContain('exports');
+});
+
+test('plan --live gives the same command for claims that are in the way of a new group', async () => {
+  const withCold = (storageClass: string) => ({
+    nodes: { data: [{}, { name: 'cold', replicas: 1, resources: { disk: { storageClass } } }] },
+  });
+  const db = liveCluster();
+  db.claims.push(liveCluster(withCold('slow')).claims.at(-1));
+  const whole = { before: render(), after: render(withCold('fast')) };
+  const files = { parts: [whole], whole, unread: [], guard: whole };
+  const { clusters } = await reviewedPlan(files, {}, () => liveReviewer(() => ({ ...db.reader, context: 'prod' })));
+  const [kubectl, claim] = ['kubectl -n data --context prod', 'pvc data0-crate-data-cold-db-0'];
+  expect(clusters[0]!.findings.find(({ rule }) => rule === 'disk-changed')?.remedy).toContain(
+    `${kubectl} annotate --overwrite ${claim} cloud.crate.io/allow-delete=true && ${kubectl} delete ${claim}`,
+  );
 });
