@@ -1,6 +1,6 @@
 /** The part of the stop check that guards the quorum. */
 import { hasCode, type Sql } from '../shared/sql';
-import { SAFE_VOTERS } from '../shared/votes';
+import { byTurn, SAFE_VOTERS } from '../shared/votes';
 
 const COLUMN_UNKNOWN = 4043;
 const ELECTED = 'id = (SELECT master_node FROM sys.cluster) AS elected';
@@ -21,10 +21,6 @@ async function eligibleNodes(sql: Sql, masters: readonly string[]): Promise<Node
     ({ name, elected, roles }) => elected || (roles?.includes('master_eligible') ?? masters.includes(name)),
   );
 }
-
-/** The order of the rollout task, which is therefore never held: from the highest ordinal, and the elected master last. */
-const byTurn = (a: Node, b: Node): number =>
-  Number(a.elected) - Number(b.elected) || b.name.localeCompare(a.name, 'en', { numeric: true });
 
 /**
  * Why the quorum needs this node. `masters` are the nodes that the cluster file makes master-eligible. Any other that

@@ -25,3 +25,12 @@ export function startsEligible(annotations: Readonly<Record<string, string>> = {
   const [, value] = /^node\.master: "(\w+)"$/m.exec(annotations[CRATE_YML] ?? '') ?? [];
   return value === undefined ? undefined : value === 'true';
 }
+
+interface Voter {
+  readonly name: string;
+  readonly elected: boolean;
+}
+
+/** The order in which nodes give up their votes: from the highest ordinal, and the elected master last. The stop check holds any other. */
+export const byTurn = (a: Voter, b: Voter): number =>
+  Number(a.elected) - Number(b.elected) || b.name.localeCompare(a.name, 'en', { numeric: true });

@@ -14,9 +14,11 @@ export function* leftClaims(
   for (const group of after.groups.filter((each) => !kept.some(([, next]) => next === each))) {
     const names = claimsOf(seen, group)
       .filter(({ claim: { spec: has }, template: { spec: wants } }) => {
-        const [size, wanted] = [has, wants].map(({ resources }) => parseQuantity(resources.requests.storage));
+        const [size, least] = [has, wants].map(({ resources }) => parseQuantity(resources.requests.storage));
+        const most = parseQuantity(group.upTo ?? group.growTo ?? wants.resources.requests.storage);
         const isOtherClass = wants.storageClassName !== undefined && wants.storageClassName !== has.storageClassName;
-        return isOtherClass || (size !== wanted && !group.growTo);
+        // Converge raises a smaller one only for growTo.
+        return isOtherClass || size! > most || (size! < least! && !group.growTo);
       })
       .map(({ claim }) => claim.metadata.name);
     if (names.length > 0)
@@ -24,7 +26,7 @@ export function* leftClaims(
         'disk-changed',
         [group.name, group.claims],
         `An earlier group has left claims of another class or size, and ${groupTitle(group)} would run on those.`,
-        `If you need nothing on them, delete them first: ${inContext(deleteClaims(before.namespace, names), context)}`,
+        `To get their shards back, accept this. If you need nothing on them, delete them first: ${inContext(deleteClaims(before.namespace, names), context)}`,
       );
   }
 }

@@ -2,14 +2,14 @@
 import { lineOf } from '../../../sidecar/shared/version';
 import { isExtra } from '../../kube/names';
 import { hash } from '../../kube/object';
-import { crateContainerOf, imageOf, ofKind, setNameOf } from '../../kube/reader';
+import { crateContainerOf, imageOf, ofKind, setNameOf, type GroupView } from '../../kube/reader';
+import { claimsOf } from '../../status/claims';
 import { nodeNameOf, nodeOf, currentConverge, type Observation } from '../../status/observe';
 import { pending, rollouts, unapplied } from '../../status/progress';
 import { reasonsOf } from '../../status/records';
 import { refusedUpgrade, rolloutUnderWay } from '../../status/rollout';
 import { outgoingVoters } from '../../status/votes';
 import { refuse, type Change, type Found } from '../change';
-import { claimsOf } from '../../status/claims';
 import { includes, nodesOf } from './nodes';
 
 /** An id must not change while the cluster moves on, so it is made from the two renders alone. */
@@ -70,12 +70,13 @@ export function* unfinishedDrain(change: Change, seen: Observation): Iterable<Fo
   if (names.length === 0) return;
   const voters = outgoingVoters(seen).filter((name) => names.includes(name));
   const left = leftOn(seen, names) ?? voters.map((name) => `${name} still has a vote`).join(', ');
+  const isKept = !change.after.suspended && names.every((name) => includes(nodesOf(change.after), name));
   if (left)
     yield refuse(
       'drain-unfinished',
       [names, ...factsOf(change)],
       `The drain of ${names.join(', ')} has not finished: ${left}.`,
-      'Wait for it with "status --wait", which also says why a drain is stuck. Removing drain takes it back.',
+      `Wait for it with "status --wait", which also says why a drain is stuck. Removing drain takes it back.${isKept ? ' This change removes none of these nodes, so accept it if it helps the drain.' : ''}`,
     );
 }
 
@@ -107,11 +108,25 @@ export function* otherVersions(change: Change, seen: Observation): Iterable<Foun
   }
 }
 
-/** Whether no node of that StatefulSet has ever had a disk, as with a misspelt storage class. */
-function neverRan({ before }: Change, seen: Observation, statefulSet: unknown): boolean {
-  const claims = before.groups.flatMap((group) => (group.statefulSet === statefulSet ? claimsOf(seen, group) : []));
-  return claims.length > 0 && claims.every(({ claim }) => claim.status.phase === 'Pending');
+/** The group of that name or StatefulSet, if no node of it has ever had a disk, as with a misspelt storage class. */
+function neverRan({ before }: Change, seen: Observation, id: unknown): GroupView | undefined {
+  const group = before.groups.find(({ name, statefulSet }) => id === name || id === statefulSet);
+  const claims = group ? claimsOf(seen, group) : [];
+  return claims.length > 0 && claims.every(({ claim }) => claim.status.phase === 'Pending') ? group : undefined;
 }
+
+const ACCEPT = (): string => 'Accept it.';
+
+/** Such a group needs no drain, and the rollout task would wait for its nodes. */
+const WITHOUT_DRAIN: Partial<Record<Found['rule'], (group: GroupView) => string>> = {
+  'group-removed': ACCEPT,
+  'masters-moved': ACCEPT,
+  'zone-changed': ACCEPT,
+  'disk-changed': ({ data }) =>
+    data
+      ? 'Give it another name too, and accept the removal of the old one.'
+      : 'Remove nodes.master and accept that, delete its claims, and add it again.',
+};
 
 /** Rewords the refusals that plan has to make from Git alone, and that the live cluster shows to be safe. They still take an id. */
 export function withLiveRemedies(known: readonly Found[], change: Change, seen: Observation): Found[] {
@@ -126,12 +141,13 @@ export function withLiveRemedies(known: readonly Found[], change: Change, seen: 
       };
     if (found.rule === 'rollout-left' && !refused && rolloutUnderWay(seen).length === 0)
       return { ...found, remedy: 'The live cluster has finished its rollout, so no group is behind. Accept it.' };
-    if (
-      found.refuses &&
-      ['group-removed', 'masters-moved'].includes(found.rule) &&
-      neverRan(change, seen, found.facts[0])
-    )
-      return { ...found, remedy: 'No node of that group has got a disk, so it has no shard and no vote. Accept it.' };
+    const wayOn = found.refuses && WITHOUT_DRAIN[found.rule];
+    const idle = wayOn && neverRan(change, seen, found.facts[0]);
+    if (idle)
+      return {
+        ...found,
+        remedy: `No node of that group has got a disk, so it has no shard and no vote. ${wayOn(idle)}`,
+      };
     return found;
   });
 }

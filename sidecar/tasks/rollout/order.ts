@@ -1,7 +1,7 @@
 /** Which pod is replaced next. */
 import type { Reason } from '../../shared/reasons';
 import { isEarlier, lineOf } from '../../shared/version';
-import { SAFE_VOTERS } from '../../shared/votes';
+import { byTurn, SAFE_VOTERS } from '../../shared/votes';
 import type { Member } from './members';
 
 export interface Node {
@@ -63,5 +63,7 @@ export function nextPod(members: readonly Member[], nodes: readonly Node[], vers
       .map(Number)
       .join('');
   };
-  return members.filter(isDue).toSorted((a, b) => rank(a).localeCompare(rank(b)))[0];
+  const tie = (a: Member, b: Member): number =>
+    losesVote(a) ? byTurn({ name: a.node, elected: false }, { name: b.node, elected: false }) : 0;
+  return members.filter(isDue).toSorted((a, b) => rank(a).localeCompare(rank(b)) || tie(a, b))[0];
 }

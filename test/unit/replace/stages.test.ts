@@ -1,6 +1,6 @@
 /** What `status` and `plan --live` make of each stage of a group's replacement. */
 import { expect, test } from 'vitest';
-import { reviewedPlan } from '../../../lib/plan';
+import { plan, reviewedPlan } from '../../../lib/plan';
 import { liveReviewer } from '../../../lib/plan/live';
 import { drainedCluster, proofIn } from '../../support/drained';
 import { liveCluster } from '../../support/live-cluster';
@@ -40,6 +40,7 @@ test('while an empty node still has its vote, there is no proof, and the second 
     expect.objectContaining({
       rule: 'drain-unfinished',
       reason: expect.stringContaining('data-hot-0 still has a vote'),
+      remedy: expect.not.stringContaining('accept'),
     }),
   );
 });
@@ -72,6 +73,47 @@ test('the revert of a group that never got its disks can be accepted', async () 
   expect(Object.fromEntries(await remedies())).toEqual({ 'group-removed': true, 'masters-moved': true });
 });
 
+/** Makes these pods Pending, with the template that made them master-eligible. */
+function strand(live: Live, part: string) {
+  const { annotations } = find(render(BEFORE), 'StatefulSet').spec.template.metadata;
+  for (const pod of live.pods.filter(({ metadata }) => metadata.name.includes(part))) {
+    pod.metadata.annotations = annotations;
+    pod.status = { conditions: [{ type: 'PodScheduled', status: 'False', message: 'no host' }] };
+  }
+  return live;
+}
+
+test.for<[string, object]>([
+  ['-next-', data({ name: 'next', drain: 3 }, {})],
+  ['-master-', { backups: false, nodes: { master: { drain: 3 } } }],
+])('voters that never found a host can be drained again: %s', async ([part, drained]) => {
+  const proof = proofIn((await strand(drainedCluster(drained), part).status()).text);
+  expect(plan(render(drained), render({ ...BEFORE, drained: proof })).clusters[0]!.findings).toEqual([]);
+});
+
+test('if a drained node has lost its host for good, status leads through the other restarts to the proof', async () => {
+  const live = strand(unrestarted(drainedCluster(MOVE), 0, 2), 'hot-db-1');
+  const node = (name: string) => live.nodes.find((each) => each.name === name);
+  const advised = async () => /delete pod (\S+)/.exec((await live.status()).text)?.[1];
+  node('data-hot-2').master = true;
+  node('data-hot-0').shards = 1;
+  expect(await advised()).toBeUndefined();
+  node('data-hot-0').shards = 0;
+
+  const newVoter = live.pods.find(({ metadata }) => metadata.name === 'crate-data-next-db-0');
+  const running = newVoter.status;
+  newVoter.status = { conditions: [] };
+  expect(await advised()).toBeUndefined();
+  newVoter.status = running;
+
+  for (const name of ['crate-data-hot-db-0', 'crate-data-hot-db-2']) {
+    expect([await advised(), proofIn((await live.status()).text)]).toEqual([name, undefined]);
+    const { annotations } = find(live.rendered, 'StatefulSet', 'crate-data-hot-db').spec.template.metadata;
+    live.pods.find(({ metadata }) => metadata.name === name).metadata.annotations = annotations;
+  }
+  expect(proofIn((await live.status()).text)).toBeDefined();
+});
+
 test('new voters with blank disks and no master are first told to give the votes back', async () => {
   const live = liveCluster(MOVE);
   find(live.rendered, 'ConfigMap', 'crate-state-db').data = { CRATE_CLUSTER_ID: 'formed' };
@@ -96,4 +138,32 @@ test('a group is not added on the claims that an earlier one of its name has lef
       remedy: expect.stringContaining('delete pvc data0-crate-master-db-0 data0-crate-master-db-1'),
     },
   ]);
+});
+
+test('a group comes back to the claims that it has grown, and a smaller one does not', async () => {
+  const cold = (disk: object) => data({}, { name: 'cold', resources: { disk } });
+  const live = liveCluster(BEFORE);
+  const left = liveCluster(cold({ size: '64Gi' })).claims.filter(({ metadata }) => metadata.name.includes('-cold-'));
+  live.claims.push(...left);
+  expect(await refusals(live, BEFORE, cold({ autoGrow: { upTo: '1Ti' } }))).toEqual([]);
+  expect(await refusals(live, BEFORE, cold({ growTo: '64Gi' }))).toEqual([]);
+  for (const disk of [{ growTo: '48Gi' }, { autoGrow: { upTo: '48Gi' } }, { size: '128Gi' }])
+    expect(await refusals(live, BEFORE, cold(disk))).toMatchObject([{ rule: 'disk-changed' }]);
+});
+
+test('a misspelt class or zone of a new group is corrected without a drain', async () => {
+  const moving = (name: string, storageClass: string, zone = 'a') =>
+    data({ name, zone, resources: { disk: { storageClass } } }, { drain: 3 });
+  const misspelt = moving('next', 'fsat');
+  const live = unrestarted(liveCluster(misspelt), 0, 1, 2);
+  for (const claim of live.claims) if (claim.metadata.name.includes('-next-')) claim.status = { phase: 'Pending' };
+  const remedies = async (after: object) =>
+    (await refusals(live, misspelt, after))
+      .filter(({ rule, remedy }) => rule !== 'still-rolling-out' && !remedy.endsWith('if it helps the drain.'))
+      .map(({ rule, remedy }) => `${rule}: ${remedy.split('no vote. ')[1]}`);
+  expect(await remedies(moving('next', 'fast'))).toEqual([
+    expect.stringMatching(/^disk-changed: Give it another name/),
+  ]);
+  expect(await remedies(moving('fast', 'fast'))).toEqual(['group-removed: Accept it.', 'masters-moved: Accept it.']);
+  expect(await remedies(moving('next', 'fsat', 'b'))).toEqual(['zone-changed: Accept it.']);
 });

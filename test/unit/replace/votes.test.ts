@@ -35,6 +35,17 @@ describe('the rollout task', () => {
     expect([await world.run(), world.evicted]).toEqual(['done', ['data-hot-2', 'data-hot-0', 'data-hot-1']]);
   });
 
+  test('takes the votes of two groups in the order in which the stop check lets them go', async () => {
+    const world = await committed(data({}), MOVE);
+    world.elected = 'data-hot-0';
+    world.commit(data({ name: 'last' }, { drain: 3 }, { name: 'next', drain: 3 }));
+    for (const name of three('crate-data-last-db')) world.replace(name, 'ready');
+    expect([await world.run(), world.evicted]).toEqual([
+      'done',
+      [...three('data-next').reverse(), ...three('data-hot').reverse()],
+    ]);
+  });
+
   test('does not even replace a voter that crashes, while the new nodes are not there', async () => {
     const world = await committed(data({}), MOVE, 'pending');
     const [status] = world.pod('crate-data-hot-db-0').status.containerStatuses;
