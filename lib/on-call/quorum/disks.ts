@@ -67,7 +67,21 @@ export function hasQuorum(disks: readonly Disk[]): boolean {
   return able.filter(({ nodeId }) => best.voters.includes(nodeId!)).length > best.voters.length / 2;
 }
 
+/**
+ * Throws if the votes were on their way to another group, and the repair needs the old one. A node keeps the list of
+ * voters only for as long as it is master-eligible, so one that is on its own list has not given up its vote.
+ */
+function checkFormerVoters(disks: readonly Disk[]): void {
+  const former = disks.filter(({ masterEligible, nodeId, voters }) => !masterEligible && voters.includes(nodeId!));
+  const isEnough = hasQuorum(disks.map((disk) => ({ ...disk, masterEligible: former.includes(disk) })));
+  if (former.length > 0 && (isEnough || candidates(disks).length === 0))
+    throw new Error(
+      `The votes have not left ${someOf(former.map(({ pod }) => pod))}, whose group is no longer master-eligible. Give it that role back, and accept that plan refuses this in a suspended cluster: see ${manual('operations.md#replace-a-group')}. Then ${isEnough ? 'remove suspended, since these disks need no repair' : 'run this command again'}.`,
+    );
+}
+
 export function chooseSurvivor(disks: readonly Disk[], wanted?: string): Disk {
+  checkFormerVoters(disks);
   const able = candidates(disks);
   const choices = someOf(able.map(({ pod }) => pod));
   if (able.length === 0)

@@ -89,6 +89,25 @@ test('nothing changes in a dry run, or when the disks hold a quorum', async () =
   expect([...intact.changes(), ...dry.changes()]).toEqual([]);
 });
 
+test('a cluster that stopped while its votes moved is told to give them back, and not to start afresh', async () => {
+  const master = 'crate-master-db-0';
+  const nodes = (drain: number) => ({ nodes: { master: { drain }, data: [{ replicas: 5 }] } });
+  const two = { [pod(0)]: disk(0), [pod(1)]: disk(1) };
+  const three = { ...two, [pod(2)]: disk(2) };
+  for (const [disks, next] of [
+    [{ ...three, [master]: BLANK }, 'remove suspended'],
+    [{ ...three, [master]: disk(9) }, 'remove suspended'],
+    [two, 'run this command again'],
+  ] as const) {
+    const { repair, changes } = stopped(disks, nodes(0));
+    await expect(repair()).rejects.toThrow(new RegExp(`The votes have not left ${pod(0)}.* Then ${next}`));
+    expect(changes()).toEqual([]);
+  }
+  expect((await stopped(three, nodes(3)).repair()).repaired).toBe(false);
+  expect(await stopped(two, nodes(3)).repair()).toMatchObject({ repaired: true, survivor: pod(0) });
+  expect(await stopped({ ...two, [master]: disk(4) }, nodes(0)).repair()).toMatchObject({ survivor: master });
+});
+
 test('it acts only while the cluster is suspended and has no pod, also after the question', async () => {
   await expect(stopped(TWO_LEFT, { suspended: false }).repair()).rejects.toThrow('is not suspended');
 
