@@ -108,6 +108,33 @@ story(
   },
 );
 
+story('renamed', 'a Secret passes to another user at once, even while a migration fails', async (db) => {
+  prepare(db, 'app');
+  db.commit({ migrations: files(table('t')), users: [user('app')] });
+  await db.converge();
+  db.kube.putSecret('passwords', 'next', 'second');
+  const next = { ...user('next'), connectionSecret: { name: 'crate-app' } };
+  db.commit({ migrations: files(table('t'), FALSE), users: [next] });
+  expect((await db.converge()).result).toBe('failed');
+  expect([read(db, 'app', 'username'), await db.as(`next:${read(db, 'app')}`)]).toEqual(['next', 'ok']);
+});
+
+story('recovered', 'after a restore, a migration that fails again holds back only a new user', async (db) => {
+  const backups = { volume: { claimName: 'b' }, ifLost: 'restore' };
+  prepare(db, 'app');
+  db.commit({ backups, migrations: files(table('t')), users: [user('app')] });
+  await db.converge();
+  await backUp(db);
+  await db.lose();
+
+  for (const name of ['app', 'late']) prepare(db, name);
+  db.commit({ backups, migrations: files(table('t'), FALSE), users: [user('app'), user('late')] });
+  expect([(await db.converge()).result, read(db, 'app'), read(db, 'late')]).toEqual(['failed', 'first', undefined]);
+  expect(await db.as('app:first', 'SELECT * FROM t')).toBe('ok');
+  await db.converge();
+  expect(await db.column("SELECT count(*) FROM sys.roles WHERE name LIKE 'cdk8s:connected:%'")).toEqual([1]);
+});
+
 if (HAS_0_2_0)
   story('upgrade', 'a Secret of release 0.2.0 gets the new keys, even while a migration fails', async (db) => {
     prepare(db, 'app');

@@ -3,21 +3,23 @@
  * application starts without its tables, or makes its own. From then on the Secret is kept current whatever the migrations
  * do, since a running application needs a new password or a lost Secret at once.
  */
-import type { Principal } from '../../shared/contract';
+import type { Connection, Principal } from '../../shared/contract';
 import type { Reason } from '../../shared/reasons';
 import { StateRoles } from '../../shared/state-roles';
 import type { Attempts } from '../../shared/step-error';
 import { migrationProgress } from '../migrations/progress';
 import type { Session } from '../runtime/context';
-import { isFromBefore, publishConnection } from './connection';
+import { fillingOf, publishConnection } from './connection';
+
+const userOf = (mark: string): string => mark.slice(0, mark.lastIndexOf(':'));
 
 export class Applications {
   private readonly session: Session;
   private readonly attempts: Attempts;
-  /** Each is `<user>:<cluster id>`. With the id, those that a restore brings from another cluster do not count. */
+  /** Each is `<user>:<cluster id>`. One with another id is from before a restore, or a repair of the quorum. */
   private readonly connected: StateRoles;
   private readonly wanted: readonly string[];
-  private hasTables = false;
+  private progress?: 'applied' | 'pending' | 'failed';
 
   constructor(session: Session, attempts: Attempts, roles: readonly { name: string }[]) {
     [this.session, this.attempts] = [session, attempts];
@@ -26,10 +28,11 @@ export class Applications {
   }
 
   /** Call it before the grants. Otherwise another run could add a table that they have missed. */
-  async checkTables(): Promise<void> {
+  async checkTables(haveMigrationsFailed: boolean): Promise<void> {
     if (this.wanted.every((mark) => this.connected.names.includes(mark))) return;
     await this.attempts.run(async () => {
-      this.hasTables = (await migrationProgress(this.session)) === 'applied';
+      const hasTables = (await migrationProgress(this.session)) === 'applied';
+      this.progress = hasTables ? 'applied' : haveMigrationsFailed ? 'failed' : 'pending';
     });
   }
 
@@ -41,15 +44,29 @@ export class Applications {
       const [password, mark] = [passwords.get(name), this.markOf(name)];
       if (!connection || !password) continue;
       await attempts.run(async () => {
-        if (this.hasTables || connected.names.includes(mark) || (await isFromBefore(session, connection, name))) {
+        if (await this.mayFill(name, connection)) {
           await connected.add(mark);
           await publishConnection(session, connection, name, password);
         } else waiting.push({ code: 'connection-waiting', name, secret: `${connection.namespace}/${connection.name}` });
       });
     }
-    for (const mark of connected.names.filter((each) => !this.wanted.includes(each)))
+    // One with another id stays until the user has one with this cluster's.
+    const isKept = (mark: string, own = this.markOf(userOf(mark))): boolean =>
+      this.wanted.includes(own) && (mark === own || !connected.names.includes(own));
+    for (const mark of connected.names.filter((each) => !isKept(each)))
       await attempts.run(() => connected.remove(mark));
     return waiting;
+  }
+
+  private async mayFill(user: string, connection: Connection): Promise<boolean> {
+    const { session, connected, progress } = this;
+    if (progress === 'applied' || connected.names.includes(this.markOf(user))) return true;
+    // The application has run on these tables, so its recovery does not wait until a person has repaired a migration.
+    if (progress === 'failed' && connected.names.some((mark) => userOf(mark) === user)) return true;
+    // A filled one is in use. It may have the login of another user, which this commit takes away.
+    const filling = await fillingOf(session, connection, user);
+    const isServing = connected.names.some((mark) => mark === this.markOf(userOf(mark)));
+    return filling === 'unrecorded' || (filling === 'filled' && isServing);
   }
 
   private markOf(user: string): string {

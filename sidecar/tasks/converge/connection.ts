@@ -48,10 +48,14 @@ const explained =
     throw new StepError({ code: 'connection-unwritable', name: user, secret, detail }, cause.tries);
   };
 
-/** Release 0.2.0 filled Secrets without a record of it, and with fewer keys. An application may be using such a one. */
-export async function isFromBefore({ kube }: Context, { namespace, name }: Connection, user: string): Promise<boolean> {
+/** Whether the Secret has been filled. Release 0.2.0 did so without a record of it, and with fewer keys. */
+export async function fillingOf(
+  { kube }: Context,
+  { namespace, name }: Connection,
+  user: string,
+): Promise<'empty' | 'unrecorded' | 'filled'> {
   const { data } = await kube.get('Secret', name, namespace).catch(explained(user, `${namespace}/${name}`));
-  return Boolean(data?.uri) && !data?.['http-port'];
+  return !data?.uri ? 'empty' : data['http-port'] ? 'filled' : 'unrecorded';
 }
 
 /** Call it with the password that CrateDB has just accepted. An unchanged Secret is not written. */

@@ -47,10 +47,10 @@ async function migrateTables(session: Session, steps: Steps, isRestoring: boolea
   if (!migrations) return;
   if (isRestoring) return steps.hold(['migrations'], { code: 'sql-after-restore' });
   const before = reportOf(steps, 'migrations');
-  await steps.run('migrations', () => migrate(session, migrations));
+  const result = await steps.run('migrations', () => migrate(session, migrations));
   if (reportOf(steps, 'migrations') === before) return;
   steps.forget(['users', 'drain']);
-  await steps.run('users', () => convergePrincipals(session));
+  await steps.run('users', () => convergePrincipals(session, result === 'failed'));
   if (session.config.awareness) await steps.repeat('settings', () => convergeSettings(session));
   await steps.run('drain', () => convergeDrain(session));
 }

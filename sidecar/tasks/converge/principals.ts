@@ -29,7 +29,7 @@ async function viewsOf(sql: Sql, owner: string): Promise<string[]> {
   return views.map(({ name }) => name);
 }
 
-export async function convergePrincipals(session: Session): Promise<Remarks> {
+export async function convergePrincipals(session: Session, haveMigrationsFailed = false): Promise<Remarks> {
   const { sql, config } = session;
   const owned = await StateRoles.read(sql, 'owns');
   const existing = await readExisting(sql);
@@ -65,7 +65,7 @@ export async function convergePrincipals(session: Session): Promise<Remarks> {
     for (const name of new Set([...existing.keys(), ...present.map((each) => each.name)]))
       await changes.guardLedger(name, wanted.get(name));
   const applications = new Applications(session, changes.attempts, [...existing.values()]);
-  await applications.checkTables();
+  await applications.checkTables(haveMigrationsFailed);
   for (const principal of present) await changes.grant(principal);
   // Those who leave come first, since another user may take over a JWT login.
   for (const principal of [...leaving, ...present]) await changes.setLogin(principal, passwords);
@@ -83,7 +83,7 @@ export async function convergePrincipals(session: Session): Promise<Remarks> {
 
   const otherKind = config.principals.filter(isOtherKind);
   // A user that became a role, or the reverse, can be created now that its name is free.
-  if (otherKind.some(({ name }) => dropped.has(name))) return convergePrincipals(session);
+  if (otherKind.some(({ name }) => dropped.has(name))) return convergePrincipals(session, haveMigrationsFailed);
   for (const { name } of otherKind)
     await changes.attempts.run(() =>
       Promise.reject(new Failed({ code: 'name-taken', name, existing: existing.get(name)!.kind })),
