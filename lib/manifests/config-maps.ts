@@ -13,12 +13,14 @@ export const configMap = (meta: KubeObject['metadata'], data?: Record<string, st
 /** What depends on the number of replicas or the exposure. It stays out of the pod template, so that those restart nothing. */
 function topology(cluster: Cluster): KubeObject {
   const dataNodes = cluster.groups.reduce((sum, group) => sum + (group.data ? group.replicas : 0), 0);
+  // A cluster that restarts as a whole must not wait for drained nodes, which may never have started.
+  const staying = cluster.groups.reduce((sum, group) => sum + (group.data ? group.replicas - group.drain : 0), 0);
   const masters = cluster.groups
     .filter((group) => group.masterEligible)
     .flatMap((group) => ordinals(group.replicas).map((ordinal) => nodePrefix(group) + ordinal));
   return configMap(metadata(cluster, names.topology(cluster)), {
     [TOPOLOGY.dataNodes]: String(dataNodes),
-    [TOPOLOGY.dataMajority]: String(Math.floor(dataNodes / 2) + 1),
+    [TOPOLOGY.dataMajority]: String(Math.min(Math.floor(dataNodes / 2) + 1, Math.max(staying, 1))),
     [TOPOLOGY.initialMasters]: masters.join(','),
     [STOP_TIMES.pause]: String(cluster.stopPauseSeconds),
     [STOP_TIMES.rebuildDelay]: String(cluster.rebuildDelaySeconds),

@@ -5,9 +5,10 @@ import { Testing } from 'cdk8s';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { CrateDb, plan } from '../../../lib';
+import { TOPOLOGY } from '../../../sidecar/shared/contract';
 import { drainedCluster, proofIn, proofOf } from '../../support/drained';
 import { ROOT } from '../../support/process';
-import { file, problems, render } from '../../support/render';
+import { file, find, problems, render } from '../../support/render';
 import { workspace } from '../../support/workspace';
 
 const data = (...groups: object[]) => ({ backups: false, nodes: { data: groups } });
@@ -158,6 +159,11 @@ describe('the votes', () => {
     expect(rules(MOVE, data({}, NEXT))).toEqual([]);
     expect(eligible(data({}, NEXT))).toEqual(['crate-data-hot-db']);
   });
+});
+
+test('a cluster that restarts as a whole can start without its drained group', () => {
+  const needed = (spec: object) => find(render(spec), 'ConfigMap', 'crate-topology-db').data[TOPOLOGY.dataMajority];
+  expect([data({}, { name: 'next' }), data({}, { name: 'next', drain: 3 })].map(needed)).toEqual(['4', '3']);
 });
 
 test('a lifecycle rule follows its group in the first commit', async () => {
