@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { shardBytesOf } from '../../sidecar/shared/growth/draining';
 import { codes, stories, type Story } from './support/story';
 
 const story = stories('growth', 2);
@@ -65,4 +66,15 @@ story('survey', "converge reads each node's disks and the live watermark, and ke
   });
   expect(await withLow('3b')).toEqual([]);
   await resetLow(db);
+});
+
+story('sizes', 'what a drain has yet to move is the size of its shards', async (db) => {
+  await db.sql(
+    `CREATE TABLE t (id INT) CLUSTERED INTO 2 SHARDS WITH (number_of_replicas = 0, "routing.allocation.require._name" = 'data-hot-1')`,
+  );
+  await db.until('SELECT max(severity) = 1 FROM sys.health');
+  commit(db, { autoGrow: { upTo: '1Ti' } }, 1);
+  const sizes = await shardBytesOf((stmt) => db.rows(stmt), db.config.groups);
+  expect([...sizes.keys()]).toEqual(['data-hot-1']);
+  expect(sizes.get('data-hot-1')).toSatisfy((bytes: number) => bytes > 0 && bytes < 1024 ** 2);
 });

@@ -1,16 +1,22 @@
 /** What a change does to claims that grow by themselves, whose sizes are not in Git. */
 import { requestOf } from '../../../sidecar/shared/growth/claim';
+import { shardBytesOf } from '../../../sidecar/shared/growth/draining';
 import { judgeDisks } from '../../../sidecar/shared/growth/policy';
 import { parseQuantity } from '../../../sidecar/shared/quantity';
 import { lowReserve } from '../../../sidecar/shared/watermarks';
-import type { Claim } from '../../kube/reader';
+import { isReady, type Claim } from '../../kube/reader';
 import { formatSize } from '../../spec/quantity';
 import { grownSize } from '../../status/growth';
 import type { Observation } from '../../status/observe';
+import type { Reader } from '../../status/reader';
 import { groupTitle, type Change, type Found } from '../change';
 
 /** The claims that converge will raise as soon as the change is applied. That cannot be taken back. */
-export function growthLines({ after }: Change, { claims, database }: Observation): string[] {
+export async function growthLines(
+  { after }: Change,
+  { claims, database, pods }: Observation,
+  reader: Reader,
+): Promise<string[]> {
   const groups = after.config?.groups ?? [];
   if (after.suspended || typeof database === 'string') return [];
   // One that growTo is about to raise is judged only when it has grown.
@@ -21,6 +27,7 @@ export function growthLines({ after }: Change, { claims, database }: Observation
   const sizes = judgeDisks(groups, {
     claims: new Map(claims.filter((claim) => !isRaised(claim)).map((claim) => [claim.metadata.name, claim])),
     nodes: new Map(database.nodes.map(({ name, disks }) => [name, disks])),
+    shardBytes: await shardBytesOf(reader.sql(pods.find(isReady)!.metadata.name), groups),
     reserve: lowReserve(database.limits),
   }).flatMap(({ raiseTo }) => raiseTo ?? []);
   return [...new Set(sizes)].map(

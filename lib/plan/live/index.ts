@@ -52,7 +52,7 @@ async function review(change: Change, known: readonly Found[], reader: LogReader
   return {
     lines: [
       ...lines,
-      ...growthLines(change, seen),
+      ...(await growthLines(change, seen, reader)),
       ...(proof ? [`the drain has finished; without --live, add under spec: drained: ${proof}`] : []),
     ],
     found: [

@@ -16,6 +16,8 @@ export interface Disks {
   readonly claims: ReadonlyMap<string, ClaimFields>;
   /** The disks of each node that has answered, by its name. */
   readonly nodes: ReadonlyMap<string, readonly Usage[]>;
+  /** The size of each node's shards, during a drain. */
+  readonly shardBytes?: ReadonlyMap<string, number>;
   /** That of the low watermark. */
   readonly reserve: Reserve;
 }
@@ -67,12 +69,11 @@ export function heirOf<Group extends Pick<GroupConfig, 'data' | 'replicas' | 'dr
 }
 
 /** The bytes that drains have yet to move into this group. */
-function incoming(groups: readonly GroupConfig[], heir: GroupConfig, { nodes }: Disks): number {
+function incoming(groups: readonly GroupConfig[], heir: GroupConfig, { shardBytes }: Disks): number {
   return groups
     .filter((group) => heirOf(groups, group) === heir)
     .flatMap((group) => Array.from({ length: group.drain }, (_, i) => `${group.nodePrefix}${stayingIn(group) + i}`))
-    .flatMap((node) => nodes.get(node) ?? [])
-    .reduce((sum, disk) => sum + usedOf(disk), 0);
+    .reduce((sum, node) => sum + (shardBytes?.get(node) ?? 0), 0);
 }
 
 /** The size that a volume should get, or 0 while it has room until the next converge and half as long again. */

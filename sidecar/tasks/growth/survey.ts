@@ -1,4 +1,5 @@
 /** Asks CrateDB how full its disks are, and works out how fast they fill. */
+import { shardBytesOf } from '../../shared/growth/draining';
 import type { Disks, Usage } from '../../shared/growth/policy';
 import { log, messageOf } from '../../shared/log';
 import { sqlOver, type Sql } from '../../shared/sql';
@@ -97,14 +98,17 @@ async function sample(context: Context, nodes: Disks['nodes'], sql: Sql): Promis
 /** A disk that is nearly full grows even if its rate cannot be found. */
 export async function survey(context: Context): Promise<Omit<Disks, 'claims'>> {
   const { nodes, reserve, member } = await read(context);
-  const samples =
-    member &&
-    (await sample(context, nodes, member).catch((cause: unknown) =>
-      log.warn(`Cannot tell how fast the disks fill: ${messageOf(cause)}`),
-    ));
+  const unknown =
+    (what: string) =>
+    (cause: unknown): undefined => {
+      log.warn(`Cannot tell ${what}: ${messageOf(cause)}`);
+    };
+  const samples = member && (await sample(context, nodes, member).catch(unknown('how fast the disks fill')));
+  const shardBytes =
+    member && (await shardBytesOf(member, context.config.groups).catch(unknown('how much the drain will move')));
   const withRates = ([name, disks]: [string, readonly Usage[]]): [string, Usage[]] => [
     name,
-    disks.map((disk, i) => ({ ...disk, rate: (samples || {})[name]?.rates[i] })),
+    disks.map((disk, i) => ({ ...disk, rate: samples?.[name]?.rates[i] })),
   ];
-  return { reserve, nodes: new Map([...nodes].map(withRates)) };
+  return { reserve, shardBytes, nodes: new Map([...nodes].map(withRates)) };
 }

@@ -132,8 +132,12 @@ export class Story {
     for (const stmt of statements) await this.column(stmt);
   }
 
+  rows(stmt: string): Promise<any[]> {
+    return sqlOver(() => this.tape.ask({ stmt }, 60))(stmt);
+  }
+
   async column(stmt: string): Promise<any[]> {
-    return (await sqlOver(() => this.tape.ask({ stmt }, 60))(stmt)).map((row) => Object.values(row)[0]);
+    return (await this.rows(stmt)).map((row) => Object.values(row)[0]);
   }
 
   /** What comes of a statement for a client that logs in with `user:password`. */

@@ -15,6 +15,8 @@ interface Disk {
   node: string;
   size: number;
   used: number;
+  /** The part of `used` that is not CrateDB's. */
+  foreign?: number;
   copied: number;
   /** In minutes. */
   resizedAt: number;
@@ -115,6 +117,9 @@ class Cloud extends MemoryKube {
     const seen = isApart ? [asked] : this.nodes().filter((node) => !this.apart.has(node));
     const of = (node: string) => [...this.disks.values()].filter((disk) => disk.node === node);
     const usage = ({ size, used }: Disk) => ({ size, available: size - used });
+    const shardBytes = (node: string) => of(node).reduce((sum, { used, foreign = 0 }) => sum + used - foreign, 0);
+    if (stmt.includes('sum(size)'))
+      return JSON.stringify({ cols: ['node', 'bytes'], rows: seen.map((node) => [node, shardBytes(node)]) });
     return JSON.stringify(
       stmt.includes('sys.cluster')
         ? { cols: ['master', 'limits'], rows: [[isApart ? null : 'id', this.limits]] }

@@ -166,6 +166,13 @@ describe('the size of a group', () => {
     expect(await sizeBeside({ name: 'cold' })).toBe(100);
   });
 
+  test("it does not grow for other files on the old group's storage", async () => {
+    const old = { name: 'old', drain: 3, resources: { disk: { size: '1Ti' } } };
+    const db = cloud({ nodes: { data: [...cap('2Ti').nodes.data, old] } });
+    for (const node of [0, 1, 2]) Object.assign(db.disk(node, 0, 'old'), { used: 600 * GiB, foreign: 590 * GiB });
+    expect([await db.settle(), db.patched]).toEqual([[], []]);
+  });
+
   test('the cap is the last step, a lower cap shrinks nothing, and a higher one goes on', async () => {
     const db = cloud(cap('150Gi'));
     db.disk(0).used = 80 * GiB;
