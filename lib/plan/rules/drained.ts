@@ -1,7 +1,7 @@
 /** Git shows that a drain was asked for, and not that it has finished. So the commit that removes the nodes has to. */
 import { manual } from '../../base/manual';
 import { isExtra } from '../../kube/names';
-import { ofKind, type ClusterView } from '../../kube/reader';
+import { ofKind, type ClusterView, type GroupView } from '../../kube/reader';
 import { abandonment } from '../../spec/schema/drained';
 import { drainedOf, proves, type Draining } from '../../status/drain';
 import { refuse, warn, type Change, type Found } from '../change';
@@ -12,11 +12,12 @@ function commitOf({ namespace, name, objects, config }: ClusterView): Draining {
   return { namespace, name, config, statefulSets: ofKind(ours, 'StatefulSet') };
 }
 
-/** The drained nodes that a change removes. With every group at 0, a cluster is only suspended. */
-function removedNodes({ before, after }: Change): string[] {
+/** The drained nodes that a change removes. With every group at 0, those that the file still has are only suspended. */
+function removedNodes({ before, after, kept }: Change): string[] {
   const remaining = nodesOf(after);
+  const isSuspended = (group: GroupView): boolean => !after.sizeKnown && kept.some(([old]) => old === group);
   return nodesOf(before)
-    .filter(({ name, isDrained }) => isDrained && after.sizeKnown && !includes(remaining, name))
+    .filter(({ name, group, isDrained }) => isDrained && !isSuspended(group) && !includes(remaining, name))
     .map(({ name }) => name);
 }
 

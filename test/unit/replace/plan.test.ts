@@ -161,6 +161,13 @@ describe('the votes', () => {
   });
 });
 
+test('a drained group needs its proof also in the commit that sets the others to 0', async () => {
+  const stopped = { name: 'next', replicas: 0 };
+  await follow(data({ name: 'next' }, { drain: 3 }), data(stopped));
+  await follow(masters({ drain: 3 }, { name: 'next' }), data(stopped));
+  expect(rules(data({ name: 'next' }, { drain: 3 }), data(stopped, { replicas: 0 }))).toEqual([]);
+});
+
 test('a cluster that restarts as a whole can start without its drained group', () => {
   const needed = (spec: object) => find(render(spec), 'ConfigMap', 'crate-topology-db').data[TOPOLOGY.dataMajority];
   expect([data({}, { name: 'next' }), data({}, { name: 'next', drain: 3 })].map(needed)).toEqual(['4', '3']);
