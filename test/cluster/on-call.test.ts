@@ -241,7 +241,7 @@ suite('a night on call', { ...CRATEDB, ...HISTORY, script: onPath('script') }, (
       keystoreKeyPassword: key('password'),
     };
     Object.assign(db.spec, { backups: undefined, sidecar: { enabled: false }, tasks: { periodic: false } });
-    await db.accept('backups-removed');
+    await db.accept('backups-removed', 'safeguard-removed');
     await db.commit();
     await db.rolledOut();
     expect(await db.jobResult()).toBe('Complete');
