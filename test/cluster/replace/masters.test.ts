@@ -1,4 +1,5 @@
 /** The votes move to dedicated masters and back, between nodes that admit each other by their certificates. */
+import { says } from '../rollout/steps';
 import { expect, test } from 'vitest';
 import { database, labGroup } from '../support/database';
 import { CRATEDB, suite } from '../support/lab';
@@ -37,5 +38,22 @@ suite('dedicated masters', CRATEDB, () => {
     expect(failures).toEqual([]);
     expect(await db.column('SELECT name FROM sys.nodes ORDER BY 1')).toEqual(three('data-hot'));
     expect(await status(db)).toMatch(/matches its manifests[^]*delete pvc data0-crate-master-db-0/);
+  });
+
+  test('that are added in a suspension leave no master, and going back mends that', async () => {
+    const rows = () => db.column('SELECT count(*) FROM traffic');
+    const before = await rows();
+    db.spec.suspended = true;
+    await db.commit();
+    await db.rolledOut();
+    Object.assign(db.spec, { suspended: false, nodes: { ...db.spec.nodes, master: labGroup() } });
+    await db.accept('masters-moved');
+    await db.commit();
+    await says(db, 'give that role back to the earlier one');
+
+    db.spec.nodes.master.drain = 3;
+    await db.commit();
+    await db.settled();
+    expect([await voters(db), await rows()]).toEqual([three('data-hot'), before]);
   });
 });

@@ -156,8 +156,9 @@ describe('the votes', () => {
   });
 
   test('can be given back before the second commit', () => {
-    expect(rules(MOVE, data({}, NEXT))).toEqual([]);
-    expect(eligible(data({}, NEXT))).toEqual(['crate-data-hot-db']);
+    const back = data({ ...NEXT, drain: 3 }, {});
+    expect(rules(MOVE, back)).toEqual([]);
+    expect(eligible(back)).toEqual(['crate-data-hot-db']);
   });
 });
 
