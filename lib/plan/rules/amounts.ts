@@ -96,9 +96,39 @@ function* jumps(old: GroupView, next: GroupView): Iterable<Found> {
 const holders = ({ groups }: ClusterView): number =>
   groups.reduce((sum, { data, replicas, drain }) => sum + (data ? replicas - drain : 0), 0);
 
+/** The bytes on the disks of `count` nodes of each data group. */
+const roomOn = (
+  { groups }: ClusterView,
+  count: (group: GroupView) => number,
+  size: (group: GroupView) => string | undefined,
+): number =>
+  groups.reduce(
+    (sum, group) => sum + (group.data ? count(group) * group.claims.length * parseQuantity(size(group)) : 0),
+    0,
+  );
+
+/** Git does not know how full the disks are, so this compares the least that is emptied with the most that stays. */
+function* crampedDrain(cluster: ClusterView): Iterable<Found> {
+  const emptied = roomOn(cluster, ({ drain }) => drain, startingSizeOf);
+  const left = roomOn(
+    cluster,
+    ({ replicas, drain }) => replicas - drain,
+    (group) => group.upTo ?? startingSizeOf(group),
+  );
+  if (left < emptied / 2)
+    yield warn(
+      'unusual-amount',
+      ['drain', emptied, left],
+      `The drain empties ${Math.round(emptied / GiB)}Gi of disks onto ${Math.round(left / GiB)}Gi. If the shards do not fit, it fills those disks to their watermark and never ends.`,
+      'Check the room with plan --live, or give the nodes that stay disk.growTo or disk.autoGrow.',
+    );
+}
+
 export function* amountRules(change: Change): Iterable<Found> {
   const { before, after, kept } = change;
   yield* newly(change, bounds);
+  if (after.groups.some(({ name, drain }) => drain > (before.groups.find((old) => old.name === name)?.drain ?? 0)))
+    yield* crampedDrain(after);
   for (const [old, next] of kept) yield* jumps(old, next);
   if (holders(after) === 1 && holders(before) > 1)
     yield unusual('The number of nodes that keep shards', 1, 'No shard can have a second copy.');

@@ -41,7 +41,8 @@ function* disks(old: GroupView, next: GroupView): Iterable<Found> {
     const [what, remedy] = diskChange(old, next);
     const reason = `The ${what} of ${groupTitle(old)} cannot change: Kubernetes refuses to update claim templates.`;
     yield refuse('disk-changed', [old.name, old.claims, next.claims], reason, remedy);
-  } else if (old.growTo && parseSize(next.growTo ?? sizeOf(next)) < parseSize(old.growTo)) {
+  } else if (old.growTo && parseSize(next.upTo ?? next.growTo ?? sizeOf(next)) < parseSize(old.growTo)) {
+    // With autoGrow, a later node's claim catches up with the others, as far as `upTo`.
     yield refuse(
       'grow-to-lowered',
       [old.name, old.growTo, next.growTo],

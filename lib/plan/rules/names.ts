@@ -14,6 +14,7 @@ export const UNACCEPTABLE_RULES: readonly string[] = ['drain-unproved'] satisfie
 /** The rules whose level depends on the case, as on whether the cluster is new. */
 type EitherRule =
   | 'masters-moved'
+  | 'drain-left'
   | 'migration-baseline'
   | 'archives-moved'
   | 'environment-changed'
@@ -59,7 +60,6 @@ export type RefusingRule =
   | 'data-path'
   | 'not-drained'
   | 'drain-unproved'
-  | 'drain-left'
   | 'drain-while-suspended'
   | 'quorum'
   | 'group-removed'

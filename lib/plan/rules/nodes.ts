@@ -22,15 +22,16 @@ function* scaling({ before, after }: Change, old: GroupView, next: GroupView): I
       `Group ${old.name} goes from ${old.replicas} to ${next.replicas} nodes, but ${old.drain || 'none'} were drained. Shards that are only on the others would be lost.`,
       `${before.suspended ? 'Resume, keep' : 'Keep'} replicas: ${old.replicas} and set drain: ${removed}; merge, and wait with "status --wait". Then set replicas: ${next.replicas}, remove drain, and add the proof that it prints.`,
     );
+  } else if (after.suspended && emptiesMore) {
+    yield idleDrain(old, next);
   } else if (removed > 0 && emptiesMore) {
-    yield refuse(
+    // This is how a forgotten drain looks, and also the next step of a scale-down. Three nodes have room for every copy.
+    yield (next.replicas - next.drain < 3 ? refuse : warn)(
       'drain-left',
       facts,
       `Group ${old.name} goes down to ${next.replicas} nodes with drain: ${next.drain} in place, which would empty more of them.`,
-      old.drain > removed ? `Set drain: ${old.drain - removed}.` : 'Remove drain.',
+      `${old.drain > removed ? `Set drain: ${old.drain - removed}` : 'Remove drain'}, unless those nodes are to go too.`,
     );
-  } else if (after.suspended && emptiesMore) {
-    yield idleDrain(old, next);
   }
 }
 

@@ -4,10 +4,11 @@ import { activeDrop, tableOf } from '../../../sidecar/shared/lifecycle/contract'
 import { same, valueAt } from '../../base/json';
 import { names } from '../../kube/names';
 import type { ClusterView } from '../../kube/reader';
+import { nameAt } from '../../sql/catalog';
 import { withoutSqlSecrets } from '../../sql/secrets';
 import { Words } from '../../sql/words';
 import { newly, refuse, warn, type Change, type Found } from '../change';
-import { stepsOf } from '../replay';
+import { isNewTable, stepsOf } from '../replay';
 import { addedMigrations } from '../statements';
 import { written } from '../values';
 import { CRON_ORDER, startsEachMinute } from './backups';
@@ -164,7 +165,8 @@ export function* scheduleRules(change: Change): Iterable<Found> {
     const added = statements.filter((_, i) => !known.has(texts[i]!));
     yield* statementRules(`the schedule ${name}`, added, hasData);
     if (hasData) yield* unknownStatements(change, `the schedule ${name}`, added);
-    const upserts = added.filter((each) => each.upserts);
+    // In a table that comes with it, a schedule replaces only its own rows.
+    const upserts = added.filter((each) => each.upserts && !(each.writes && isNewTable(change, nameAt(each.writes))));
     if (upserts.length > 0 && hasData)
       yield warn(
         'sql-overwrites',

@@ -5,16 +5,18 @@
 import { HIDDEN, isSecretName } from '../../base/secrets';
 import { hash } from '../../kube/object';
 import type { ClusterView } from '../../kube/reader';
+import { JOBS_LOG_FILTER } from '../../manifests/nodes/crate-yml';
 import { doubtAbout, ownedSetting } from '../../spec/settings';
 import { groupTitle, newly, refuse, warn, type Change, type Found } from '../change';
 import { settingValues } from '../objects';
 import { smallestDisk } from './amounts';
 
+/** No value that `render` lets through can do harm. Only free text and true-or-false settings belong here. */
 const HARMLESS =
-  /^(stats\.(?!jobs_log_persistent_filter)|udc\.|monitor\.jvm\.|legacy\.|replication\.logical\.|network\.tcp\.|node\.attr\.|indices\.query\.|indices\.recovery\.(retry_delay|max_concurrent)|cluster\.graceful_stop\.|cluster\.info\.|cluster\.routing\.rebalance\.|cluster\.routing\.allocation\.(balance\.|allow_rebalance|cluster_concurrent_rebalance))|^(http|transport)\.compress(ion)?$/;
+  /^node\.attr\.|^(udc\.enabled|cluster\.graceful_stop\.force|network\.tcp\.(keep_alive|no_delay|reuse_address)|http\.compression|transport\.compress)$/;
 
-/** Other rules judge these, or the renderer sets them. */
-const JUDGED_ELSEWHERE = /^(http\.cors\.|path\.repo$|ssl\.resource_poll_interval$)|awareness\.attributes$/;
+/** Other rules judge these. */
+const JUDGED_ELSEWHERE = /^(http\.cors\.|path\.repo$)|awareness\.attributes$/;
 
 /** The path and the password that the renderer gives it. */
 export const OUR_TRUSTSTORE = /^(\/var\/lib\/crate\/ssl\/truststore|\$\{KEYSTORE_PASSWORD\})$/;
@@ -41,6 +43,11 @@ const atLeast =
   (least: string): IsSafe =>
   (value) =>
     amount(value) >= amount(least);
+const between =
+  (least: string, most: string): IsSafe =>
+  (value) =>
+    amount(value) >= amount(least) && amount(value) <= amount(most);
+const isAmount: IsSafe = (value) => !Number.isNaN(amount(value));
 /** Zero, or a negative number, means that there is no limit. */
 const offOrAtLeast =
   (least: string, bare?: number): IsSafe =>
@@ -56,7 +63,38 @@ const shareBetween =
 /** As a size, a watermark is the space that has to stay free. */
 const leavesHalfTheDisk: IsSafe = (value, cluster) => amount(value) < smallestDisk(cluster) / 2;
 
+const REJECTED = 'If CrateDB rejects that, converge fails, or a node that has it in crate.yml does not start.';
+
 const BOUNDS: readonly (readonly [setting: RegExp, isSafe: IsSafe, otherwise: string])[] = [
+  [
+    /^stats\.enabled$/,
+    is('true'),
+    'Tasks, status and Ctrl-C no longer see a statement that is running, so a restore or a backup can overlap it. The metrics of queries stop.',
+  ],
+  [
+    /^stats\.breaker\./,
+    shareBetween(0, 0.2, between('0', '1gb')),
+    'The log of statements could take the heap that queries need.',
+  ],
+  [
+    /^cluster\.info\.update\.interval$/,
+    between('10s', '5m'),
+    'A disk could fill up before its watermarks take effect.',
+  ],
+  [/^indices\.query\.bool\.max_clause_count$/, atLeast('1024'), 'Queries with long lists would fail.'],
+  [/^indices\.recovery\.max_concurrent_file_chunks$/, between('1', '5'), REJECTED],
+  [/^indices\.recovery\.retry_delay/, between('0', '1m'), 'A recovery that is broken off would wait that long.'],
+  [/^cluster\.graceful_stop\.min_availability$/, is('full', 'primaries', 'none'), REJECTED],
+  [/^cluster\.routing\.rebalance\.enable$/, is('all', 'primaries', 'replicas', 'none'), REJECTED],
+  [/allocation\.allow_rebalance$/, is('always', 'indices_primaries_active', 'indices_all_active'), REJECTED],
+  [/^legacy\./, is('true', 'false'), REJECTED],
+  [
+    /^(stats\.(?!.*filter$)|udc\.(?!url$)|monitor\.jvm\.gc\.collector\.|replication\.logical\.|network\.tcp\.|cluster\.graceful_stop\.|cluster\.routing\.allocation\.(balance\.|cluster_concurrent_rebalance))/,
+    isAmount,
+    REJECTED,
+  ],
+  // `expressions` judges this one.
+  [/^stats\.jobs_log_filter$/, () => true, ''],
   [
     /allocation\.enable$/,
     is('all'),
@@ -83,7 +121,10 @@ const BOUNDS: readonly (readonly [setting: RegExp, isSafe: IsSafe, otherwise: st
     shareBetween(0.2, 0.95, atLeast('64mb')),
     'Too low a limit fails ordinary queries, and too high a one lets a query take a node down.',
   ],
-  [/^indices\.breaker\.policy$|^memory\.allocation\.type$|^transport\.ping_schedule$/, () => true, ''],
+  [/^indices\.breaker\.policy$/, is('current', 'top_consumer'), REJECTED],
+  [/^memory\.allocation\.type$/, is('on-heap', 'off-heap'), REJECTED],
+  [/^transport\.ping_schedule$/, isAmount, REJECTED],
+  [/^ssl\.resource_poll_interval$/, between('1s', '1h'), 'A renewed certificate may not be loaded in time.'],
   [/^memory\.operation_limit$/, offOrAtLeast('16mb'), 'Ordinary queries would fail.'],
   [/timeout$/, offOrAtLeast('2s', 0.001), 'A number without a unit is milliseconds. Ordinary work would be cancelled.'],
   [/^http\.max_content_length$/, atLeast('5mb'), 'Bulk requests would be refused.'],
@@ -141,6 +182,18 @@ function* settings(cluster: ClusterView): Iterable<Found> {
   }
 }
 
+/** SET GLOBAL checks an expression before it takes effect. In crate.yml, nothing does until the node has stopped. */
+function* expressions({ groups }: ClusterView): Iterable<Found> {
+  for (const [name, value] of groups.flatMap((group) => Object.entries(settingValues(group))))
+    if (/^stats\..*filter$/.test(name) && value !== JOBS_LOG_FILTER && !/^(true|false)$/i.test(value))
+      yield warn(
+        'unchecked',
+        [name, value],
+        `${name} becomes ${value} in crate.yml. plan cannot check that SQL, and a node does not start if it is wrong.`,
+        'Set it under cluster.settings, with no variable. CrateDB then checks it first, and no node restarts.',
+      );
+}
+
 const ALLOCATION = 'cluster.routing.allocation.enable';
 
 /** It makes no difference which came first, the setting or the restart. */
@@ -158,6 +211,7 @@ function* strandedReplicas({ after, restarts }: Change): Iterable<Found> {
 
 export function* settingRules(change: Change): Iterable<Found> {
   yield* newly(change, settings);
+  yield* newly(change, expressions);
   yield* strandedReplicas(change);
   for (const [old, next] of change.kept) {
     const [from, to] = [settingValues(old), settingValues(next)];

@@ -111,8 +111,8 @@ test.for<[string, any, any, string[]]>([
   ['the drained nodes removed', data({ replicas: 5, drain: 2 }), data({ replicas: 3 }), ['drain-unproved']],
   [
     'drain left in place',
-    data({ replicas: 5, drain: 1 }),
     data({ replicas: 4, drain: 1 }),
+    data({ replicas: 3, drain: 1 }),
     ['drain-left', 'drain-unproved'],
   ],
   ['the rest of a drain left', data({ replicas: 5, drain: 2 }), data({ replicas: 4, drain: 1 }), ['drain-unproved']],
