@@ -53,7 +53,9 @@ export function resolve(file: ClusterFile): Cluster {
   const { cluster: options, tasks = {}, sidecar = {}, ports = {} } = spec;
   const groups = resolveGroups(spec);
   const dataGroups = groups.filter((group) => group.data);
-  const exposed = resolveExposed(resolveIdentity(metadata), spec, dataGroups.length < groups.length);
+  // The commit with a proof may be the one that removes the masters. Their pods are ready until the applier prunes them.
+  const mayHaveMasters = dataGroups.length < groups.length || spec.drained !== undefined;
+  const exposed = resolveExposed(resolveIdentity(metadata), spec, mayHaveMasters);
   const { name, namespace } = exposed;
   const issuer = options.jwt?.issuer ?? spec.grandCentral?.jwkUrl;
   const runtimeSettings = Object.entries(options.settings ?? {}).filter(([setting]) => isRuntimeSetting(setting));

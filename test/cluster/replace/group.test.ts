@@ -5,7 +5,7 @@ import { planLive } from '../rollout/steps';
 import { database } from '../support/database';
 import { CRATEDB, suite } from '../support/lab';
 import { kill, status } from '../support/observe';
-import { trustingGroup, underTraffic } from '../support/traffic';
+import { acrossStops, trustingGroup } from '../support/traffic';
 import { reports, three, voters } from './votes';
 
 function group(name: string, zone: string, disk: object) {
@@ -37,7 +37,7 @@ suite('a group is replaced', CRATEDB, () => {
     await db.sql('INSERT INTO t SELECT * FROM generate_series(1, 1000)');
     expect(await voters(db)).toEqual(three('data-hot'));
 
-    const failures = await underTraffic(db, async () => {
+    await acrossStops(db, async () => {
       db.spec.nodes.data = [fast, { ...hot, drain: 3 }];
       await db.commit();
       await reports(db, 'rollout', /replacing crate-data-hot/);
@@ -53,7 +53,6 @@ suite('a group is replaced', CRATEDB, () => {
       await db.proveDrain();
       await db.deploy();
     });
-    expect(failures).toEqual([]);
 
     expect([await voters(db), await holders()]).toEqual([three('data-fast'), three('data-fast')]);
     await db.sql('REFRESH TABLE t');
@@ -65,7 +64,7 @@ suite('a group is replaced', CRATEDB, () => {
 
   test('if the old voters are removed all the same, they leave one at a time', async () => {
     const last = group('last', 'zone-b', { size: '1Gi' });
-    const failures = await underTraffic(db, async () => {
+    await acrossStops(db, async () => {
       // The window is closed, so no node restarts without its vote.
       db.spec.rolloutWindow = { cron: `0 ${(new Date().getUTCHours() + 12) % 24} * * *`, duration: '1h' };
       db.spec.nodes.data = [last, { ...fast, drain: 3 }];
@@ -85,7 +84,6 @@ suite('a group is replaced', CRATEDB, () => {
       await until('a node to wait for its turn', async () => (await log()).includes('gives up its own first'), 60);
       await db.settled();
     });
-    expect(failures).toEqual([]);
     expect([await voters(db), await holders()]).toEqual([three('data-last'), three('data-last')]);
   });
 });

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { database, labGroup } from '../support/database';
 import { CRATEDB, suite } from '../support/lab';
 import { masterPod, status } from '../support/observe';
-import { trustingGroup, underTraffic } from '../support/traffic';
+import { acrossStops, trustingGroup } from '../support/traffic';
 import { three, voters } from './votes';
 
 suite('dedicated masters', CRATEDB, () => {
@@ -16,18 +16,17 @@ suite('dedicated masters', CRATEDB, () => {
 
   test('are added to a running cluster in one commit', async () => {
     await db.deploy();
-    const failures = await underTraffic(db, async () => {
+    await acrossStops(db, async () => {
       db.spec.nodes.master = labGroup();
       await db.deploy();
+      expect(await voters(db)).toEqual(three('master'));
     });
-    expect(failures).toEqual([]);
-    expect(await voters(db)).toEqual(three('master'));
     expect(await masterPod(db)).toMatch(/^crate-master-/);
     expect(await status(db)).toMatch(/^(?![^]*votes)[^]*matches its manifests/);
   });
 
   test('are removed in two', async () => {
-    const failures = await underTraffic(db, async () => {
+    await acrossStops(db, async () => {
       db.spec.nodes.master.drain = 3;
       await db.commit();
       await db.proveDrain();
@@ -35,7 +34,6 @@ suite('dedicated masters', CRATEDB, () => {
       delete db.spec.nodes.master;
       await db.deploy();
     });
-    expect(failures).toEqual([]);
     expect(await db.column('SELECT name FROM sys.nodes ORDER BY 1')).toEqual(three('data-hot'));
     expect(await status(db)).toMatch(/matches its manifests[^]*delete pvc data0-crate-master-db-0/);
   });

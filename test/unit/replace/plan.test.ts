@@ -94,6 +94,17 @@ describe('the votes', () => {
     await follow(masters({}, {}), masters({ drain: 3 }, {}), data({}));
   });
 
+  test('leave no master in the Service, whose pods outlive the commit that removes them', async () => {
+    const before = masters({ drain: 3 }, {});
+    const after = { ...data({}), drained: await proofOf(before) };
+    for (const spec of [before, after])
+      expect(find(render(spec), 'Service', 'crate-db').spec.selector).toHaveProperty(
+        ['cloud.crate.io/node-data'],
+        'true',
+      );
+    expect([findings(before, after), findings(after, data({}))]).toEqual([[], []]);
+  });
+
   test('of dedicated masters move all together, and only to three nodes', () => {
     expect(problems('error', masters({ drain: 1 }, {})).join()).toMatch(/^spec.nodes.master.drain: .* Set it to 3/);
     expect(problems('error', masters({ drain: 3 }, { replicas: 2 })).join()).toContain('Give hot replicas: 3');
