@@ -1,8 +1,7 @@
 /** The part of the stop check that guards the quorum. */
-import { hasCode, type Sql } from '../shared/sql';
+import { isTooNew, type Sql } from '../shared/sql';
 import { byTurn, SAFE_VOTERS } from '../shared/votes';
 
-const COLUMN_UNKNOWN = 4043;
 const ELECTED = 'id = (SELECT master_node FROM sys.cluster) AS elected';
 
 interface Node {
@@ -14,7 +13,7 @@ interface Node {
 /** The live nodes that are master-eligible. Before 6.2 CrateDB does not say, and only the elected one is certain. */
 async function eligibleNodes(sql: Sql, masters: readonly string[]): Promise<Node[]> {
   const nodes = await sql<Node>(`SELECT name, roles, ${ELECTED} FROM sys.nodes`).catch((cause: unknown) => {
-    if (!hasCode(cause, COLUMN_UNKNOWN)) throw cause;
+    if (!isTooNew(cause)) throw cause;
     return sql<Node>(`SELECT name, ${ELECTED} FROM sys.nodes`);
   });
   return nodes.filter(

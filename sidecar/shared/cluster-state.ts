@@ -1,5 +1,5 @@
 /** Read-only questions about the cluster, which the sidecar's checks and the tasks share. */
-import { CODES, unless, type Sql } from './sql';
+import { isTooNew, type Sql } from './sql';
 import { isEarlier } from './version';
 
 /** The cluster's id, if this node has a master. */
@@ -11,9 +11,12 @@ export async function formedClusterId(sql: Sql): Promise<string | undefined> {
 /** Every readiness probe asks this. CrateDB 5 has no such table. */
 export const CLUSTER_HEALTH = 'SELECT description FROM sys.cluster_health';
 
-/** After a full stop, the master hides every table and user until enough data nodes are back. CrateDB 5 cannot tell. */
+/** After a full stop, the master hides every table and user until enough data nodes are back. A master on CrateDB 5 cannot tell. */
 export async function isStateHidden(sql: Sql): Promise<boolean> {
-  const rows = await sql<{ description: string }>(CLUSTER_HEALTH).catch(unless(CODES.relationUnknown));
+  const rows = await sql<{ description: string }>(CLUSTER_HEALTH).catch((cause: unknown) => {
+    if (isTooNew(cause)) return [];
+    throw cause;
+  });
   return rows.some((row) => row.description.includes('state not recovered'));
 }
 

@@ -22,6 +22,7 @@ export type Sql = <Row = Record<string, unknown>>(
 /** CrateDB's error codes. */
 export const CODES = {
   relationUnknown: 4041,
+  columnUnknown: 4043,
   schemaUnknown: 4045,
   partitionUnknown: 4046,
   repositoryUnknown: 4047,
@@ -81,6 +82,15 @@ export function unless(...codes: number[]): (cause: unknown) => never[] {
     throw cause;
   };
 }
+
+/**
+ * Whether a system table or column is newer than a node that had to answer. During an upgrade, the node that was asked
+ * may know it, and pass the statement on to one that does not.
+ */
+export const isTooNew = (cause: unknown): boolean =>
+  cause instanceof SqlError &&
+  (hasCode(cause, CODES.relationUnknown, CODES.columnUnknown) ||
+    /Can't resolve CollectService|Cannot resolve NodeStatsContext field/.test(String(cause)));
 
 /** Whether the client, the sidecar or curl gave up waiting for an answer. The statement itself goes on. */
 export const isTimeout = (cause: unknown): boolean =>

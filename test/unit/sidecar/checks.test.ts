@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { whyNotReady } from '../../../sidecar/server/readiness';
 import { whyHold } from '../../../sidecar/server/stop-check';
+import { SqlError } from '../../../sidecar/shared/sql';
 import { workspace } from '../../support/workspace';
 
 const NODES = ['data-hot-0', 'data-hot-1', 'data-hot-2', 'data-hot-3'];
@@ -47,6 +48,20 @@ test.for<[string, object, number, string | undefined]>([
   expect(
     await whyHold(cluster(state), NODES[0]!, { dataNodes: size, masters: NODES.slice(0, size) }, Date.now()),
   ).toEqual(reason && expect.stringContaining(reason));
+});
+
+test('during an upgrade, a node gets ready and may stop although older nodes lack a system table or column', async () => {
+  const errors = {
+    cluster_health: "IllegalStateException[Can't resolve CollectService for collectPhase: AbstractProjectionsPhase]",
+    'name, roles': 'Cannot resolve NodeStatsContext field for "roles" column ident.',
+  };
+  const mixed = (stmt: string) => {
+    const error = Object.entries(errors).find(([part]) => stmt.includes(part))?.[1];
+    return error ? Promise.reject(new SqlError(5000, error)) : cluster({})(stmt);
+  };
+  const crate = { isServing: () => Promise.resolve(true), sql: () => mixed };
+  expect(await whyNotReady(crate, join(workspace().cwd, 'recovered'), NODES[0]!)).toBeUndefined();
+  expect(await whyHold(mixed, NODES[0]!, { dataNodes: 4, masters: NODES.slice(1, 4) }, Date.now())).toBeUndefined();
 });
 
 test('readiness waits for recovery once, and for a master and recovered state always', async () => {
