@@ -1,6 +1,7 @@
 /** Finds resource amounts that are valid but probably have the wrong unit, such as 4m for 4 cores. */
 import { STOP_TIMES } from '../../../sidecar/shared/contract';
 import { parseQuantity } from '../../../sidecar/shared/quantity';
+import { isEmptied } from '../../../sidecar/shared/votes';
 import { valueAt } from '../../base/json';
 import { names } from '../../kube/names';
 import type { Container } from '../../kube/object';
@@ -11,6 +12,15 @@ import { firstOf } from './readers';
 
 export const smallestDisk = ({ groups }: ClusterView): number =>
   Math.min(...groups.filter(({ data }) => data).map((group) => parseQuantity(startingSizeOf(group))));
+
+/** The size that the file lets a claim of the group reach. */
+const largestSizeOf = (group: GroupView): string | undefined => group.upTo ?? startingSizeOf(group);
+
+/** Whether the change asks for more data nodes to be emptied. */
+export const drainsMore = ({ before, after }: Change): boolean =>
+  after.groups.some(
+    ({ data, name, drain }) => data && drain > (before.groups.find((old) => old.name === name)?.drain ?? 0),
+  );
 
 const heapOf = ({ template }: GroupView): number =>
   parseInt(byName(crateContainerOf(template)?.env).CRATE_HEAP_SIZE?.value ?? '') * MiB;
@@ -71,7 +81,7 @@ function* jumps(old: GroupView, next: GroupView): Iterable<Found> {
   const pairs = [
     ['requests.cpu', from?.requests?.cpu, to?.requests?.cpu, 16, pending],
     ['requests.memory', from?.requests?.memory, to?.requests?.memory, 64 * GiB, pending],
-    ['The disk', startingSizeOf(old), startingSizeOf(next), 2048 * GiB, 'A disk cannot shrink again.'],
+    ['The disk', largestSizeOf(old), startingSizeOf(next), 2048 * GiB, 'A disk cannot shrink again.'],
     ['autoGrow.upTo', old.upTo, next.upTo, 2048 * GiB, 'A disk that has grown cannot shrink again.'],
     [
       'replicas',
@@ -107,19 +117,22 @@ const roomOn = (
     0,
   );
 
-/** Git does not know how full the disks are, so this compares the least that is emptied with the most that stays. */
+/**
+ * Git does not know how full the disks are, so this compares what is emptied with the most that stays. A group that is
+ * emptied whole counts as far as it may have grown, since its `autoGrow` goes with it.
+ */
 function* crampedDrain(cluster: ClusterView): Iterable<Found> {
-  const emptied = roomOn(cluster, ({ drain }) => drain, startingSizeOf);
-  const left = roomOn(
+  const emptied = roomOn(
     cluster,
-    ({ replicas, drain }) => replicas - drain,
-    (group) => group.upTo ?? startingSizeOf(group),
+    ({ drain }) => drain,
+    (group) => (isEmptied(group) ? largestSizeOf : startingSizeOf)(group),
   );
+  const left = roomOn(cluster, ({ replicas, drain }) => replicas - drain, largestSizeOf);
   if (left < emptied / 2)
     yield warn(
       'unusual-amount',
       ['drain', emptied, left],
-      `The drain empties ${Math.round(emptied / GiB)}Gi of disks onto ${Math.round(left / GiB)}Gi. If the shards do not fit, it fills those disks to their watermark and never ends.`,
+      `The drain empties up to ${Math.round(emptied / GiB)}Gi of disks onto ${Math.round(left / GiB)}Gi. If the shards do not fit, it fills those disks to their watermark and never ends.`,
       'Check the room with plan --live, or give the nodes that stay disk.growTo or disk.autoGrow.',
     );
 }
@@ -127,8 +140,7 @@ function* crampedDrain(cluster: ClusterView): Iterable<Found> {
 export function* amountRules(change: Change): Iterable<Found> {
   const { before, after, kept } = change;
   yield* newly(change, bounds);
-  if (after.groups.some(({ name, drain }) => drain > (before.groups.find((old) => old.name === name)?.drain ?? 0)))
-    yield* crampedDrain(after);
+  if (drainsMore(change)) yield* crampedDrain(after);
   for (const [old, next] of kept) yield* jumps(old, next);
   if (holders(after) === 1 && holders(before) > 1)
     yield unusual('The number of nodes that keep shards', 1, 'No shard can have a second copy.');

@@ -9,7 +9,7 @@ import { JOBS_LOG_FILTER } from '../../manifests/nodes/crate-yml';
 import { doubtAbout, ownedSetting } from '../../spec/settings';
 import { groupTitle, newly, refuse, warn, type Change, type Found } from '../change';
 import { settingValues } from '../objects';
-import { smallestDisk } from './amounts';
+import { drainsMore, smallestDisk } from './amounts';
 
 /** No value that `render` lets through can do harm. Only free text and true-or-false settings belong here. */
 const HARMLESS =
@@ -32,7 +32,7 @@ function amount(value: string, bare = 1): number {
   return Number(number) * (unit ? (UNITS[unit] ?? NaN) : bare);
 }
 
-type IsSafe = (value: string, cluster: ClusterView) => boolean;
+type IsSafe = (value: string, cluster: ClusterView, name: string) => boolean;
 
 const never: IsSafe = () => false;
 const is =
@@ -57,11 +57,18 @@ const offOrAtLeast =
 const isShare = (value: string): boolean => value.endsWith('%') || amount(value) <= 1;
 const shareBetween =
   (least: number, most: number, otherwise: IsSafe): IsSafe =>
-  (value, cluster) =>
-    isShare(value) ? amount(value) >= least && amount(value) <= most : otherwise(value, cluster);
+  (value, cluster, name) =>
+    isShare(value) ? amount(value) >= least && amount(value) <= most : otherwise(value, cluster, name);
 
 /** As a size, a watermark is the space that has to stay free. */
 const leavesHalfTheDisk: IsSafe = (value, cluster) => amount(value) < smallestDisk(cluster) / 2;
+
+/** Forced awareness keeps a share of the copies for each value, so each needs a node that is not being drained. */
+const hasNodesForEach: IsSafe = (values, { groups }, name) => {
+  const attribute = `node.attr.${name.split('.').at(-2)}`;
+  const staying = groups.filter(({ data, replicas, drain }) => data && replicas > drain);
+  return values.split(',').every((value) => staying.some((group) => settingValues(group)[attribute] === value.trim()));
+};
 
 const REJECTED = 'If CrateDB rejects that, converge fails, or a node that has it in crate.yml does not start.';
 
@@ -111,7 +118,7 @@ const BOUNDS: readonly (readonly [setting: RegExp, isSafe: IsSafe, otherwise: st
     shareBetween(0.6, 0.98, leavesHalfTheDisk),
     'A percentage is the space in use, and a size is the space left. Too early a mark makes tables read-only, and too late a one lets a disk fill up.',
   ],
-  [/awareness\.force\./, never, 'Copies for a zone that has no node stay unassigned.'],
+  [/awareness\.force\./, hasNodesForEach, 'Copies for a zone that has no node, or only drained ones, stay unassigned.'],
   [/^node\.sql\.read_only$|^cluster\.blocks\./, is('false'), 'Writes are refused, those of the tasks included.'],
   [/shards_per_node$/, offOrAtLeast('500'), 'New tables and partitions, and lost copies, may find no node with room.'],
   [/_recoveries$/, atLeast('1'), 'No shard would recover.'],
@@ -164,16 +171,20 @@ const REFUSED =
 
 const UNKNOWN = 'plan cannot tell what that does to a running cluster.';
 
+const allSettings = ({ groups, config }: ClusterView): [name: string, value: string][] =>
+  [config?.settings ?? {}, ...groups.map(settingValues)].flatMap((each) => Object.entries(each));
+
+const boundOf = (name: string): (typeof BOUNDS)[number] | undefined => BOUNDS.find(([setting]) => setting.test(name));
+
 function* settings(cluster: ClusterView): Iterable<Found> {
-  const { groups, config } = cluster;
-  const all = [config?.settings ?? {}, ...groups.map(settingValues)].flatMap((each) => Object.entries(each));
-  for (const [name, value] of all) {
+  const { config } = cluster;
+  for (const [name, value] of allSettings(cluster)) {
     if (HARMLESS.test(name) || JUDGED_ELSEWHERE.test(name) || ownedSetting(name)) continue;
     if (config?.certificate && name.startsWith('ssl.truststore_') && OUR_TRUSTSTORE.test(value)) continue;
-    const [, isSafe = never, effect] = BOUNDS.find(([setting]) => setting.test(name)) ?? [];
+    const [, isSafe = never, effect] = boundOf(name) ?? [];
     // Render has warned of a setting that CrateDB does not document.
-    if (isSafe(value, cluster) || (!effect && config && doubtAbout(name, config.version))) continue;
-    const reason = `${name} becomes ${isSecretName(name) ? HIDDEN : value}. ${effect ?? UNKNOWN}`;
+    if (isSafe(value, cluster, name) || (!effect && config && doubtAbout(name, config.version))) continue;
+    const reason = `${name} is set to ${isSecretName(name) ? HIDDEN : value}. ${effect ?? UNKNOWN}`;
     const remedy = "Check the value and its unit in CrateDB's reference, and remove it once it has served its purpose.";
     const endsBackups = name === 'node.sql.read_only' && config?.backup;
     yield effect
@@ -209,7 +220,28 @@ function* strandedReplicas({ after, restarts }: Change): Iterable<Found> {
     );
 }
 
+/** Out of bounds, these keep a shard from moving, or from arriving in any useful time. */
+const HINDERS_MOVES =
+  /allocation\.(enable$|(exclude|include|require)\.|total_shards_per_node$)|_recoveries$|recovery\.max_bytes_per_sec$/;
+
+/** A setting is judged when it comes. A later drain depends on it anew. */
+function* hinderedDrain(change: Change): Iterable<Found> {
+  const { after } = change;
+  if (!drainsMore(change)) return;
+  for (const [name, value] of allSettings(after)) {
+    const [, isSafe] = boundOf(name) ?? [];
+    if (!HINDERS_MOVES.test(name) || ownedSetting(name) || isSafe?.(value, after, name)) continue;
+    yield (name === ALLOCATION ? refuse : warn)(
+      'risky-setting',
+      [name, value, after.groups.map(({ drain }) => drain)],
+      `Nodes are drained while ${name} is ${value}. That can keep their shards from moving, and the drain would not end.`,
+      'Remove that setting, or check that it lets the shards reach the nodes that stay.',
+    );
+  }
+}
+
 export function* settingRules(change: Change): Iterable<Found> {
+  yield* hinderedDrain(change);
   yield* newly(change, settings);
   yield* newly(change, expressions);
   yield* strandedReplicas(change);
