@@ -45,7 +45,7 @@ export const HELP: Readonly<Record<string, CommandHelp>> = {
     group: START,
     examples: { 'Give your editor completion': '> cratedb.schema.json' },
     exits: { 0: 'the schema was printed', 1: 'an option is wrong' },
-    page: 'cluster.md#describe-a-cluster',
+    page: 'cluster.md#render-the-manifests',
   },
   render: {
     group: CHANGE,
