@@ -782,7 +782,7 @@ export interface DrillResources {
 }
 
 export interface DrillDisk {
-  /** It has to hold one copy of the restored tables. Default: all the data nodes' disks together, at the largest size that they can grow to. */
+  /** It has to hold one copy of the restored tables. Default: all the data nodes' disks together, by their `size` or `growTo`. */
   readonly size?: string | number;
   /** The storage class. Default: Kubernetes' default class. */
   readonly storageClass?: string;

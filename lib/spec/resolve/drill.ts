@@ -4,15 +4,14 @@ import type { Spec } from '../schema';
 import type { DrillSpec } from '../schema/drill';
 import { resolveGroups } from './groups';
 
-/** No snapshot can be larger. A group that is scaled to nothing still counts as one node. */
+/**
+ * No snapshot is larger until `autoGrow` acts, whose cap may be far more than the data will ever need. A group that is
+ * scaled to nothing still counts as one node.
+ */
 const dataCapacity = (spec: Spec): number =>
   resolveGroups(spec)
     .filter(({ data }) => data)
-    .reduce(
-      (sum, { replicas, disk }) =>
-        sum + Math.max(replicas, 1) * disk.count * (disk.autoGrow?.upTo ?? disk.growTo ?? disk.size),
-      0,
-    );
+    .reduce((sum, { replicas, disk }) => sum + Math.max(replicas, 1) * disk.count * (disk.growTo ?? disk.size), 0);
 
 export function resolveDrill(spec: Spec, drill: DrillSpec, store: Store, timeZone: string): Drill {
   // The node is sized as any other is.

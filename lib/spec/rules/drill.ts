@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { compareVersions } from '../../../sidecar/shared/version';
 import { error, warning, type Problem } from '../../base/problem';
 import type { Cluster, Drill } from '../cluster';
+import { formatSize } from '../quantity';
 import { backupProviders, type Provider } from '../resolve/stores';
 import type { Spec } from '../schema';
 import type { DrillSpec } from '../schema/drill';
@@ -45,7 +46,7 @@ function* resourceRules({ resources, heap }: Drill): Iterable<Problem> {
   if (unusable) yield unusable;
 }
 
-export function* drillRules(spec: Spec, { backup, version, patches }: Cluster): Iterable<Problem> {
+export function* drillRules(spec: Spec, { backup, groups, version, patches }: Cluster): Iterable<Problem> {
   const given = spec.backups?.drill;
   const [provider] = backupProviders(spec);
   if (!given) return;
@@ -57,6 +58,12 @@ export function* drillRules(spec: Spec, { backup, version, patches }: Cluster): 
     yield error(DRILL_PATH, `needs CrateDB 5.9, not ${version}, which cannot list the tables of a snapshot. Upgrade.`);
   yield* credentialRules(spec, given, provider);
   yield* resourceRules(backup.drill);
+  const canOutgrow = groups.some(({ data, disk }) => data && (disk.autoGrow?.upTo ?? 0) > (disk.growTo ?? disk.size));
+  if (canOutgrow && !given.resources?.disk?.size)
+    yield warning(
+      DRILL_PATH,
+      `gets a disk of ${formatSize(backup.drill.disk.size)}, which does not follow autoGrow, so drills will fail when the tables outgrow it. Set resources.disk.size to what one copy of them will need.`,
+    );
   const mayHaveIdentity = given.podTemplate ?? patches.some(({ kind }) => kind === 'ServiceAccount');
   if (provider === 'aws' && !backup.drill.config.store.options.access_key && !mayHaveIdentity)
     yield warning(

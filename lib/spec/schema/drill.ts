@@ -18,7 +18,7 @@ const resources = object('DrillResources', {
     object('DrillDisk', {
       size: optional(
         size,
-        "It has to hold one copy of the restored tables. Default: all the data nodes' disks together, at the largest size that they can grow to.",
+        "It has to hold one copy of the restored tables. Default: all the data nodes' disks together, by their `size` or `growTo`.",
       ),
       storageClass: optional(objectName, "The storage class. Default: Kubernetes' default class."),
     }),

@@ -55,9 +55,15 @@ describe('render', () => {
     expect(find(objects, 'StatefulSet').spec).toEqual(find(plain, 'StatefulSet').spec);
   });
 
-  test("a drill's disk holds all that the nodes' can grow to", () => {
-    const objects = render({ ...cap('100Gi'), backups: { volume: { claimName: 'backups' }, drill: {} } });
-    expect(JSON.stringify(find(objects, 'CronJob', 'crate-drill-db'))).toContain('"storage":"300Gi"');
+  test("a drill's disk does not follow the cap, and a warning asks for its size", () => {
+    const drilled = (spec: object, drill = {}) => ({ ...spec, backups: { volume: { claimName: 'backups' }, drill } });
+    const outcome = (spec: object) => [
+      /"storage":"(\w+)"/.exec(JSON.stringify(find(render(spec), 'CronJob', 'crate-drill-db')))![1],
+      problems('warning', spec).filter((text) => text.includes('drill')),
+    ];
+    expect(outcome(drilled(cap('2Ti')))).toEqual(['96Gi', [expect.stringMatching(/96Gi.*Set resources.disk.size/)]]);
+    expect(outcome(drilled(cap('2Ti'), { resources: { disk: { size: '1Ti' } } }))).toEqual(['1Ti', []]);
+    expect(outcome(drilled(cap('64Gi', { growTo: '64Gi' })))).toEqual(['192Gi', []]);
   });
 });
 
