@@ -38,7 +38,7 @@ async function capacity({ before, after }: Change, seen: Observation, reader: Lo
   return { lines: [estimate(move)], found: capacityFindings(move) };
 }
 
-const isUnproved = ({ rule }: Found): boolean => rule === 'drain-unproved';
+const isUnproved = ({ rule }: Found): boolean => rule === 'drain-unproved' || rule === 'votes-unproved';
 
 async function review(change: Change, known: readonly Found[], reader: LogReader): Promise<Review> {
   const { before, after } = change;

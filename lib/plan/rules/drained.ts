@@ -1,11 +1,13 @@
 /** Git shows that a drain was asked for, and not that it has finished. So the commit that removes the nodes has to. */
+import { isEmptied, SAFE_VOTERS } from '../../../sidecar/shared/votes';
 import { manual } from '../../base/manual';
 import { isExtra } from '../../kube/names';
 import { ofKind, type ClusterView, type GroupView } from '../../kube/reader';
 import { abandonment } from '../../spec/schema/drained';
 import { drainedOf, proves, type Draining } from '../../status/drain';
-import { refuse, warn, type Change, type Found } from '../change';
+import { groupTitle, refuse, warn, type Change, type Found } from '../change';
 import { nodesOf, includes } from '../live/nodes';
+import { voteMove, votersOf } from './votes';
 
 function commitOf({ namespace, name, objects, config }: ClusterView): Draining {
   const ours = [...objects.values()].filter((object) => !isExtra(object));
@@ -50,7 +52,27 @@ export const spentProof = (nodes: readonly string[]): Found =>
     'Run "status --wait" on the cluster while it has the last commit. It prints another proof after each run of converge.',
   );
 
+/**
+ * Old voters that stop together come back without their votes, which nobody else has yet. The baseline does not say
+ * which group had them, so any that is wholly drained may have.
+ */
+function* earlySuspension(change: Change): Iterable<Found> {
+  const { before, after, kept } = change;
+  const voters = votersOf(before);
+  if (before.suspended || !after.suspended || !voters || voters.replicas < SAFE_VOTERS || voteMove(change)) return;
+  const emptied = kept.map(([old]) => old).filter((old) => isEmptied(old) && !old.masterEligible);
+  const given = givenIn(after);
+  if (emptied.length === 0 || (given && proves(given, commitOf(before)))) return;
+  yield refuse(
+    'votes-unproved',
+    emptied.map(({ statefulSet }) => statefulSet),
+    `The cluster is suspended during the drain of ${emptied.map(groupTitle).join(' and ')}. If votes are still moving from there to ${groupTitle(voters)}, it would resume without a master.`,
+    'Run "status --wait" on the cluster while it has the last commit, and put the proof that it prints into spec.drained. To suspend before the drain has finished, accept this once "status" shows the last commit and no note votes-moving.',
+  );
+}
+
 export function* drainedRules(change: Change): Iterable<Found> {
+  yield* earlySuspension(change);
   const { before, after } = change;
   const nodes = removedNodes(change);
   if (nodes.length === 0) return;

@@ -60,6 +60,7 @@ export type RefusingRule =
   | 'data-path'
   | 'not-drained'
   | 'drain-unproved'
+  | 'votes-unproved'
   | 'drain-while-suspended'
   | 'quorum'
   | 'group-removed'

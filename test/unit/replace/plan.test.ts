@@ -138,6 +138,27 @@ describe('the votes', () => {
     expect(advice(data({}), suspended(masters({}, {})), 'masters-moved')).toContain('while the cluster runs');
   });
 
+  test.for([MOVE, data({ drain: 3 }, NEXT), masters({ drain: 3 }, {})])(
+    'have to be proved moved before a suspension (%#)',
+    async (moving) => {
+      const suspended = { ...moving, suspended: true };
+      expect(advice(moving, suspended, 'votes-unproved')).toContain('put the proof that it prints into spec.drained');
+      expect(rules(moving, { ...suspended, accept: [refusals(moving, suspended)[0]!.id] })).toEqual([]);
+      expect(rules(moving, { ...suspended, drained: await proofOf(data({ replicas: 5, drain: 2 })) })).toEqual([
+        'votes-unproved',
+      ]);
+      const drained = await proofOf(moving);
+      expect(rules(moving, { ...suspended, drained })).toEqual([]);
+      expect(rules({ ...suspended, drained }, { ...moving, drained })).toEqual([]);
+      await follow({ ...moving, drained }, data('master' in moving.nodes ? {} : NEXT));
+    },
+  );
+
+  test('that cannot be moving keep no cluster from a suspension', () => {
+    for (const spec of [data({ replicas: 5, drain: 2 }), data({ replicas: 1 }, { ...NEXT, drain: 3 })])
+      expect(rules(spec, { ...spec, suspended: true })).toEqual([]);
+  });
+
   test('of a single node need three to go to', async () => {
     const [one, drained] = [{ replicas: 1 }, { replicas: 1, drain: 1 }];
     expect(advice(data(one), data({ ...NEXT, ...one }, drained), 'masters-moved')).toMatch(
@@ -177,7 +198,7 @@ test('a drained group needs its proof also in the commit that sets the others to
   const stopped = { name: 'next', replicas: 0 };
   await follow(data({ name: 'next' }, { drain: 3 }), data(stopped));
   await follow(masters({ drain: 3 }, { name: 'next' }), data(stopped));
-  expect(rules(data({ name: 'next' }, { drain: 3 }), data(stopped, { replicas: 0 }))).toEqual([]);
+  expect(rules(data({ name: 'next' }, { drain: 3 }), data(stopped, { replicas: 0 }))).toEqual(['votes-unproved']);
 });
 
 test('a cluster that restarts as a whole can start without its drained group', () => {

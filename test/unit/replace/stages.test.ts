@@ -53,6 +53,13 @@ test('once the votes have moved, status gives the proof, and plan --live needs n
   expect(await refusals(live, MOVE, AFTER)).toEqual([]);
 });
 
+test('a suspension between the two commits is refused until the votes have moved', async () => {
+  const rules = async (live: Live) =>
+    (await refusals(live, MOVE, { ...MOVE, suspended: true })).map(({ rule }) => rule);
+  expect(await rules(unrestarted(drainedCluster(MOVE), 0))).toContain('votes-unproved');
+  expect(await rules(drainedCluster(MOVE))).toEqual([]);
+});
+
 test('a suspension is refused while the votes move to dedicated masters', async () => {
   const spec = { backups: false, nodes: { master: {} } };
   const live = unrestarted(liveCluster(spec), 0, 1);
