@@ -20,7 +20,7 @@ export function grownSize(seen: Observation, group: GroupView): string | undefin
 export function* growthFacts(seen: Observation): Iterable<Fact> {
   for (const group of seen.statefulSets.map((set) => groupView(set)).filter(({ upTo }) => upTo)) {
     const [start, grown] = [startingSizeOf(group), grownSize(seen, group)];
-    const rebuilt = `. Rebuilt from Git they would start at ${start}, so set growTo: ${grown} for a restore to fit.`;
+    const rebuilt = `. Rebuilt from Git they would start at ${start}, so set growTo: ${grown} for a restore to fit at once.`;
     yield {
       subject: `Disks of ${group.name}`,
       text: `${grown ?? start}, growing up to ${group.upTo}${grown ? rebuilt : ''}`,

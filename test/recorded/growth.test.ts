@@ -1,5 +1,7 @@
 import { expect } from 'vitest';
 import { shardBytesOf } from '../../sidecar/shared/growth/draining';
+import { GiB, parseQuantity } from '../../sidecar/shared/quantity';
+import { backUp } from './support/store';
 import { codes, stories, type Story } from './support/story';
 
 const story = stories('growth', 2);
@@ -78,3 +80,88 @@ story('sizes', 'what a drain has yet to move is the size of its shards', async (
   expect([...sizes.keys()]).toEqual(['data-hot-1']);
   expect(sizes.get('data-hot-1')).toSatisfy((bytes: number) => bytes > 0 && bytes < 1024 ** 2);
 });
+
+story(
+  'restore',
+  'the disks of a lost cluster grow until its backup fits, and past the cap once that is raised',
+  async (db) => {
+    const file = (disk: object) => ({
+      backups: { volume: { claimName: 'b' }, ifLost: 'restore' },
+      nodes: { master: { replicas: 1 }, data: [{ replicas: 2, resources: { disk } }] },
+    });
+    db.commit(file({}));
+    await db.converge();
+    await db.sql('CREATE TABLE t (id INT) CLUSTERED INTO 2 SHARDS', 'INSERT INTO t VALUES (1), (2)');
+    await backUp(db);
+    await db.lose();
+
+    // The watermark stands for disks that are too small. The third copy of the probe shows when CrateDB heeds it.
+    await setLow(db, '900tb');
+    await db.sql('CREATE TABLE probe (id INT) CLUSTERED INTO 1 SHARDS WITH (number_of_replicas = 2)');
+    await db.until(
+      "SELECT count(*) > 0 FROM sys.allocations WHERE array_to_string(decisions[1]['explanations'], ' ') LIKE '%watermark%'",
+    );
+    await db.sql('DROP TABLE probe');
+
+    const claims = [0, 1].map((ordinal) => `data0-crate-data-hot-db-${ordinal}`);
+    const asked = () =>
+      claims.map((name) => db.kube.objects.get(`PersistentVolumeClaim/${name}`).spec.resources.requests.storage);
+    const sizes: string[] = [];
+    const provide = (storage: string) => {
+      sizes.push(storage);
+      for (const name of claims)
+        db.kube.put('PersistentVolumeClaim', name, {
+          spec: { resources: { requests: { storage } } },
+          status: { phase: 'Bound', capacity: { storage } },
+        });
+    };
+    const begun: string[] = [];
+    let slow = 0;
+    const converge = (upTo: string) => {
+      db.commit(file({ autoGrow: { upTo } }));
+      return db.converge({
+        // The step that looks at the disks sees empty ones of the claims' size.
+        intercept(stmt) {
+          const size = parseQuantity(sizes.at(-1));
+          const rows = [0, 1].map((ordinal) => [`data-hot-${ordinal}`, [{ size, available: size }]]);
+          if (stmt.includes("fs['disks']")) return JSON.stringify({ cols: ['name', 'disks'], rows });
+          const limits = { threshold_enabled: true, watermark: { low: '85%' } };
+          return stmt.includes('AS limits')
+            ? JSON.stringify({ cols: ['master', 'limits'], rows: [['id', limits]] })
+            : undefined;
+        },
+        before(stmt) {
+          if (stmt.includes(' ALL WITH ')) begun.push(sizes.at(-1)!);
+        },
+        async between(record) {
+          if (codes(record).some((code) => /awaits-disks|claim-resizing/.test(code))) db.now += 30_000;
+          const [first, second] = asked();
+          expect(second).toBe(first);
+          // The provider takes longer than the restore waits after a resize.
+          if (first === sizes.at(-1) || ++slow % 4 > 0) return;
+          provide(first);
+          if (parseQuantity(first) >= 512 * GiB) await resetLow(db);
+        },
+      });
+    };
+
+    provide('32Gi');
+    const capped = await converge('128Gi');
+    expect([capped.result, codes(capped)]).toEqual([
+      'failed',
+      ['restore: claims-at-cap', 'restore: restore-incomplete', 'users: restore-first'],
+    ]);
+    expect([sizes, begun]).toEqual([
+      ['32Gi', '128Gi'],
+      ['32Gi', '128Gi'],
+    ]);
+
+    const record = await converge('2Ti');
+    expect([record.result, codes(record)[0]]).toEqual(['done', 'restore: restored']);
+    expect([asked(), begun.slice(2)]).toEqual([
+      ['512Gi', '512Gi'],
+      ['128Gi', '512Gi'],
+    ]);
+    expect(await db.column('SELECT id FROM t ORDER BY 1')).toEqual([1, 2]);
+  },
+);

@@ -18,6 +18,8 @@ export interface Disks {
   readonly nodes: ReadonlyMap<string, readonly Usage[]>;
   /** The size of each node's shards, during a drain. */
   readonly shardBytes?: ReadonlyMap<string, number>;
+  /** The nodes on which a restore has run out of room. How much more it needs is not known, so they get the largest step. */
+  readonly cramped?: ReadonlySet<string>;
   /** That of the low watermark. */
   readonly reserve: Reserve;
 }
@@ -99,8 +101,11 @@ function judgeGroup(groups: readonly GroupConfig[], group: GroupConfig, autoGrow
     const claim = disks.claims.get(name);
     if (!claim) return [];
     const [stays, isResizing, volume] = [i < staying, resizeOf(claim) !== undefined, volumeSizeOf(claim)];
-    const disk = disks.nodes.get(`${group.nodePrefix}${Math.floor(i / perNode)}`)?.[i % perNode];
-    const needed = disk && !isResizing ? sizeNeeded(volume, disk, stays ? share : 0, disks.reserve, autoGrow) : 0;
+    const node = `${group.nodePrefix}${Math.floor(i / perNode)}`;
+    const disk = disks.nodes.get(node)?.[i % perNode];
+    const least = disks.cramped?.has(node) ? STEP.most * volume : 0;
+    const needed =
+      disk && !isResizing ? Math.max(least, sizeNeeded(volume, disk, stays ? share : 0, disks.reserve, autoGrow)) : 0;
     const obstacle: Verdict['obstacle'] =
       needed === 0 ? undefined : volume >= cap ? 'cap' : fillsClaim(disk!.size / volume) ? undefined : 'file-system';
     return { name, claim, stays, isResizing, obstacle, needed: obstacle ? 0 : needed };

@@ -5,6 +5,7 @@ export type RestoreReason =
   /** The step is held back by a restore into a blank cluster. */
   | { code: 'restore-first' }
   | { code: 'restore-claimed' }
+  | { code: 'restore-awaits-disks' }
   | { code: 'restore-running'; snapshot: string }
   | { code: 'restore-copying'; table: string }
   | { code: 'restored'; snapshot: string }
@@ -29,9 +30,14 @@ export type RestoreReason =
   /** The cluster has views or analyzers of its own, so those of the snapshot were left out. */
   | { code: 'restore-left-out'; section: string };
 
+/** How CrateDB says why a shard cannot be on a node. */
+export const PINNED = /routing\.allocation\.(require|include|exclude)/;
+export const LACKS_ROOM = /watermark|No space left/;
+
 export const RESTORE_WORDS: Words<RestoreReason> = {
   'restore-first': () => 'the restore into this blank cluster has to succeed first',
   'restore-claimed': () => 'another run is starting the restore',
+  'restore-awaits-disks': () => 'the restore begins when the disks have kept their size for a minute',
   'restore-running': ({ snapshot }) => `restoring ${snapshot}`,
   'restore-copying': ({ table }) => `copying the restored rows into ${table}`,
   restored: ({ snapshot }) => `restored ${snapshot}`,
@@ -53,9 +59,9 @@ export const RESTORE_WORDS: Words<RestoreReason> = {
     `since the snapshot, ${table} has lost ${list(gone)} and gained ${list(added)}, so the restored rows would lack the values of a renamed column. Add ${list(gone)} again with ALTER TABLE … ADD COLUMN, and restore again. Then move the values with UPDATE if you need them.`,
   'restore-incomplete': ({ tables, detail }) =>
     `${list(tables)} did not come back whole: ${detail.replace(/\.$/, '')}. ${
-      /routing\.allocation\.(require|include|exclude)/.test(detail)
+      PINNED.test(detail)
         ? 'A table is pinned to nodes that this cluster does not have. Add a group of that name, and restore again.'
-        : /watermark|No space left/.test(detail)
+        : LACKS_ROOM.test(detail)
           ? 'The disks need more room. Grow them with growTo, and restore again.'
           : 'Repair the store and restore again, or name another snapshot.'
     }`,

@@ -7,7 +7,7 @@ import { giveUp } from '../restore/failure';
 import { carryOver, openRestore, markRequestSpent } from '../restore/progress';
 import { automaticRestore, judgeStore, recoveryState, release } from '../restore/recovery';
 import { connect } from '../runtime/connect';
-import type { Session } from '../runtime/context';
+import type { Context, Session } from '../runtime/context';
 import { startAgain } from '../runtime/late-code';
 import type { Pass } from '../runtime/run';
 import type { Steps } from '../runtime/steps';
@@ -21,6 +21,10 @@ import { testTransport } from './transport';
 
 /** A restore replaces the users, the settings and the state roles that these steps look after. */
 const AFTER_RESTORE = ['system', 'users', 'settings', 'drain', 'migrations'] as const;
+
+const hasAutoGrow = ({ config }: Context): boolean => config.groups.some(({ autoGrow }) => autoGrow);
+
+const growth = (): Promise<typeof import('../growth/index.js')> => import('../growth/index.js').catch(startAgain);
 
 const reportOf = (steps: Steps, name: StepName): string =>
   JSON.stringify(steps.reports.find(({ step }) => step === name));
@@ -56,9 +60,13 @@ async function migrateTables(session: Session, steps: Steps, isRestoring: boolea
 }
 
 /** Returns whether the restore, if there is one, has succeeded, or is closed and so holds nothing back. */
-async function restore(session: Session, steps: Steps): Promise<boolean> {
+async function restore(session: Session, steps: Steps, isBlank: boolean): Promise<boolean> {
   const before = reportOf(steps, 'restore');
-  const result = await steps.run('restore', () => restoreOnce(session));
+  const result = await steps.run('restore', async () =>
+    isBlank && hasAutoGrow(session)
+      ? (await growth()).restoreWithRoom(session, { restoreOnce, giveUp })
+      : restoreOnce(session),
+  );
   if (reportOf(steps, 'restore') !== before) steps.forget(AFTER_RESTORE);
   if (result !== 'failed') return result === 'done';
   return giveUp(session, steps.reports.find(({ step }) => step === 'restore')!.reasons);
@@ -71,7 +79,7 @@ async function recover(session: Session, steps: Steps): ReturnType<typeof recove
   const [state, { config }] = [await recoveryState(session), session];
   if (state === 'free' || state === 'held') return state;
   const source = state === 'automatic' && config.backup ? automaticRestore(config.backup) : config.restore;
-  if (!(await restore({ ...session, config: { ...config, restore: source } }, steps))) return state;
+  if (!(await restore({ ...session, config: { ...config, restore: source } }, steps, true))) return state;
   await steps.run('recovery', async () => {
     // A request that is left in the file must not follow the automatic restore.
     await markRequestSpent(session);
@@ -95,8 +103,7 @@ export const converge: Pass = async (context, steps) => {
       (await import('../certificate/index.js').catch(startAgain)).convergeCertificate(context, certificate),
     );
   await steps.run('disks', () => growDisks(context));
-  if (context.config.groups.some(({ autoGrow }) => autoGrow))
-    await steps.run('growth', async () => (await import('../growth/index.js').catch(startAgain)).growAhead(context));
+  if (hasAutoGrow(context)) await steps.run('growth', async () => (await growth()).growAhead(context));
 
   const session = await connect(context);
   await steps.run('bootstrap', () => endBootstrapping(session));
@@ -110,7 +117,7 @@ export const converge: Pass = async (context, steps) => {
   const pending = await openRestore(session);
   // A store can be silent for minutes, and the revokes of a live cluster must not wait for that.
   if (pending === 'live') await maintain(session, steps);
-  const restored = await restore(session, steps);
+  const restored = await restore(session, steps, pending === 'blank');
   if (pending === 'blank' && !restored) return holdBack(session, steps, 'restore-first');
   await maintain(session, steps);
   await migrateTables(session, steps, pending !== undefined && !restored);
