@@ -55,21 +55,9 @@ function* obstacles(change: Change, old: GroupView, next: GroupView): Iterable<r
     if (group?.held) yield [`${groupTitle(group)} cannot restart`, `Remove the hold of ${groupTitle(group)}.`];
 }
 
-/** Git does not show whether an emptied group had the votes, or has handed them over. Beside dedicated masters, no data group had them. */
-function* suspendedHalfway({ before, after }: Change): Iterable<Found> {
-  if (before.suspended || !after.suspended || !votersOf(before)?.data) return;
-  for (const group of before.groups.filter((each) => isEmptied(each) && !each.masterEligible))
-    yield warn(
-      'masters-moved',
-      [group.statefulSet, 'suspended'],
-      `The cluster is suspended during the drain of ${groupTitle(group)}. If those nodes still have votes, it could resume without a master.`,
-      'First wait with "status --wait" until it prints the proof of the drain.',
-    );
-}
-
 export function* voteRules(change: Change): Iterable<Found> {
   const [old, next] = voteMove(change) ?? [];
-  if (!old || !next) return yield* suspendedHalfway(change);
+  if (!old || !next) return;
   const facts = [old.statefulSet, next.statefulSet];
   const move = `The votes that elect the master move from ${groupTitle(old)} to ${groupTitle(next)}`;
   const found = [...obstacles(change, old, next)];
