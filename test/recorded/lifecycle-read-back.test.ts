@@ -140,6 +140,17 @@ story('old-node', 'nothing is blocked or archived while a node cannot restore un
   expect([(await days(db)).length, db.sent.filter((stmt) => stmt.includes('"blocks.write"'))]).toEqual([4, []]);
 });
 
+story('node-on-6-0', 'nothing is dropped for an archive that no later release could restore', async (db) => {
+  await threeDays(db);
+  const MIXED = '{"cols":["name","version"],"rows":[["data-hot-0","6.0.8"],["data-hot-1","6.1.6"]]}';
+  const record = await db.lifecycle({
+    intercept: (stmt) => (stmt.startsWith('SELECT name, version') ? MIXED : undefined),
+  });
+  expect([record.result, codes(record)]).toEqual(['failed', ['partitions: archive-would-expire']]);
+  expect((await days(db)).length).toBe(4);
+  await expectArchived(db);
+});
+
 story('foreign-table', 'reading back leaves alone a table that has taken the name of a foreign one', async (db) => {
   await threeDays(db);
   await db.sql(

@@ -1,5 +1,6 @@
 import {
   canReadBack,
+  losesArchives,
   tableOf,
   type LifecycleRule,
   type LifecycleStep,
@@ -26,6 +27,11 @@ function* archiveRules(path: Path, { drop }: LifecycleStep, { backup, version }:
     yield error(
       path,
       `needs CrateDB 5.9.10 or 5.10.1, because ${version} cannot restore an archive under another name. Upgrade towards ${RECOMMENDED_VERSION}.`,
+    );
+  else if (losesArchives(version))
+    yield warning(
+      path,
+      `does nothing on CrateDB ${version}, and the partitions stay, since no later release can restore an archive of 6.0. Upgrade to ${newestOf('6.1')}. If the cluster has such archives, first see ${manual('reference/support.md#archives-on-60')}.`,
     );
   else if (canHangSnapshots(version))
     yield warning(

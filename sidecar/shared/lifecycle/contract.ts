@@ -33,6 +33,9 @@ export const activeDrop = (rule: LifecycleRule | undefined): LifecycleStep | und
 /** Earlier releases cannot restore a partition under another name, or then create other tables too. */
 export const canReadBack = (version: string): boolean => !/^([0-4]\.|5\.([0-8]\.|9\.\d\b|10\.0\b))/.test(version);
 
+/** 6.0 leaves the table's definition out of a snapshot of partitions. It restores such a snapshot itself, but no later release does. */
+export const losesArchives = (version: string): boolean => version.startsWith('6.0.');
+
 /** What the renderer adds to a schedule, in a cluster whose rules drop partitions. */
 export interface RollUp {
   /** The tables and views from which it writes into another table, as `schema.table`. */

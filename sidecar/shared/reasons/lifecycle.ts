@@ -30,6 +30,7 @@ export type LifecycleReason =
   /** The cluster has no place for the copy that is compared with the partition. */
   | { code: 'archive-unplaced'; table: string; snapshot: string; detail: string }
   | { code: 'archive-needs-upgrade'; node: string }
+  | { code: 'archive-would-expire'; node: string }
   | { code: 'rule-table-gone'; table: string }
   | { code: 'roll-up-running'; schedule: string }
   | { code: 'archive-unsettled'; table: string }
@@ -105,6 +106,8 @@ export const LIFECYCLE_WORDS: Words<LifecycleReason> = {
     `the archive ${snapshot} cannot be read back, so its partitions of ${table} were not dropped. That needs a place for a second copy of one partition. Grow the disks, raise cluster.max_shards_per_node, or reset the routing.allocation setting that no node meets. CrateDB says: ${detail}`,
   'archive-needs-upgrade': ({ node }) =>
     `nothing is archived until ${node} runs CrateDB 5.9.10, or 5.10.1 or later, which can read an archive back`,
+  'archive-would-expire': ({ node }) =>
+    `the partitions that are due stay until ${node} runs CrateDB 6.1, since no later release can restore an archive of 6.0`,
   'rule-table-gone': ({ table }) =>
     `${table} no longer exists, so its rule does nothing. If it was renamed, give the rule the new name. Otherwise remove the rule.`,
   'roll-up-running': ({ schedule }) => `the schedule ${schedule}, which is running, goes first`,

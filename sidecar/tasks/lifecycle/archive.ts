@@ -1,7 +1,7 @@
 /** Puts partitions of one period into a snapshot of their own, and proves that it gives them back as they are now. */
 import { settled, type Snapshot } from '../../shared/backups/snapshot';
 import type { Store } from '../../shared/contract';
-import { canReadBack, tableOf } from '../../shared/lifecycle/contract';
+import { canReadBack, losesArchives, tableOf } from '../../shared/lifecycle/contract';
 import {
   isAmong,
   partitionClause,
@@ -49,6 +49,8 @@ export async function archiveRepository(session: Session): Promise<string> {
   );
   const old = nodes.find(({ version }) => !version || !canReadBack(version));
   if (old) throw new Stuck({ code: 'archive-needs-upgrade', node: old.name });
+  const lossy = nodes.find(({ version }) => losesArchives(version!));
+  if (lossy) throw new Stuck({ code: 'archive-would-expire', node: lossy.name });
   return (await ownFolder(session, store)).repository;
 }
 

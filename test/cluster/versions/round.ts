@@ -46,19 +46,24 @@ export async function round(db: Database, n: number): Promise<string> {
     await as(n, 'INSERT INTO shop.visits (round, ts) VALUES (?, ?)', [n, Date.now() - days * DAY]);
   await expect(as(n, 'DROP TABLE shop.orders')).rejects.toThrow(/privilege/i);
 
+  // No later release could restore an archive of 6.0, so the old visit stays there until the next round.
+  const isKept = db.spec.cluster.version.startsWith('6.0.');
   const retention = await db.runTask('lifecycle');
-  expect(retention.result, retention.log).toBe('Complete');
+  expect(retention.result, retention.log).toBe(isKept ? 'Failed' : 'Complete');
+  expect(retention.log.includes('runs CrateDB 6.1')).toBe(isKept);
   await db.sql('REFRESH TABLE shop.orders, shop.visits');
-  // The first user still logs in, and every round has left one order and only its young visit.
+  // The first user still logs in, and every round has left one order and its young visit.
   expect((await as(1, 'SELECT id FROM shop.orders ORDER BY 1')).flat()).toEqual(upTo(n));
-  expect((await as(1, 'SELECT round FROM shop.visits ORDER BY 1')).flat()).toEqual(upTo(n));
-  expect((await command(db, 'snapshots', '--archives')).archives).toHaveLength(
-    db.spec.lifecycle[0].steps[0].archive ? n : 0,
-  );
+  expect((await as(1, 'SELECT round FROM shop.visits ORDER BY 1')).flat()).toEqual([
+    ...upTo(n),
+    ...(isKept ? [n] : []),
+  ]);
+  const { archives } = await command(db, 'snapshots', '--archives');
+  expect(archives).toHaveLength(db.spec.lifecycle[0].steps[0].archive ? n - Number(isKept) : 0);
 
   const { snapshot } = await command(db, 'backup');
   const { code, stdout } = await cli(['status', db.rendered]);
-  expect(code, stdout).toBe(0);
+  expect(code === 0 || isKept, stdout).toBe(true);
   expect(stdout).toContain(`Last good backup: ${snapshot}`);
   expect(stdout).toContain(`at version ${n}`);
   return snapshot;

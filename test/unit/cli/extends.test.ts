@@ -350,7 +350,7 @@ describe('files', () => {
     [{ 'a.yaml': 'extends: b.yaml', 'b.yaml': 'spec:\n\tcluster: {}' }, /^b\.yaml:2: error: .*tab/],
     [
       { 'a.yaml': 'extends: b.yaml\nmetadata: {name: db}', 'b.yaml': BASE.replace('namespace: ', 'namespace:\u00a0') },
-      /^b\.yaml:1: error: metadata: must be a map/,
+      /^b\.yaml:2: error: metadata: has a no-break space/,
     ],
     [
       { 'a.yaml': 'extends: b.yaml\nspec: {users: [{name: a}]}', 'b.yaml': `${BASE}  users: {name: b}` },

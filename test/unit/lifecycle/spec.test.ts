@@ -91,6 +91,7 @@ test.each([
   [withSteps({ after: '1d', replicas: 2 }, { after: '7d', moveTo: 'cold' }), 'steps[1].moveTo: needs 3 node(s)'],
   [withSteps({ after: '7d', drop: false }), 'does nothing'],
   [{ ...withSteps(ARCHIVE), cluster: { version: '6.2.8' } }, 'can hang on CrateDB 6.2.8'],
+  [{ ...withSteps(ARCHIVE), cluster: { version: '6.0.8' } }, 'no later release can restore an archive of 6.0'],
   [{ tasks: { lifecycleCron: '0 3 * * *' } }, 'has no effect without spec.lifecycle'],
 ])('warning %#', (spec, message) => {
   expect(problems('warning', spec)).toContainEqual(expect.stringContaining(message));
