@@ -4,7 +4,7 @@ import { DRILL_DIR, DRILL_FILES, DRILL_USER } from '../../../sidecar/shared/dril
 import { when, type Container } from '../../kube/object';
 import { BACKUP_MOUNT, type Cluster, type Drill } from '../../spec/cluster';
 import { MiB } from '../../spec/quantity';
-import { JAVA_OPTIONS } from '../nodes/crate-container';
+import { javaOptionsFor } from '../nodes/crate-container';
 import { MAX_MAP_COUNT } from '../nodes/scripts';
 import { storeTrustEnv, storeTrustMounts } from '../nodes/store-trust';
 import { literalEnv, resources, RESTRICTED } from '../pod/containers';
@@ -115,7 +115,7 @@ export function drillNode(cluster: Cluster, drill: Drill): Container {
     workingDir: IN_POD.scratch,
     env: [
       literalEnv('CRATE_HEAP_SIZE', `${drill.heap / MiB}m`),
-      literalEnv('CRATE_JAVA_OPTS', JAVA_OPTIONS.join(' ')),
+      literalEnv('CRATE_JAVA_OPTS', javaOptionsFor(cluster).join(' ')),
       literalEnv('CRATE_DISABLE_GC_LOGGING', 'true'),
       literalEnv('LANG', 'C.UTF-8'),
       ...storeTrustEnv(cluster),

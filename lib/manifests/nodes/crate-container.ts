@@ -2,6 +2,7 @@ import type { k8s } from 'cdk8s-plus-28';
 import { CLUSTER_ID_KEY, PORTS, RUN_DIR, TOPOLOGY, TOPOLOGY_DIR } from '../../../sidecar/shared/contract';
 import { APPROVED_KEY } from '../../../sidecar/shared/rollout/contract';
 import { STATE_DIR } from '../../../sidecar/shared/tasks';
+import { isEarlier } from '../../../sidecar/shared/version';
 import { CONTAINERS, names, ZONE_LABEL } from '../../kube/names';
 import { when, type Container, type EnvVar, type Wire } from '../../kube/object';
 import { BACKUP_MOUNT, ordinals, RESTORE_MOUNT, type Cluster, type Group } from '../../spec/cluster';
@@ -12,10 +13,11 @@ import { readyScript, startScript, stopScript } from './scripts';
 import { storeTrustEnv, storeTrustMounts } from './store-trust';
 import { KEYSTORE_DIR, keystorePasswordEnv } from './tls';
 
-export const JAVA_OPTIONS = [
+export const javaOptionsFor = ({ version }: Cluster): string[] => [
   // The root is read-only, and an arbitrary user has no home. JavaScript functions unpack a library there.
   '-Duser.home=/tmp',
-  '-Dpolyglot.engine.userResourceCache=/tmp/polyglot',
+  // The JavaScript engine of earlier releases does not know this option, and the node would not start.
+  ...when(!isEarlier(version, '5.10'), '-Dpolyglot.engine.userResourceCache=/tmp/polyglot'),
   '-Des.cgroups.hierarchy.override=/',
   // A dump is as large as the heap, and would fill a disk.
   '-XX:-HeapDumpOnOutOfMemoryError',
@@ -39,7 +41,7 @@ function env(cluster: Cluster, group: Group): EnvVar[] {
     ...when(group.data, fieldEnv('CRATE_POD_HOST', 'spec.nodeName')),
     ...when(group.data && !group.zone, fieldEnv('CRATE_ZONE', `metadata.labels['${ZONE_LABEL}']`)),
     literalEnv('CRATE_HEAP_SIZE', `${group.heap / MiB}m`),
-    literalEnv('CRATE_JAVA_OPTS', [...JAVA_OPTIONS, ...group.javaOptions.map(shellQuoted)].join(' ')),
+    literalEnv('CRATE_JAVA_OPTS', [...javaOptionsFor(cluster), ...group.javaOptions.map(shellQuoted)].join(' ')),
     literalEnv('CRATE_DISABLE_GC_LOGGING', 'true'),
     // The image sets no locale, and Java would then garble any variable that is not ASCII, such as a password.
     ...when(!Object.hasOwn(group.env, 'LANG'), literalEnv('LANG', 'C.UTF-8')),

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { RECOMMENDED_VERSION } from '../../../lib/spec/version';
 import { ROOT } from '../../support/process';
-import { problems } from '../../support/render';
+import { problems, render } from '../../support/render';
 
 const secret = { secretKeyRef: { name: 's', key: 'k' } };
 const keys = { bucket: 'b', accessKeyId: 'id', secretAccessKey: secret };
@@ -103,4 +103,9 @@ test('the examples and the manual start new clusters on the recommended release'
         .map(([, version]) => `${file}: ${version}`),
     );
   expect(others).toEqual([]);
+});
+
+test('only a release that knows it gets the option for the cache of JavaScript functions', () => {
+  const hasIt = (version: string) => JSON.stringify(render(on(version))).includes('userResourceCache');
+  expect(['5.7.6', '5.9.13', '5.10.1', '6.4.3'].map(hasIt)).toEqual([false, false, true, true]);
 });
