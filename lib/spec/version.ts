@@ -6,7 +6,7 @@ export const RECOMMENDED_VERSION = '6.4.3';
 
 const OLDEST_VERSION = '5.7.2';
 
-/** The release lines that the cluster tests run on. */
+/** The minor versions that the whole set of cluster tests runs on. Each older one has only a short suite. */
 export const TESTED_LINES = ['6.3', '6.4'];
 
 function parseRelease(value: unknown): string {

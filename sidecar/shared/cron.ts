@@ -1,6 +1,6 @@
 /** The one reader of cron schedules, for the renderer and the tasks. It reads them as a CronJob does. */
+import { MINUTE } from './time';
 
-const MINUTE = 60_000;
 const DAY_MINUTES = 24 * 60;
 
 const MACROS: Readonly<Record<string, string>> = {

@@ -1,4 +1,5 @@
 /** The shell scripts of the `crate` container. Only validated names and paths go into them, never a user's free text. */
+import { CLUSTER_HEALTH } from '../../../sidecar/shared/cluster-state';
 import { PORTS, RECOVERED_FILE, RUN_DIR, STOP_TIMES, TOPOLOGY_DIR } from '../../../sidecar/shared/contract';
 import { nodePrefix, ZONE_LABEL } from '../../kube/names';
 import { when } from '../../kube/object';
@@ -105,7 +106,7 @@ export function stopScript(cluster: Cluster, group: Group): string {
 export function readyScript(cluster: Cluster): string {
   return [
     `${CURL} --fail --output /dev/null ${localUrl(cluster)}/ || exit 1`,
-    `health=$(${CURL} --data '{"stmt":"SELECT description FROM sys.cluster_health"}' ${localUrl(cluster)}/_sql) || exit 1`,
+    `health=$(${CURL} --data '{"stmt":"${CLUSTER_HEALTH}"}' ${localUrl(cluster)}/_sql) || exit 1`,
     `case $health in *'state not recovered'*) exit 1 ;; esac`,
     '',
   ].join('\n');

@@ -1,6 +1,7 @@
 /** Whether a restore is safe on these releases, and which snapshot it reads. */
 import { historyOf, newestThat } from '../../../sidecar/shared/backups/latest';
 import { isWhole } from '../../../sidecar/shared/backups/snapshot';
+import { canReadBack } from '../../../sidecar/shared/lifecycle/contract';
 import {
   contentsOf,
   covers,
@@ -23,7 +24,7 @@ function renamingFault(version: string): string | undefined {
   const isBefore = (other: string): boolean => compareVersions(version, other) < 0;
   if (isBefore('5.6.0')) return 'cannot restore a table under another name';
   if (isBefore('5.7.2')) return 'puts the rows of a renamed partitioned table into the wrong table';
-  if (isBefore('5.9.10') || (!isBefore('5.10.0') && isBefore('5.10.1')))
+  if (!canReadBack(version))
     return 'also creates every partitioned table of the snapshot, empty, when it restores one table';
   return undefined;
 }

@@ -50,7 +50,7 @@ const STEP = { least: 2, most: 4 };
 /** A file system takes a few percent for itself. Far from that, as on NFS or a host's folder, a larger claim gives no room. */
 const fillsClaim = (ratio: number): boolean => ratio > 0.8 && ratio < 1.25;
 
-const usedOf = ({ size, available }: Usage): number => size - available;
+export const usedOf = ({ size, available }: Usage): number => size - available;
 
 const stayingIn = ({ replicas, drain }: Pick<GroupConfig, 'replicas' | 'drain'>): number => replicas - drain;
 

@@ -1,4 +1,5 @@
 /** What the renderer, the lifecycle task and `status` share about retention and tiering. */
+import { compareVersions, lineOf } from '../version';
 
 export interface LifecycleStep {
   /** Counted from the end of a partition's period. */
@@ -31,10 +32,11 @@ export const activeDrop = (rule: LifecycleRule | undefined): LifecycleStep | und
   rule?.dryRun ? undefined : rule?.steps.find(({ drop }) => drop);
 
 /** Earlier releases cannot restore a partition under another name, or then create other tables too. */
-export const canReadBack = (version: string): boolean => !/^([0-4]\.|5\.([0-8]\.|9\.\d\b|10\.0\b))/.test(version);
+export const canReadBack = (version: string): boolean =>
+  compareVersions(version, lineOf(version) === '5.10' ? '5.10.1' : '5.9.10') >= 0;
 
 /** 6.0 leaves the table's definition out of a snapshot of partitions. It restores such a snapshot itself, but no later release does. */
-export const losesArchives = (version: string): boolean => version.startsWith('6.0.');
+export const losesArchives = (version: string): boolean => lineOf(version) === '6.0';
 
 /** What the renderer adds to a schedule, in a cluster whose rules drop partitions. */
 export interface RollUp {

@@ -1,4 +1,4 @@
-import type { ClaimFields } from '../../shared/growth/claim';
+import { requestOf, type ClaimFields } from '../../shared/growth/claim';
 import { log } from '../../shared/log';
 import { parseQuantity } from '../../shared/quantity';
 import { Attempts, Failed, StepError, Waiting } from '../../shared/step-error';
@@ -32,8 +32,7 @@ export async function askFor(
 
 async function grow(context: Context, name: string, size: string): Promise<void> {
   const claim = await context.kube.get<ClaimFields>('PersistentVolumeClaim', name);
-  if (parseQuantity(claim.spec.resources.requests.storage) < parseQuantity(size))
-    await askFor(context, name, claim, size);
+  if (requestOf(claim) < parseQuantity(size)) await askFor(context, name, claim, size);
 }
 
 /** Raises claims to `growTo`, never lowers one, and waits for those that a scale-up is about to create. */

@@ -1,9 +1,10 @@
 /** Asks CrateDB how full its disks are, and works out how fast they fill. */
 import { shardBytesOf } from '../../shared/growth/draining';
-import type { Disks, Usage } from '../../shared/growth/policy';
+import { usedOf, type Disks, type Usage } from '../../shared/growth/policy';
 import { log, messageOf } from '../../shared/log';
 import { sqlOver, type Sql } from '../../shared/sql';
 import { Waiting } from '../../shared/step-error';
+import { MINUTE } from '../../shared/time';
 import { lowReserve, type DiskLimits } from '../../shared/watermarks';
 import type { Context } from '../runtime/context';
 import { annotate, annotationOf } from '../runtime/records';
@@ -23,7 +24,6 @@ interface Sample {
 
 type Samples = Readonly<Record<string, Sample>>;
 
-const MINUTE = 60_000;
 /** CrateDB waits three seconds for a node that does not answer. */
 const ANSWER_SECONDS = 10;
 
@@ -85,7 +85,7 @@ async function sample(context: Context, nodes: Disks['nodes'], sql: Sql): Promis
     const now = {
       at: context.clock.now(),
       copied: copies.find((row) => row.name === name)?.bytes ?? 0,
-      used: disks.map(({ size, available }) => size - available),
+      used: disks.map(usedOf),
     };
     // Over a few seconds, one merge of segments would pass for a flood.
     samples[name] = nextSample(last[name], now, Math.min(group.autoGrow.everyMinutes, 15) / 2);

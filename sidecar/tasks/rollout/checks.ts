@@ -4,6 +4,7 @@ import { nextRun } from '../../shared/cron';
 import type { Reason } from '../../shared/reasons';
 import type { RolloutWindow } from '../../shared/rollout/contract';
 import type { Sql } from '../../shared/sql';
+import { DAY, MINUTE } from '../../shared/time';
 import type { Allocation } from '../converge/drain';
 import type { Member, Survey } from './members';
 import { whyKeepVote, type Node } from './order';
@@ -107,8 +108,7 @@ export async function whyKeep(
   return undefined;
 }
 
-const MINUTE = 60_000;
-const YEAR = 366 * 24 * 60 * MINUTE;
+const YEAR = 366 * DAY;
 
 export const isOpen = ({ cron, timeZone, minutes }: RolloutWindow, now: number): boolean =>
   nextRun(cron, timeZone, now - minutes * MINUTE, now) !== undefined;
