@@ -49,7 +49,7 @@ const acceptedIn = (tree: Tree, environments: readonly string[]): string[] =>
   );
 
 export function comparisonOf(
-  { tree: before, isSelf, versionBeforeHold, wasMerged }: Baseline,
+  { tree: before, isSelf, versionBeforeHold, earlierTasks, wasMerged }: Baseline,
   after: Tree,
   accept: readonly string[],
   deploy: readonly Trees[] = [],
@@ -169,6 +169,7 @@ export function comparisonOf(
     },
     options: {
       versionBeforeHold,
+      earlierTasks,
       wasMerged,
       accept: [...accept, ...acceptedIn(after, environments)],
       // A folder that is its own baseline does not show which ids of its `.accept` are new.

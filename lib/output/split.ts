@@ -36,6 +36,8 @@ function stemOf(object: KubeObject, home: string): string {
 /** The name of the file that a StatefulSet of ours has. */
 export const statefulSetFile = (name: string): string => `statefulset-${name}.yaml`;
 
+export const configMapFile = (name: string): string => `configmap-${name}.yaml`;
+
 /** A file name for each object. Of those that would share one, all but the first get a hash of what tells them apart. */
 export function partsOf(
   objects: readonly KubeObject[],

@@ -20,6 +20,8 @@ export interface Change {
    * One with no record, as from 0.2.0, stays suspended. `restarts` are the real ones. If both sides run, it is this very change.
    */
   readonly asRunning: Change;
+  /** The objects of each earlier render that Git has, as far as the tasks go. Reading them is slow. */
+  readonly history: () => Iterable<readonly unknown[]> | undefined;
   /** Each side beside what its recorded cluster file gives. */
   readonly sides: Readonly<Record<'before' | 'after', Side>>;
 }

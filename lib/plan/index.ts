@@ -76,6 +76,7 @@ function changeOf(pair: Pair, options: PlanOptions): Change {
     restarts,
     neighbours,
     sides,
+    history: () => options.earlierTasks?.(namespace, name, old?.environment),
     get asRunning(): Change {
       return running ?? this;
     },

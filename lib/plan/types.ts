@@ -109,6 +109,11 @@ export interface PlanOptions {
     statefulSet: string,
     environment?: string,
   ) => string | undefined;
+  /**
+   * For each commit that changed the ConfigMap of a cluster's tasks: that ConfigMap, and the record of the cluster file if
+   * there was one. Other objects may be among them. The command reads them from Git.
+   */
+  readonly earlierTasks?: (namespace: string, cluster: string, environment?: string) => Iterable<readonly unknown[]>;
   /** Whether an earlier commit had this proof of a drain, which is then used up. The command reads it from Git. */
   readonly wasMerged?: (proof: string) => boolean;
 }

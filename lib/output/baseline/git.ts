@@ -176,13 +176,16 @@ export class Repository {
     });
   }
 
-  /** From `commit` backwards, at each commit that changed one of these files: the first that existed. */
-  *history(commit: string, paths: readonly string[]): Iterable<string> {
+  /** From `commit` backwards, the commits that changed one of these files. */
+  changesTo(commit: string, paths: readonly string[]): string[] {
     const literal = paths.map((path) => `:(literal)${path}`);
-    for (const each of this.records(['log', '-z', '--first-parent', '--format=%H', commit, '--', ...literal])) {
-      const path = paths.find((one) => this.follow(each, one).type === 'blob');
-      yield path ? this.line('show', `${each}:${path}`)! : '';
-    }
+    return this.records(['log', '-z', '--first-parent', '--format=%H', commit, '--', ...literal]);
+  }
+
+  /** The text of the first of these files that a commit has. */
+  firstOf(commit: string, paths: readonly string[]): string {
+    const path = paths.find((each) => this.follow(commit, each).type === 'blob');
+    return path ? this.line('show', `${commit}:${path}`)! : '';
   }
 
   /** Whether a file under these paths had this text in the commit, or in any before it. */

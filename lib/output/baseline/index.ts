@@ -8,10 +8,10 @@ import { clusterLocations } from '../neighbours';
 import { DiskTree, holds, type Tree } from '../tree';
 import { CommitTree, filesAt, leadsOut } from './commit-tree';
 import { NotInGit, Repository } from './git';
-import { versionBeforeHold } from './holds';
+import { earlierTasks, versionBeforeHold } from './history';
 import { movedInto, fileWithSameCluster } from './moved';
 
-export interface Baseline extends Pick<PlanOptions, 'versionBeforeHold' | 'wasMerged'> {
+export interface Baseline extends Pick<PlanOptions, 'versionBeforeHold' | 'earlierTasks' | 'wasMerged'> {
   readonly tree: Tree;
   /** Set if it is from Git. Before the first commit, that has an empty baseline. */
   readonly git?: { readonly repository: Repository; readonly commit?: string };
@@ -83,6 +83,7 @@ function inGit(repository: Repository, disk: DiskTree, next: Tree, ref: string |
   const tops = [real, ...(move?.from ?? [])];
   const history = commit && {
     versionBeforeHold: versionBeforeHold(repository, commit, tops),
+    earlierTasks: earlierTasks(repository, commit, tops),
     wasMerged: (proof: string) => repository.everHeld(commit, tops, proof),
   };
   return { tree, git: { repository, commit }, doubt, notes, ...history };

@@ -71,6 +71,7 @@ export type RefusingRule =
   | 'held-on-leaving'
   | 'upgrade-while-suspended'
   | 'upgrade-without-backups'
+  | 'archives-unreadable'
   | 'needs-full-stop'
   | 'needed-while-held'
   | 'data-not-on-disk'

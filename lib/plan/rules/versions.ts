@@ -1,6 +1,10 @@
 /** Which moves between releases CrateDB supports, from its release notes. The server itself lets most others through. */
 import type { Store } from '../../../sidecar/shared/contract';
+import { activeDrop, losesArchives } from '../../../sidecar/shared/lifecycle/contract';
 import { compareVersions, isEarlier, lineOf } from '../../../sidecar/shared/version';
+import { manual } from '../../base/manual';
+import { names } from '../../kube/names';
+import { named, objectsOf, taskConfigOf } from '../../kube/reader';
 import { crateContainerOf, imageOf } from '../../kube/reader/pod';
 import { faultOf, gcsRemedy, lacksGcsLogin, newestOf } from '../../spec/releases';
 import { lacksBackups } from '../../status/backups';
@@ -66,9 +70,33 @@ function* wayBack({ before, after, kept }: Change): Iterable<Found> {
     );
 }
 
+/** The tasks of 0.2.0, which recorded no cluster file, took archives on 6.0. Later ones wait for 6.1. */
+function* oldArchives({ before, kept, history }: Change): Iterable<Found> {
+  const leaves = kept.some(([{ version: a }, { version: b }]) => a && b && losesArchives(a) && isEarlier(a, b));
+  if (!leaves) return;
+  const earlier = history();
+  for (const render of earlier ?? [[...before.objects.values()]]) {
+    const objects = objectsOf([...render]);
+    const config = taskConfigOf(objects, before.name);
+    if (!config || !losesArchives(config.version) || named(objects, 'ConfigMap', names.record(before))) continue;
+    // Without the history, a dry run may have come after the archives.
+    const archived = config.lifecycle?.some((rule) =>
+      earlier ? activeDrop(rule)?.archive : rule.steps.some(({ archive }) => archive),
+    );
+    if (archived)
+      return yield refuse(
+        'archives-unreadable',
+        [],
+        'A lifecycle rule has had archive: true on CrateDB 6.0, and no later release can restore the archives that it took there. They are the only copy of the partitions that were dropped.',
+        `Stay on 6.0, list them with "snapshots --archives", and restore each that is from 6.0, as ${manual('reference/support.md#archives-on-60')} says. Then, or if there are none, accept this.`,
+      );
+  }
+}
+
 export function* versionRules(change: Change): Iterable<Found> {
   const { before, after, kept } = change;
   yield* wayBack(change);
+  yield* oldArchives(change);
   for (const [old, next] of kept) {
     const [from, to] = [old.version, next.version];
     if (!from || !to || from === to) continue;
