@@ -62,7 +62,10 @@ const SINCE_0_2_0: Difference[] = [
 const DIFFERENCES: Record<string, Difference[]> = {
   '0.2.0': [
     ...SINCE_0_2_0,
-    [/-shop .*\[(crate-control|task)\]\.image$/, "An image without a tag follows the package's version."],
+    [
+      /\[(crate-control|task)\]\.image$/,
+      "sidecar.image follows the package's version, by itself or by a printed line.",
+    ],
     [/\/rollout-hash$|\.rollout\.marks\./, 'They follow the pod template.'],
     [/cloud\.crate\.io\/(inputs-hash|patches)$/, 'The record of the cluster file has taken their place.'],
     [/\.schedules\[\w+\]\.reads$/, 'A lifecycle pass drops nothing that a roll-up has yet to read.'],
@@ -196,6 +199,12 @@ describe.each(readdirSync(RELEASED))('what %s released', (version) => {
       const now = promised(after);
       for (const [what, value] of promised(before)) expect(now.get(what), what).toEqual(value);
     }
+  });
+
+  test("no pod is left on that release's image", () => {
+    const naming = (objects: any[]) =>
+      objects.filter((each) => JSON.stringify(each).includes(`crate-control:${version}"`));
+    expect([naming(old).length > 0, naming(current).length > 0]).toEqual([true, !differs]);
   });
 
   test('every other difference is listed with its reason, and every entry is still true', () => {

@@ -52,6 +52,7 @@ export type RefusingRule =
   | 'data-loss-release'
   | 'store-login'
   | 'stale-digest'
+  | 'stale-sidecar'
   | 'version-while-held'
   | 'disk-changed'
   | 'immutable-field'

@@ -136,7 +136,12 @@ export function* oldDefaultRules(change: Change): Iterable<Found> {
 }
 
 /** The refusals that a cluster file can meet although it has not changed. */
-export const UPGRADE_RULES: readonly Finding['rule'][] = ['old-default', 'public-plaintext', 'groups-restart'];
+export const UPGRADE_RULES: readonly Finding['rule'][] = [
+  'old-default',
+  'public-plaintext',
+  'groups-restart',
+  'stale-sidecar',
+];
 
 /** Fields that had a default and are now required, with a value that stands in. The error for each gives its line. */
 const NOW_REQUIRED: readonly (readonly [field: RegExp, value: unknown])[] = [

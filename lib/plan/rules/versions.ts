@@ -2,13 +2,16 @@
 import type { Store } from '../../../sidecar/shared/contract';
 import { activeDrop, losesArchives } from '../../../sidecar/shared/lifecycle/contract';
 import { compareVersions, isEarlier, lineOf } from '../../../sidecar/shared/version';
+import { valueAt } from '../../base/json';
 import { manual } from '../../base/manual';
 import { names } from '../../kube/names';
-import { named, objectsOf, taskConfigOf } from '../../kube/reader';
+import { named, objectsOf, taskConfigOf, type ClusterView } from '../../kube/reader';
 import { crateContainerOf, imageOf } from '../../kube/reader/pod';
+import { PACKAGE_VERSION } from '../../spec/package.generated';
 import { faultOf, gcsRemedy, lacksGcsLogin, newestOf } from '../../spec/releases';
 import { lacksBackups } from '../../status/backups';
 import { groupTitle, newly, refuse, type Change, type Found } from '../change';
+import { containersOf, podOf } from './folder';
 
 /** Where the next line is not the next minor version. */
 const NEXT_LINE: Readonly<Record<string, string>> = { '5.10': '6.0' };
@@ -93,10 +96,31 @@ function* oldArchives({ before, kept, history }: Change): Iterable<Found> {
   }
 }
 
+const runs = ({ objects }: ClusterView, image: string): boolean =>
+  [...objects.values()]
+    .flatMap((object) => podOf(object) ?? [])
+    .some((pod) => containersOf(pod).some((each) => each.image === image));
+
+/** The tasks run in that image too, so no code of this release would be there to notice. Earlier ones recorded no file. */
+function* oldSidecar({ before, after, sides }: Change): Iterable<Found> {
+  if (sides.before.stored) return;
+  const image = valueAt(sides.after.record?.file.spec, ['sidecar', 'image']);
+  if (typeof image !== 'string' || !runs(before, image) || !runs(after, image)) return;
+  const { repository } = imageOf({ image });
+  if (image !== `${repository}:${PACKAGE_VERSION}`)
+    yield refuse(
+      'stale-sidecar',
+      [image],
+      `sidecar.image is still ${image}, so the sidecars and tasks would run the code of an earlier release. That ignores what it does not know in these manifests.`,
+      `Build this release's image, as ${manual('customizing.md#build-your-own-sidecar-image')} shows, and write "image: ${repository}:${PACKAGE_VERSION}" under spec.sidecar.`,
+    );
+}
+
 export function* versionRules(change: Change): Iterable<Found> {
   const { before, after, kept } = change;
   yield* wayBack(change);
   yield* oldArchives(change);
+  yield* oldSidecar(change);
   for (const [old, next] of kept) {
     const [from, to] = [old.version, next.version];
     if (!from || !to || from === to) continue;
