@@ -1,11 +1,10 @@
 /** The first commit of a scale-down, once its drain has finished. */
 import { leavingNodes } from '../../sidecar/tasks/converge/drain';
 import { liveCluster } from './live-cluster';
-import { find } from './render';
 
 export function drainedCluster(spec: any, metadata?: any) {
   const live = liveCluster(spec, metadata);
-  const nodes = leavingNodes(JSON.parse(find(live.rendered, 'ConfigMap', 'crate-tasks-db').data['config.json']).groups);
+  const nodes = leavingNodes(live.config.groups);
   for (const node of live.nodes) if (nodes.includes(node.name)) node.shards = 0;
   live.record('converge', {
     result: 'done',

@@ -8,7 +8,8 @@ const GiB = 1024 ** 3;
 export function liveCluster(spec: any = {}, identity?: any) {
   const rendered = structuredClone(render(spec, identity));
   const sets = rendered.filter(({ kind }) => kind === 'StatefulSet');
-  const config = JSON.parse(find(rendered, 'ConfigMap', 'crate-tasks-db').data['config.json']);
+  const { name = 'db', namespace = 'data' } = identity ?? {};
+  const config = JSON.parse(find(rendered, 'ConfigMap', `crate-tasks-${name}`).data['config.json']);
   const jobs = rendered.filter(({ kind }) => kind === 'Job');
   for (const job of jobs) job.status = { conditions: [{ type: 'Complete', status: 'True' }] };
   const [pods, claims, nodes]: [any[], any[], any[]] = [[], [], []];
@@ -80,6 +81,7 @@ export function liveCluster(spec: any = {}, identity?: any) {
   return {
     rendered,
     reader,
+    config,
     /** The converge Job. */
     job: jobs[0],
     pods,
@@ -93,14 +95,14 @@ export function liveCluster(spec: any = {}, identity?: any) {
     },
     outdate: (index: number) => void (pods[index].metadata.labels['controller-revision-hash'] = 'old'),
     record(task: string, record: object) {
-      find(rendered, 'ConfigMap', 'crate-state-db').metadata.annotations[`cloud.crate.io/last-${task}`] =
+      find(rendered, 'ConfigMap', `crate-state-${name}`).metadata.annotations[`cloud.crate.io/last-${task}`] =
         JSON.stringify({
           revision: config.revision,
           at: '2026-01-02T03:04:05.000Z',
           ...record,
         });
     },
-    status: () => status(reader, { namespace: 'data', name: 'db' }),
+    status: () => status(reader, { namespace, name }),
   };
 }
 
