@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { attempt, cli, until } from '../support/process';
+import { attempt, until } from '../support/process';
 import { database } from './support/database';
 import { applyObjects, CRATEDB, kubectl, suite } from './support/lab';
 import { green, status } from './support/observe';
@@ -104,7 +104,7 @@ suite('a disk with autoGrow', CRATEDB, () => {
         result: 'Complete',
         log: expect.stringContaining('autoGrow.upTo allows no more'),
       });
-      const json = JSON.parse((await cli(['status', db.name, '-n', db.namespace, '--format', 'json'])).stdout);
+      const json = JSON.parse((await db.command('status', '--format', 'json')).stdout);
       expect(JSON.stringify(json)).toMatch(/"id":"disk-near-cap"[^}]*autoGrow.upTo: 500Mi/);
 
       await putClass(false);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { cli, until } from '../support/process';
+import { until } from '../support/process';
 import { Database, database, labGroup } from './support/database';
 import { CRATEDB, suite } from './support/lab';
 import { firstRelease, HISTORY, takeThisRelease } from './support/release';
@@ -33,9 +33,6 @@ const lifecycle = (moveTo: string) => [
   },
 ];
 
-const command = (db: Database, name: string, ...args: string[]) => cli([name, db.name, '-n', db.namespace, ...args]);
-const json = async (db: Database, name: string, ...args: string[]) =>
-  JSON.parse((await command(db, name, ...args, '--format', 'json')).stdout);
 const pass = (db: Database) => db.runTask('lifecycle');
 
 /** Renders a change that plan refuses for dropping more, and deploys it with those ids accepted. */
@@ -66,8 +63,8 @@ suite('retention and tiering', { ...CRATEDB, ...HISTORY }, () => {
 
   async function rowsOfArchives(on: Database) {
     const rows: unknown[][] = [];
-    for (const { name } of (await json(on, 'snapshots', '--archives')).archives) {
-      const { restoredAs } = await json(on, 'restore', '--table', 'iot.daily', '--snapshot', name);
+    for (const { name } of (await on.ask('snapshots', '--archives')).archives) {
+      const { restoredAs } = await on.ask('restore', '--table', 'iot.daily', '--snapshot', name);
       expect(restoredAs).toMatch(/^iot\.daily_archive_\d{8}/);
       rows.push(...(await on.sql(`SELECT ${COLUMNS} FROM ${restoredAs} LIMIT 100000`)));
     }
@@ -142,7 +139,7 @@ suite('retention and tiering', { ...CRATEDB, ...HISTORY }, () => {
     expect(refused).toBeLessThan(Infinity);
     console.log(`${fresh.length} fresh and ${archived.length} old rows acknowledged, ${refused} late ones refused`);
 
-    const { stdout } = await command(db, 'status');
+    const { stdout } = await db.command('status');
     expect(stdout).toMatch(/^Last lifecycle pass: done/m);
     expect(stdout).toMatch(
       /^Table iot\.daily: 7 partition\(s\), nothing due, 2 left alone because NULL, saved .* in safety-.*1 dropped/m,

@@ -5,7 +5,7 @@ import { parse } from 'yaml';
 import { DRILL_KEYS } from '../../sidecar/shared/drill';
 import { PROGRESS_KEY } from '../../sidecar/shared/rollout/contract';
 import { docBlock, docPage } from '../support/docs';
-import { cli, run, until } from '../support/process';
+import { run, until } from '../support/process';
 import { find } from '../support/render';
 import { daemons } from './support/daemon';
 import { database, labGroup } from './support/database';
@@ -145,8 +145,8 @@ suite('monitoring', { ...CRATEDB, prometheus: onPath('prometheus'), promtool: on
   test("sys.jobs_log has people's statements and none of our polling, until a filter of the user's says otherwise", async () => {
     const logged = (part: string) =>
       db.column("SELECT stmt FROM sys.jobs_log WHERE username = 'crate' AND stmt LIKE ?", [`%${part}%`]);
-    await cli(['sql', db.name, '-n', db.namespace, '-c', 'SELECT hostname FROM sys.nodes']);
-    expect(await cli(['status', db.name, '-n', db.namespace])).toMatchObject({
+    await db.command('sql', '-c', 'SELECT hostname FROM sys.nodes');
+    expect(await db.command('status')).toMatchObject({
       stdout: expect.stringContaining('Shards: 2 of at most 5'),
     });
     expect(await logged(' sys.')).toEqual([expect.stringContaining('SELECT hostname')]);

@@ -13,10 +13,9 @@ suite('a night on call', { ...CRATEDB, ...HISTORY, script: onPath('script') }, (
     users: [{ name: 'app', password: { secretKeyRef: { name: 'app', key: 'p' } }, grants: [] }],
   });
   const line = (command: string, ...args: string[]) => [command, db.name, '-n', db.namespace, ...args];
-  const command = (name: string, ...args: string[]) => cli(line(name, ...args));
   /** The JSON of a command, with its exit code. */
   const json = async (name: string, ...args: string[]) => {
-    const { code, stdout } = await command(name, ...args, '--format', 'json');
+    const { code, stdout } = await db.command(name, ...args, '--format', 'json');
     return { code, ...JSON.parse(stdout) };
   };
   const sql = async (...statements: string[]) => {
@@ -50,7 +49,7 @@ suite('a night on call', { ...CRATEDB, ...HISTORY, script: onPath('script') }, (
 
   test('on the manifests of 0.1.0, a table is backed up, dropped and restored', async () => {
     expect((await json('snapshots')).snapshots).toEqual([]);
-    await command('sql', '-c', 'CREATE TABLE old (id INT) CLUSTERED INTO 1 SHARDS; INSERT INTO old VALUES (1), (2)');
+    await db.command('sql', '-c', 'CREATE TABLE old (id INT) CLUSTERED INTO 1 SHARDS; INSERT INTO old VALUES (1), (2)');
     const { snapshot } = await json('backup');
     expect((await json('snapshots')).snapshots).toMatchObject([{ name: snapshot, tables: ['doc.old'] }]);
     await sql('DROP TABLE old', 'DROP USER app');
@@ -133,7 +132,7 @@ suite('a night on call', { ...CRATEDB, ...HISTORY, script: onPath('script') }, (
     );
     expect(await json('backup')).toMatchObject({ code: 1, error: expect.stringContaining('blob.pictures') });
     good = (await json('snapshots')).snapshots[0].name;
-    const [, newest] = (await command('snapshots')).stdout.split('\n');
+    const [, newest] = (await db.command('snapshots')).stdout.split('\n');
     expect(newest).toMatch(
       new RegExp(`^${good} +20\\S+Z +INCOMPLETE +by hand +this one +doc.Notes, doc.pinned, iot.parted, iot.readings$`),
     );
@@ -246,7 +245,7 @@ suite('a night on call', { ...CRATEDB, ...HISTORY, script: onPath('script') }, (
     await db.rolledOut();
     expect(await db.jobResult()).toBe('Complete');
 
-    expect((await command('sql', '-c', 'DROP USER app')).code).toBe(0);
+    expect((await db.command('sql', '-c', 'DROP USER app')).code).toBe(0);
     expect(await json('converge')).toMatchObject({ code: 0, result: 'done' });
     expect((await json('sql', '-c', "SELECT 1 FROM sys.users WHERE name = 'app'")).results[0].rowCount).toBe(1);
     for (const args of [['backup'], ['snapshots'], ['restore', '--table', 't']] as const)

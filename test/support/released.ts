@@ -7,13 +7,11 @@ import { ROOT } from './process';
 
 export const RELEASED = join(ROOT, 'test/released');
 
-/** The commit that was released as 0.2.0. */
-export const LAST_RELEASE = '1b1868e';
+/** The commit of each earlier release. */
+export const COMMITS = { '0.1.0': 'e351423', '0.2.0': '1b1868e' };
 
 /** False in a shallow clone, where a test that needs the release has to be skipped. */
 export const hasCommit = (commit: string) => spawnSync('git', ['cat-file', '-e', commit], { cwd: ROOT }).status === 0;
-
-export const HAS_LAST_RELEASE = hasCommit(LAST_RELEASE);
 
 export const documentsIn = (file: string): any[] =>
   parseAllDocuments(readFileSync(file, 'utf8'), { version: '1.1' }).map((document) => document.toJS());

@@ -1,4 +1,4 @@
-/** The promise that a program which follows the manual of the last release keeps working. */
+/** The promise that a program which follows the manual of an earlier release keeps working. */
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -10,27 +10,29 @@ import { docPage } from '../support/docs';
 import { cliInProcess } from '../support/in-process';
 import { ROOT, scratch } from '../support/process';
 import { compilePrograms, installPrograms, runProgram } from '../support/programs';
-import { HAS_LAST_RELEASE, LAST_RELEASE } from '../support/released';
+import { COMMITS, hasCommit } from '../support/released';
 
+const COMMIT = COMMITS['0.2.0'];
+const HAS_COMMIT = hasCommit(COMMIT);
 const release = scratch();
 afterAll(() => rmSync(release, { recursive: true }));
-if (HAS_LAST_RELEASE) {
-  const archive = execFileSync('git', ['archive', LAST_RELEASE, 'README.md', 'docs', 'examples'], { cwd: ROOT });
+if (HAS_COMMIT) {
+  const archive = execFileSync('git', ['archive', COMMIT, 'README.md', 'docs', 'examples'], { cwd: ROOT });
   execFileSync('tar', ['-x'], { cwd: release, input: archive });
-} else console.warn(`SKIPPED: the last release's manual needs the commit ${LAST_RELEASE}, which this clone lacks.`);
+} else console.warn(`SKIPPED: the manual of 0.2.0 needs the commit ${COMMIT}, which this clone lacks.`);
 
 const filesIn = (folder: string, ending: string) =>
-  HAS_LAST_RELEASE
+  HAS_COMMIT
     ? readdirSync(join(release, folder), { recursive: true, encoding: 'utf8' })
         .filter((name) => name.endsWith(ending))
         .map((name) => `${folder}/${name}`)
     : [];
 const read = (path: string) => readFileSync(join(release, path), 'utf8');
-const PAGES = HAS_LAST_RELEASE ? ['README.md', ...filesIn('docs', '.md')] : [];
+const PAGES = HAS_COMMIT ? ['README.md', ...filesIn('docs', '.md')] : [];
 const blocks = (page: string, language: string, start = '') =>
   [...read(page).matchAll(new RegExp(`${start}^\`\`\`${language}\\n([^]*?)^\`\`\``, 'gm'))].map(([, text]) => text!);
 
-describe.runIf(HAS_LAST_RELEASE)("the last release's manual", () => {
+describe.runIf(HAS_COMMIT)('the manual of 0.2.0', () => {
   test('each cluster file on its pages renders', () => {
     // A block after a comment is a part of something else.
     const files = PAGES.flatMap((page) => blocks(page, 'yaml', '(?<!-->\\n)').map((text) => ({ page, text })));

@@ -7,7 +7,7 @@ import { isHeld } from '../../../lib/kube/reader';
 import { docBlock } from '../../support/docs';
 import { proofIn } from '../../support/drained';
 import { plaintextIds } from '../../support/printed-lines';
-import { attempt, CLI, run, scratch, until } from '../../support/process';
+import { attempt, cli, CLI, run, scratch, until } from '../../support/process';
 import { applyObjects, createNamespace, CURRENT, dropNamespace, IN_LAB, kubectl } from './lab';
 import { fromInside } from './relay';
 import { basic, query } from './sql';
@@ -130,6 +130,16 @@ export class Database {
       env: variables,
       cwd: this.folder,
     });
+  }
+
+  /** Runs a live command of the CLI on this cluster. */
+  command(name: string, ...args: string[]) {
+    return cli([name, this.name, '-n', this.namespace, ...args]);
+  }
+
+  /** What such a command prints as JSON. It has to succeed. */
+  async ask(name: string, ...args: string[]) {
+    return JSON.parse(await run('node', [CLI, name, this.name, '-n', this.namespace, ...args, '--format', 'json']));
   }
 
   apply() {

@@ -2,12 +2,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
-import { cli, until } from '../../support/process';
+import { until } from '../../support/process';
 import type { Database } from './database';
 import { applyObjects } from './lab';
 import { scriptContainer, startPod } from './pods';
 
-export const status = async (db: Database) => (await cli(['status', db.name, '-n', db.namespace])).stdout;
+export const status = async (db: Database) => (await db.command('status')).stdout;
 
 export const green = (db: Database) =>
   until('green tables', async () => (await db.column('SELECT max(severity) FROM sys.health'))[0] === 1);

@@ -2,27 +2,24 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { addPrintedLines } from '../../support/printed-lines';
 import { CLI, ROOT, run } from '../../support/process';
-import { hasCommit, LAST_RELEASE } from '../../support/released';
+import { COMMITS, hasCommit } from '../../support/released';
 import type { Database } from './database';
 
-/** The commit that was released as 0.1.0. */
-const FIRST_RELEASE = 'e351423';
-
-export const HISTORY = { [`the commit ${FIRST_RELEASE} in Git`]: hasCommit(FIRST_RELEASE) };
+export const HISTORY = { [`the commit ${COMMITS['0.1.0']} in Git`]: hasCommit(COMMITS['0.1.0']) };
 
 /** Builds a release from this repository's history, and gives the path of its CLI. */
-async function built(version: string, commit: string) {
+async function built(version: keyof typeof COMMITS) {
   const cwd = join(ROOT, `node_modules/.cache/release-${version}`);
   const cli = join(cwd, 'build/cli.js');
   if (existsSync(cli)) return cli;
   mkdirSync(cwd, { recursive: true });
-  await run('sh', ['-c', `git -C "$1" archive ${commit} | tar -x`, 'sh', ROOT], { cwd });
+  await run('sh', ['-c', `git -C "$1" archive ${COMMITS[version]} | tar -x`, 'sh', ROOT], { cwd });
   await run('npm', ['run', 'bundle'], { cwd });
   return cli;
 }
 
-export const firstRelease = () => built('0.1.0', FIRST_RELEASE);
-export const secondRelease = () => built('0.2.0', LAST_RELEASE);
+export const firstRelease = () => built('0.1.0');
+export const secondRelease = () => built('0.2.0');
 
 /** Moves a cluster of an earlier release to this one, with the lines that its first render prints. Nothing is applied. */
 export async function takeThisRelease(db: Database) {

@@ -5,7 +5,7 @@ import { database, labGroup } from '../support/database';
 import { CURRENT, releaseOf, suite, withLines } from '../support/lab';
 import { S3, S3_KEYS, s3Store } from '../support/s3';
 import { basic, query } from '../support/sql';
-import { command, round, shop, upTo } from './round';
+import { round, shop, upTo } from './round';
 
 const [FIRST, ...LATER] = ['5.10', '6.0', '6.1', '6.2', '6.3', '6.4'] as const;
 
@@ -31,12 +31,12 @@ suite('one cluster from 5.10 to 6.4', { ...withLines(FIRST, ...LATER), ...S3 }, 
   });
 
   test('restores a table of its first backup, and the archive of each version', async () => {
-    const { restoredAs } = await command(db, 'restore', '--table', 'shop.orders', '--snapshot', firstBackup);
+    const { restoredAs } = await db.ask('restore', '--table', 'shop.orders', '--snapshot', firstBackup);
     expect(await db.sql(`SELECT * FROM ${restoredAs}`)).toEqual([[1, 'é']]);
 
     const rounds: unknown[] = [];
-    for (const { name } of (await command(db, 'snapshots', '--archives')).archives) {
-      const archive = await command(db, 'restore', '--table', 'shop.visits', '--snapshot', name);
+    for (const { name } of (await db.ask('snapshots', '--archives')).archives) {
+      const archive = await db.ask('restore', '--table', 'shop.visits', '--snapshot', name);
       rounds.push(...(await db.column(`SELECT round FROM ${archive.restoredAs}`)));
     }
     expect(new Set(rounds)).toEqual(new Set(upTo(LATER.length + 1)));

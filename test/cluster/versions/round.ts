@@ -21,12 +21,6 @@ export const shop = (bucket: object, archive = true) => ({
   backups: { aws: { ...bucket, cron: NEVER } },
 });
 
-export async function command(db: Database, name: string, ...args: string[]) {
-  const { code, stdout, stderr } = await cli([name, db.name, '-n', db.namespace, '--format', 'json', ...args]);
-  expect(code, stdout + stderr).toBe(0);
-  return JSON.parse(stdout);
-}
-
 export const upTo = (n: number) => Array.from({ length: n }, (_, i) => i + 1);
 
 /** Round `n`, from 1, adds a column, a user, an order, a visit and an archive, and returns the name of its backup. */
@@ -58,12 +52,12 @@ export async function round(db: Database, n: number): Promise<string> {
     ...upTo(n),
     ...(isKept ? [n] : []),
   ]);
-  const { archives } = await command(db, 'snapshots', '--archives');
+  const { archives } = await db.ask('snapshots', '--archives');
   expect(archives).toHaveLength(db.spec.lifecycle[0].steps[0].archive ? n - Number(isKept) : 0);
 
-  const { snapshot } = await command(db, 'backup');
+  const { snapshot } = await db.ask('backup');
   const { code, stdout } = await cli(['status', db.rendered]);
-  expect(code === 0 || isKept, stdout).toBe(true);
+  expect(code, stdout).toBe(isKept ? 1 : 0);
   expect(stdout).toContain(`Last good backup: ${snapshot}`);
   expect(stdout).toContain(`at version ${n}`);
   return snapshot;
