@@ -133,6 +133,9 @@ function* quorum({ statefulSets, pods, logs, bootstrapped }: Observation): Itera
   const searching = podsOf(set, pods).filter((pod) => lastWord(pod).startsWith('master not discovered'));
   const blank = searching.filter((pod) => lastWord(pod).includes('has not previously joined'));
   const count = groupView(set).running;
+  // Nodes with a master are not ready either, while they wait for the data nodes.
+  const members = podsOf(set, pods).filter((pod) => !lastExit(pod) && lastWord(pod).includes('current [{'));
+  if (members.length > count / 2) return;
   // The other groups may have restarted without their votes before this one had any, as after a suspension.
   const undo =
     statefulSets.length > 1

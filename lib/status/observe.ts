@@ -102,6 +102,10 @@ async function foreignClaims(
   return ofKind(found, 'PersistentVolumeClaim');
 }
 
+/** An event stays for an hour, so it can be about an earlier pod or claim of the same name. */
+const isOfPredecessor = ({ involvedObject: { kind, name, uid } }: Event, objects: readonly Stored[]): boolean =>
+  objects.some((each) => each.kind === kind && each.metadata.name === name && each.metadata.uid !== uid);
+
 export async function observe(reader: LogReader, target: Target): Promise<Observation> {
   const [objects, maps, events, slices] = await Promise.all([
     labelledObjects(reader, target),
@@ -134,7 +138,7 @@ export async function observe(reader: LogReader, target: Target): Promise<Observ
     pods,
     taskPods: ofKind(tasks, 'Pod'),
     claims: [...claims, ...foreign],
-    events: ofKind(events, 'Event'),
+    events: ofKind(events, 'Event').filter((event) => !isOfPredecessor(event, [...objects, ...foreign])),
     endpoints: ofKind(slices, 'EndpointSlice').flatMap(({ endpoints }) => endpoints ?? []),
     config,
     job: jobOf('converge'),

@@ -79,7 +79,7 @@ export interface Claim extends Stored {
 }
 
 export interface Event extends KubeObject {
-  readonly involvedObject: { readonly name: string };
+  readonly involvedObject: { readonly kind: string; readonly name: string; readonly uid?: string };
   readonly reason: string;
   readonly message: string;
 }

@@ -65,14 +65,43 @@ test('a held group is mentioned only once it is behind', async () => {
   });
 });
 
-test('a Secret that a pod has waited for is no fault once it is mounted', async () => {
+function waitingForKeystore() {
   const db = liveCluster({ cluster: { ssl: { generate: true } } });
   db.breakPod(0, '', { state: { waiting: { reason: 'PodInitializing' } } });
+  db.pods[0].metadata.uid = 'first';
   const message = 'MountVolume.SetUp failed for volume "keystore" : references non-existent secret key: keystore.p12';
-  const event = { kind: 'Event', metadata: {}, involvedObject: db.pods[0].metadata, reason: 'FailedMount', message };
+  const involvedObject = { kind: 'Pod', name: db.pods[0].metadata.name, uid: 'first' };
+  const event = { kind: 'Event', metadata: {}, involvedObject, reason: 'FailedMount', message };
   const get = db.reader.get.bind(db.reader);
   Object.assign(db.reader, { get: async (kinds: string) => (kinds === 'events' ? [event] : get(kinds)) });
+  return db;
+}
+
+test('a Secret that a pod has waited for is no fault once it is mounted', async () => {
+  const db = waitingForKeystore();
   expect((await db.status()).text).toContain('Stuck [missing-secret]');
   db.pods[0].status.conditions = [{ type: 'PodReadyToStartContainers', status: 'True' }];
   expect((await db.status()).state).toBe('progressing');
+});
+
+test('what an earlier pod of the same name has waited for is no fault', async () => {
+  const db = waitingForKeystore();
+  db.pods[0].metadata.uid = 'second';
+  expect((await db.status()).state).toBe('progressing');
+});
+
+test.for([
+  ['two have a master, and wait for the third', ['member', 'searching', 'member'], false],
+  ['one had a master last, which is no majority', ['member', 'searching', 'searching'], true],
+  ['two had a master until they crashed', ['crashed', 'searching', 'crashed'], true],
+] as const)('no node is ready, and %s', async ([, nodes, isLost]) => {
+  const db = liveCluster();
+  const joined = 'master node changed {previous [], current [{data-hot-2}{g7KN}]}, term: 1';
+  for (const [i, node] of nodes.entries())
+    db.breakPod(
+      i,
+      node === 'searching' ? 'master not discovered or elected yet' : joined,
+      node === 'crashed' ? CRASHED : undefined,
+    );
+  expect((await db.status()).text.includes('[no-quorum]')).toBe(isLost);
 });
