@@ -16,7 +16,10 @@ export const TRAEFIK_KINDS = ['IngressRouteTCP', 'MiddlewareTCP', 'TLSOption'].m
   (kind) => `traefik.io/v1alpha1/${kind}`,
 );
 
-/** A group of which several nodes fit on two cores. */
+/**
+ * A group of which several nodes fit on two cores. With TLS, CrateDB encrypts its key in memory for each connection to a peer.
+ * Without the optimizing compiler, that takes so long that a busy node misses the one second that discovery allows.
+ */
 export const labGroup = (fields: any = {}) => ({
   resources: {
     requests: { cpu: '50m', memory: '256Mi' },
@@ -24,7 +27,7 @@ export const labGroup = (fields: any = {}) => ({
     heap: '384Mi',
     disk: { size: '1Gi' },
   },
-  javaOptions: ['-XX:TieredStopAtLevel=1'],
+  javaOptions: ['-XX:TieredStopAtLevel=1', '-Dkeystore.pkcs12.keyPbeIterationCount=1'],
   ...fields,
 });
 
