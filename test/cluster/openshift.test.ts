@@ -106,7 +106,9 @@ suite("under OpenShift's admission, with no pod exec", { ...CRATEDB, ...S3, ...H
     const as = `--as=system:serviceaccount:${db.namespace}:crate-tasks-db`;
     const { stdout } = await attempt('kubectl', ['-n', db.namespace, 'auth', 'can-i', '--list', as]);
     expect(stdout).toContain('crate-state-db');
-    expect(stdout).not.toContain('pods');
+    expect(stdout.match(/^pods.*/gm)).toEqual([
+      expect.stringMatching(/^pods +\[\] +\[crate-data-hot-db-0\] +\[get\]$/),
+    ]);
   });
 
   test("the manual's checks pass", async () => {
