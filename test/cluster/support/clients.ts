@@ -18,7 +18,8 @@ export async function psqlFrom(client: number, db: Database, { address, host, ca
     PGHOSTADDR: address,
     PGUSER: 'system',
     PGPASSWORD: await db.password(),
-    PGCONNECT_TIMEOUT: '3',
+    // Unlike curl's, this limit covers the check of the password, which is slow on a busy machine.
+    PGCONNECT_TIMEOUT: '8',
     ...tls,
   };
   return (await fromClient(client, 'psql', ['-wqAt', '-c', STATEMENT], { env })).stdout.trim();
