@@ -68,7 +68,10 @@ suite('a cluster grows and shrinks from commits', CRATEDB, () => {
     await until('shards on every node', async () => (await holders()).length === 5);
     // Each disk of the lab holds nothing but these few shards.
     await db.sql(`SET GLOBAL TRANSIENT "cluster.routing.allocation.disk.watermark.low" = '0.001%'`);
+    // With growTo, the drain would first wait ten minutes for a resize.
+    delete db.group.resources.disk.growTo;
     db.group.drain = 2;
+    await db.accept('grow-to-lowered');
     await db.commit();
     expect(await db.jobResult()).toBe('Failed');
     expect((await db.record('last-converge')).message).toMatch(/doc\.lonely.*low watermark/);

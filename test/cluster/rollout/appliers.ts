@@ -21,7 +21,7 @@ function byKubectl(story: string): Applier {
   return {
     db,
     commit: () => db.commit(),
-    isHealthy: async () => db.spec.rollout !== 'supervised' || (await job()).status.succeeded === 1,
+    isHealthy: async () => ['rolling', 'leaving'].includes(db.spec.rollout) || (await job()).status.succeeded === 1,
   };
 }
 
@@ -36,7 +36,8 @@ function byController(story: string, tool: 'flux' | 'argocd'): Applier {
     async commit() {
       if (isNew) {
         db.spec.createNamespace = true;
-        await init(['--tool', tool]);
+        // The story says whether there is TLS, as it does under kubectl.
+        await init(['--tool', tool], { ssl: db.spec.cluster.ssl });
         rmSync(repo.path('rendered'), { recursive: true });
         // Flux takes a new commit only when its wait for the last one has timed out.
         if (tool === 'flux')

@@ -34,6 +34,7 @@ underEachApplier('mishaps of a supervised rollout', 'mishaps', (applier) => {
   test('creates the cluster, and switching supervision on restarts nothing', async () => {
     db.spec.cluster.version = PREVIOUS;
     Object.assign(db.spec, {
+      rollout: 'rolling',
       ...backupsToVolume(),
       // No periodic run, which would carry on for a killed task before its Job does.
       tasks: { periodic: false },
@@ -142,7 +143,7 @@ underEachApplier('mishaps of a supervised rollout', 'mishaps', (applier) => {
     await says(db, 'is closed until');
 
     delete db.spec.rolloutWindow;
-    delete db.spec.rollout;
+    db.spec.rollout = 'rolling';
     await expect(commit()).rejects.toThrow('rollout-left');
     db.group.hold = true;
     await expect(commit()).rejects.toThrow('held-on-leaving');
@@ -159,7 +160,7 @@ underEachApplier('mishaps of a supervised rollout', 'mishaps', (applier) => {
     delete db.group.restart;
     await commit();
     await settled(applier);
-    delete db.spec.rollout;
+    db.spec.rollout = 'rolling';
     await commitAccepting(applier, 'rollout-left');
     await says(db, /matches its manifests\n/);
     await sleep(5000);

@@ -119,6 +119,7 @@ underEachApplier('a supervised upgrade', 'upgrade', (applier) => {
     const order = await replacedSince(db, before);
     expect([order.slice(0, 2), order.length, order.at(-1)]).toEqual([DATA, 5, elected]);
     expect(await versions(db)).toEqual([CURRENT]);
-    expect(await db.sql('SELECT DISTINCT state, version FROM sys.snapshots')).toEqual([['SUCCESS', PREVIOUS]]);
+    const taken = (await db.snapshots()).map(([, state, version]) => `${state} ${version}`);
+    expect([...new Set(taken)]).toEqual([`SUCCESS ${PREVIOUS}`]);
   });
 });
