@@ -4,6 +4,7 @@ import { dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { manual } from '../base/manual';
 import { ARGO_CD_NAMESPACE } from '../gitops/argo-cd';
+import { repoUrlField } from '../gitops/fields';
 import { FLUX_NAMESPACE } from '../gitops/flux';
 import { projectFiles } from '../init';
 import { BASE, CLUSTERS, deployFile, RENDERED, targetsOf, type Project } from '../init/project';
@@ -63,11 +64,13 @@ function describe(folder: string, options: Options): Described {
       '--fleet makes an Argo CD ApplicationSet. With Flux, leave it out and add a Kustomization for each cluster.',
     );
   const { prefix, origin, branch } = surroundings(folder);
+  // The origin may be a folder, which no controller can read.
+  const address = options.repo ?? repoUrlField().safeParse(origin).data;
   return {
     ...options,
     prefix,
-    repoUrl: options.repo ?? origin ?? PLACEHOLDER,
-    hasAddress: (options.repo ?? origin) !== undefined,
+    repoUrl: address ?? PLACEHOLDER,
+    hasAddress: address !== undefined,
     branch: options.branch ?? branch ?? 'main',
     controllerNamespace: options.controllerNamespace ?? (options.tool === 'flux' ? FLUX_NAMESPACE : ARGO_CD_NAMESPACE),
     fleet: options.fleet ?? false,
@@ -100,7 +103,9 @@ function warnings(project: Described, kept: readonly string[]): string[] {
   const found = kept.map((path) => `${path} exists, and is left as it is. ${KEPT[path]}`);
   if (!hasAddress) {
     const file = language === 'yaml' ? targetsOf(project).map(deployFile).join(', ') : 'main.ts';
-    found.push(`There is no --repo and no Git remote "origin". Replace ${PLACEHOLDER} in ${file}.`);
+    found.push(
+      `There is no --repo and no Git remote "origin" with an HTTP or SSH address. Replace ${PLACEHOLDER} in ${file}.`,
+    );
   }
   if (project.tool === 'argocd' && project.environments.length > 0)
     found.push(
@@ -134,7 +139,8 @@ async function init(folder: string, options: Options): Promise<void> {
   console.log(`wrote ${join(folder, RENDERED)}`);
   for (const warning of warnings(project, taken)) console.error(`warning: ${warning}`);
   const apply = applyCommands(project).join(' and ');
-  console.log(`\nNext, in ${folder}: npm install, commit and push, then ${apply}`);
+  console.log(`\nNext${folder === '.' ? '' : `, in ${folder}`}: npm install, commit and push, then ${apply}`);
+  console.log(`Without Argo CD or Flux, see ${manual('deploying.md#apply-with-kubectl')}`);
 }
 
 export const initCommand = (): Command =>

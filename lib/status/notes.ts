@@ -54,7 +54,10 @@ function* converge(seen: Observation): Iterable<Note> {
     yield {
       id: 'restore-spent',
       caveat: 'its restore request is spent',
-      text: explain({ code: 'restore-spent', snapshot: request.snapshot }),
+      text:
+        reasonsOf(current, 'restored').length > 0
+          ? `The request to restore "${request.snapshot}" has succeeded. It runs only once, so you can remove restoreSnapshot.`
+          : explain({ code: 'restore-spent', snapshot: request.snapshot }),
     };
   // The Job runs once for a commit, and the CronJob's runs can go wrong long after it.
   const unfinished = explainSteps(current?.steps.filter((step) => step.result !== 'done') ?? []).join('; ');

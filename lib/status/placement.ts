@@ -55,10 +55,13 @@ function listed(tables: readonly string[]): string {
 function* copies(seen: Observation): Iterable<Note> {
   const holders = known(seen.holders);
   const single = holders.filter(({ nodes }) => nodes.length === 1);
+  const remedy = seen.statefulSets.some((set) => groupView(set).drain > 0)
+    ? 'Nodes that are being drained take no replica, so see that two other data nodes or more have joined, and that number_of_replicas is not 0.'
+    : 'Raise number_of_replicas, and let the table use two data nodes or more.';
   if (single.length > 0)
     yield {
       id: 'single-copy',
-      text: `Shards of ${listed(single.map(({ table }) => table))} have no replica, so the loss of one host would take them. Raise number_of_replicas, and let the table use two data nodes or more.`,
+      text: `Shards of ${listed(single.map(({ table }) => table))} have no replica, so the loss of one host would take them. ${remedy}`,
     };
   const podOf = new Map(seen.pods.map((pod) => [nodeNameOf(seen, pod), pod]));
   const together = new Map<string, { domain: Domain; tables: string[] }>();

@@ -151,6 +151,16 @@ test('in TypeScript, mistakes and warnings print as the CLI prints them', async 
 describe('the address and the branch', () => {
   const source = (repository: Repository, file = DEPLOY) => repository.objects(file)[0].spec.source;
 
+  test('are left to fill in if origin is a folder', async () => {
+    const repository = new Repository();
+    await repository.git('init');
+    await repository.git('remote', 'add', 'origin', '/srv/databases.git');
+    expect(await repository.cli('init')).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining('Replace https://git.example.com/team/databases.git in deploy/'),
+    });
+  });
+
   test("are origin's, without the token of the clone", async () => {
     const repository = new Repository();
     await repository.git('init', '--initial-branch=feature');

@@ -50,6 +50,11 @@ test.each([
   expect(text).not.toContain('delete pod');
 });
 
+test('a single copy during a drain is put down to the drain', async () => {
+  const text = await report('a b c d e', { 'doc.alone': [0] }, { drain: 1 });
+  expect(text).toMatch(/\[single-copy\].*being drained take no replica/);
+});
+
 test('it names the tables that one host or zone would take', async () => {
   const shards = { 'doc.host': [0, 1], 'doc.zone': [2, 3], 'doc.safe': [0, 1, 4], 'doc.alone': [4] };
   const text = await report('1/a 1/a 2/b 2/c 3/d', shards);

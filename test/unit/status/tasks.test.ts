@@ -82,6 +82,12 @@ describe('a cluster that has settled', () => {
     expect((await db.status()).text).not.toContain('spent');
   });
 
+  test('casts no doubt on a restore that has just succeeded', async () => {
+    const db = liveCluster({ backups, cluster: { restoreSnapshot: { snapshot: 'latest' } } });
+    db.record('converge', step('restore', 'done', { code: 'restored', snapshot: 'auto-1' }));
+    expect((await db.status()).text).toMatch(/\[restore-spent\].*has succeeded.*remove restoreSnapshot/);
+  });
+
   test('says that blob tables are in no backup, if it has backups', async () => {
     const [backed, plain] = [liveCluster({ backups }), liveCluster()];
     for (const db of [backed, plain]) db.database.blobTables = ['blob.pics'];
