@@ -92,6 +92,9 @@ story('own-exclude', 'a table with an exclude of its own leaves too, and its new
 story('pinned-meanwhile', 'a partition that a rule pins during a drain keeps off the drained node', async (db) => {
   await db.sql(...tiered(''));
   const lifecycle = [{ table: 'tiered', column: 'day', steps: [{ after: '7d', moveTo: 'hot' }] }];
+  db.commit({ nodes: { data: [{ replicas: 2, drain: 1 }] } });
+  await db.converge();
+  // The nodes of this group never join, which does not undo a drain that has begun.
   db.commit({ nodes: { data: [{ replicas: 2, drain: 1 }, { name: 'other' }] }, lifecycle });
   expect([codes(await db.converge()), (await db.lifecycle()).result]).toEqual([['drain: drained'], 'done']);
   const refusals = await db.column("SELECT decisions['explanations'] FROM sys.allocations");

@@ -114,7 +114,7 @@ export const LIFECYCLE_WORDS: Words<LifecycleReason> = {
   'archive-unsettled': ({ table }) =>
     `a partition of ${table} is not dropped yet, because it is still being written to`,
   'tier-absent': ({ table, group }) =>
-    `no partition of ${table} is sent to the group ${group}, because none of its nodes can take shards`,
+    `no partition of ${table} is sent to the group ${group}, because too few of its nodes can take shards`,
   'partitions-moving': ({ table, partitions }) => `${partitions} partition(s) of ${table} are moving`,
   'move-stuck': ({ table, detail }) =>
     `partitions of ${table} cannot move. Give their group more nodes or room, or lower replicas. CrateDB says: ${detail}`,

@@ -27,6 +27,16 @@ export const drainingNodes = (groups: readonly GroupConfig[]): string[] =>
 /** The nodes that the next commit may remove: those, and drained dedicated masters. */
 export const leavingNodes = (groups: readonly GroupConfig[]): string[] => groups.flatMap(drainedPart);
 
+/**
+ * The nodes to wait for, if too few of those that stay in a group are in the cluster to hold two copies. CrateDB fits a
+ * range of replicas, such as the default 0-1, to the nodes that may hold the table, and deletes the other copies at once.
+ */
+export function awaitedNodes(group: GroupConfig, live: readonly string[]): string[] {
+  const staying = group.data ? nodeNames(group).slice(0, group.replicas - group.drain) : [];
+  const absent = staying.filter((name) => !live.includes(name));
+  return staying.length - absent.length < 2 ? absent : [];
+}
+
 async function setExcluded(sql: Sql, names: readonly string[]): Promise<void> {
   if (names.length === 0) {
     await sql(`RESET GLOBAL ${SETTING}`);
@@ -73,7 +83,7 @@ interface Exclusions {
   readonly pinned: readonly string[];
 }
 
-/** Makes the exclusions those of the file, plus the user's own. */
+/** Makes the exclusions those of the file, plus the user's own. A drain begins only once its shards have nodes to go to. */
 async function convergeExclusions(
   session: Session,
   draining: readonly string[],
@@ -94,10 +104,14 @@ async function convergeExclusions(
   const current = await excludedNodes(sql);
   const added = [...draining, ...removed].filter((name) => !current.includes(name));
   for (const name of added) await owned.add(name);
-  const next = [...current.filter((name) => !lifted.includes(name)), ...added];
+  const awaited = config.groups.flatMap((group) => awaitedNodes(group, live));
+  const postponed = awaited.length > 0 ? added.filter((name) => draining.includes(name)) : [];
+  const isDue = (name: string): boolean => !postponed.includes(name);
+  const next = [...current.filter((name) => !lifted.includes(name)), ...added.filter(isDue)];
   if (next.join() !== current.join()) await setExcluded(sql, next);
-  const pinned = await excludeInTables(sql, [...draining, ...stopping], lifted);
+  const pinned = await excludeInTables(sql, [...draining.filter(isDue), ...stopping], lifted);
   for (const name of lifted) await owned.remove(name);
+  if (postponed.length > 0) throw new Waiting({ code: 'drain-needs-nodes', nodes: awaited });
   return { stopping, pinned };
 }
 

@@ -5,10 +5,9 @@ import { excludedNodes, liveNodes, shardActivity } from '../../shared/cluster-st
 import type { TaskConfig } from '../../shared/contract';
 import { tableOf, type LifecycleRule } from '../../shared/lifecycle/contract';
 import { partitionClause, type Partition, type Table } from '../../shared/lifecycle/partition';
-import type { Sql } from '../../shared/sql';
 import { Stuck, Waiting } from '../../shared/step-error';
 import { convergeAwareness } from '../converge/awareness';
-import { drainingNodes, refusalsOf, type Allocation } from '../converge/drain';
+import { awaitedNodes, drainingNodes, nodeNames, refusalsOf, type Allocation } from '../converge/drain';
 import { EXCLUDED_NAMES, groupOf } from '../converge/drain-filters';
 import type { Session } from '../runtime/context';
 import { withinTimeLimit, type ProgressTracker } from './progress';
@@ -55,9 +54,12 @@ export async function unplaced(
   );
 }
 
-async function openGroups(sql: Sql): Promise<(string | undefined)[]> {
+async function openGroups({ sql, config }: Session): Promise<(string | undefined)[]> {
   const drained = await excludedNodes(sql);
-  return (await liveNodes(sql)).flatMap(({ name }) => (drained.includes(name) ? [] : [groupOf(name)]));
+  const open = (await liveNodes(sql)).flatMap(({ name }) => (drained.includes(name) ? [] : name));
+  return config.groups
+    .filter((group) => nodeNames(group).some((name) => open.includes(name)) && awaitedNodes(group, open).length === 0)
+    .map(({ nodePrefix }) => groupOf(nodePrefix));
 }
 
 export async function applySettings(
@@ -70,8 +72,8 @@ export async function applySettings(
   const { sql, config } = session;
   const outdated = partitions.filter((partition) => changesOf(config, partition).length > 0);
   if (outdated.length === 0) return;
-  // With no node to go to, a partition whose replicas are a range would lose them, and stay where it is.
-  const open = await openGroups(sql);
+  // With too few nodes to go to, a partition whose replicas are a range would lose them.
+  const open = await openGroups(session);
   const stranded = outdated.filter(({ wanted }) => wanted.moveTo && !open.includes(wanted.moveTo));
   const draining = drainingNodes(config.groups).sort().join();
   for (const partition of withinTimeLimit(session, rule, outdated)) {

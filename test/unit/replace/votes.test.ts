@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { whyVoteNeeded } from '../../../sidecar/server/votes';
 import { log } from '../../../sidecar/shared/log';
 import { SqlError } from '../../../sidecar/shared/sql';
-import { convergeDrain } from '../../../sidecar/tasks/converge/drain';
+import { convergeDrain, nodeNames } from '../../../sidecar/tasks/converge/drain';
 import { find, render } from '../../support/render';
 import { World } from '../rollout/world';
 
@@ -83,8 +83,8 @@ test.for<[string, object, object, string]>([
   const kube = new World(before);
   kube.commit(after);
   const config = JSON.parse(find(render(after), 'ConfigMap', 'crate-tasks-db').data['config.json']);
-  const sql = async (stmt: string) =>
-    stmt.startsWith('SELECT id, name FROM') ? three(prefix).map((name) => ({ id: name, name })) : [];
+  const nodes = config.groups.flatMap(nodeNames).map((name: string) => ({ id: name, name }));
+  const sql = async (stmt: string) => (stmt.startsWith('SELECT id, name FROM') ? nodes : []);
   const converge = () => {
     for (const pod of kube.names.map(kube.pod).filter(Boolean))
       Object.assign(pod.status, { phase: 'Running', podIP: 'x' });
