@@ -53,6 +53,8 @@ async function show(target: string, options: Options): Promise<Status[]> {
   for (const cluster of /[/.\\]/.test(target) ? renderedClusters(target) : [{ namespace, name: target, objects: [] }]) {
     const current = await (wait ? settled(cluster, context, deadline) : look(cluster, context));
     if (format === 'text') console.log(current.text);
+    if (wait && current.state !== 'settled' && current.state !== 'failed')
+      console.error(`Gave up waiting after ${timeout} s. What is under way in the cluster goes on.`);
     shown.push(current);
   }
   return shown;

@@ -148,10 +148,14 @@ function* quorum({ statefulSets, pods, logs, bootstrapped }: Observation): Itera
       next: `${undo}Put the old volumes back if they exist. Otherwise follow ${blank.length === count ? manual('recovery.md#start-afresh') : manual('recovery.md#recover-a-lost-quorum')}.`,
     };
   } else if (searching.length > 0) {
+    const remedy =
+      searching.length > count / 2
+        ? 'Enough of them run. If this lasts, check that port 4300 is open between them, and that they get enough CPU.'
+        : 'Bring the other nodes back, and check that port 4300 is open between them.';
     yield {
       id: 'no-quorum',
       cause: `There is no master: ${searching.length} of ${count} master-eligible nodes are running and looking for one, and an election needs more than half.`,
-      next: `${undo}Bring the other nodes back, and check that port 4300 is open between them. If their disks are gone for good, follow ${manual('recovery.md#recover-a-lost-quorum')}.`,
+      next: `${undo}${remedy} If their disks are gone for good, follow ${manual('recovery.md#recover-a-lost-quorum')}.`,
     };
   }
 }

@@ -91,10 +91,10 @@ test('what an earlier pod of the same name has waited for is no fault', async ()
 });
 
 test.for([
-  ['two have a master, and wait for the third', ['member', 'searching', 'member'], false],
-  ['one had a master last, which is no majority', ['member', 'searching', 'searching'], true],
-  ['two had a master until they crashed', ['crashed', 'searching', 'crashed'], true],
-] as const)('no node is ready, and %s', async ([, nodes, isLost]) => {
+  ['two have a master, and wait for the third', ['member', 'searching', 'member'], undefined],
+  ['one had a master last, which is no majority', ['member', 'searching', 'searching'], 'Enough of them run'],
+  ['two had a master until they crashed', ['crashed', 'searching', 'crashed'], 'Bring the other nodes back'],
+] as const)('no node is ready, and %s', async ([, nodes, remedy]) => {
   const db = liveCluster();
   const joined = 'master node changed {previous [], current [{data-hot-2}{g7KN}]}, term: 1';
   for (const [i, node] of nodes.entries())
@@ -103,5 +103,5 @@ test.for([
       node === 'searching' ? 'master not discovered or elected yet' : joined,
       node === 'crashed' ? CRASHED : undefined,
     );
-  expect((await db.status()).text.includes('[no-quorum]')).toBe(isLost);
+  expect(/\[no-quorum\].*\n\s*(?:\w+: )?([\w ]+)/.exec((await db.status()).text)?.[1]).toBe(remedy);
 });
