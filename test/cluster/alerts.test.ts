@@ -260,7 +260,7 @@ suite('a task that cannot succeed', CRATEDB, () => {
   test('reaches the metric that its alert reads, until a run succeeds', async () => {
     await db.deploy();
     await failed(0);
-    db.spec.cluster.settings = { 'stats.jobs_log_size': 'many' };
+    db.spec.cluster.settings = { 'stats.jobs_log_size': -7 };
     await db.commit();
     await failed(1);
     delete db.spec.cluster.settings;

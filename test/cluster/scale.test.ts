@@ -145,7 +145,10 @@ suite('a cluster that cannot start or grow says why', CRATEDB, () => {
 
   test('a missing Secret', async () => {
     await until('status to name it', async () => /\[missing-secret\].*secret "extra" not found/.test(await status(db)));
-    expect((await cli(['status', db.rendered, '--wait', '--timeout', '1'])).code).toBe(1);
+    expect(await cli(['status', db.rendered, '--wait', '--timeout', '1'])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('Gave up waiting after 1 s'),
+    });
     await db.putSecret('extra', { value: 'here' });
   });
 

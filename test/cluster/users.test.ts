@@ -130,11 +130,11 @@ for (const enabled of [true, false]) {
       await db.deploy();
       expect(await read()).toEqual([20_000, 900, [{ name: 'logger.action', level: 'DEBUG' }]]);
 
-      db.spec.cluster.settings = { 'stats.jobs_log_size': 'many' };
+      db.spec.cluster.settings = { 'stats.jobs_log_size': -7 };
       await db.commit();
       expect([await db.jobResult(), (await db.record('last-converge')).message]).toEqual([
         'Failed',
-        expect.stringMatching(/settings: .*many/),
+        expect.stringMatching(/settings: .*-7/),
       ]);
 
       delete db.spec.cluster.settings;
