@@ -12,4 +12,6 @@ const stopErrors = () =>
 export function expectOnlyStopErrors(failures: readonly string[], requests: number) {
   expect(failures.filter((failure) => !stopErrors().some((name) => failure.includes(name)))).toEqual([]);
   expect(failures.length, failures.join('\n')).toBeLessThanOrEqual(Math.ceil(requests / REQUESTS_PER_FAILURE));
+  // A hang costs a client its whole time limit, so a stop that causes one regularly must not pass.
+  expect(failures.filter((failure) => failure.includes('ABORT_ERR')).length).toBeLessThanOrEqual(1);
 }

@@ -68,4 +68,7 @@ test("the cluster suites allow only the manual's errors, and one in 2,000 reques
   expectOnlyStopErrors(listed, 4000);
   expect(() => expectOnlyStopErrors(listed, 2000)).toThrow(/less than or equal to 1/);
   expect(() => expectOnlyStopErrors(['write: ECONNREFUSED'], 4000)).toThrow(/ECONNREFUSED/);
+  const hang = 'read: ABORT_ERR The operation was aborted';
+  expectOnlyStopErrors([hang], 100_000);
+  expect(() => expectOnlyStopErrors([hang, hang], 100_000)).toThrow(/less than or equal to 1/);
 });
