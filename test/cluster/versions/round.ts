@@ -57,7 +57,8 @@ export async function round(db: Database, n: number): Promise<string> {
 
   const { snapshot } = await db.ask('backup');
   const { code, stdout } = await cli(['status', db.rendered]);
-  expect(code, stdout).toBe(isKept ? 1 : 0);
+  expect(code, stdout).toBe(0);
+  expect(stdout.includes('but the last lifecycle pass failed'), stdout).toBe(isKept);
   expect(stdout).toContain(`Last good backup: ${snapshot}`);
   expect(stdout).toContain(`at version ${n}`);
   return snapshot;
