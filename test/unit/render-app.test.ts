@@ -264,7 +264,11 @@ test('a project of 0.1.0 has its folders adopted once its render.ts is replaced'
   );
   expect(await render(main)).toMatchObject(failure(2, /"callers: \[{}\]"[^]*"rollout: rolling"/));
   const kept = main.replace('sidecar: { ', "rollout: 'rolling', sidecar: { callers: [{}], ");
-  expect(await render(kept)).toMatchObject(failure(0, /deploy.web\.yaml is removed/));
+  const stale = await render(kept);
+  expect(stale).toMatchObject(failure(2, /Refused \[stale-sidecar-/));
+  const [, image] = /write "image: (.*?)"/.exec(stale.stderr)!;
+  const current = kept.replace('registry.example.com/crate-control:0.1.0', image!);
+  expect(await render(current)).toMatchObject(failure(0, /deploy.web\.yaml is removed/));
   expect(existsSync(repository.path('deploy/web.yaml'))).toBe(false);
   const texts = (folder: string) =>
     readdirSync(repository.path(folder)).map((name) => repository.read(`${folder}/${name}`));
