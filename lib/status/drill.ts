@@ -17,6 +17,15 @@ function endOf(pod: Pod): string | undefined {
   return message ?? `its task ended with exit code ${ended?.exitCode} (${ended?.reason})`;
 }
 
+/** Why the drill that began at `started` has ended. Once its pod is gone, the newest pod can be that of an earlier drill. */
+function causeOf(started: string, pod: Pod | undefined): string {
+  const finished = pod && containerStatus(pod, CONTAINERS.task)?.state?.terminated?.finishedAt;
+  // Kubernetes gives whole seconds.
+  const isEarlier = finished && Date.parse(finished) + 1000 <= Date.parse(started);
+  const end = pod && !isEarlier ? endOf(pod) : undefined;
+  return end ?? 'its pod is gone, as after an eviction, the loss of its host or the deadline of its Job';
+}
+
 export function* drillFacts({ drills, now }: Observation): Iterable<Fact> {
   if (!drills) return;
   const { last, passed } = drills;
@@ -70,6 +79,6 @@ export function* drillNotes(seen: Observation): Iterable<Note> {
   else if (last?.result === 'failed') yield failed(wordsOf(last));
   else if (last?.result === 'waiting' && !isActive(drills))
     yield failed(
-      `The drill that began at ${last.started} was cut short while ${wordsOf(last)}: ${(pod && endOf(pod)) ?? 'its pod is gone, as after an eviction, the loss of its host or the deadline of its Job'}.`,
+      `The drill that began at ${last.started} was cut short while ${wordsOf(last)}: ${causeOf(last.started, pod)}.`,
     );
 }

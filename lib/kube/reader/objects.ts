@@ -59,7 +59,7 @@ export interface ContainerStatus {
   readonly state?: {
     readonly running?: object;
     readonly waiting?: { reason?: string; message?: string };
-    readonly terminated?: { exitCode: number; reason?: string };
+    readonly terminated?: { exitCode: number; reason?: string; finishedAt?: string };
   };
   readonly lastState?: ContainerStatus['state'];
 }

@@ -52,8 +52,17 @@ const event = (name: string, reason: string, message: string) => ({ involvedObje
 test.each<[string, Partial<Drills>, object[], RegExp | undefined]>([
   ['a lost pod', { last: RESTORING }, [], /cut short while restoring s1: its pod is gone/],
   [
+    'a lost pod, while that of an earlier drill lingers',
+    { last: RESTORING, pod: pod(task({ terminated: { exitCode: 2, finishedAt: '2026-01-02T02:51:20Z' } })) },
+    [],
+    /its pod is gone/,
+  ],
+  [
     'a killed task',
-    { last: RESTORING, pod: pod(task({ terminated: { exitCode: 137, reason: 'OOMKilled' } })) },
+    {
+      last: RESTORING,
+      pod: pod(task({ terminated: { exitCode: 137, reason: 'OOMKilled', finishedAt: '2026-01-02T02:51:34Z' } })),
+    },
     [],
     /exit code 137 \(OOMKilled\)/,
   ],
