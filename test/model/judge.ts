@@ -2,7 +2,7 @@
 import { dayOf, difference, idOf, minus, rowsOf, under, union, type Content } from './content';
 import { DAY, RULE_DAYS, statementOf, type Migration } from './file';
 import { FORTNIGHT, isWhole, type Cluster, type Copy, type Model } from './model';
-import { expectedRestore, requestKey } from './restores';
+import { expectedRestore, isStale, requestKey } from './restores';
 
 /** All that is known of a run from outside. */
 export interface Run {
@@ -128,7 +128,8 @@ export function judgeConverge(model: Model, cluster: Cluster, run: Run) {
   cluster.asked = [...cluster.asked, ...seen.flatMap((request) => (request ? requestKey(request) : []))];
   // Rule 2. On a cluster that has no tables yet, a request that has failed may be tried again.
   if (file.request && run.result !== 'killed' && (claimed || (!cluster.blank && cluster.ran.length > 0))) {
-    if (cluster.request !== 'closed')
+    // A stale request stays so, whatever later clusters make of it.
+    if (cluster.request !== 'closed' && !isStale(model, file.request))
       model.answered.set(requestKey(file.request), { cluster, time: model.now, wasBlank });
     cluster.request = 'closed';
   }

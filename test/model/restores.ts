@@ -18,7 +18,7 @@ export interface Expected {
 }
 
 /** A request by name, or for a part, is stale once it was answered on a live cluster, or its cluster has gone on to newer backups. */
-function isStale(model: Model, request: Request) {
+export function isStale(model: Model, request: Request) {
   const answer = model.answered.get(requestKey(request));
   if (!answer || (request.snapshot === 'latest' && !request.part)) return false;
   const isLater = (copy: Copy) => copy.cluster === answer.cluster && isWhole(copy) && copy.time >= answer.time;
